@@ -1,0 +1,1 @@
+//! The harena binary: a window and the main loop.

@@ -1,0 +1,1 @@
+//! The client: connection, time, input, and the cgame and ui modules.

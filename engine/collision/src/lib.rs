@@ -1,0 +1,1 @@
+//! Traces, contents, visibility and linked entities.

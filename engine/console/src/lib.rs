@@ -1,0 +1,1 @@
+//! Cvars, commands and the command buffer.

@@ -1,0 +1,1 @@
+//! The harena-server binary.

@@ -1,0 +1,17 @@
+//! Quake III file formats, from bytes to validated values.
+//!
+//! This crate does no I/O and knows no other part of the engine. A parser checks every count, offset
+//! and cross-reference once, so its users can trust the types it returns.
+
+pub mod bsp;
+pub mod entities;
+mod error;
+pub mod info;
+pub mod md3;
+mod reader;
+pub mod shader;
+pub mod skin;
+pub mod text;
+pub mod tokens;
+
+pub use error::FormatError;

@@ -1,0 +1,1 @@
+//! The server: clients, snapshots and the game module.

@@ -1,0 +1,1 @@
+//! The stock modules, built from source and embedded.

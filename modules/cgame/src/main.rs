@@ -1,0 +1,3 @@
+//! Exports the stock cgame module.
+
+#![no_main]

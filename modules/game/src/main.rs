@@ -1,0 +1,3 @@
+//! Exports the stock game module.
+
+#![no_main]

@@ -1,0 +1,1 @@
+//! Movement, items and trajectories, shared by game and cgame.

@@ -1,0 +1,3 @@
+//! Exports the stock ui module.
+
+#![no_main]

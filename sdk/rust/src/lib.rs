@@ -1,0 +1,1 @@
+//! Write Harena modules in Rust.
