@@ -1,1 +1,79 @@
-//! entities.
+//! A map's entity text: a `{ "key" "value" ... }` block for each entity.
+
+use crate::FormatError;
+use crate::tokens::{Token, Tokens};
+
+/// One entity as the mapper wrote it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct MapEntity {
+    pairs: Vec<(String, String)>,
+}
+
+impl MapEntity {
+    /// Keys and values in the order written, repeated keys included.
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.pairs
+    }
+
+    /// The first value for `key`, in any letter case.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+    }
+}
+
+/// The entities of `text`, in order. In a map, the first is the world's.
+pub fn parse(file: &str, text: &str) -> Result<Vec<MapEntity>, FormatError> {
+    let mut tokens = Tokens::new(text);
+    let mut entities = Vec::new();
+    while let Some(opening) = tokens.next() {
+        let entity = read_entity(opening, &mut tokens).map_err(|(line, cause)| {
+            FormatError::new(file, format!("entities[{}], line {line}: {cause}", entities.len()))
+        })?;
+        entities.push(entity);
+    }
+    Ok(entities)
+}
+
+/// Fails with the line at fault and the cause.
+fn read_entity(opening: Token, tokens: &mut Tokens) -> Result<MapEntity, (usize, String)> {
+    if !is_brace(opening, "{") {
+        return Err((opening.line, format!("expected {{ but found \"{}\"", opening.text)));
+    }
+    let mut pairs = Vec::new();
+    loop {
+        let key = tokens.next().ok_or_else(|| (opening.line, "this { is never closed".to_owned()))?;
+        if is_brace(key, "}") {
+            return Ok(MapEntity { pairs });
+        }
+        let value = tokens.next().filter(|&value| !is_brace(value, "}"));
+        let value = value.ok_or_else(|| (key.line, format!("\"{}\" has no value", key.text)))?;
+        pairs.push((key.text.to_owned(), value.text.to_owned()));
+    }
+}
+
+fn is_brace(token: Token, brace: &str) -> bool {
+    !token.quoted && token.text == brace
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_keep_their_order_and_lookup_ignores_case() {
+        let text = "{\r\n\"Angle\" \"90\"\r\n\"angle\" \"}\"\r\n\"empty\" \"\"\r\n}\r\n{ }";
+        let entities = parse("f", text).unwrap();
+        let pairs: Vec<_> = entities[0].pairs().iter().map(|(key, value)| format!("{key}={value}")).collect();
+        assert_eq!(pairs, ["Angle=90", "angle=}", "empty="]);
+        assert_eq!(entities[0].get("ANGLE"), Some("90"));
+        assert_eq!(entities[1].get("angle"), None);
+    }
+
+    #[test]
+    fn broken_text_is_refused_with_its_line() {
+        let cause = |text| parse("f", text).unwrap_err().cause().to_owned();
+        assert_eq!(cause("{ }\nx"), "entities[1], line 2: expected { but found \"x\"");
+        assert_eq!(cause("{\na b"), "entities[0], line 1: this { is never closed");
+        assert_eq!(cause("{\na\n}"), "entities[0], line 2: \"a\" has no value");
+    }
+}
