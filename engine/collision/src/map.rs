@@ -1,0 +1,143 @@
+//! Queries about a map alone.
+
+use std::fmt;
+
+use glam::Vec3;
+use harena_formats::FormatError;
+use harena_formats::bsp::{Bsp, Visibility};
+
+use crate::colliders::{Builder, Colliders, Group, Recent};
+use crate::mover::Mover;
+use crate::tree::Tree;
+use crate::{Area, Bounds, Cluster, Contents, Location, Pvs, Sweep, Trace};
+
+/// A part of a map that an entity can move, such as a door. It is valid only for the map that gave it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct InlineModel(u32);
+
+impl InlineModel {
+    /// Model 0: all of the map that never moves.
+    pub const WORLD: Self = Self(0);
+
+    /// The number in its name, as in `*3`.
+    pub fn index(self) -> u32 {
+        self.0
+    }
+}
+
+/// The solid parts of a map, and what can be seen from where.
+pub struct CollisionMap {
+    pub(crate) tree: Tree,
+    colliders: Colliders,
+    models: Vec<Model>,
+    visibility: Option<Visibility>,
+    area_count: usize,
+}
+
+struct Model {
+    bounds: Bounds,
+    group: Group,
+}
+
+impl CollisionMap {
+    /// Fails if the map's curves are too intricate. `file` is its name, for that error.
+    pub fn new(file: &str, bsp: &Bsp) -> Result<Self, FormatError> {
+        let mut builder = Builder::new(file, bsp)?;
+        let tree = Tree::new(bsp, &mut builder);
+        let models = bsp.models().iter().map(|model| Model {
+            bounds: Bounds::from(model.bounds).grown(1.0),
+            group: builder.group(model.brushes.clone(), model.surfaces.clone()),
+        });
+        Ok(Self {
+            tree,
+            models: models.collect(),
+            colliders: builder.finish(),
+            visibility: bsp.visibility().cloned(),
+            area_count: bsp.area_count(),
+        })
+    }
+
+    /// The model named `*index`, if the map has it.
+    pub fn inline_model(&self, index: u32) -> Option<InlineModel> {
+        (index < self.inline_model_count()).then_some(InlineModel(index))
+    }
+
+    /// The number of inline models, counting the world.
+    pub fn inline_model_count(&self) -> u32 {
+        self.models.len() as u32
+    }
+
+    /// The box around a model, with a unit to spare on every side.
+    pub fn model_bounds(&self, model: InlineModel) -> Bounds {
+        self.model(model).bounds
+    }
+
+    /// Sweeps through the parts of the map that never move.
+    pub fn trace(&self, sweep: &Sweep) -> Trace {
+        if !sweep.is_finite() {
+            return Trace::stuck(sweep.start);
+        }
+        let mut trace = Trace::clear(sweep.end);
+        self.clip_to_model(InlineModel::WORLD, &Mover::new(sweep), &mut trace);
+        if trace.fraction < 1.0 {
+            trace.end = sweep.point_at(trace.fraction);
+        }
+        trace
+    }
+
+    /// What fills `point`, among the parts of the map that never move.
+    pub fn contents_at(&self, point: Vec3) -> Contents {
+        self.model_contents_at(InlineModel::WORLD, point)
+    }
+
+    /// The cluster and area that hold `point`.
+    pub fn locate(&self, point: Vec3) -> Location {
+        self.tree.leaf_at(point).location
+    }
+
+    /// What may be visible from a cluster, or from a [`Location`] that has none.
+    pub fn visible_from(&self, cluster: impl Into<Option<Cluster>>) -> Pvs<'_> {
+        Pvs::new(self.visibility.as_ref(), cluster.into())
+    }
+
+    /// The area numbered `index`, if the map has it.
+    pub fn area(&self, index: usize) -> Option<Area> {
+        (index < self.area_count).then_some(Area(index as u8))
+    }
+
+    /// The number of areas; at most 256.
+    pub fn area_count(&self) -> usize {
+        self.area_count
+    }
+
+    /// `mover` is in the model's own frame.
+    pub(crate) fn clip_to_model(&self, model: InlineModel, mover: &Mover, trace: &mut Trace) {
+        match model {
+            InlineModel::WORLD => self.tree.clip(&self.colliders, mover, trace),
+            _ => self.colliders.clip(&self.model(model).group, mover, &mut Recent::new(), trace),
+        }
+    }
+
+    /// `point` is in the model's own frame.
+    pub(crate) fn model_contents_at(&self, model: InlineModel, point: Vec3) -> Contents {
+        let group = match model {
+            InlineModel::WORLD => &self.tree.leaf_at(point).group,
+            _ => &self.model(model).group,
+        };
+        self.colliders.contents_at(group, point)
+    }
+
+    fn model(&self, model: InlineModel) -> &Model {
+        &self.models[model.0 as usize]
+    }
+}
+
+impl fmt::Debug for CollisionMap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("CollisionMap")
+            .field("models", &self.models.len())
+            .field("areas", &self.area_count)
+            .finish_non_exhaustive()
+    }
+}
