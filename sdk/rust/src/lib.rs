@@ -1,1 +1,54 @@
 //! Write Harena modules in Rust.
+//!
+//! Implement [`game::Game`], [`cgame::Cgame`] or [`ui::Ui`], and name the type in the matching export
+//! macro. The SDK hides the bindings, batches syscalls, caches cvars, and reports panics to the engine.
+//!
+//! ```
+//! use harena_sdk::game::{Game, Server, Start};
+//! use harena_sdk::{ClientId, Cvar, CvarFlags, UserCommand};
+//!
+//! struct Greeter {
+//!     motd: Cvar<String>,
+//! }
+//!
+//! impl Game for Greeter {
+//!     fn init(_: &mut Server, _: Start) -> Self {
+//!         Self { motd: Cvar::new("g_motd", "Fight well", CvarFlags::ARCHIVE, "Shown on joining.") }
+//!     }
+//!
+//!     fn client_begin(&mut self, server: &mut Server, client: ClientId, _: UserCommand) {
+//!         server.center_print(Some(client), &self.motd.get());
+//!     }
+//! }
+//!
+//! harena_sdk::export_game!(Greeter);
+//! ```
+//!
+//! Syscalls work only inside the engine; in a native test they panic. This crate knows nothing of the
+//! engine's own crates, nor of the stock game's numbers.
+
+pub mod audio;
+#[doc(hidden)]
+pub mod bindings;
+pub mod cgame;
+pub mod console;
+mod cvar;
+pub mod files;
+mod font;
+pub mod game;
+mod geometry;
+pub mod graphics;
+mod ids;
+mod info;
+mod instance;
+mod state;
+pub mod text;
+pub mod ui;
+
+pub use bindings::assets::AssetError;
+pub use cvar::{Cvar, CvarError, CvarFlags, CvarValue, get_cvar, set_cvar};
+pub use geometry::{Bounds, Contents, Shape, SurfaceFlags, Sweep, Trace};
+pub use glam;
+pub use ids::{ClientId, EntityId};
+pub use info::Info;
+pub use state::{EntityState, PlayerState, Trajectory, UserCommand};

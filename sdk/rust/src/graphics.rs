@@ -1,0 +1,341 @@
+//! Models, shaders, 3D scenes and 2D pictures.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use crate::bindings::graphics::{EntityFlags, ShaderUse};
+use crate::bindings::{Mirror, graphics, lower_all, mirror, mirror_id};
+pub use crate::font::Font;
+use crate::instance::Batching;
+use crate::{AssetError, Bounds};
+
+/// A registered MD3 or inline model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Model(u32);
+
+impl Model {
+    /// Loads an MD3 file, or the map's inline model `*N`.
+    pub fn load(name: &str) -> Result<Self, AssetError> {
+        graphics::register_model(name).map(Self)
+    }
+
+    /// The model's extent in its first frame.
+    pub fn bounds(self) -> Bounds {
+        Bounds::lift(graphics::model_bounds(self.0))
+    }
+
+    /// Where an attachment point is in a pose, relative to the model, if it has that tag.
+    pub fn tag(self, pose: Pose, name: &str) -> Option<Orientation> {
+        Mirror::lift(graphics::tag(self.0, pose.lower(), name))
+    }
+}
+
+/// A registered skin: a shader for each surface of a model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Skin(u32);
+
+impl Skin {
+    /// Loads a `.skin` file.
+    pub fn load(name: &str) -> Result<Self, AssetError> {
+        graphics::register_skin(name).map(Self)
+    }
+}
+
+/// A registered shader.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Shader(u32);
+
+impl Shader {
+    /// Loads a shader from the scripts, or else the image of that name.
+    pub fn load(name: &str, usage: ShaderUse) -> Result<Self, AssetError> {
+        graphics::register_shader(name, usage).map(Self)
+    }
+}
+
+/// Red, green, blue and alpha.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    /// Opaque white, which leaves a picture as it is.
+    pub const WHITE: Self = Self::rgb(255, 255, 255);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0, 0, 0);
+
+    /// An opaque colour.
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self([red, green, blue, 255])
+    }
+
+    /// The colour with its alpha multiplied by `opacity`, from 0 to 1.
+    pub fn faded(self, opacity: f32) -> Self {
+        let [red, green, blue, alpha] = self.0;
+        Self([red, green, blue, (f32::from(alpha) * opacity) as u8])
+    }
+
+    /// The colour with red, green and blue multiplied by `brightness`, which is how additive shaders fade.
+    pub fn dimmed(self, brightness: f32) -> Self {
+        let [red, green, blue, _] = self.0.map(|channel| (f32::from(channel) * brightness) as u8);
+        Self([red, green, blue, self.0[3]])
+    }
+}
+
+/// A part of the screen, in pixels from its top left corner.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Rect {
+    /// Its top left corner.
+    pub position: Vec2,
+    /// Its width and height.
+    pub size: Vec2,
+}
+
+impl Rect {
+    /// The rectangle with this top left corner and size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { position: Vec2::new(x, y), size: Vec2::new(width, height) }
+    }
+
+    /// Whether `point` is inside.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.position).all() && point.cmplt(self.position + self.size).all()
+    }
+}
+
+/// A position and three axes.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Orientation {
+    /// The position.
+    pub origin: Vec3,
+    /// Forward, left and up. Their lengths scale a model.
+    pub axes: [Vec3; 3],
+}
+
+impl Orientation {
+    /// At the origin, looking along X.
+    pub const IDENTITY: Self = Self { origin: Vec3::ZERO, axes: Vec3::AXES };
+
+    /// Places `child`, which is relative to this orientation, such as a tag on a model.
+    pub fn attach(&self, child: &Self) -> Self {
+        let [forward, left, up] = self.axes;
+        let turn = |v: Vec3| forward * v.x + left * v.y + up * v.z;
+        Self { origin: self.origin + turn(child.origin), axes: child.axes.map(turn) }
+    }
+}
+
+/// A point between two frames of a model's animation. A frame past the last counts as the last.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Pose {
+    /// The frame being left.
+    pub from: u32,
+    /// The frame being approached.
+    pub to: u32,
+    /// 0 at `from`, 1 at `to`.
+    pub fraction: f32,
+}
+
+/// A picture on the screen.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Quad {
+    /// Where it goes.
+    pub rect: Rect,
+    /// The texture coordinates of its top left and bottom right corners.
+    pub texture: [Vec2; 2],
+    /// Its vertex colour.
+    pub color: Color,
+    /// What it shows. Without one it is a flat fill of `color`, blended by its alpha.
+    pub shader: Option<Shader>,
+}
+
+/// The camera of a scene.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct View {
+    /// Where on the screen the scene goes.
+    pub viewport: Rect,
+    /// The horizontal and vertical field of view in degrees, each above 0 and below 180.
+    pub fov: Vec2,
+    /// The eye.
+    pub eye: Orientation,
+    /// The time for shader animation, in milliseconds.
+    pub time: i32,
+    /// A snapshot's hidden areas, to draw the map. Without them the scene has no map.
+    pub hidden_areas: Option<[u8; 32]>,
+}
+
+/// Something to draw in a scene.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Entity {
+    /// What it is.
+    pub form: Form,
+    /// Where it is; the start of a beam.
+    pub origin: Vec3,
+    /// What it shows. For a model, this replaces its skin and its own shaders.
+    pub shader: Option<Shader>,
+    /// The colour for `rgbGen entity` and `alphaGen entity`, and the vertex colour of sprites and beams.
+    pub color: Color,
+    /// The time at which its shader's animation starts.
+    pub shader_start: i32,
+    /// How it is drawn.
+    pub flags: EntityFlags,
+}
+
+impl Entity {
+    /// A white entity with no flags and no shader of its own.
+    pub fn new(form: Form, origin: Vec3) -> Self {
+        Self { form, origin, shader: None, color: Color::WHITE, shader_start: 0, flags: EntityFlags::empty() }
+    }
+
+    /// A model in its first frame, lit from where it stands.
+    pub fn model(model: Model, place: Orientation) -> Self {
+        let Orientation { origin, axes } = place;
+        let form = Form::Model { model, axes, pose: Pose::default(), skin: None, lighting_origin: origin };
+        Self::new(form, origin)
+    }
+}
+
+/// The kinds of [`Entity`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    /// An MD3 or one of the map's inline models.
+    Model {
+        /// Which model.
+        model: Model,
+        /// Forward, left and up. Their lengths scale it.
+        axes: [Vec3; 3],
+        /// Its animation.
+        pose: Pose,
+        /// Replaces the shaders named in the model.
+        skin: Option<Skin>,
+        /// Where the map's light is sampled, so that the parts of a player are lit alike.
+        lighting_origin: Vec3,
+    },
+    /// A square that faces the camera.
+    Sprite {
+        /// Half its width.
+        radius: f32,
+        /// Degrees about the line of sight.
+        rotation: f32,
+    },
+    /// The core of a rail trail: a ribbon to this point that faces the camera.
+    RailCore(Vec3),
+    /// A lightning bolt to this point.
+    Lightning(Vec3),
+}
+
+/// A corner of a polygon.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Vertex {
+    /// Where it is.
+    pub position: Vec3,
+    /// Its texture coordinates.
+    pub texture: Vec2,
+    /// Its colour.
+    pub color: Color,
+}
+
+/// What a 3D view holds. Anything with a number that is not finite is left out when it is drawn.
+#[derive(Default)]
+pub struct Scene {
+    entities: Vec<graphics::Entity>,
+    polygons: Vec<graphics::Polygon>,
+    lights: Vec<graphics::Light>,
+}
+
+impl Scene {
+    /// Adds a model, sprite or beam.
+    pub fn add(&mut self, entity: &Entity) {
+        let form = match entity.form {
+            Form::Model { model, axes, pose, skin, lighting_origin } => graphics::Form::Model(graphics::Model {
+                id: model.0,
+                axes: axes.lower(),
+                pose: pose.lower(),
+                skin: skin.lower(),
+                lighting_origin: lighting_origin.lower(),
+            }),
+            Form::Sprite { radius, rotation } => graphics::Form::Sprite(graphics::Sprite { radius, rotation }),
+            Form::RailCore(end) => graphics::Form::RailCore(end.lower()),
+            Form::Lightning(end) => graphics::Form::Lightning(end.lower()),
+        };
+        self.entities.push(graphics::Entity {
+            form,
+            origin: entity.origin.lower(),
+            shader: entity.shader.lower(),
+            color: entity.color.lower(),
+            shader_start: entity.shader_start,
+            flags: entity.flags,
+        });
+    }
+
+    /// Adds a convex polygon, whose corners run clockwise from the front.
+    pub fn add_polygon(&mut self, shader: Shader, vertices: &[Vertex]) {
+        self.polygons.push(graphics::Polygon { shader: shader.0, vertices: lower_all(vertices) });
+    }
+
+    /// Adds a point light. `color` is red, green and blue from 0 to 1.
+    pub fn add_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
+        self.lights.push(graphics::Light { origin: origin.lower(), radius, color: color.lower() });
+    }
+}
+
+/// The screen. Things appear in the order they are drawn, and each frame starts black.
+#[derive(Default)]
+pub struct Screen {
+    quads: Vec<graphics::Quad>,
+}
+
+impl Screen {
+    /// Its width and height in pixels, which can change between frames.
+    pub fn size(&self) -> Vec2 {
+        Vec2::lift(graphics::screen_size())
+    }
+
+    /// Draws a 3D view, and empties `scene` for the next one.
+    pub fn draw_scene(&mut self, view: &View, scene: &mut Scene) {
+        self.flush();
+        graphics::draw_scene(&view.lower(), &scene.entities, &scene.polygons, &scene.lights);
+        scene.entities.clear();
+        scene.polygons.clear();
+        scene.lights.clear();
+    }
+
+    /// Draws part of a picture.
+    pub fn draw_quad(&mut self, quad: &Quad) {
+        self.quads.push(quad.lower());
+    }
+
+    /// Draws a whole picture, tinted by `color`.
+    pub fn draw_picture(&mut self, rect: Rect, shader: Shader, color: Color) {
+        self.draw_quad(&Quad { rect, texture: [Vec2::ZERO, Vec2::ONE], color, shader: Some(shader) });
+    }
+
+    /// Fills a rectangle, blended by the colour's alpha.
+    pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.draw_quad(&Quad { rect, texture: [Vec2::ZERO, Vec2::ONE], color, shader: None });
+    }
+}
+
+impl Batching for Screen {
+    fn flush(&mut self) {
+        if !self.quads.is_empty() {
+            graphics::draw_quads(&self.quads);
+            self.quads.clear();
+        }
+    }
+}
+
+mirror_id!(Skin(u32), Shader(u32));
+mirror!(Rect = graphics::Rect { position, size });
+mirror!(Orientation = graphics::Orientation { origin, axes });
+mirror!(Pose = graphics::Pose { from, to, fraction });
+mirror!(Quad = graphics::Quad { rect, texture, color, shader });
+mirror!(View = graphics::View { viewport, fov, eye, time, hidden_areas });
+mirror!(Vertex = graphics::Vertex { position, texture, color });
+
+impl Mirror<u32> for Color {
+    fn lift(wit: u32) -> Self {
+        Self(wit.to_le_bytes())
+    }
+
+    fn lower(&self) -> u32 {
+        u32::from_le_bytes(self.0)
+    }
+}

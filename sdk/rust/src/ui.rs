@@ -1,0 +1,153 @@
+//! The ui module: the menus.
+
+use std::marker::PhantomData;
+
+use glam::Vec2;
+
+use crate::bindings::client;
+pub use crate::bindings::client::Phase;
+use crate::bindings::ui::exports::harena::engine::ui_events;
+pub use crate::bindings::ui::exports::harena::engine::ui_events::{Coverage, Menu};
+use crate::console::Args;
+use crate::graphics::Screen;
+use crate::instance::{enter, start};
+
+/// The menus. A value lives until the next map loads.
+#[allow(unused_variables, reason = "the defaults ignore their arguments")]
+pub trait Ui: 'static {
+    /// Starts the menus, closed.
+    fn init() -> Self;
+
+    /// Shows a menu, in place of any other.
+    fn open(&mut self, menu: Menu);
+
+    /// Tells the player why a match ended or could not start. The main menu is open.
+    fn show_error(&mut self, message: &str);
+
+    /// How much of the screen the ui takes now. It gets the input unless it is hidden.
+    fn coverage(&self) -> Coverage;
+
+    /// A key or mouse button went down, repeated, or came up.
+    fn key(&mut self, key: Key, down: bool) {}
+
+    /// The player typed a character.
+    fn character(&mut self, character: char) {}
+
+    /// The pointer is at this pixel. The system draws it.
+    fn pointer(&mut self, position: Vec2) {}
+
+    /// Draws the menu. `time` is in milliseconds and runs even while a match is paused.
+    fn draw(&mut self, screen: &mut Screen, time: i32);
+
+    /// The console has a command that the engine does not know. Returns whether the ui knows it.
+    fn console_command(&mut self, args: &Args) -> bool {
+        false
+    }
+
+    /// Ends the menus.
+    fn shutdown(&mut self) {}
+}
+
+/// A key or button, by Quake III's number: lower-case ASCII where it has one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(pub u16);
+
+#[allow(missing_docs, reason = "the names are the keys'")]
+impl Key {
+    pub const TAB: Self = Self(9);
+    pub const ENTER: Self = Self(13);
+    pub const ESCAPE: Self = Self(27);
+    pub const SPACE: Self = Self(32);
+    pub const BACKSPACE: Self = Self(127);
+    pub const UP: Self = Self(132);
+    pub const DOWN: Self = Self(133);
+    pub const LEFT: Self = Self(134);
+    pub const RIGHT: Self = Self(135);
+    pub const ALT: Self = Self(136);
+    pub const CTRL: Self = Self(137);
+    pub const SHIFT: Self = Self(138);
+    pub const INSERT: Self = Self(139);
+    pub const DELETE: Self = Self(140);
+    pub const PAGE_DOWN: Self = Self(141);
+    pub const PAGE_UP: Self = Self(142);
+    pub const HOME: Self = Self(143);
+    pub const END: Self = Self(144);
+    pub const KEYPAD_ENTER: Self = Self(169);
+    pub const MOUSE_LEFT: Self = Self(178);
+    pub const MOUSE_RIGHT: Self = Self(179);
+    pub const MOUSE_MIDDLE: Self = Self(180);
+    pub const WHEEL_DOWN: Self = Self(183);
+    pub const WHEEL_UP: Self = Self(184);
+}
+
+/// Where the client stands with a server.
+pub fn phase() -> Phase {
+    client::current_phase()
+}
+
+/// One of the server's 1,024 configstrings; empty with no server.
+pub fn configstring(index: u16) -> String {
+    client::configstring(index)
+}
+
+/// Makes a [`Ui`] this crate's module.
+#[macro_export]
+macro_rules! export_ui {
+    ($ui:ty) => {
+        const _: () = {
+            type Exported = $crate::ui::Exports<$ui>;
+            $crate::bindings::ui::export_ui_world!(Exported with_types_in $crate::bindings::ui);
+        };
+    };
+}
+
+#[doc(hidden)]
+pub struct Exports<U>(PhantomData<U>);
+
+impl<U: Ui> Exports<U> {
+    fn enter<R>(call: impl FnOnce(&mut U) -> R) -> R {
+        enter(|ui, _: &mut Screen| call(ui))
+    }
+}
+
+impl<U: Ui> ui_events::Guest for Exports<U> {
+    fn init() {
+        start(|_: &mut Screen| U::init());
+    }
+
+    fn open(menu: Menu) {
+        Self::enter(|ui| ui.open(menu));
+    }
+
+    fn show_error(message: String) {
+        Self::enter(|ui| ui.show_error(&message));
+    }
+
+    fn current_coverage() -> Coverage {
+        Self::enter(|ui| ui.coverage())
+    }
+
+    fn key(key: u16, down: bool) {
+        Self::enter(|ui| ui.key(Key(key), down));
+    }
+
+    fn character(character: char) {
+        Self::enter(|ui| ui.character(character));
+    }
+
+    fn pointer(x: f32, y: f32) {
+        Self::enter(|ui| ui.pointer(Vec2::new(x, y)));
+    }
+
+    fn draw(time: i32) {
+        enter(|ui: &mut U, screen| ui.draw(screen, time));
+    }
+
+    fn console_command(words: Vec<String>) -> bool {
+        Self::enter(|ui| ui.console_command(&Args(words)))
+    }
+
+    fn shutdown() {
+        Self::enter(U::shutdown);
+    }
+}
