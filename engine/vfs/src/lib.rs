@@ -1,1 +1,31 @@
-//! The search path over folders and pk3 files.
+//! The search path over folders and pk3 files, and the one folder that may be written.
+//!
+//! A [`Vfs`] is opened once and then shared; to see new paks, open another. File names are game
+//! text: letter case is ignored, and `\` is the same as `/`.
+//!
+//! This crate knows no file format but zip, and nothing of cvars, modules or the network.
+
+mod checksum;
+mod error;
+mod folders;
+mod loose;
+mod name;
+mod pak;
+mod place;
+mod policy;
+mod roots;
+mod search;
+#[cfg(test)]
+mod testing;
+mod write;
+
+pub use checksum::checksum;
+pub use error::VfsError;
+pub use folders::{BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates};
+pub use name::is_plain_name;
+pub use place::{Located, Place, PlaceKind, path_text};
+pub use roots::{Mod, Roots};
+pub use search::Vfs;
+
+/// The size of the largest file that can be read, in bytes.
+pub const MAX_FILE_SIZE: u64 = 256 << 20;

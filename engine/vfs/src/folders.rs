@@ -1,0 +1,94 @@
+//! Where each platform keeps game data, settings and caches.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use directories::{BaseDirs, ProjectDirs};
+
+use crate::loose;
+
+/// The folder name of OpenArena's base game.
+pub const BASE_GAME: &str = "baseoa";
+
+const SYSTEM_FOLDERS: &[&str] = if cfg!(windows) {
+    &[r"C:\OpenArena", r"C:\openarena-0.8.8", r"C:\Games\OpenArena", r"C:\Games\openarena-0.8.8"]
+} else if cfg!(target_os = "macos") {
+    &[
+        "/Applications/openarena-0.8.8",
+        "/Applications/OpenArena",
+        "/Applications/OpenArena.app/Contents/Resources",
+        "/Applications/OpenArena.app/Contents/MacOS",
+    ]
+} else {
+    &[
+        "/usr/lib/openarena",
+        "/usr/lib/openarena-server",
+        "/usr/share/games/openarena",
+        "/usr/share/openarena",
+        "/usr/local/share/games/openarena",
+        "/usr/local/share/openarena",
+        "/opt/openarena",
+    ]
+};
+
+/// The first of [`install_candidates`] that holds OpenArena's data.
+pub fn find_install() -> Option<PathBuf> {
+    install_candidates().into_iter().find(|folder| holds_game(folder, BASE_GAME))
+}
+
+/// The folders where game data is looked for, in order: `$HARENA_DATA`, the platform's usual
+/// places, the folder of this program, and Harena's own home.
+pub fn install_candidates() -> Vec<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let mut folders: Vec<PathBuf> = variable("HARENA_DATA").into_iter().collect();
+    folders.extend(SYSTEM_FOLDERS.iter().map(PathBuf::from));
+
+    let programs = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(variable);
+    folders.extend(programs.map(|folder| folder.join("OpenArena")));
+    folders.extend(BaseDirs::new().map(|user| user.home_dir().join("openarena-0.8.8")));
+    folders.extend(env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())));
+    folders.extend(default_home());
+    folders
+}
+
+/// Whether `root` has a folder named `game` with at least one pak in it.
+pub fn holds_game(root: &Path, game: &str) -> bool {
+    loose::entries(&loose::child(root, game))
+        .unwrap_or_default()
+        .iter()
+        .any(|entry| entry.has_suffix(".pk3") && entry.path.is_file())
+}
+
+/// The folder for the user's settings, mods and screenshots, if the platform names one.
+pub fn default_home() -> Option<PathBuf> {
+    Some(project()?.data_dir().to_owned())
+}
+
+/// The folder for what can be made again, such as compiled code, if the platform names one.
+pub fn cache_dir() -> Option<PathBuf> {
+    Some(project()?.cache_dir().to_owned())
+}
+
+fn project() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "Harena")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Disk;
+
+    #[test]
+    fn a_game_folder_needs_a_pak() {
+        let disk = Disk::new();
+        disk.file("install/BaseOA/readme.txt", "");
+        assert!(!holds_game(&disk.path("install"), "baseoa"));
+        disk.pak("install/BaseOA/PAK0.PK3", &[]);
+        assert!(holds_game(&disk.path("install"), "baseoa"));
+    }
+
+    #[test]
+    fn no_mod_can_write_to_the_cache() {
+        assert!(!cache_dir().unwrap().starts_with(default_home().unwrap()));
+    }
+}

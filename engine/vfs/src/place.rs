@@ -1,0 +1,73 @@
+//! Where a file comes from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use harena_formats::text;
+
+/// One stop on the search path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// What it is.
+    pub kind: PlaceKind,
+    /// The folder or pak on disk.
+    pub path: PathBuf,
+    /// The game folder that it belongs to, such as `baseoa`.
+    pub game: String,
+    /// Whether it lies in the user's home.
+    pub in_home: bool,
+    /// Whether it is part of the base game as installed, and so neither a mod nor an addition.
+    pub is_stock: bool,
+}
+
+/// The kinds of [`Place`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaceKind {
+    /// A game folder's loose files.
+    Folder,
+    /// A `.pk3dir` folder, which stands in for a pak while its author works on it.
+    PakFolder,
+    /// A `.pk3` file.
+    Pak {
+        /// The number by which peers know it.
+        checksum: i32,
+        /// How many files it holds.
+        files: usize,
+    },
+}
+
+/// A file, and the place that has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Located {
+    /// The name, as it was asked for.
+    pub name: String,
+    /// The first place on the search path that has it.
+    pub place: Place,
+}
+
+/// A host path as game text, for the console.
+pub fn path_text(path: &Path) -> String {
+    text::decode(path.as_os_str().as_encoded_bytes())
+}
+
+impl Place {
+    /// The checksum, if this is a pak.
+    pub fn checksum(&self) -> Option<i32> {
+        match self.kind {
+            PlaceKind::Pak { checksum, .. } => Some(checksum),
+            PlaceKind::Folder | PlaceKind::PakFolder => None,
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&path_text(&self.path))
+    }
+}
+
+impl fmt::Display for Located {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} in {}", self.name, self.place)
+    }
+}

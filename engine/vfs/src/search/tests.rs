@@ -1,0 +1,190 @@
+use std::fs;
+
+use super::*;
+use crate::testing::Disk;
+use crate::{BASE_GAME, find_install};
+
+fn text(vfs: &Vfs, path: &str) -> String {
+    String::from_utf8(vfs.read(path).unwrap()).unwrap()
+}
+
+fn openarena(home: &Disk) -> Vfs {
+    let install = find_install().expect("OpenArena's data is installed");
+    Vfs::open(&Roots { install, home: home.path("home"), base_game: BASE_GAME.into(), game: None })
+}
+
+#[test]
+fn each_layer_hides_the_ones_before() {
+    let disk = Disk::new();
+    for layer in [
+        "install/baseoa/pak2-players-mature.pk3",
+        "install/baseoa/pak2-players.pk3",
+        "install/baseoa/Z.pk3",
+        "install/baseoa/_last.pk3",
+        "install/baseoa/a.txt",
+        "home/baseoa/a.pk3",
+        "home/baseoa/b.pk3dir/a.txt",
+        "home/baseoa/c.pk3",
+        "home/baseoa/a.txt",
+        "install/mod/a.pk3",
+        "home/mod/a.pk3",
+    ] {
+        if layer.ends_with(".pk3") {
+            disk.pak(layer, &[("a.txt", layer)]);
+        } else {
+            disk.file(layer, layer);
+        }
+        assert_eq!(text(&disk.open(Some("mod")), "a.txt"), layer);
+    }
+}
+
+#[test]
+fn case_and_slashes_are_ignored_in_paks_and_folders() {
+    let disk = Disk::new();
+    disk.pak("install/baseoa/a.pk3", &[("Models/My Gun.MD3", "packed"), ("empty.txt", ""), ("dir/", "")]);
+    let vfs = disk.open(None);
+    disk.file("home/baseoa/Demos/Duel.DM_71", "loose");
+
+    assert_eq!(text(&vfs, r"/models\my gun.md3"), "packed");
+    assert_eq!(text(&vfs, r"DEMOS\duel.dm_71"), "loose");
+    assert_eq!(text(&vfs, "empty.txt"), "");
+    for absent in ["dir", "demos", "", "nothing.txt"] {
+        assert!(vfs.read(absent).unwrap_err().is_not_found(), "{absent}");
+    }
+}
+
+#[test]
+fn reads_stay_inside_the_game_folders() {
+    let disk = Disk::new();
+    disk.file("home/baseoa/a.txt", "");
+    disk.file("home/secret.txt", "");
+    let vfs = disk.open(None);
+    let absolute = disk.path("home/secret.txt").display().to_string();
+    for path in ["../secret.txt", r"..\secret.txt", &absolute, &format!("/{absolute}")] {
+        assert!(vfs.read(path).is_err() && !vfs.exists(path), "{path}");
+    }
+    assert!(vfs.list("..", "").is_empty());
+}
+
+#[test]
+fn loose_reads_pass_over_paks() {
+    let disk = Disk::new();
+    disk.pak("home/mod/a.pk3", &[("autoexec.cfg", "packed")]);
+    disk.file("install/baseoa/autoexec.cfg", "installed");
+    let vfs = disk.open(Some("mod"));
+    assert_eq!(vfs.read_loose("autoexec.cfg").unwrap(), b"installed");
+    assert!(vfs.read_home("autoexec.cfg").unwrap_err().is_not_found());
+}
+
+#[test]
+fn the_place_counts_before_the_order_of_names() {
+    let disk = Disk::new();
+    let names = ["vm/ui.wasm", "vm/ui.qvm"];
+    disk.pak("install/baseoa/a.pk3", &[("vm/ui.qvm", "base qvm"), ("vm/ui.wasm", "base wasm")]);
+    disk.pak("install/mod/a.pk3", &[("vm/ui.qvm", "mod qvm")]);
+
+    for (game, expected, is_stock) in [(None, "base wasm", true), (Some("mod"), "mod qvm", false)] {
+        let vfs = disk.open(game);
+        let found = vfs.locate_first(&names).unwrap();
+        assert_eq!(vfs.read_located(&found).unwrap(), expected.as_bytes());
+        assert_eq!(found.place.is_stock, is_stock);
+    }
+}
+
+#[test]
+fn lists_follow_the_search_path_without_duplicates() {
+    let disk = Disk::new();
+    let files = ["s/z.x", "s/B.x", "s/sub/c.x", "s/sub/deep/d.x", "s/e.y", "s2/f.x"].map(|name| (name, ""));
+    disk.pak("install/baseoa/a.pk3", &files);
+    disk.pak("install/baseoa/b.pk3", &[("s/m.x", ""), ("s/b.x", "")]);
+    disk.file("home/baseoa/S/Z.X", "");
+    disk.file("home/baseoa/S/own/g.x", "");
+    let vfs = disk.open(None);
+    assert_eq!(vfs.list("s/", ".x"), ["Z.X", "m.x", "b.x", "sub/c.x"]);
+    assert_eq!(vfs.list("s", "/"), ["own", "sub"]);
+}
+
+#[test]
+fn a_damaged_pak_is_named_and_skipped() {
+    let disk = Disk::new();
+    disk.pak("install/baseoa/good.pk3", &[("a.txt", "fine")]);
+    let bytes = fs::read(disk.path("install/baseoa/good.pk3")).unwrap();
+    for length in 0..bytes.len() - 2 {
+        disk.file("install/baseoa/short.pk3", &bytes[..length]);
+        let vfs = disk.open(None);
+        assert!(vfs.warnings()[0].to_string().contains("short.pk3 is skipped: "), "{length}");
+        assert_eq!(text(&vfs, "a.txt"), "fine");
+    }
+}
+
+#[test]
+fn no_changed_byte_gives_wrong_contents() {
+    let disk = Disk::new();
+    let contents = "a sentence that deflates, a sentence that deflates";
+    disk.pak("install/baseoa/a.pk3", &[("a.txt", contents)]);
+    let good = fs::read(disk.path("install/baseoa/a.pk3")).unwrap();
+    let mut named = 0;
+    for at in 0..good.len() {
+        let mut bytes = good.clone();
+        bytes[at] ^= 0x55;
+        disk.file("install/baseoa/a.pk3", bytes);
+        match disk.open(None).read("a.txt") {
+            Ok(read) => assert_eq!(read, contents.as_bytes(), "byte {at}"),
+            Err(error) if error.is_not_found() => {}
+            Err(error) => {
+                let message = error.to_string();
+                assert!(message.starts_with("a.txt in ") && message.contains("a.pk3: "), "{message}");
+                named += 1;
+            }
+        }
+    }
+    assert!(named > 20);
+}
+
+#[test]
+fn an_oversized_entry_is_refused_unread() {
+    let disk = Disk::new();
+    disk.pak("install/baseoa/a.pk3", &[("a.txt", "small")]);
+    let mut bytes = fs::read(disk.path("install/baseoa/a.pk3")).unwrap();
+    let size_field = bytes.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap() + 24;
+    bytes[size_field..][..4].copy_from_slice(&0xF000_0000_u32.to_le_bytes());
+    disk.file("install/baseoa/a.pk3", bytes);
+    assert!(matches!(disk.open(None).read("a.txt"), Err(VfsError::TooLarge { size: 0xF000_0000, .. })));
+}
+
+#[test]
+fn a_new_pak_outdates_the_search_path_but_a_loose_file_does_not() {
+    let disk = Disk::new();
+    let vfs = disk.open(None);
+    vfs.write("games.log", b"").unwrap();
+    assert!(vfs.is_current(vfs.roots()));
+    disk.pak("home/baseoa/new.pk3", &[]);
+    assert!(!vfs.is_current(vfs.roots()));
+}
+
+#[test]
+fn openarena_paks_have_the_checksums_that_peers_expect() {
+    let vfs = openarena(&Disk::new());
+    assert!(vfs.warnings().is_empty());
+    for (name, checksum) in [
+        ("pak0.pk3", -1059476049),
+        ("pak1-maps.pk3", 1809027058),
+        ("pak2-players.pk3", 1807528105),
+        ("pak2-players-mature.pk3", 267250180),
+        ("pak4-textures.pk3", 1886599373),
+        ("pak5-TA.pk3", 553326033),
+        ("pak6-misc.pk3", 1197836179),
+        ("pak6-patch085.pk3", -633993734),
+        ("pak6-patch088.pk3", -693262601),
+    ] {
+        let place = vfs.places().find(|place| place.path.ends_with(name)).expect(name);
+        assert_eq!(place.checksum(), Some(checksum), "{name}");
+    }
+}
+
+#[test]
+fn openarena_maps_are_listed_and_read() {
+    let vfs = openarena(&Disk::new());
+    assert!(vfs.list("maps", ".bsp").contains(&"oa_dm1.bsp".to_owned()));
+    assert!(vfs.read("MAPS/OA_DM1.BSP").unwrap().starts_with(b"IBSP"));
+}
