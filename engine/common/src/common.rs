@@ -1,0 +1,192 @@
+//! The shared state, and what every frame asks of it.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights};
+use harena_vfs::Vfs;
+
+use crate::Log;
+use crate::command_line::CommandLine;
+
+/// The longest frame of a local match, in milliseconds, so that a hitch throws nobody off a ledge.
+const MAX_LOCAL_FRAME: i32 = 200;
+/// The longest frame when other machines keep time too.
+const MAX_FRAME: i32 = 5000;
+
+const DEVELOPER: CvarSpec =
+    CvarSpec::new("developer", "0", CvarFlags::TEMP, "Print messages meant for developers");
+const SERVER_RUNNING: CvarSpec = CvarSpec::new(
+    "sv_running",
+    "0",
+    CvarFlags::ROM.union(CvarFlags::PROTECTED),
+    "Whether this process is running a match",
+);
+const FIXED_TIME: CvarSpec = CvarSpec::new(
+    "fixedtime",
+    "0",
+    CvarFlags::TEMP,
+    "Make every frame count as this many milliseconds; 0 follows the clock",
+)
+.range(0.0, MAX_FRAME as f32);
+const TIME_SCALE: CvarSpec = CvarSpec::new(
+    "timescale",
+    "1",
+    CvarFlags::CHEAT.union(CvarFlags::SYSTEMINFO),
+    "How fast game time passes",
+)
+.range(0.0, 1000.0);
+
+/// What the server and the client share.
+pub struct Common {
+    /// Every cvar.
+    pub cvars: Cvars,
+    /// The names of all commands.
+    pub commands: Commands,
+    /// The command text that waits to be run.
+    pub buffer: CommandBuffer,
+    /// The search path. [`Self::remount`] may replace it.
+    pub vfs: Arc<Vfs>,
+    /// The console's text.
+    pub log: Log,
+    pub(crate) clock: Box<dyn Fn() -> i32 + Send>,
+    pub(crate) ids: CommonCvars,
+    pub(crate) command_line: CommandLine,
+    pub(crate) dedicated: bool,
+    pub(crate) quit_requested: bool,
+    /// The version of the saved cvars that is on disk, or `None` until start-up has finished.
+    pub(crate) saved_version: Option<u64>,
+}
+
+pub(crate) struct CommonCvars {
+    developer: CvarId,
+    server_running: CvarId,
+    fixed_time: CvarId,
+    time_scale: CvarId,
+}
+
+impl CommonCvars {
+    pub fn declare(cvars: &mut Cvars) -> Self {
+        Self {
+            developer: cvars.declare(&DEVELOPER),
+            server_running: cvars.declare(&SERVER_RUNNING),
+            fixed_time: cvars.declare(&FIXED_TIME),
+            time_scale: cvars.declare(&TIME_SCALE),
+        }
+    }
+}
+
+impl Common {
+    /// The live clock, in milliseconds.
+    pub fn now(&self) -> i32 {
+        (self.clock)()
+    }
+
+    /// Whether this process has no client: it was launched so, or with `+set dedicated 1`.
+    pub fn is_dedicated(&self) -> bool {
+        self.dedicated
+    }
+
+    /// Whether `quit` has run.
+    pub fn quit_requested(&self) -> bool {
+        self.quit_requested
+    }
+
+    /// Does what `quit` does, as when the window is closed.
+    pub fn request_quit(&mut self) {
+        self.quit_requested = true;
+    }
+
+    /// Prints game text as it is, with no line break added.
+    pub fn print(&mut self, text: &str) {
+        self.log.write(text, self.now());
+    }
+
+    /// Prints a line.
+    pub fn println(&mut self, line: impl Display) {
+        self.print(&format!("{line}\n"));
+    }
+
+    /// Prints a line in yellow, after `WARNING: `.
+    pub fn warn(&mut self, line: impl Display) {
+        self.print(&format!("^3WARNING: {line}\n"));
+    }
+
+    /// Prints a line if `developer` is on.
+    pub fn debug(&mut self, line: impl Display) {
+        if self.cvars[self.ids.developer].bool() {
+            self.println(line);
+        }
+    }
+
+    /// Appends `text` to the buffer, or warns that it is full.
+    pub fn queue(&mut self, text: &str, rights: Rights) {
+        if let Err(error) = self.buffer.append(text, rights) {
+            self.warn(format_args!("commands from {rights}: {error}"));
+        }
+    }
+
+    /// Starts a run through the command buffer. A client makes two a frame.
+    pub fn begin_pass(&self) -> Pass {
+        self.buffer.begin_pass()
+    }
+
+    /// The next command of this pass. There is none after `quit`.
+    pub fn next_command(&mut self, pass: &mut Pass) -> Option<Command> {
+        if self.quit_requested { None } else { self.buffer.next(pass) }
+    }
+
+    /// How far game time moves in a frame that took `real_ms`.
+    ///
+    /// The server must keep `sv_running` true. On another machine's server `fixedtime` is a cheat.
+    pub fn frame_time(&self, real_ms: i32) -> i32 {
+        let hosting = self.cvars[self.ids.server_running].bool();
+        let fixed = self.cvars[self.ids.fixed_time].int();
+        let scale = self.cvars[self.ids.time_scale].float();
+        let wanted = if fixed > 0 && (hosting || self.dedicated || self.cvars.cheats_allowed()) {
+            fixed
+        } else if scale > 0.0 {
+            ((real_ms as f32 * scale) as i32).max(1)
+        } else {
+            real_ms
+        };
+        wanted.clamp(0, if hosting && !self.dedicated { MAX_LOCAL_FRAME } else { MAX_FRAME })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Disk;
+
+    #[test]
+    fn frame_time_is_scaled_fixed_and_clamped() {
+        let mut run = Disk::new().start(&[]);
+        assert_eq!([0, 16, 60_000].map(|ms| run.common.frame_time(ms)), [1, 16, 5000]);
+        run.type_in("timescale 0.5");
+        run.common.cvars.force("sv_running", "1", Rights::Operator).unwrap();
+        assert_eq!([1, 17, i32::MAX].map(|ms| run.common.frame_time(ms)), [1, 8, 200]);
+        run.type_in("fixedtime 50");
+        assert_eq!(run.common.frame_time(3), 50);
+    }
+
+    #[test]
+    fn without_cheats_fixedtime_works_only_on_ones_own_server() {
+        let mut run = Disk::new().start(&["+set", "fixedtime", "50"]);
+        run.common.cvars.set_cheats_allowed(false);
+        assert_eq!(run.common.frame_time(16), 16);
+        run.common.cvars.force("sv_running", "1", Rights::Operator).unwrap();
+        assert_eq!(run.common.frame_time(16), 50);
+    }
+
+    #[test]
+    fn debug_lines_need_developer() {
+        let mut run = Disk::new().start(&[]);
+        run.common.debug("hidden");
+        run.type_in("developer 1");
+        run.common.debug("shown");
+        let last = run.common.log.lines().next_back().unwrap();
+        assert_eq!((&*last.text, last.time), ("shown", 1234));
+        assert!(run.common.log.lines().all(|line| line.text != "hidden"));
+    }
+}

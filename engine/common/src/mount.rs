@@ -1,0 +1,219 @@
+//! Choosing the folders of the search path, at start-up and when the mod changes.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+
+use harena_console::Rights::Operator;
+use harena_console::{CvarFlags, CvarSpec, saved_command};
+use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_plain_name, path_text};
+
+use crate::command_line::CommandLine;
+use crate::{Common, StartError};
+
+const INSTALL: CvarSpec =
+    CvarSpec::new("fs_basepath", "", CvarFlags::INIT, "The folder that holds the installed game folders");
+const HOME: CvarSpec =
+    CvarSpec::new("fs_homepath", "", CvarFlags::INIT, "The folder for settings, mods, logs and screenshots");
+const BASE: CvarSpec = CvarSpec::new("com_basegame", BASE_GAME, CvarFlags::INIT, "The base game's folder");
+const BASE_ALIAS: CvarSpec =
+    CvarSpec::new("fs_basegame", "", CvarFlags::INIT, "Another name for com_basegame");
+pub(crate) const GAME: CvarSpec = CvarSpec::new(
+    "fs_game",
+    "",
+    CvarFlags::LATCH.union(CvarFlags::SYSTEMINFO),
+    "The mod's folder, or nothing for the base game",
+);
+pub(crate) const CVARS: [CvarSpec; 5] = [INSTALL, HOME, BASE, BASE_ALIAS, GAME];
+
+impl Common {
+    /// Opens the search path again if there are new paks or `fs_game` has changed, and otherwise
+    /// leaves [`Self::vfs`] as it is.
+    ///
+    /// Says whether the game folder changed. If so, every module must start again: the cvars of the
+    /// old ones are forgotten, and the new game's configs are the next to run.
+    pub fn remount(&mut self) -> bool {
+        let game = self.wanted_game();
+        let roots = Roots { game, ..self.vfs.roots().clone() };
+        let game_changed = roots.game != self.vfs.roots().game;
+        if !self.vfs.is_current(&roots) {
+            self.vfs = Arc::new(Vfs::open(&roots));
+            self.report_mount();
+        }
+        if game_changed {
+            self.cvars.forget_modules();
+            let overrides = self.overrides();
+            let again = overrides.iter().map(|(name, value)| saved_command("set", name, value, Operator));
+            self.queue_configs(vec![("the command line", again.collect(), Operator)]);
+        }
+        game_changed
+    }
+
+    pub(crate) fn publish_roots(&mut self) {
+        let roots = self.vfs.roots().clone();
+        self.publish(&INSTALL, &path_text(&roots.install));
+        self.publish(&HOME, &path_text(&roots.home));
+        self.publish(&BASE, &roots.base_game);
+        self.cvars.declare(&BASE_ALIAS);
+        self.publish(&GAME, &roots.game.unwrap_or_default());
+    }
+
+    pub(crate) fn report_mount(&mut self) {
+        let vfs = self.vfs.clone();
+        let Roots { install, home, game, .. } = vfs.roots();
+        let paks = vfs.places().filter(|place| place.checksum().is_some()).count();
+        self.println(format_args!("Game data: {} ({paks} paks)", path_text(install)));
+        self.println(format_args!("Settings: {}", path_text(&vfs.writable_dir())));
+        for warning in vfs.warnings() {
+            self.warn(warning);
+        }
+        if let Some(game) = game.as_ref().filter(|game| !vfs.roots().has_game(game)) {
+            let (home, install) = (path_text(home), path_text(install));
+            self.warn(format_args!("fs_game: there is no folder {game} in {home} or {install}"));
+        }
+    }
+
+    /// The mod that `fs_game` asks for, spelled as the current one if it is that.
+    fn wanted_game(&mut self) -> Option<String> {
+        let id = self.cvars.declare(&GAME);
+        let wanted = self.cvars[id].text().to_owned();
+        let Roots { base_game, game, .. } = self.vfs.roots().clone();
+        if wanted.is_empty() || wanted.eq_ignore_ascii_case(&base_game) {
+            None
+        } else if game.as_ref().is_some_and(|game| game.eq_ignore_ascii_case(&wanted)) {
+            game
+        } else if is_plain_name(&wanted) {
+            Some(wanted)
+        } else {
+            self.warn(format_args!("fs_game must be one plain folder name, not \"{wanted}\""));
+            self.publish(&GAME, game.as_deref().unwrap_or_default());
+            game
+        }
+    }
+}
+
+/// The roots that the command line asks for, and warnings about what had to be passed over.
+pub(crate) fn choose_roots(line: &CommandLine) -> Result<(Roots, Vec<String>), StartError> {
+    let mut warnings = Vec::new();
+    let alias = game_name(line, &BASE_ALIAS)?;
+    let base_game = game_name(line, &BASE)?.or(alias.clone()).unwrap_or_else(|| BASE_GAME.to_owned());
+    if let Some(alias) = alias.filter(|alias| !alias.eq_ignore_ascii_case(&base_game)) {
+        warnings.push(format!("fs_basegame {alias} is ignored, because com_basegame is {base_game}"));
+    }
+    let game = game_name(line, &GAME)?.filter(|game| !game.eq_ignore_ascii_case(&base_game));
+    let home = folder(line, &HOME).or_else(harena_vfs::default_home).ok_or(StartError::NoHome)?;
+
+    let install = match folder(line, &INSTALL) {
+        Some(install) => install,
+        None => discover(&base_game, &home, &mut warnings)?,
+    };
+    // A folder that the user names may hold loose files alone, as a game in the making does.
+    if !install.join(&base_game).is_dir()
+        && !holds_game(&install, &base_game)
+        && !holds_game(&home, &base_game)
+    {
+        return Err(StartError::NoData { game: base_game, searched: vec![install, home] });
+    }
+    Ok((Roots { install, home, base_game, game }, warnings))
+}
+
+fn discover(game: &str, home: &Path, warnings: &mut Vec<String>) -> Result<PathBuf, StartError> {
+    let mut searched = harena_vfs::install_candidates();
+    searched.push(home.to_owned());
+    searched.dedup();
+    let Some(found) = searched.iter().position(|folder| holds_game(folder, game)) else {
+        return Err(StartError::NoData { game: game.to_owned(), searched });
+    };
+    if found > 0 && env::var_os("HARENA_DATA").is_some_and(|named| named == searched[0]) {
+        warnings
+            .push(format!("HARENA_DATA is ignored: there is no {game}/*.pk3 in {}", path_text(&searched[0])));
+    }
+    Ok(searched.swap_remove(found))
+}
+
+fn folder(line: &CommandLine, spec: &CvarSpec) -> Option<PathBuf> {
+    line.value(spec.name).map(|given| path::absolute(given).unwrap_or_else(|_| given.into()))
+}
+
+fn game_name(line: &CommandLine, spec: &CvarSpec) -> Result<Option<String>, StartError> {
+    match line.text(spec.name).zip(line.value(spec.name)) {
+        Some((name, value)) if !is_plain_name(&name) || name.contains(';') => {
+            Err(StartError::BadGameName { cvar: spec.name, value: value.to_owned() })
+        }
+        given => Ok(given.map(|(name, _)| name)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Disk, UI};
+
+    #[test]
+    fn missing_data_is_explained() {
+        let disk = Disk::new();
+        let message = disk.try_start(&["+set", "fs_basegame", "baseq3"]).err().unwrap().to_string();
+        for part in ["baseq3/*.pk3", &disk.path("install").display().to_string(), "apt-get install"] {
+            assert!(message.contains(part), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_mod_must_be_one_plain_name() {
+        let disk = Disk::new();
+        assert!(matches!(disk.try_start(&["+set", "fs_game", "../x"]), Err(StartError::BadGameName { .. })));
+
+        let mut run = disk.start(&[]);
+        run.common.cvars.force("fs_game", "../x", UI).unwrap();
+        assert!(!run.common.remount());
+        assert_eq!(run.cvar("fs_game"), "");
+        assert!(run.console().contains("one plain folder name"));
+    }
+
+    #[test]
+    fn a_missing_mod_and_a_damaged_pak_are_reported() {
+        let disk = Disk::new();
+        disk.file("install/baseoa/broken.pk3", "not a zip");
+        let console = disk.start(&["+set", "fs_game", "typo"]).console();
+        assert!(console.contains("no folder typo") && console.contains("broken.pk3 is skipped"), "{console}");
+    }
+
+    #[test]
+    fn the_search_path_is_replaced_only_when_it_has_changed() {
+        let mut run = Disk::new().start(&[]);
+        let before = run.common.vfs.clone();
+        run.type_in("fs_game BaseOA");
+        assert!(!run.common.remount() && Arc::ptr_eq(&before, &run.common.vfs));
+
+        run.disk.file("home/baseoa/new.pk3dir/a.txt", "");
+        assert!(!run.common.remount() && run.common.vfs.exists("a.txt"));
+    }
+
+    #[test]
+    fn a_new_mod_runs_its_configs_first_and_the_command_line_still_wins() {
+        let disk = Disk::new();
+        disk.file("home/arena/autoexec.cfg", "set a mod; set b mod");
+        let mut run = disk.start(&["+set", "b", "mine"]);
+        run.type_in("set fs_game arena");
+        run.common.queue("set a later", Operator);
+        assert!(run.common.remount());
+        run.type_in("");
+        assert_eq!([run.cvar("a"), run.cvar("b")], ["later", "mine"]);
+        assert_eq!(run.common.vfs.writable_dir(), run.disk.path("home/arena"));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_home_path_need_not_be_utf8() {
+        use std::ffi::OsStr;
+        use std::os::unix::ffi::OsStrExt;
+
+        let disk = Disk::new();
+        let home = disk.path("").join(OsStr::from_bytes(b"caf\xe9; \"+x"));
+        let mut common =
+            disk.try_start(&[OsStr::new("+set"), OsStr::new("fs_homepath"), home.as_ref()]).unwrap();
+        common.finish_startup();
+        common.save_settings("").unwrap();
+        assert!(home.join("baseoa/q3config.cfg").is_file());
+    }
+}

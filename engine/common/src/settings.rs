@@ -1,0 +1,142 @@
+//! Saving archived cvars and key bindings as a config file.
+
+use harena_console::{CvarFlags, saved_command};
+use harena_formats::text;
+use harena_vfs::VfsError;
+
+use crate::Common;
+use crate::configs::with_config_extension;
+
+pub(crate) const CLIENT_FILE: &str = "q3config.cfg";
+pub(crate) const SERVER_FILE: &str = "q3config_server.cfg";
+
+/// The format that this version writes.
+pub(crate) const FORMAT: u32 = 1;
+const FORMAT_PREFIX: &str = "// Harena settings, format ";
+const NOTICE: &str = "// This file is rewritten; keep your own lines in autoexec.cfg.\n\
+    // A line that ends in \"set by\" and a module runs with only that module's rights.\n";
+
+impl Common {
+    /// A `seta` line for each archived cvar, sorted by name, including those that nobody has registered.
+    pub fn settings_text(&self) -> String {
+        let lines = self.cvars.with_flags(CvarFlags::ARCHIVE).filter_map(|cvar| {
+            let (value, writer) = cvar.saved()?;
+            Some(saved_command("seta", cvar.name(), value, writer))
+        });
+        lines.collect()
+    }
+
+    /// Whether an archived cvar has changed since [`Self::save_settings`] was last called.
+    pub fn settings_changed(&self) -> bool {
+        self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
+    }
+
+    /// Saves the settings for the next start. `binds` is config text; see [`saved_command`].
+    ///
+    /// Nothing is saved until start-up has finished, since the old settings may not have run yet.
+    /// A file from another engine or a newer Harena is first copied to a `.bak` beside it.
+    pub fn save_settings(&mut self, binds: &str) -> Result<(), VfsError> {
+        let Some(saved) = &mut self.saved_version else { return Ok(()) };
+        // Counted even if it fails, so that a read-only home is reported once a change, not once a frame.
+        *saved = self.cvars.flags_version(CvarFlags::ARCHIVE);
+
+        let name = self.settings_file();
+        let new = self.config_bytes(binds);
+        match self.vfs.read_home(name) {
+            Ok(old) if old == new => return Ok(()),
+            Ok(old) if format_of(&text::decode_file(&old)).is_none_or(|format| format > FORMAT) => {
+                self.vfs.write(&format!("{name}.bak"), &old)?;
+            }
+            Err(error) if !error.is_not_found() => return Err(error),
+            _ => {}
+        }
+        self.vfs.write(name, &new)
+    }
+
+    /// Writes the settings to `name`, which gets `.cfg` if it has no extension and may have no other.
+    pub fn write_config(&mut self, name: &str, binds: &str) -> Result<(), VfsError> {
+        let file = with_config_extension(name);
+        if !file.to_ascii_lowercase().ends_with(".cfg") {
+            return Err(VfsError::Refused { file, reason: "a config's name must end in .cfg" });
+        }
+        self.vfs.write(&file, &self.config_bytes(binds))?;
+        self.println(format_args!("Wrote {file}"));
+        Ok(())
+    }
+
+    pub(crate) fn settings_file(&self) -> &'static str {
+        if self.dedicated { SERVER_FILE } else { CLIENT_FILE }
+    }
+
+    fn config_bytes(&self, binds: &str) -> Vec<u8> {
+        let gap = if binds.is_empty() || binds.ends_with('\n') { "" } else { "\n" };
+        text::encode(&format!("{FORMAT_PREFIX}{FORMAT}\n{NOTICE}{binds}{gap}{}", self.settings_text()))
+    }
+}
+
+/// The format that a config's first line declares, if Harena wrote it.
+pub(crate) fn format_of(config: &str) -> Option<u32> {
+    config.lines().next()?.strip_prefix(FORMAT_PREFIX)?.trim().parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use harena_console::Rights;
+
+    use crate::testing::{Disk, UI};
+
+    #[test]
+    fn values_and_their_writers_survive_a_restart() {
+        let mut run = Disk::new().start(&[]);
+        run.type_in("seta mine \"a; b // c\"; set unsaved 1");
+        run.send("seta theirs \"set rconPassword x\"", UI);
+        assert!(run.common.settings_changed());
+        run.common.save_settings("bind w +forward").unwrap();
+        assert!(!run.common.settings_changed());
+
+        let text = run.common.settings_text();
+        let mut run = run.disk.start(&[]);
+        assert_eq!(run.passed_on, ["bind|w|+forward"]);
+        assert_eq!(run.common.settings_text(), text);
+        run.type_in("vstr theirs");
+        assert_eq!(["mine", "unsaved", "rconPassword"].map(|name| run.cvar(name)), ["a; b // c", "", ""]);
+    }
+
+    #[test]
+    fn a_saved_value_cannot_add_a_line() {
+        let mut run = Disk::new().start(&[]);
+        run.type_in("seta a 1");
+        run.common.cvars.force("a", "\"\nset rconPassword x\r\"; quit", UI).unwrap();
+        run.common.save_settings("").unwrap();
+
+        let run = run.disk.start(&[]);
+        assert!(!run.common.quit_requested());
+        assert_eq!(run.common.cvars.find("rconPassword", Rights::Operator), None);
+        assert_eq!(run.cvar("a"), "' set rconPassword x '; quit");
+    }
+
+    #[test]
+    fn settings_from_elsewhere_are_read_and_kept_as_a_copy() {
+        for old in ["seta a 1\n", "// Harena settings, format 99\nseta a 1\n"] {
+            let disk = Disk::new();
+            disk.file("home/baseoa/q3config.cfg", old);
+            disk.try_start(&[""; 0]).unwrap().save_settings("").unwrap();
+
+            let mut run = disk.start(&[]);
+            run.common.save_settings("").unwrap();
+            run.common.save_settings("unbindall").unwrap();
+            assert_eq!(run.cvar("a"), "1");
+            assert_eq!(run.common.vfs.read("q3config.cfg.bak").unwrap(), old.as_bytes());
+        }
+    }
+
+    #[test]
+    fn only_configs_can_be_written() {
+        let mut run = Disk::new().start(&[]);
+        run.common.write_config("backup", "").unwrap();
+        assert!(run.common.vfs.exists("backup.cfg"));
+        for name in ["a.txt", "../a.cfg", "a.pk3"] {
+            assert!(run.common.write_config(name, "").is_err(), "{name}");
+        }
+    }
+}
