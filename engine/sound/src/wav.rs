@@ -1,0 +1,31 @@
+//! Repairs the container of a WAV file.
+//!
+//! Games have always played files with wrong lengths, stray chunks or chunks out of order, all of
+//! which the decoder refuses.
+
+/// The file's format and samples in a correct container, with nothing else.
+pub fn tidy(file: &[u8]) -> Result<Vec<u8>, &'static str> {
+    let find = |name| chunks(file).find(|(id, _)| *id == name).map(|(_, body)| body);
+    let format = find(b"fmt ").ok_or("the WAV file has no format chunk")?;
+    let data = find(b"data").ok_or("the WAV file has no data chunk")?;
+    // The rest of a plain PCM format chunk has no meaning, and is often rubbish.
+    let format = if format.starts_with(&[1, 0]) { &format[..format.len().min(16)] } else { format };
+    Ok(chunk(b"RIFF", &[&b"WAVE"[..], &chunk(b"fmt ", format), &chunk(b"data", data)].concat()))
+}
+
+/// One chunk, padded to an even length.
+pub fn chunk(id: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    [id, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
+}
+
+/// Each chunk's id and body. One that claims more than the file holds gets what there is.
+fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
+    let mut rest = file.get(12..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (id, after) = rest.split_first_chunk()?;
+        let (length, after) = after.split_first_chunk()?;
+        let (body, after) = after.split_at(after.len().min(u32::from_le_bytes(*length) as usize));
+        rest = after.get(body.len() % 2..).unwrap_or_default();
+        Some((id, body))
+    })
+}
