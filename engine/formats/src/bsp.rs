@@ -3,13 +3,17 @@
 //! Every index and range in a [`Bsp`] is within the table it names, every float is finite, and the
 //! nodes form a tree no deeper than [`MAX_DEPTH`]. So its users index and recurse without checking.
 
+mod draft;
 mod lumps;
 mod parse;
 mod records;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
 use crate::FormatError;
+pub use draft::{Draft, Form, Piece};
 pub use records::{
     Bounds, Brush, BrushSide, Child, Fog, Leaf, LightGrid, LightSample, Lighting, Lightmap, Model, Node,
     Plane, Shader, Surface, SurfaceKind, Vertex, Visibility,
