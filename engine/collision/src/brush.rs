@@ -46,7 +46,7 @@ impl Brush<'_> {
         let mut passage = Passage::new();
         let (mut starts_outside, mut ends_outside) = (false, false);
         for side in self.sides {
-            let approach = mover.approach(&side.plane);
+            let approach = mover.approach_side(&side.plane);
             if approach.stays_clear() {
                 return;
             }
@@ -67,6 +67,6 @@ impl Brush<'_> {
 
     fn holds(&self, mover: &Mover) -> bool {
         self.bounds.touches(&mover.swept)
-            && self.sides[AXIAL_SIDES..].iter().all(|side| mover.approach(&side.plane).from <= 0.0)
+            && self.sides[AXIAL_SIDES..].iter().all(|side| mover.approach_side(&side.plane).from <= 0.0)
     }
 }

@@ -35,6 +35,8 @@ impl Extent {
 #[derive(Debug, Clone)]
 pub(crate) struct Group {
     pub extent: Extent,
+    /// The planes of all its members, which is the most that one sweep can be tested against.
+    pub planes: u32,
     members: Range<u32>,
 }
 
@@ -49,6 +51,15 @@ struct Member {
 enum Solid {
     Brush { bounds: Bounds, sides: Range<u32> },
     Patch(Box<Patch>),
+}
+
+impl Solid {
+    fn plane_count(&self) -> u32 {
+        match self {
+            Self::Brush { sides, .. } => sides.end - sides.start,
+            Self::Patch(patch) => patch.plane_count() as u32,
+        }
+    }
 }
 
 pub(crate) struct Colliders {
@@ -144,7 +155,13 @@ impl Builder {
         members.extend(brushes.map(|brush| self.brushes[brush]));
         members.extend(surfaces.filter_map(|surface| self.patches[surface]));
         let extent = members[first..].iter().map(|member| member.extent).fold(Extent::EMPTY, Extent::union);
-        Group { extent, members: first as u32..members.len() as u32 }
+        let planes =
+            members[first..].iter().map(|member| self.colliders.solids[member.solid as usize].plane_count());
+        Group {
+            extent,
+            planes: planes.fold(0, u32::saturating_add),
+            members: first as u32..members.len() as u32,
+        }
     }
 
     pub fn finish(self) -> Colliders {

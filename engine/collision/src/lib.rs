@@ -18,6 +18,8 @@ mod mover;
 mod patch;
 mod shape;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod visibility;
 mod world;

@@ -11,6 +11,9 @@ use crate::mover::Mover;
 use crate::tree::Tree;
 use crate::{Area, Bounds, Cluster, Contents, Location, Pvs, Sweep, Trace};
 
+/// The most planes that the leafs may hold between them, which bounds the time of any one trace.
+const MAX_LEAF_PLANES: u64 = 1 << 27;
+
 /// A part of a map that an entity can move, such as a door. It is valid only for the map that gave it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct InlineModel(u32);
@@ -40,10 +43,16 @@ struct Model {
 }
 
 impl CollisionMap {
-    /// Fails if the map's curves are too intricate. `file` is its name, for that error.
+    /// Fails if the map is too intricate to build, or to trace through, in reasonable time. `file` is its name, for that error.
     pub fn new(file: &str, bsp: &Bsp) -> Result<Self, FormatError> {
         let mut builder = Builder::new(file, bsp)?;
         let tree = Tree::new(bsp, &mut builder);
+        let planes = tree.plane_count();
+        if planes > MAX_LEAF_PLANES {
+            let cause =
+                format!("leafs: they hold {planes} planes in all, over the limit of {MAX_LEAF_PLANES}");
+            return Err(FormatError::new(file, cause));
+        }
         let models = bsp.models().iter().map(|model| Model {
             bounds: Bounds::from(model.bounds).grown(1.0),
             group: builder.group(model.brushes.clone(), model.surfaces.clone()),

@@ -77,28 +77,61 @@ impl Mover {
     /// How the nearest part of the mover stands to `plane`.
     #[inline]
     pub fn approach(&self, plane: &Plane) -> Approach {
-        let (push, start, end) = match self.capsule {
-            None => (-self.size.lowest_corner(plane.normal).dot(plane.normal), self.start, self.end),
-            Some(Capsule { radius, axis }) => {
+        let (start, end) = match self.capsule {
+            None => (self.start, self.end),
+            Some(Capsule { axis, .. }) => {
                 let nearest = if plane.normal.dot(axis) > 0.0 { -axis } else { axis };
-                (radius, self.start + nearest, self.end + nearest)
+                (self.start + nearest, self.end + nearest)
             }
         };
-        let pushed = Plane { normal: plane.normal, distance: plane.distance + push };
-        Approach { pushed, from: pushed.height(start), to: pushed.height(end) }
+        Approach::of_point(&self.pushed(plane), start, end)
+    }
+
+    /// `plane`, pushed out by the size of the mover's box or the radius of its capsule.
+    #[inline]
+    pub fn pushed(&self, plane: &Plane) -> Plane {
+        let push = match self.capsule {
+            None => -self.size.lowest_corner(plane.normal).dot(plane.normal),
+            Some(capsule) => capsule.radius,
+        };
+        Plane { normal: plane.normal, distance: plane.distance + push }
+    }
+
+    /// [`Mover::approach`] for the side of a brush.
+    ///
+    /// A box's terms are summed in the order in which ioquake3's x86-64 build sums them. A player resting on
+    /// a slope is within rounding of it, and so would otherwise be predicted to touch a different side.
+    #[inline]
+    pub fn approach_side(&self, plane: &Plane) -> Approach {
+        if self.capsule.is_some() {
+            return self.approach(plane);
+        }
+        let corner = self.size.lowest_corner(plane.normal) * plane.normal;
+        let offset = (corner.x + corner.y) + (corner.z - plane.distance);
+        let [from, to] = [self.start, self.end].map(|point| {
+            let terms = point * plane.normal;
+            (terms.x + terms.y) + (terms.z + offset)
+        });
+        Approach { from, to, closing: from - to }
     }
 }
 
 /// A mover's clearance from a plane at both ends of its path.
 #[derive(Clone, Copy)]
 pub(crate) struct Approach {
-    /// The plane, pushed out by the mover's size.
-    pub pushed: Plane,
     pub from: f32,
     pub to: f32,
+    /// How much nearer it comes.
+    pub closing: f32,
 }
 
 impl Approach {
+    #[inline]
+    pub fn of_point(plane: &Plane, start: Vec3, end: Vec3) -> Self {
+        let (start, end) = (plane.normal.dot(start), plane.normal.dot(end));
+        Self { from: start - plane.distance, to: end - plane.distance, closing: start - end }
+    }
+
     /// Whether the mover stays in front. Within the skin, it does so only if it comes no nearer.
     #[inline]
     pub fn stays_clear(&self) -> bool {
@@ -108,7 +141,7 @@ impl Approach {
     /// The share of the path after which the clearance is `gap`. Quake III divides in double precision.
     #[inline]
     pub fn fraction_at(&self, gap: f32) -> f32 {
-        ((f64::from(self.from) - f64::from(gap)) / f64::from(self.from - self.to)) as f32
+        ((f64::from(self.from) - f64::from(gap)) / f64::from(self.closing)) as f32
     }
 }
 

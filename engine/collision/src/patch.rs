@@ -13,7 +13,7 @@ use crate::mover::{Approach, Mover, Passage, SKIN};
 use crate::{Bounds, Contents, SurfaceFlags, Trace};
 use grid::Grid;
 
-/// The work that all the patches of a map may take to build. OpenArena's costliest map takes a thirtieth.
+/// The work that all the patches of a map may take to build. OpenArena's costliest map takes about 1%.
 const WORK_LIMIT: usize = 1 << 26;
 
 /// What is left of the work that a map's patches may take, counted in cells times planes.
@@ -66,6 +66,10 @@ impl Patch {
         self.facets.iter().map(|facet| facet.bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    pub fn plane_count(&self) -> usize {
+        self.facets.len() + self.borders.len()
+    }
+
     /// Shortens `trace` if the mover runs into this patch first or, if it is still, touches it.
     pub fn clip(&self, mover: &Mover, trace: &mut Trace) {
         if !mover.is_still {
@@ -110,22 +114,18 @@ fn volume_hit(face: &Plane, borders: &[Plane], mover: &Mover, limit: f32) -> Opt
         if approach.stays_clear() {
             return None;
         }
-        passage.cut(&approach, (index, approach.pushed));
+        passage.cut(&approach, (index, plane));
     }
     let (fraction, (index, plane)) = passage.entry_before(limit)?;
     let is_back = index == borders.len();
-    (!is_back).then_some((fraction, plane))
+    (!is_back).then(|| (fraction, mover.pushed(plane)))
 }
 
 /// Where a point hits a facet before `limit`. Borders get no skin, so that shots pass close by edges.
 fn ray_hit(face: &Plane, borders: &[Plane], mover: &Mover, limit: f32) -> Option<(f32, Plane)> {
-    let approach = |&plane: &Plane| Approach {
-        pushed: plane,
-        from: plane.height(mover.start),
-        to: plane.height(mover.end),
-    };
+    let approach = |plane| Approach::of_point(plane, mover.start, mover.end);
     let crossing = |approach: &Approach| {
-        let fraction = approach.from / (approach.from - approach.to);
+        let fraction = approach.from / approach.closing;
         if fraction > 0.0 { fraction } else { f32::INFINITY }
     };
     let front = approach(face);

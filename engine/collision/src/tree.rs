@@ -69,6 +69,15 @@ impl Tree {
         (Link::Node(self.nodes.len() as u32 - 1), extent)
     }
 
+    /// The planes that a sweep through every leaf could be tested against.
+    pub fn plane_count(&self) -> u64 {
+        let planes = |link| match link {
+            Link::Leaf(leaf) => u64::from(self.leafs[leaf as usize].group.planes),
+            Link::Node(_) => 0,
+        };
+        self.nodes.iter().flat_map(|node| node.children).map(planes).sum()
+    }
+
     /// A point on a plane is in front of it.
     pub fn leaf_at(&self, point: Vec3) -> &Leaf {
         let mut link = self.root;

@@ -1,7 +1,7 @@
 //! Turns a grid into facets.
 //!
-//! A facet is a cell, or half of one that is not flat. It is bordered by the faces of its neighbours, which
-//! leaves no cracks, and then by bevels, which keep it from growing spikes when pushed out by a box's size.
+//! A facet is a cell, or half of one that is not flat. It is bordered by the faces of its neighbours, so
+//! that they meet, and then by bevels, which keep it from growing spikes when pushed out by a box's size.
 //! A plane close to an earlier one is replaced by it, so the order in which planes are made decides where
 //! players stand.
 
