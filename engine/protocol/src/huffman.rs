@@ -1,0 +1,4 @@
+//! The protocol's two Huffman codes.
+
+pub mod adaptive;
+pub mod fixed;
