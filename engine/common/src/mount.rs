@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use harena_console::Rights::Operator;
 use harena_console::{CvarFlags, CvarSpec, saved_command};
-use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_plain_name, path_text};
+use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_install, is_plain_name, path_text};
 
 use crate::command_line::CommandLine;
 use crate::{Common, StartError};
@@ -121,7 +121,7 @@ fn discover(game: &str, home: &Path, warnings: &mut Vec<String>) -> Result<PathB
     let mut searched = harena_vfs::install_candidates();
     searched.push(home.to_owned());
     searched.dedup();
-    let Some(found) = searched.iter().position(|folder| holds_game(folder, game)) else {
+    let Some(found) = searched.iter().position(|folder| is_install(folder, game)) else {
         return Err(StartError::NoData { game: game.to_owned(), searched });
     };
     if found > 0 && env::var_os("HARENA_DATA").is_some_and(|named| named == searched[0]) {

@@ -33,7 +33,7 @@ const SYSTEM_FOLDERS: &[&str] = if cfg!(windows) {
 
 /// The first of [`install_candidates`] that holds OpenArena's data.
 pub fn find_install() -> Option<PathBuf> {
-    install_candidates().into_iter().find(|folder| holds_game(folder, BASE_GAME))
+    install_candidates().into_iter().find(|folder| is_install(folder, BASE_GAME))
 }
 
 /// The folders where game data is looked for, in order: `$HARENA_DATA`, the platform's usual
@@ -49,6 +49,18 @@ pub fn install_candidates() -> Vec<PathBuf> {
     folders.extend(env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())));
     folders.extend(default_home());
     folders
+}
+
+/// Whether `root`, one of [`install_candidates`], holds the base game `game`.
+///
+/// A system folder must have `pak0.pk3`: Debian's map packs link themselves into
+/// `/usr/lib/openarena` even when the game's own paks are not there.
+pub fn is_install(root: &Path, game: &str) -> bool {
+    if SYSTEM_FOLDERS.iter().any(|folder| root == Path::new(folder)) {
+        loose::child(&loose::child(root, game), "pak0.pk3").is_file()
+    } else {
+        holds_game(root, game)
+    }
 }
 
 /// Whether `root` has a folder named `game` with at least one pak in it.

@@ -21,7 +21,9 @@ mod write;
 
 pub use checksum::checksum;
 pub use error::VfsError;
-pub use folders::{BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates};
+pub use folders::{
+    BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates, is_install,
+};
 pub use name::is_plain_name;
 pub use place::{Located, Place, PlaceKind, path_text};
 pub use roots::{Mod, Roots};
