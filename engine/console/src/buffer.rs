@@ -48,6 +48,8 @@ pub struct CommandBuffer {
     held: [usize; 3],
     /// Passes still to sit out.
     wait: u32,
+    /// The rights of the latest command, which during a wait is the one that asked for it.
+    latest: Option<Rights>,
     /// The depth of the script whose command is running.
     depth: u32,
 }
@@ -125,8 +127,11 @@ impl CommandBuffer {
         }
     }
 
-    /// Drops the queued text that has `rights`, as when its module has faulted.
+    /// Drops the queued text that has `rights`, and ends its wait, as when its module has faulted.
     pub fn discard(&mut self, rights: Rights) {
+        if self.latest == Some(rights) {
+            self.wait = 0;
+        }
         self.scripts.retain(|script| {
             if script.rights == rights {
                 self.held[script.account as usize] -= script.text.len();
@@ -156,6 +161,7 @@ impl CommandBuffer {
             }
             if !command.args.is_empty() {
                 pass.commands_left -= 1;
+                self.latest = Some(command.rights);
                 return Some(command);
             }
         }
@@ -334,6 +340,15 @@ mod tests {
         buffer.insert_file(&"a_long_name\n".repeat(100_001), GAME).unwrap();
         assert_eq!([run(&mut buffer).len(), run(&mut buffer).len()], [100_000, 1]);
         assert_eq!(buffer.held, [0; 3]);
+    }
+
+    #[test]
+    fn a_discarded_modules_wait_no_longer_holds_the_operator() {
+        let mut buffer = holding("a; wait 1; b");
+        buffer.insert("wait 999999; never", GAME).unwrap();
+        assert!(run(&mut buffer).is_empty());
+        buffer.discard(GAME);
+        assert_eq!(run(&mut buffer), ["a"]);
     }
 
     #[test]
