@@ -43,7 +43,7 @@ struct Model {
 }
 
 impl CollisionMap {
-    /// Fails if the map is too intricate to build, or to trace through, in reasonable time. `file` is its name, for that error.
+    /// Fails if the map would take too long to build or to trace through. `file` names it in that error.
     pub fn new(file: &str, bsp: &Bsp) -> Result<Self, FormatError> {
         let mut builder = Builder::new(file, bsp)?;
         let tree = Tree::new(bsp, &mut builder);

@@ -103,6 +103,10 @@ fn exercise(map: CollisionMap, sweep: &Sweep, body: Body) -> Vec<f32> {
     fractions
 }
 
+fn are_in_range(fractions: &[f32]) -> bool {
+    fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction))
+}
+
 fn any_number() -> impl Strategy<Value = f32> + Clone {
     let extremes = vec![0.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN, 1e20, 1e-40];
     prop_oneof![12 => -150.0f32..150.0, 1 => prop::sample::select(extremes)]
@@ -140,7 +144,7 @@ proptest! {
             Err(error) => prop_assert_eq!(error.file(), "maps/draft.bsp"),
             Ok(map) => {
                 let fractions = exercise(map, &walk([-500.0, 0.0, 200.0], [50.0, 9.0, 30.0]), player_at(0.0));
-                prop_assert!(fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction)), "{fractions:?}");
+                prop_assert!(are_in_range(&fractions), "{fractions:?}");
             }
         }
     }
@@ -152,12 +156,18 @@ proptest! {
     ) {
         let bounds = Bounds::new(min, max);
         let sweep = Sweep { start, end, bounds, mask: Contents::all(), capsule };
-        let fractions = exercise(load(&busy_map()).unwrap(), &sweep, Body { origin, angles, bounds, ..player_at(0.0) });
-        prop_assert!(fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction)), "{fractions:?}");
+        let body = Body { origin, angles, bounds, ..player_at(0.0) };
+        let fractions = exercise(load(&busy_map()).unwrap(), &sweep, body);
+        prop_assert!(are_in_range(&fractions), "{fractions:?}");
     }
 
     #[test]
-    fn a_player_never_stops_inside_anything(x in -150.0f32..150.0, y in -90.0f32..90.0, aim in -99.0f32..99.0, capsule: bool) {
+    fn a_player_never_stops_inside_anything(
+        x in -150.0f32..150.0,
+        y in -90.0f32..90.0,
+        aim in -99.0f32..99.0,
+        capsule: bool,
+    ) {
         let map = load(&busy_map()).unwrap();
         let fall = Sweep { capsule, ..walk([x, y, 300.0], [x + aim, y, -50.0]) };
         let stop = map.trace(&fall).end;

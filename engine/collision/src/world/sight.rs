@@ -73,7 +73,7 @@ impl Viewpoint {
         self.location
     }
 
-    /// A bit for each area that no closed door seals off, lowest first, and how many bytes the map's areas take.
+    /// A bit for each area that no closed door seals off, lowest first, and the number of bytes in use.
     ///
     /// Outside every area all those bytes are full, so that a spectator in a wall sees the whole map.
     pub fn connected_areas(&self) -> ([u8; AREA_BYTES], usize) {
@@ -86,7 +86,7 @@ impl Viewpoint {
 }
 
 impl World {
-    /// Opens or closes the way between the two areas that entity `id` was last linked across, if there are two.
+    /// Opens or closes the way between two areas, if entity `id` was last linked across two.
     ///
     /// Openings are counted, and the way shuts when each has been closed. Further closes do nothing.
     pub fn set_portal(&mut self, id: u16, open: bool) {
