@@ -1,1 +1,241 @@
-//! md3.
+//! MD3 models: triangle meshes with every vertex stored for every frame, and tags to join them by.
+
+use glam::{Vec2, Vec3};
+
+use crate::FormatError;
+use crate::bsp::Bounds;
+use crate::reader::{Reader, Record};
+
+/// The most frames in a model.
+pub const MAX_FRAMES: usize = 4096;
+/// The most tags in a model.
+pub const MAX_TAGS: usize = 64;
+/// The most surfaces in a model.
+pub const MAX_SURFACES: usize = 256;
+/// The most vertices in a surface.
+pub const MAX_VERTICES: usize = 1 << 16;
+/// The most triangles in a surface.
+pub const MAX_TRIANGLES: usize = 1 << 17;
+/// The most vertices in a model, counted over all its frames.
+pub const MAX_POSED_VERTICES: usize = 1 << 23;
+
+const MAGIC: [u8; 4] = *b"IDP3";
+const VERSION: i32 = 15;
+const MAX_SHADERS: usize = 256;
+const MAX_OFFSET: usize = 1 << 30;
+const NAME_BYTES: usize = 64;
+const HEADER_BYTES: usize = 108;
+const FRAME_BYTES: usize = 56;
+const TAG_BYTES: usize = 112;
+const SHADER_BYTES: usize = 68;
+const UNITS_PER_STEP: f32 = 1.0 / 64.0;
+
+/// A validated model. It has at least one frame.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Md3 {
+    frames: Vec<Bounds>,
+    /// Every tag of the first frame, then of the second, and so on.
+    tags: Vec<Tag>,
+    surfaces: Vec<Surface>,
+}
+
+/// A place where another model is attached.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tag {
+    /// As written.
+    pub name: String,
+    /// Where it is.
+    pub origin: Vec3,
+    /// Forward, left and up.
+    pub axes: [Vec3; 3],
+}
+
+/// A part of a model with a shader of its own. It may be empty.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Surface {
+    name: String,
+    shaders: Vec<String>,
+    triangles: Vec<[u32; 3]>,
+    texture: Vec<Vec2>,
+    vertices: Vec<Vertex>,
+}
+
+/// A vertex in one frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Vertex {
+    steps: [i16; 3],
+    /// The normal's angle down from +z, then its angle around z from +x, in 256ths of a turn.
+    pub normal: [u8; 2],
+}
+
+impl Vertex {
+    /// Where it is.
+    pub fn position(&self) -> Vec3 {
+        Vec3::from(self.steps.map(f32::from)) * UNITS_PER_STEP
+    }
+}
+
+impl Md3 {
+    /// Reads and checks the whole of an `.md3` file. `file` is its name, for errors.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, FormatError> {
+        let reader = Reader::new(file, bytes);
+        let header = Header::read(&mut reader.record("header", 0, HEADER_BYTES)?)?;
+        let frames = reader
+            .table("frames", header.frames_at, header.frames, FRAME_BYTES)?
+            .read(|frame| Ok(Bounds { min: frame.vec3("min")?, max: frame.vec3("max")? }))?;
+        let tags =
+            reader.table("tags", header.tags_at, header.tags * header.frames, TAG_BYTES)?.read(read_tag)?;
+
+        // Surfaces may overlap in the file, so its size alone does not bound the memory they take.
+        let mut room = Room { vertices: MAX_POSED_VERTICES, triangles: bytes.len() / size_of::<[u32; 3]>() };
+        let mut surfaces = Vec::with_capacity(header.surfaces);
+        let mut at = header.surfaces_at;
+        for index in 0..header.surfaces {
+            let (surface, length) = read_surface(reader, at, header.frames, &mut room)
+                .map_err(|error| reader.error(format!("surfaces[{index}].{}", error.cause())))?;
+            surfaces.push(surface);
+            at += length;
+        }
+        Ok(Self { frames, tags, surfaces })
+    }
+
+    /// The box that the file gives for each frame.
+    pub fn frames(&self) -> &[Bounds] {
+        &self.frames
+    }
+
+    /// The tags in one frame. Panics if there is no such frame.
+    pub fn tags(&self, frame: usize) -> &[Tag] {
+        let count = self.tags.len() / self.frames.len();
+        &self.tags[frame * count..][..count]
+    }
+
+    /// Its parts. A model that only holds others together has none.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.surfaces
+    }
+}
+
+impl Surface {
+    /// The name by which skins know it: in lower case, without a level of detail such as `_1`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names of the shaders that it can wear, as written. The first is the usual one.
+    pub fn shaders(&self) -> &[String] {
+        &self.shaders
+    }
+
+    /// Indices of vertices, clockwise from the front.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The texture coordinates of each vertex.
+    pub fn texture(&self) -> &[Vec2] {
+        &self.texture
+    }
+
+    /// The vertices in one frame. Panics if there is no such frame.
+    pub fn vertices(&self, frame: usize) -> &[Vertex] {
+        let count = self.texture.len();
+        &self.vertices[frame * count..][..count]
+    }
+}
+
+struct Header {
+    frames: usize,
+    tags: usize,
+    surfaces: usize,
+    frames_at: usize,
+    tags_at: usize,
+    surfaces_at: usize,
+}
+
+impl Header {
+    fn read(record: &mut Record) -> Result<Self, FormatError> {
+        if record.array("magic")? != MAGIC {
+            return Err(record.error("magic", "not an MD3 model"));
+        }
+        let version = record.i32("version")?;
+        if version != VERSION {
+            return Err(record.error("version", format_args!("{version}, but only {VERSION} is supported")));
+        }
+        record.bytes("name", NAME_BYTES)?;
+        record.i32("flags")?;
+        let frames = record.count("frames", MAX_FRAMES)?;
+        if frames == 0 {
+            return Err(record.error("frames", "there are none"));
+        }
+        let tags = record.count("tags", MAX_TAGS)?;
+        let surfaces = record.count("surfaces", MAX_SURFACES)?;
+        record.i32("skins")?;
+        Ok(Self {
+            frames,
+            tags,
+            surfaces,
+            frames_at: record.count("frames offset", MAX_OFFSET)?,
+            tags_at: record.count("tags offset", MAX_OFFSET)?,
+            surfaces_at: record.count("surfaces offset", MAX_OFFSET)?,
+        })
+    }
+}
+
+/// What the surfaces still to be read may hold.
+struct Room {
+    vertices: usize,
+    triangles: usize,
+}
+
+fn read_tag(record: &mut Record) -> Result<Tag, FormatError> {
+    Ok(Tag {
+        name: record.text("name", NAME_BYTES)?,
+        origin: record.vec3("origin")?,
+        axes: [record.vec3("axes")?, record.vec3("axes")?, record.vec3("axes")?],
+    })
+}
+
+/// Gives the surface at `at` and its length in bytes.
+fn read_surface(
+    reader: Reader,
+    at: usize,
+    frames: usize,
+    room: &mut Room,
+) -> Result<(Surface, usize), FormatError> {
+    let mut header = reader.record("header", at, HEADER_BYTES)?;
+    header.i32("magic")?;
+    let name = surface_name(&header.text("name", NAME_BYTES)?);
+    header.i32("flags")?;
+    // The model's own count of frames is the one that counts.
+    header.i32("frames")?;
+    let shaders = header.count("shaders", MAX_SHADERS)?;
+    let vertices = header.count("vertices", MAX_VERTICES.min(room.vertices / frames))?;
+    let triangles = header.count("triangles", MAX_TRIANGLES.min(room.triangles))?;
+    room.vertices -= vertices * frames;
+    room.triangles -= triangles;
+
+    let mut table = |name, count, size| reader.table(name, at + header.count(name, MAX_OFFSET)?, count, size);
+    let triangles = table("triangles", triangles, 12)?.read(|triangle| {
+        let mut corner = || triangle.index("corner", vertices).map(|index| index as u32);
+        Ok([corner()?, corner()?, corner()?])
+    })?;
+    let shaders = table("shaders", shaders, SHADER_BYTES)?.read(|shader| shader.text("name", NAME_BYTES))?;
+    let texture = table("texture", vertices, 8)?.read(|place| place.vec2("coordinates"))?;
+    let vertices =
+        table("vertices", vertices * frames, 8)?.bytes().as_chunks().0.iter().map(read_vertex).collect();
+    Ok((Surface { name, shaders, triangles, texture, vertices }, header.count("length", MAX_OFFSET)?))
+}
+
+fn read_vertex(&[x0, x1, y0, y1, z0, z1, polar, azimuth]: &[u8; 8]) -> Vertex {
+    Vertex { steps: [[x0, x1], [y0, y1], [z0, z1]].map(i16::from_le_bytes), normal: [polar, azimuth] }
+}
+
+fn surface_name(written: &str) -> String {
+    let mut rest = written.chars();
+    let name = match (rest.next_back(), rest.next_back()) {
+        (Some(_), Some('_')) if !rest.as_str().is_empty() => rest.as_str(),
+        _ => written,
+    };
+    name.to_ascii_lowercase()
+}

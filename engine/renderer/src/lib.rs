@@ -1,1 +1,28 @@
-//! The wgpu renderer.
+//! Draws Quake III scenes with wgpu, to a window or off screen.
+//!
+//! The front end (`assets`, `material`, `world`, `front`) knows maps, models and shader scripts, and
+//! turns what it is asked to draw into the plain data of `frame`. The back end (`back`) draws that data.
+//! Only the back end names wgpu, and it never sees a file or a scene, so it can run on its own thread.
+//!
+//! This crate knows nothing of modules, cvars, the network or the clock.
+
+mod assets;
+mod back;
+mod bitmap;
+mod error;
+mod frame;
+mod front;
+mod material;
+mod picture;
+mod renderer;
+mod settings;
+mod space;
+#[cfg(test)]
+mod tests;
+mod world;
+
+pub use back::{Target, Window};
+pub use error::{AssetError, RenderError, UnknownId};
+pub use picture::{Picture, PictureFormat};
+pub use renderer::{Output, Renderer};
+pub use settings::Settings;

@@ -1,0 +1,88 @@
+//! The keywords of a shader and the values that follow them on the same line.
+
+use glam::Vec3;
+
+use super::{Wave, WaveShape};
+use crate::tokens::{Token, Tokens};
+
+pub struct Words<'a>(Tokens<'a>);
+
+impl<'a> Words<'a> {
+    pub fn new(tokens: Tokens<'a>) -> Self {
+        Self(tokens)
+    }
+
+    pub fn line(&self) -> usize {
+        self.0.line()
+    }
+
+    /// The next keyword or `{`, in lower case; `None` at the end of the block.
+    pub fn keyword(&mut self) -> Option<String> {
+        self.0.next().filter(|&token| !is_brace(token, "}")).map(|token| token.text.to_ascii_lowercase())
+    }
+
+    /// The next word on this line. A brace is never a value, so a block may close on a keyword's line.
+    pub fn value(&mut self) -> Option<&'a str> {
+        let mut ahead = self.0.clone();
+        let token = ahead.next_on_line().filter(|&token| !is_brace(token, "{") && !is_brace(token, "}"))?;
+        self.0 = ahead;
+        Some(token.text)
+    }
+
+    /// A value in lower case; empty if there is none.
+    pub fn choice(&mut self) -> String {
+        self.value().unwrap_or_default().to_ascii_lowercase()
+    }
+
+    pub fn skip_values(&mut self) {
+        while self.value().is_some() {}
+    }
+
+    pub fn number(&mut self) -> Option<f32> {
+        self.value().map(leading_number)
+    }
+
+    pub fn numbers<const N: usize>(&mut self) -> Option<[f32; N]> {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = self.number()?;
+        }
+        Some(numbers)
+    }
+
+    /// `( x y z )`.
+    pub fn vector(&mut self) -> Option<Vec3> {
+        self.value().filter(|&word| word == "(")?;
+        let vector = self.numbers()?.into();
+        self.value();
+        Some(vector)
+    }
+
+    /// A shape and four numbers. Those that are missing are zero.
+    pub fn wave(&mut self) -> Wave {
+        let shape = match self.choice().as_str() {
+            "square" => WaveShape::Square,
+            "triangle" => WaveShape::Triangle,
+            "sawtooth" => WaveShape::Sawtooth,
+            "inversesawtooth" => WaveShape::InverseSawtooth,
+            "noise" => WaveShape::Noise,
+            _ => WaveShape::Sine,
+        };
+        let [base, amplitude, phase, frequency] = [(); 4].map(|()| self.number().unwrap_or(0.0));
+        Wave { shape, base, amplitude, phase, frequency }
+    }
+}
+
+pub fn is_brace(token: Token, brace: &str) -> bool {
+    !token.quoted && token.text == brace
+}
+
+/// The finite number that `word` starts with, or zero. Scripts have such words as `0.5,` and `1.0f`.
+pub fn leading_number(word: &str) -> f32 {
+    const LONGEST: usize = 64;
+    (1..=word.len().min(LONGEST))
+        .rev()
+        .find_map(|end| word.get(..end)?.parse::<f32>().ok())
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
+}

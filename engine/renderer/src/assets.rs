@@ -1,0 +1,187 @@
+//! Everything that has been registered since the last reset.
+
+mod materials;
+mod model;
+mod names;
+mod registry;
+mod scripts;
+mod textures;
+
+use std::sync::Arc;
+
+use harena_formats::FormatError;
+use harena_formats::md3::Md3;
+use harena_formats::skin;
+use harena_scene::{ModelId, ShaderId, ShaderUse, SkinId};
+use harena_vfs::{Vfs, VfsError};
+
+pub use self::materials::{MaterialId, Materials};
+pub use self::model::{Animated, Model};
+use self::registry::Registry;
+pub use self::textures::LIGHTMAPS;
+use crate::frame::{Mesh, MeshId, Upload};
+use crate::material::Usage;
+use crate::world::World;
+use crate::{AssetError, Settings, UnknownId};
+
+const MAX_MODELS: usize = 4096;
+const MAX_SKINS: usize = 4096;
+const MAX_SHADERS: usize = 16384;
+/// Over all models, counting each frame. Twenty player models have about ten million.
+const MAX_MODEL_VERTICES: usize = 1 << 26;
+const MAX_WARNINGS: usize = 1024;
+
+pub struct Assets {
+    pub materials: Materials,
+    pub world: Option<World>,
+    pub outbox: Outbox,
+    models: Registry<String, Model>,
+    skins: Registry<String, Skin>,
+    shaders: Registry<(String, ShaderUse), MaterialId>,
+    model_vertices: usize,
+}
+
+/// What loading leaves for the back end and for the user.
+#[derive(Default)]
+pub struct Outbox {
+    pub uploads: Vec<Upload>,
+    pub warnings: Vec<String>,
+    next_mesh: u32,
+}
+
+impl Outbox {
+    pub fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn add_mesh(&mut self, mesh: Arc<Mesh>) -> MeshId {
+        self.next_mesh = self.next_mesh.wrapping_add(1);
+        self.uploads.push(Upload::Mesh(MeshId(self.next_mesh), mesh));
+        MeshId(self.next_mesh)
+    }
+}
+
+pub enum Skin {
+    /// One shader for every surface.
+    Whole(MaterialId),
+    BySurface(Vec<(String, MaterialId)>),
+}
+
+impl Skin {
+    pub fn material(&self, surface: &str) -> MaterialId {
+        match self {
+            Self::Whole(material) => *material,
+            Self::BySurface(surfaces) => surfaces
+                .iter()
+                .find(|(name, _)| name == surface)
+                .map_or(MaterialId::DEFAULT, |&(_, material)| material),
+        }
+    }
+}
+
+impl Assets {
+    /// With no search path, until the first reset.
+    pub fn new(settings: Settings) -> Self {
+        let mut outbox = Outbox::default();
+        Self {
+            materials: Materials::new(settings, &mut outbox),
+            world: None,
+            outbox,
+            models: Registry::new("models", MAX_MODELS),
+            skins: Registry::new("skins", MAX_SKINS),
+            shaders: Registry::new("shaders", MAX_SHADERS),
+            model_vertices: 0,
+        }
+    }
+
+    pub fn reset(&mut self, vfs: Arc<Vfs>, settings: Settings) {
+        self.outbox.uploads.retain(|upload| matches!(upload, Upload::Texture(..) | Upload::DropTexture(_)));
+        self.outbox.uploads.push(Upload::DropMeshes);
+        self.materials.reset(vfs, settings, &mut self.outbox);
+        self.world = None;
+        self.models.clear();
+        self.skins.clear();
+        self.shaders.clear();
+        self.model_vertices = 0;
+    }
+
+    pub fn register_model(&mut self, name: &str) -> Result<ModelId, AssetError> {
+        let key = names::path(name)?;
+        // Inline models come and go with the map, so their absence is not remembered.
+        let inline = key.strip_prefix('*').map(|number| {
+            let known =
+                |&index: &usize| self.world.as_ref().is_some_and(|world| world.model(index).is_some());
+            number.parse().ok().filter(known).ok_or_else(|| AssetError::Missing(key.clone()))
+        });
+        let inline = inline.transpose()?;
+        let load = || {
+            if let Some(index) = inline {
+                return Ok(Model::Inline(index));
+            }
+            let file = if names::stem(&key) == key { format!("{key}.md3") } else { key.clone() };
+            let md3 = Md3::parse(&file, &self.materials.read(&file)?)?;
+            let vertices = md3.surfaces().iter().map(|surface| surface.texture().len() * md3.frames().len());
+            let total = self.model_vertices + vertices.sum::<usize>();
+            if total > MAX_MODEL_VERTICES {
+                return Err(AssetError::Limit(format!(
+                    "{file}: models have over {MAX_MODEL_VERTICES} vertices"
+                )));
+            }
+            self.model_vertices = total;
+            Ok(Model::Animated(Animated::new(&file, md3, &mut self.materials, &mut self.outbox)))
+        };
+        self.models.register(name, key.clone(), load).map(ModelId)
+    }
+
+    pub fn register_skin(&mut self, name: &str) -> Result<SkinId, AssetError> {
+        let file = names::path(name)?;
+        let load = || {
+            if !file.ends_with(".skin") {
+                return self.materials.load_one(&file, Usage::Model, &mut self.outbox).map(Skin::Whole);
+            }
+            let skin = skin::Skin::parse(&file, &self.materials.read(&file)?)?;
+            let wanted: Vec<_> =
+                skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Model)).collect();
+            // Skins hide parts of a model by naming a shader that cannot be drawn.
+            let materials = self.materials.load_for(&file, &wanted, MaterialId::INVISIBLE, &mut self.outbox);
+            Ok(Skin::BySurface(
+                skin.surfaces.into_iter().map(|surface| surface.name).zip(materials).collect(),
+            ))
+        };
+        self.skins.register(name, file.clone(), load).map(SkinId)
+    }
+
+    pub fn register_shader(&mut self, name: &str, purpose: ShaderUse) -> Result<ShaderId, AssetError> {
+        let key = (names::stem(&names::path(name)?).to_owned(), purpose);
+        let load = || self.materials.load_one(name, Usage::Flat(purpose), &mut self.outbox);
+        self.shaders.register(name, key, load).map(ShaderId)
+    }
+
+    pub fn model(&self, id: ModelId) -> Result<&Model, UnknownId> {
+        self.models.get(id.0).ok_or(UnknownId::Model(id))
+    }
+
+    pub fn skin(&self, id: SkinId) -> Result<&Skin, UnknownId> {
+        self.skins.get(id.0).ok_or(UnknownId::Skin(id))
+    }
+
+    pub fn shader(&self, id: ShaderId) -> Result<MaterialId, UnknownId> {
+        self.shaders.get(id.0).copied().ok_or(UnknownId::Shader(id))
+    }
+}
+
+fn read(vfs: Option<&Vfs>, file: &str) -> Result<Vec<u8>, AssetError> {
+    match vfs.map(|vfs| vfs.read(file)) {
+        Some(Ok(bytes)) => Ok(bytes),
+        // No file can have a name that is refused.
+        None | Some(Err(VfsError::NotFound { .. } | VfsError::Refused { .. })) => {
+            Err(AssetError::Missing(file.to_owned()))
+        }
+        Some(Err(error)) => {
+            let message = error.to_string();
+            Err(FormatError::new(file, message.strip_prefix(file).unwrap_or(&message).trim_start()).into())
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Models, laid out for the device.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec3;
+use harena_formats::md3::{Md3, Surface};
+use harena_scene::{Orientation, Pose};
+
+use super::{MaterialId, Materials, Outbox};
+use crate::frame::{Mesh, MeshId, Paint, Point};
+use crate::material::Usage;
+use crate::space::{Compass, Extent};
+
+pub enum Model {
+    /// A part of the map.
+    Inline(usize),
+    Animated(Animated),
+}
+
+pub struct Animated {
+    pub md3: Md3,
+    pub mesh: MeshId,
+    /// One for each of the model's surfaces.
+    pub parts: Vec<Part>,
+    /// For each frame. They are measured, as the ones in files are not always right.
+    extents: Vec<Extent>,
+}
+
+pub struct Part {
+    pub material: MaterialId,
+    pub indices: Range<u32>,
+}
+
+impl Animated {
+    pub fn new(file: &str, md3: Md3, materials: &mut Materials, outbox: &mut Outbox) -> Self {
+        let shader = |surface| (Surface::shaders(surface).first().map_or("", String::as_str), Usage::Model);
+        let wanted: Vec<_> = md3.surfaces().iter().map(shader).collect();
+        let (materials, (points, extents)) =
+            rayon::join(|| materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox), || poses(&md3));
+
+        let mut mesh = Mesh { points, ..Mesh::default() };
+        let mut parts = Vec::new();
+        for (surface, material) in md3.surfaces().iter().zip(materials) {
+            let (first_vertex, first_index) = (mesh.paints.len() as u32, mesh.indices.len() as u32);
+            mesh.paints.extend(surface.texture().iter().map(|&texture| Paint::new(texture, [255; 4])));
+            mesh.indices.extend(surface.triangles().as_flattened().iter().map(|index| first_vertex + index));
+            parts.push(Part { material, indices: first_index..mesh.indices.len() as u32 });
+        }
+        Self { mesh: outbox.add_mesh(Arc::new(mesh)), md3, parts, extents }
+    }
+
+    /// The two frames of `pose`, or the last one for any beyond it.
+    pub fn frames(&self, pose: Pose) -> [usize; 2] {
+        [pose.from, pose.to].map(|frame| (frame as usize).min(self.extents.len() - 1))
+    }
+
+    pub fn extent(&self, pose: Pose) -> Extent {
+        let [from, to] = self.frames(pose);
+        self.extents[from].union(self.extents[to])
+    }
+
+    pub fn tag(&self, pose: Pose, name: &str) -> Option<Orientation> {
+        let [from, to] =
+            self.frames(pose).map(|frame| self.md3.tags(frame).iter().find(|tag| tag.name == name));
+        let (from, to) = (from?, to?);
+        let blend = |from: Vec3, to: Vec3| from.lerp(to, pose.fraction);
+        Some(Orientation {
+            origin: blend(from.origin, to.origin),
+            axes: std::array::from_fn(|axis| blend(from.axes[axis], to.axes[axis]).normalize_or_zero()),
+        })
+    }
+}
+
+fn poses(md3: &Md3) -> (Vec<Point>, Vec<Extent>) {
+    let compass = Compass::new();
+    let per_frame: usize = md3.surfaces().iter().map(|surface| surface.texture().len()).sum();
+    let mut points = Vec::with_capacity(per_frame * md3.frames().len());
+    let mut extents = Vec::new();
+    for frame in 0..md3.frames().len() {
+        for surface in md3.surfaces() {
+            let vertices = surface.vertices(frame).iter();
+            points.extend(
+                vertices.map(|vertex| Point::new(vertex.position(), compass.direction(vertex.normal))),
+            );
+        }
+        extents.push(Extent::around(points[frame * per_frame..].iter().map(|point| point.position)));
+    }
+    (points, extents)
+}

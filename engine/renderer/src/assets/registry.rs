@@ -1,0 +1,49 @@
+//! Ids for named things.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::AssetError;
+
+/// Loads each name once, and remembers failures too. Ids count from one.
+pub struct Registry<K, T> {
+    kind: &'static str,
+    limit: usize,
+    outcomes: HashMap<K, Result<u32, AssetError>>,
+    items: Vec<T>,
+}
+
+impl<K: Eq + Hash, T> Registry<K, T> {
+    pub fn new(kind: &'static str, limit: usize) -> Self {
+        Self { kind, limit, outcomes: HashMap::new(), items: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.outcomes.clear();
+        self.items.clear();
+    }
+
+    pub fn register(
+        &mut self,
+        name: &str,
+        key: K,
+        load: impl FnOnce() -> Result<T, AssetError>,
+    ) -> Result<u32, AssetError> {
+        if let Some(outcome) = self.outcomes.get(&key) {
+            return outcome.clone();
+        }
+        if self.outcomes.len() == self.limit {
+            return Err(AssetError::Limit(format!("{name}: more than {} {}", self.limit, self.kind)));
+        }
+        let outcome = load().map(|item| {
+            self.items.push(item);
+            self.items.len() as u32
+        });
+        self.outcomes.insert(key, outcome.clone());
+        outcome
+    }
+
+    pub fn get(&self, id: u32) -> Option<&T> {
+        self.items.get(id.checked_sub(1)? as usize)
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds and decodes images, and keeps them from one map to the next.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::UVec2;
+use harena_vfs::Vfs;
+use rayon::prelude::*;
+
+use super::{Outbox, names};
+use crate::AssetError;
+use crate::bitmap::{Bitmap, EXTENSIONS};
+use crate::frame::{TextureId, Upload};
+
+pub const WHITE: TextureId = TextureId(0);
+pub const BLACK: TextureId = TextureId(1);
+/// A dark square with a white border, which stands in for what is missing.
+pub const GRID: TextureId = TextureId(2);
+/// The atlas of the current map.
+pub const LIGHTMAPS: TextureId = TextureId(3);
+
+/// The most bytes of pixels that are kept. The largest OpenArena map uses a tenth of it.
+const MAX_BYTES: usize = 2 << 30;
+
+/// An image and the way it is prepared.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Request {
+    pub path: String,
+    /// How many of the largest levels to leave out, or `None` for the image alone.
+    pub mipmaps: Option<u32>,
+}
+
+pub struct Textures {
+    loaded: HashMap<Request, Loaded>,
+    failed: HashMap<Request, AssetError>,
+    bytes: usize,
+    last_id: u32,
+}
+
+struct Loaded {
+    id: TextureId,
+    bytes: usize,
+    /// Whether it has been asked for since the last sweep.
+    used: bool,
+}
+
+impl Textures {
+    pub fn new(outbox: &mut Outbox) -> Self {
+        let side = UVec2::splat(16);
+        let grid = Bitmap::from_fn(side, |x, y| if x % 15 == 0 || y % 15 == 0 { [255; 4] } else { [32; 4] });
+        let flat = |color| Bitmap::from_fn(side, |_, _| color);
+        for (id, bitmap) in [(WHITE, flat([255; 4])), (BLACK, flat([0, 0, 0, 255])), (GRID, grid)] {
+            outbox.uploads.push(Upload::Texture(id, bitmap.levels(0)));
+        }
+        Self { loaded: HashMap::new(), failed: HashMap::new(), bytes: 0, last_id: LIGHTMAPS.0 }
+    }
+
+    /// Drops what has not been used since the last sweep; everything, if the files may have changed.
+    pub fn sweep(&mut self, same_files: bool, outbox: &mut Outbox) {
+        self.failed.clear();
+        self.loaded.retain(|_, loaded| {
+            let keep = std::mem::take(&mut loaded.used) && same_files;
+            if !keep {
+                self.bytes -= loaded.bytes;
+                outbox.uploads.push(Upload::DropTexture(loaded.id));
+            }
+            keep
+        });
+    }
+
+    /// Decodes those of `requests` that are new, on all cores.
+    pub fn load<'a>(
+        &mut self,
+        vfs: Option<&Vfs>,
+        requests: impl Iterator<Item = &'a Request>,
+        outbox: &mut Outbox,
+    ) {
+        let is_new =
+            |request: &&Request| !self.loaded.contains_key(request) && !self.failed.contains_key(request);
+        let new = Vec::from_iter(requests.filter(is_new).collect::<HashSet<_>>());
+        // In batches, so that the limit is noticed before it is far behind.
+        for batch in new.chunks(16 * rayon::current_num_threads()) {
+            let full = self.bytes > MAX_BYTES;
+            let decode = |request: &&Request| match full {
+                true => Err(AssetError::Limit(format!(
+                    "{}: images take over {} MiB",
+                    request.path,
+                    MAX_BYTES >> 20
+                ))),
+                false => prepare(vfs, request),
+            };
+            let outcomes: Vec<_> = batch.par_iter().with_max_len(1).map(decode).collect();
+            for (&request, outcome) in batch.iter().zip(outcomes) {
+                match outcome {
+                    Ok(levels) => self.add(request.clone(), levels, outbox),
+                    Err(error) => drop(self.failed.insert(request.clone(), error)),
+                }
+            }
+        }
+    }
+
+    /// The outcome of a request that has been loaded.
+    pub fn get(&mut self, request: &Request) -> Result<TextureId, AssetError> {
+        let loaded = self.loaded.get_mut(request).ok_or_else(|| self.failed[request].clone())?;
+        loaded.used = true;
+        Ok(loaded.id)
+    }
+
+    fn add(&mut self, request: Request, levels: Vec<Bitmap>, outbox: &mut Outbox) {
+        self.last_id += 1;
+        let id = TextureId(self.last_id);
+        let bytes = levels.iter().map(|level| size_of_val(&*level.pixels)).sum();
+        self.bytes += bytes;
+        self.loaded.insert(request, Loaded { id, bytes, used: false });
+        outbox.uploads.push(Upload::Texture(id, levels));
+    }
+}
+
+fn prepare(vfs: Option<&Vfs>, request: &Request) -> Result<Vec<Bitmap>, AssetError> {
+    let bitmap = find(vfs, &request.path)?;
+    Ok(match request.mipmaps {
+        Some(skip) => bitmap.levels(skip),
+        None => vec![bitmap],
+    })
+}
+
+/// Tries the extension that `path` has, then all the others. A damaged file does not end the search.
+fn find(vfs: Option<&Vfs>, path: &str) -> Result<Bitmap, AssetError> {
+    let (stem, named) = match path.rsplit_once('.') {
+        Some((_, extension)) if EXTENSIONS.contains(&extension) => (names::stem(path), Some(extension)),
+        _ => (path, None),
+    };
+    let mut damage = None;
+    for extension in named.into_iter().chain(EXTENSIONS.into_iter().filter(|&other| Some(other) != named)) {
+        let file = format!("{stem}.{extension}");
+        match super::read(vfs, &file).and_then(|bytes| Ok(Bitmap::decode(&file, &bytes)?)) {
+            Ok(bitmap) => return Ok(bitmap),
+            Err(AssetError::Missing(_)) => {}
+            Err(error) => damage = damage.or(Some(error)),
+        }
+    }
+    Err(damage.unwrap_or_else(|| AssetError::Missing(path.to_owned())))
+}

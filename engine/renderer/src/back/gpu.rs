@@ -1,0 +1,114 @@
+//! Opens the graphics device and collects its errors.
+
+use std::sync::{Arc, mpsc};
+
+use crate::RenderError;
+
+/// A window of any toolkit that gives out raw handles, such as winit.
+pub trait Window: wgpu::DisplayAndWindowHandle + 'static {}
+
+impl<W: wgpu::DisplayAndWindowHandle + 'static> Window for W {}
+
+/// Where frames go.
+#[derive(Clone)]
+pub enum Target {
+    /// To a window.
+    Window(Arc<dyn Window>),
+    /// Nowhere, unless they are captured.
+    Offscreen,
+}
+
+impl Target {
+    /// Frames go to `window`.
+    pub fn window<W: Window>(window: Arc<W>) -> Self {
+        Self::Window(window)
+    }
+}
+
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    errors: mpsc::Receiver<String>,
+}
+
+impl Gpu {
+    /// The device, and the window's surface if there is a window.
+    pub fn open(target: Target) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // The default would compile a compute shader for indirect draws, of which there are none.
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let surface = match target {
+            Target::Window(window) => {
+                // With no driver installed this is the first call to fail.
+                Some(
+                    instance
+                        .create_surface(window)
+                        .map_err(|error| RenderError::NoAdapter(error.to_string()))?,
+                )
+            }
+            Target::Offscreen => None,
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface.as_ref(),
+            ..Default::default()
+        }))
+        .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
+            .map_err(|error| RenderError::Device(error.to_string()))?;
+
+        // Without a handler wgpu panics. Only the first error matters: the rest follow from it.
+        let (report, errors) = mpsc::sync_channel(1);
+        let report_loss = report.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            drop(report.try_send(error.to_string()))
+        }));
+        device.set_device_lost_callback(move |_, cause| drop(report_loss.try_send(format!("lost: {cause}"))));
+        Ok((Self { adapter, device, queue, errors }, surface))
+    }
+
+    /// The first error since the last check.
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.errors.try_recv().map_or(Ok(()), |error| Err(RenderError::Device(error)))
+    }
+
+    /// Blocks until a submission has been carried out; with `None`, until all have.
+    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), RenderError> {
+        match self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(RenderError::Device(error.to_string())),
+        }
+    }
+
+    pub fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn texture(
+        &self,
+        size: glam::UVec2,
+        levels: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        texture.create_view(&Default::default())
+    }
+}

@@ -1,0 +1,175 @@
+//! Compiles pipelines and keeps them.
+
+use std::collections::{HashMap, HashSet};
+
+use harena_formats::shader::{Blend, DepthTest, Factor, MAX_STAGES, Sides};
+use rayon::prelude::*;
+
+use super::wgsl;
+use crate::frame::{MAX_UNIFORM_BYTES, Paint, Pipeline, Point};
+
+/// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// The constant counts steps of the depth's last bit: about a 4,000th of the distance.
+const POLYGON_OFFSET: wgpu::DepthBiasState =
+    wgpu::DepthBiasState { constant: 2048, slope_scale: 1.0, clamp: 0.0 };
+
+const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = [
+    vertex_buffer::<Point>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4]),
+    vertex_buffer::<Point>(&wgpu::vertex_attr_array![2 => Float32x3, 3 => Snorm8x4]),
+    vertex_buffer::<Paint>(
+        &wgpu::vertex_attr_array![4 => Float32x2, 5 => Float32x2, 6 => Float32x2, 7 => Unorm8x4],
+    ),
+];
+
+pub struct Pipelines {
+    format: wgpu::TextureFormat,
+    pub uniform_layout: wgpu::BindGroupLayout,
+    /// By the number of textures.
+    pub texture_layouts: Vec<wgpu::BindGroupLayout>,
+    compiled: HashMap<Pipeline, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+        let uniform_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::Uniform,
+                    has_dynamic_offset: true,
+                    min_binding_size: wgpu::BufferSize::new(MAX_UNIFORM_BYTES as u64),
+                },
+                count: None,
+            }],
+        });
+        let texture_layouts = (0..=MAX_STAGES as u32).map(|count| texture_layout(device, count)).collect();
+        Self { format, uniform_layout, texture_layouts, compiled: HashMap::new() }
+    }
+
+    /// Compiles those of `wanted` that are new, on all cores.
+    pub fn prepare(&mut self, device: &wgpu::Device, wanted: impl Iterator<Item = Pipeline>) {
+        let new: HashSet<Pipeline> = wanted.filter(|key| !self.compiled.contains_key(key)).collect();
+        if !new.is_empty() {
+            let compiled: Vec<_> = new.into_par_iter().map(|key| (key, self.compile(device, key))).collect();
+            self.compiled.extend(compiled);
+        }
+    }
+
+    /// A pipeline that has been prepared.
+    pub fn get(&self, key: &Pipeline) -> &wgpu::RenderPipeline {
+        &self.compiled[key]
+    }
+
+    fn compile(&self, device: &wgpu::Device, key: Pipeline) -> wgpu::RenderPipeline {
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(wgsl::source(key.code).into()),
+        });
+        let textures = &self.texture_layouts[key.code.program.texture_count()];
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(&self.uniform_layout), Some(textures)],
+            immediate_size: 0,
+        });
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &VERTEX_BUFFERS,
+            },
+            primitive: primitive_state(key.sides),
+            depth_stencil: Some(depth_state(key)),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: blend_state(key.blend),
+                    ..self.format.into()
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+const fn vertex_buffer<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    let array_stride = size_of::<T>() as u64;
+    Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Vertex, attributes })
+}
+
+fn texture_layout(device: &wgpu::Device, count: u32) -> wgpu::BindGroupLayout {
+    let texture = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    let entries: Vec<_> = (0..2 * count)
+        .zip([texture, sampler].into_iter().cycle())
+        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        })
+        .collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+fn primitive_state(sides: Sides) -> wgpu::PrimitiveState {
+    let cull_mode = match sides {
+        Sides::Front => Some(wgpu::Face::Back),
+        Sides::Back => Some(wgpu::Face::Front),
+        Sides::Both => None,
+    };
+    wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, cull_mode, ..Default::default() }
+}
+
+fn depth_state(key: Pipeline) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(key.depth_write),
+        depth_compare: Some(match key.depth_test {
+            DepthTest::NotFurther => wgpu::CompareFunction::GreaterEqual,
+            DepthTest::Equal => wgpu::CompareFunction::Equal,
+            DepthTest::Always => wgpu::CompareFunction::Always,
+        }),
+        stencil: Default::default(),
+        bias: if key.polygon_offset { POLYGON_OFFSET } else { Default::default() },
+    }
+}
+
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    let factor = |factor| match factor {
+        Factor::Zero => wgpu::BlendFactor::Zero,
+        Factor::One => wgpu::BlendFactor::One,
+        Factor::StageAlpha => wgpu::BlendFactor::SrcAlpha,
+        Factor::OneMinusStageAlpha => wgpu::BlendFactor::OneMinusSrcAlpha,
+        Factor::StageColor => wgpu::BlendFactor::Src,
+        Factor::OneMinusStageColor => wgpu::BlendFactor::OneMinusSrc,
+        Factor::ScreenColor => wgpu::BlendFactor::Dst,
+        Factor::OneMinusScreenColor => wgpu::BlendFactor::OneMinusDst,
+    };
+    let color = wgpu::BlendComponent {
+        src_factor: factor(blend.source),
+        dst_factor: factor(blend.destination),
+        operation: wgpu::BlendOperation::Add,
+    };
+    // Some compositors show the desktop through a window's alpha, so it stays at 1.
+    let alpha = wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::Zero,
+        dst_factor: wgpu::BlendFactor::One,
+        ..color
+    };
+    (blend != Blend::REPLACE).then_some(wgpu::BlendState { color, alpha })
+}

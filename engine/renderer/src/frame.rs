@@ -1,0 +1,279 @@
+//! All that passes from the front end to the back end, as plain data.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use harena_formats::shader::{Blend, DepthTest, MAX_DEFORMS, MAX_STAGES, Sides};
+
+use crate::bitmap::Bitmap;
+
+/// The longest side of a texture or of the screen that every device allows.
+pub const MAX_TEXTURE_SIZE: u32 = 8192;
+/// A draw's uniforms start at a multiple of this many bytes.
+pub const UNIFORM_ALIGNMENT: usize = 256;
+/// The most bytes of uniforms that one draw reads.
+pub const MAX_UNIFORM_BYTES: usize = size_of::<DrawUniforms>() + MAX_STAGES * size_of::<LayerUniforms>();
+
+/// A change to what the back end keeps between frames.
+pub enum Upload {
+    /// Adds or replaces a texture: its levels, largest first.
+    Texture(TextureId, Vec<Bitmap>),
+    DropTexture(TextureId),
+    Mesh(MeshId, Arc<Mesh>),
+    DropMeshes,
+    /// Gets a pipeline ready, so that its first use does not stall a frame.
+    Pipeline(Pipeline, Bindings),
+}
+
+/// One picture's worth of drawing. It starts from black.
+#[derive(Default)]
+pub struct Frame {
+    pub draws: Vec<Draw>,
+    /// The vertices and indices that last only for this frame.
+    pub mesh: Mesh,
+    /// For each draw, a [`DrawUniforms`] and then a [`LayerUniforms`] for each layer.
+    pub uniforms: Vec<u8>,
+    pub grade: Option<Grade>,
+}
+
+/// A last pass over the picture: `pow(color, exponent) * scale`.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Grade {
+    pub exponent: f32,
+    pub scale: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Draw {
+    pub viewport: Viewport,
+    pub pipeline: Pipeline,
+    pub bindings: Bindings,
+    /// Where its uniforms start, in bytes.
+    pub uniforms: u32,
+    pub geometry: Geometry,
+}
+
+/// Pixels of the screen; never empty and never past its edges.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Viewport {
+    pub position: UVec2,
+    pub size: UVec2,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Geometry {
+    pub source: Source,
+    pub indices: Range<u32>,
+}
+
+/// Where a draw finds its vertices and indices.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// Both are the frame's.
+    Frame,
+    /// The frame's indices pick from a stored mesh's vertices.
+    Picked(MeshId),
+    /// Both are a stored mesh's, blended between two of its poses.
+    Posed(MeshId, [u32; 2]),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MeshId(pub u32);
+
+/// Triangles. Maps, models, sprites and quads share this layout, so that they share pipelines.
+#[derive(Debug, Default)]
+pub struct Mesh {
+    /// One for each of `paints` in the first pose, then in the second, and so on.
+    pub points: Vec<Point>,
+    pub paints: Vec<Paint>,
+    pub indices: Vec<u32>,
+}
+
+/// The part of a vertex that changes with the pose.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Point {
+    pub position: Vec3,
+    normal: [i8; 4],
+}
+
+impl Point {
+    pub fn new(position: Vec3, normal: Vec3) -> Self {
+        let [x, y, z] = (normal * 127.0).to_array().map(|part| (part + 0.5f32.copysign(part)) as i8);
+        Self { position, normal: [x, y, z, 0] }
+    }
+}
+
+/// The part of a vertex that is the same in every pose.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Paint {
+    pub texture: Vec2,
+    /// Coordinates within its lightmap.
+    pub lightmap: Vec2,
+    /// The corner of that lightmap in the atlas.
+    pub page: Vec2,
+    pub color: [u8; 4],
+}
+
+impl Paint {
+    /// For a vertex with no lightmap.
+    pub fn new(texture: Vec2, color: [u8; 4]) -> Self {
+        Self { texture, lightmap: Vec2::ZERO, page: Vec2::ZERO, color }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TextureId(pub u32);
+
+/// A texture and the way it is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Binding {
+    pub texture: TextureId,
+    pub sampling: Sampling,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub clamped: bool,
+    pub mipmapped: bool,
+}
+
+/// The textures of a draw: as many as its program reads, from the start.
+pub type Bindings = [Option<Binding>; MAX_STAGES];
+
+/// The structure of a draw. Numbers belong in its uniforms, since each pipeline is slow to compile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pipeline {
+    pub code: Code,
+    pub blend: Blend,
+    pub depth_test: DepthTest,
+    pub depth_write: bool,
+    pub sides: Sides,
+    pub polygon_offset: bool,
+}
+
+/// What a pipeline's WGSL depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Code {
+    pub program: Program,
+    /// Whether vertices follow the draw's ripples.
+    pub rippled: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Program {
+    /// An image times the lightmap, bound in that order. Most of a map's pixels need no more.
+    Lightmapped,
+    /// Any stages of a shader.
+    Layers {
+        count: u8,
+        combine: Combine,
+        /// Whether the first layer's alpha test cuts holes.
+        masked: bool,
+    },
+    /// Fog over a surface that is already drawn.
+    Fog,
+    /// A dynamic light on a surface that is already drawn.
+    Light,
+    /// A flat colour.
+    Fill,
+}
+
+impl Program {
+    pub fn texture_count(self) -> usize {
+        match self {
+            Self::Lightmapped => 2,
+            Self::Layers { count, .. } => count.into(),
+            Self::Fog | Self::Light | Self::Fill => 0,
+        }
+    }
+}
+
+/// How layers become the one colour that is blended with the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Combine {
+    /// Layers are laid over black; alpha is the share of the screen that they hide.
+    Over,
+    /// Layers are laid over white, to multiply the screen by.
+    Filter,
+    /// The only layer, as it is.
+    Raw,
+}
+
+/// What a whole draw shares. Positions and directions are in the space of its vertices.
+///
+/// This and the next two types match `back/surface.wgsl`, field for field.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct DrawUniforms {
+    pub clip_from_local: Mat4,
+    pub eye: Vec3,
+    /// How far the second pose has replaced the first.
+    pub pose_fraction: f32,
+    /// Added to every position.
+    pub shift: Vec3,
+    /// The side of one lightmap, as a share of the atlas.
+    pub page_size: f32,
+    pub ambient: Vec3,
+    /// How far normals wander.
+    pub wiggle: f32,
+    pub directed: Vec3,
+    pub wiggle_phase: f32,
+    pub towards_light: Vec3,
+    /// How far the eye is inside the fog's surface.
+    pub eye_in_fog: f32,
+    /// A plane that gives distance from the eye, as a share of the depth at which fog is opaque.
+    pub fog_distance: Vec4,
+    /// A plane that gives how far a point is inside the fog's surface.
+    pub fog_surface: Vec4,
+    /// The colour of the fog, light or fill.
+    pub overlay: Vec4,
+    pub light_origin: Vec3,
+    pub light_radius: f32,
+    pub ripples: [Ripple; MAX_DEFORMS],
+}
+
+/// Moves a vertex along its normal by `base + amplitude * shape(phase + dot(gradient, (position, s)))`.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Ripple {
+    pub gradient: Vec4,
+    pub base: f32,
+    pub amplitude: f32,
+    pub phase: f32,
+    /// Sine, square, triangle or sawtooth, from 0.
+    pub shape: u32,
+}
+
+/// One shader stage at one moment.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LayerUniforms {
+    /// The tint is this, plus a share of each of the next four.
+    pub color: Vec4,
+    pub vertex_color: Vec4,
+    pub diffuse: f32,
+    pub specular: f32,
+    pub alpha_per_distance: f32,
+    /// The input to `s` and `t`: texture, lightmap, reflection or position, from 0.
+    pub coordinates: u32,
+    pub s: Vec4,
+    pub t: Vec4,
+    /// The columns of a matrix that scales the swirl.
+    pub turbulence: Vec4,
+    pub turbulence_phase: f32,
+    /// 1 if the result is a place on the vertex's lightmap, which must be found in the atlas.
+    pub in_atlas: u32,
+    /// How much fog thins the tint's colour and its alpha.
+    pub fog_fade: Vec2,
+    /// The layer adds `color * (x + y * alpha)`.
+    pub add: Vec2,
+    /// It covers a pixel if `x + y * alpha >= 0`.
+    pub coverage: Vec2,
+    /// It multiplies what lies under it by `x + y * alpha + z * color`.
+    pub keep: Vec4,
+}

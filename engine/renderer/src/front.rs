@@ -1,0 +1,123 @@
+//! The front end: collects what a frame should show, and builds it as a [`Frame`].
+
+mod builder;
+mod camera;
+mod collect;
+mod scene;
+mod screen;
+mod shapes;
+
+use glam::UVec2;
+use harena_scene::{Quad, Scene, Shape};
+
+use self::builder::Builder;
+pub use self::screen::FILLS;
+use crate::UnknownId;
+use crate::assets::{Assets, MaterialId};
+use crate::frame::{Frame, Grade};
+use crate::world::Sight;
+
+const MAX_SCENES: usize = 256;
+const MAX_ENTITIES: usize = 8192;
+const MAX_POLYGON_VERTICES: usize = 1 << 16;
+const MAX_QUADS: usize = 1 << 16;
+const MAX_LIGHTS_IN_SCENE: usize = 32;
+
+#[derive(Default)]
+pub struct Frontend {
+    commands: Vec<Command>,
+    used: Counts,
+    sight: Sight,
+}
+
+/// Ids in a command have been checked.
+enum Command {
+    Scene(Scene),
+    Quads(Vec<(Quad, MaterialId)>),
+}
+
+/// How much of each limit this frame has used.
+#[derive(Default)]
+struct Counts {
+    scenes: usize,
+    entities: usize,
+    polygon_vertices: usize,
+    quads: usize,
+}
+
+impl Frontend {
+    /// To be called when the map changes.
+    pub fn forget_world(&mut self) {
+        self.sight = Sight::default();
+    }
+
+    pub fn add_scene(&mut self, scene: &Scene, assets: &Assets) -> Result<(), UnknownId> {
+        check_ids(scene, assets)?;
+        if grant(&mut self.used.scenes, 1, MAX_SCENES) == 0 {
+            return Ok(());
+        }
+        let entities = grant(&mut self.used.entities, scene.entities.len(), MAX_ENTITIES);
+        let polygons = scene.polygons.iter().filter(|polygon| {
+            let corners = polygon.vertices.len();
+            corners >= 3 && grant(&mut self.used.polygon_vertices, corners, MAX_POLYGON_VERTICES) == corners
+        });
+        let lights = scene.lights.iter().filter(|light| light.radius > 0.0).take(MAX_LIGHTS_IN_SCENE);
+        self.commands.push(Command::Scene(Scene {
+            view: scene.view,
+            entities: scene.entities[..entities].to_vec(),
+            polygons: polygons.cloned().collect(),
+            lights: lights.copied().collect(),
+        }));
+        Ok(())
+    }
+
+    pub fn add_quads(&mut self, quads: &[Quad], assets: &Assets) -> Result<(), UnknownId> {
+        let material = |quad: &Quad| quad.shader.map_or(Ok(MaterialId::FILL), |id| assets.shader(id));
+        quads.iter().try_for_each(|quad| material(quad).map(drop))?;
+        let count = grant(&mut self.used.quads, quads.len(), MAX_QUADS);
+        if count > 0 {
+            let quads = quads[..count].iter().map(|quad| Ok((*quad, material(quad)?)));
+            self.commands.push(Command::Quads(quads.collect::<Result<_, _>>()?));
+        }
+        Ok(())
+    }
+
+    /// Builds all that has been added, and starts afresh. `time_ms` animates the quads.
+    pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Frame {
+        let settings = assets.materials.settings;
+        let mut builder = Builder::new(size, settings.white());
+        for command in self.commands.drain(..) {
+            match command {
+                Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.sight),
+                Command::Quads(quads) => screen::draw_quads(&mut builder, &quads, &assets.materials, time_ms),
+            }
+        }
+        self.used = Counts::default();
+        if settings.gamma == 1.0 {
+            // Doubling is a blend, which is much cheaper than a pass that reads the picture.
+            (0..settings.overbright_bits).for_each(|_| screen::double_brightness(&mut builder));
+        } else {
+            builder.frame.grade =
+                Some(Grade { exponent: settings.gamma.recip(), scale: settings.white().recip() });
+        }
+        builder.frame
+    }
+}
+
+/// How many of `wanted` fit under `limit`. They are counted as used.
+fn grant(used: &mut usize, wanted: usize, limit: usize) -> usize {
+    let granted = wanted.min(limit - *used);
+    *used += granted;
+    granted
+}
+
+fn check_ids(scene: &Scene, assets: &Assets) -> Result<(), UnknownId> {
+    for entity in &scene.entities {
+        entity.shader.map(|id| assets.shader(id)).transpose()?;
+        if let Shape::Model(model) = entity.shape {
+            assets.model(model.id)?;
+            model.skin.map(|id| assets.skin(id)).transpose()?;
+        }
+    }
+    scene.polygons.iter().try_for_each(|polygon| assets.shader(polygon.shader).map(drop))
+}

@@ -1,0 +1,111 @@
+//! Geometry that is built anew for each frame, because it faces the camera.
+
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
+
+use glam::{Vec2, Vec3};
+use harena_scene::Axes;
+
+use crate::frame::{Mesh, Paint, Point};
+use crate::material::Billboard;
+
+/// The corners of a picture, clockwise from its top left.
+pub const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+
+/// Half the width of each kind of beam.
+pub const RAIL_RADIUS: f32 = 6.0;
+pub const LIGHTNING_RADIUS: f32 = 8.0;
+/// The length of beam over which its texture repeats.
+const BEAM_REPEAT: f32 = 256.0;
+
+/// Adds a convex polygon.
+pub fn fan(mesh: &mut Mesh, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Paint)>) {
+    let first = mesh.points.len() as u32;
+    for (position, paint) in corners {
+        mesh.points.push(Point::new(position, normal));
+        mesh.paints.push(paint);
+    }
+    mesh.indices.extend((first + 2..mesh.points.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
+}
+
+/// `view` is the camera's axes in the space of `center`.
+pub fn sprite(mesh: &mut Mesh, view: Axes, center: Vec3, radius: f32, degrees: f32, color: [u8; 4]) {
+    let [forward, left, up] = view;
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let (left, up) = ((left * cos - up * sin) * radius, (up * cos + left * sin) * radius);
+    let corner =
+        |at: Vec2| (center + left * (1.0 - 2.0 * at.x) + up * (1.0 - 2.0 * at.y), Paint::new(at, color));
+    fan(mesh, -forward, SQUARE.map(corner));
+}
+
+/// The texture runs from the far end back to the gun.
+pub fn rail_core(mesh: &mut Mesh, eye: Vec3, [gun, target]: [Vec3; 2], color: [u8; 4]) {
+    ribbon(mesh, [target, gun], across(eye, target, gun) * RAIL_RADIUS, color);
+}
+
+pub fn lightning(mesh: &mut Mesh, eye: Vec3, [start, end]: [Vec3; 2], color: [u8; 4]) {
+    let first = across(eye, start, end) * LIGHTNING_RADIUS;
+    let square_to_it = (end - start).normalize_or_zero().cross(first);
+    for turn in 0..4 {
+        let (sin, cos) = (turn as f32 * FRAC_PI_4).sin_cos();
+        ribbon(mesh, [start, end], first * cos + square_to_it * sin, color);
+    }
+}
+
+/// Adds a quad of a surface that `deformVertexes autosprite` or `autosprite2` turns to the camera.
+/// `winding` is the six indices of its triangles, counting from its first corner.
+pub fn billboard(
+    mesh: &mut Mesh,
+    kind: Billboard,
+    view: Axes,
+    corners: [(Vec3, Paint); 4],
+    winding: [u32; 6],
+) {
+    match kind {
+        Billboard::Square => {
+            let center = corners.iter().map(|&(position, _)| position).sum::<Vec3>() / 4.0;
+            let (position, paint) = corners[0];
+            sprite(mesh, view, center, position.distance(center) * FRAC_1_SQRT_2, 0.0, paint.color);
+        }
+        Billboard::Axial => {
+            let first = mesh.points.len() as u32;
+            let positions = pivoted(corners.map(|(position, _)| position), view[0], winding);
+            mesh.points.extend(positions.map(|position| Point::new(position, -view[0])));
+            mesh.paints.extend(corners.map(|(_, paint)| paint));
+            mesh.indices.extend(winding.map(|corner| first + corner % 4));
+        }
+    }
+}
+
+/// Turns a rectangle about the line that joins the middles of its short sides.
+fn pivoted(mut corners: [Vec3; 4], forward: Vec3, winding: [u32; 6]) -> [Vec3; 4] {
+    let mut pairs = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]
+        .map(|[a, b]: [usize; 2]| ([a, b], corners[a].midpoint(corners[b]), corners[a].distance(corners[b])));
+    pairs.sort_by(|(_, _, a), (_, _, b)| a.total_cmp(b));
+    let sideways = (pairs[1].1 - pairs[0].1).cross(forward).normalize_or_zero();
+    for &([a, b], middle, length) in &pairs[..2] {
+        // Which way a side runs in its triangle says which of its ends goes left.
+        let runs_forward = winding.windows(2).any(|edge| edge == [a as u32, b as u32]);
+        let half = sideways * length * if runs_forward { 0.5 } else { -0.5 };
+        (corners[a], corners[b]) = (middle - half, middle + half);
+    }
+    corners
+}
+
+/// The direction that is square to a line as `eye` sees it.
+fn across(eye: Vec3, start: Vec3, end: Vec3) -> Vec3 {
+    (start - eye).cross(end - eye).normalize_or_zero()
+}
+
+fn ribbon(mesh: &mut Mesh, [start, end]: [Vec3; 2], side: Vec3, color: [u8; 4]) {
+    let repeats = start.distance(end) / BEAM_REPEAT;
+    let [red, green, blue, alpha] = color;
+    // Quake III dims this one corner, which shows as a fade along the beam.
+    let dim = [red / 4, green / 4, blue / 4, alpha];
+    let corners = [
+        (start - side, Paint::new(Vec2::Y, color)),
+        (end - side, Paint::new(Vec2::new(repeats, 1.0), color)),
+        (end + side, Paint::new(Vec2::X * repeats, color)),
+        (start + side, Paint::new(Vec2::ZERO, dim)),
+    ];
+    fan(mesh, Vec3::ZERO, corners);
+}

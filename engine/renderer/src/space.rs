@@ -1,0 +1,67 @@
+//! Boxes and packed directions.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec3};
+
+/// A box along the axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Extent {
+    pub center: Vec3,
+    /// Half its size.
+    pub half: Vec3,
+}
+
+impl Extent {
+    /// The least box that holds `points`; a point at the origin if there are none.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let mut points = points.into_iter();
+        let first = points.next().unwrap_or_default();
+        let (low, high) = points.fold((first, first), |(low, high), point| (low.min(point), high.max(point)));
+        Self { center: (low + high) / 2.0, half: (high - low) / 2.0 }
+    }
+
+    pub fn cube(center: Vec3, radius: f32) -> Self {
+        Self { center, half: Vec3::splat(radius.abs()) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self::around(
+            [self, other].into_iter().flat_map(|each| [each.center - each.half, each.center + each.half]),
+        )
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { center: self.center, half: self.half + margin }
+    }
+
+    /// A box that holds this one after it is moved.
+    pub fn transformed(self, transform: &Affine3A) -> Self {
+        Self { center: transform.transform_point3(self.center), half: transform.matrix3.abs() * self.half }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.center - other.center).abs().cmplt(self.half + other.half).all()
+    }
+
+    pub fn distance_squared(self, point: Vec3) -> f32 {
+        ((point - self.center).abs() - self.half).max(Vec3::ZERO).length_squared()
+    }
+}
+
+/// Unpacks the directions that models and light grids store as two angles of a byte each.
+pub struct Compass {
+    sin_cos: [(f32, f32); 256],
+}
+
+impl Compass {
+    pub fn new() -> Self {
+        Self { sin_cos: std::array::from_fn(|step| (step as f32 * TAU / 256.0).sin_cos()) }
+    }
+
+    /// The first angle is measured from straight up, the second about that axis.
+    pub fn direction(&self, angles: [u8; 2]) -> Vec3 {
+        let [(outward, up), (y, x)] = angles.map(|angle| self.sin_cos[usize::from(angle)]);
+        Vec3::new(x * outward, y * outward, up)
+    }
+}

@@ -1,0 +1,94 @@
+//! The light that falls on models.
+
+use glam::Vec3;
+use harena_formats::bsp;
+use harena_scene::Light;
+
+use crate::Settings;
+use crate::space::Compass;
+
+/// The share of a map's ambient light that models get.
+const AMBIENT_SCALE: f32 = 0.6;
+/// Ambient light that every model gets, with or without the flag that asks for it, as in ioquake3.
+const LEAST_AMBIENT: f32 = 32.0 / 255.0;
+/// Both kinds of light where there is no grid.
+const WITHOUT_GRID: f32 = 150.0 / 255.0;
+/// The strength of a dynamic light at its radius.
+const AT_RADIUS: f32 = 16.0 / 255.0;
+/// A dynamic light grows no stronger within this distance.
+const NEAREST_LIGHT: f32 = 16.0;
+
+/// Light from all around and from one direction, where 1 is full.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Illumination {
+    pub ambient: Vec3,
+    pub directed: Vec3,
+    pub direction: Vec3,
+}
+
+impl Illumination {
+    pub fn without_grid(sun: Vec3, white: f32) -> Self {
+        let light = Vec3::splat(WITHOUT_GRID * white);
+        Self { ambient: light, directed: light, direction: sun }
+    }
+
+    /// With the least ambient light and the scene's dynamic lights added.
+    pub fn finished(self, point: Vec3, lights: &[Light], white: f32) -> Self {
+        let (mut directed, mut pull) = (self.directed, self.direction * self.directed.length());
+        for light in lights {
+            let offset = light.origin - point;
+            let strength = AT_RADIUS * (light.radius / offset.length().max(NEAREST_LIGHT)).powi(2);
+            directed += light.color * strength;
+            pull += offset.normalize_or_zero() * strength;
+        }
+        let ambient = (self.ambient + LEAST_AMBIENT * white).min(Vec3::splat(white));
+        Self { ambient, directed, direction: pull.normalize_or_zero() }
+    }
+}
+
+pub struct LightGrid {
+    grid: bsp::LightGrid,
+    compass: Compass,
+}
+
+impl LightGrid {
+    pub fn new(grid: &bsp::LightGrid, settings: &Settings) -> Self {
+        let mut grid = grid.clone();
+        for sample in &mut grid.samples {
+            (sample.ambient, sample.directed) =
+                (settings.map_light(sample.ambient), settings.map_light(sample.directed));
+        }
+        Self { grid, compass: Compass::new() }
+    }
+
+    /// Blends the eight samples around `point`, leaving out those inside walls.
+    pub fn at(&self, point: Vec3) -> Illumination {
+        let bsp::LightGrid { origin, spacing, counts, ref samples } = self.grid;
+        let place = (point - origin) / spacing;
+        let (first, fraction) = (place.floor(), place - place.floor());
+        let color = |rgb: [u8; 3]| Vec3::from(rgb.map(f32::from)) / 255.0;
+        let (mut sum, mut total) = (Illumination::default(), 0.0);
+        for corner in 0..8 {
+            let far = [0, 1, 2].map(|axis| corner >> axis & 1);
+            let [x, y, z] = [0, 1, 2].map(|axis| (first[axis] as usize).min(counts[axis] - 1) + far[axis]);
+            if x == counts[0] || y == counts[1] || z == counts[2] {
+                continue;
+            }
+            let sample = samples[(z * counts[1] + y) * counts[0] + x];
+            if sample.ambient != [0; 3] {
+                let weight =
+                    Vec3::select(far.map(|far| far == 1).into(), fraction, 1.0 - fraction).element_product();
+                sum.ambient += color(sample.ambient) * weight;
+                sum.directed += color(sample.directed) * weight;
+                sum.direction += self.compass.direction([sample.polar, sample.azimuth]) * weight;
+                total += weight;
+            }
+        }
+        let scale = if total > 0.0 { total.recip() } else { 0.0 };
+        Illumination {
+            ambient: sum.ambient * scale * AMBIENT_SCALE,
+            directed: sum.directed * scale,
+            direction: sum.direction.normalize_or_zero(),
+        }
+    }
+}
