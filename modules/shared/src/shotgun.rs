@@ -23,3 +23,17 @@ pub fn pattern(muzzle: Vec3, direction: Vec3, mut seed: i32) -> [Vec3; PELLETS] 
     };
     std::array::from_fn(|_| muzzle + forward * RANGE + right * stray() + up * stray())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_gives_the_pellets_that_openarena_gives() {
+        let [first, second, ..] = pattern(Vec3::ZERO, Vec3::X * 4096.0, 7);
+        assert_eq!(
+            [first, second],
+            [Vec3::new(RANGE, -2746.6797, -4818.994), Vec3::new(RANGE, -1505.957, 10654.15)]
+        );
+    }
+}

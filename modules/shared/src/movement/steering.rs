@@ -210,14 +210,16 @@ impl Step<'_> {
 
     fn accelerate(&mut self, wish: Wish, acceleration: f32) {
         let velocity = &mut self.player.velocity;
-        let (direction, shortfall) = if self.rules.settings.dm_flags.contains(DmFlags::NO_BUNNY) {
-            split(wish.direction * wish.speed - *velocity)
-        } else {
-            // Only speed along the wish direction is capped; strafe jumping depends on that.
-            (wish.direction, wish.speed - velocity.dot(wish.direction))
-        };
+        let push = acceleration * self.seconds * wish.speed;
+        if self.rules.settings.dm_flags.contains(DmFlags::NO_BUNNY) {
+            let (direction, shortfall) = split(wish.direction * wish.speed - *velocity);
+            *velocity += direction * push.min(shortfall);
+            return;
+        }
+        // Only speed along the wish direction is capped; strafe jumping depends on that.
+        let shortfall = wish.speed - velocity.dot(wish.direction);
         if shortfall > 0.0 {
-            *velocity += direction * (acceleration * self.seconds * wish.speed).min(shortfall);
+            *velocity += wish.direction * push.min(shortfall);
         }
     }
 
