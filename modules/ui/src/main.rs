@@ -1,3 +1,5 @@
 //! Exports the stock ui module.
 
 #![no_main]
+
+harena_sdk::export_ui!(harena_ui::Menus);

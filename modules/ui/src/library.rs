@@ -1,0 +1,129 @@
+//! What is installed: maps, bots and player models.
+
+use glam::Vec2;
+use harena_sdk::{Info, files, text};
+use harena_shared::catalog;
+
+use crate::toolkit::{Card, Gallery};
+
+/// Level shots are screenshots of this shape, whatever the shape of their files.
+pub const SHOT_ASPECT: f32 = 4.0 / 3.0;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Map {
+    /// The name of its file, without folder or extension.
+    pub name: String,
+    pub title: String,
+    /// The bots that its author chose for it.
+    pub regulars: Vec<String>,
+    pub purpose: Purpose,
+}
+
+/// What a map is made for, in the order of the list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Deathmatch,
+    /// No arena file describes it.
+    Unknown,
+    Teams,
+}
+
+impl Map {
+    pub fn shot(&self) -> String {
+        format!("levelshots/{}", self.name)
+    }
+}
+
+pub fn maps() -> Vec<Map> {
+    describe_maps(&files::list("maps", ".bsp"), &catalog::arenas())
+}
+
+/// The maps with these file names: deathmatch maps first, and then by title.
+pub fn describe_maps(files: &[String], arenas: &[Info]) -> Vec<Map> {
+    let describe = |name: &str| {
+        let arena =
+            arenas.iter().find(|arena| arena.get("map").is_some_and(|map| map.eq_ignore_ascii_case(name)));
+        let value = |key| arena.and_then(|arena| arena.get(key)).filter(|value| !value.trim().is_empty());
+        let purpose = match value("type") {
+            None if arena.is_none() => Purpose::Unknown,
+            Some(types) if !types.split_whitespace().any(|kind| kind.eq_ignore_ascii_case("ffa")) => {
+                Purpose::Teams
+            }
+            _ => Purpose::Deathmatch,
+        };
+        Map {
+            name: name.to_owned(),
+            title: text::strip_colors(value("longname").unwrap_or(name)),
+            regulars: value("bots").unwrap_or("").split_whitespace().map(str::to_owned).collect(),
+            purpose,
+        }
+    };
+    let mut maps: Vec<_> =
+        files.iter().filter_map(|file| file.rsplit_once('.')).map(|(name, _)| describe(name)).collect();
+    maps.sort_by_cached_key(|map| (map.purpose, map.title.to_ascii_lowercase(), map.name.clone()));
+    maps
+}
+
+/// Somebody with a face: a bot, a player, or a model to wear.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Character {
+    pub name: String,
+    /// `MODEL/SKIN`, in lower case.
+    pub model: String,
+}
+
+impl Character {
+    pub fn new(name: &str, model: &str) -> Self {
+        let skin = if model.contains('/') { "" } else { "/default" };
+        Self { name: name.to_owned(), model: model.to_ascii_lowercase() + skin }
+    }
+
+    pub fn gallery() -> Gallery {
+        Gallery::new(Vec2::new(100.0, 124.0), 1.0)
+    }
+
+    pub fn card(&self) -> Card {
+        let picture = format!("models/players/{}", self.model.replacen('/', "/icon_", 1));
+        Card { picture, title: text::strip_colors(&self.name), ..Card::default() }
+    }
+}
+
+pub fn bots() -> Vec<Character> {
+    let describe =
+        |bot: &Info| bot.get("name").map(|name| Character::new(name, bot.get("model").unwrap_or(name)));
+    let mut bots: Vec<_> = catalog::bots().iter().filter_map(describe).collect();
+    bots.sort_by_cached_key(|bot| bot.name.to_ascii_lowercase());
+    bots.dedup_by(|a, b| a.name.eq_ignore_ascii_case(&b.name));
+    bots
+}
+
+/// Every model and skin that has an icon, named after the model.
+pub fn models() -> Vec<Character> {
+    let mut models = Vec::new();
+    for folder in files::list("models/players", "/") {
+        let model = folder.trim_end_matches('/');
+        for file in files::list(&format!("models/players/{model}"), "") {
+            if let Some((skin, _)) = file.strip_prefix("icon_").and_then(|icon| icon.rsplit_once('.')) {
+                models.push(Character::new(model, &format!("{model}/{skin}")));
+            }
+        }
+    }
+    models.sort_by_cached_key(|wear| {
+        (wear.name.clone(), !wear.model.ends_with("/default"), wear.model.clone())
+    });
+    models.dedup();
+    models
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_installed_map_is_listed_with_deathmatch_first() {
+        let (arenas, _) =
+            catalog::parse("{map CTF1 type ctf} {map dm longname ^1Zoo type \"team ffa\"} {map gone}");
+        let maps = describe_maps(&["ctf1.bsp", "new.BSP", "dm.bsp"].map(String::from), &arenas);
+        assert_eq!(maps.iter().map(|map| &*map.title).collect::<Vec<_>>(), ["Zoo", "new", "ctf1"]);
+    }
+}

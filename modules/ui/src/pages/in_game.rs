@@ -1,0 +1,103 @@
+//! The menu that Escape opens in a match.
+
+use harena_sdk::ui::configstring;
+use harena_sdk::{ClientId, Info, get_cvar, text};
+use harena_shared::Team;
+use harena_shared::configstring::{MESSAGE, SERVER_INFO, player};
+
+use super::{AddBots, RemoveBots, Settings, run};
+use crate::toolkit::{Frame, Layout, theme};
+use crate::{Page, Transition};
+
+/// What can be done about the match, over the match itself.
+pub struct InGameMenu;
+
+#[derive(Clone, Copy)]
+enum Action {
+    Resume,
+    /// Run a command, and go back to the match to see what it does.
+    Run(&'static str),
+    Open(fn() -> Transition),
+}
+
+impl Page for InGameMenu {
+    fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
+        let mut column = frame.page().cut_left(400.0).inset(24.0, 0.0);
+        let mut rest = frame.canvas.bounds();
+        let [shade, veil] = [0.92, 0.3].map(|opacity| theme::BACKGROUND.faded(opacity));
+        frame.canvas.fill(rest.cut_left(column.position.x + 220.0), shade);
+        frame.canvas.blend_across(rest.cut_left(420.0), [shade, veil]);
+        frame.canvas.fill(rest, veil);
+        frame.hints(column.cut_bottom(22.0), &[("Enter", "Accept"), ("Esc", "Resume")]);
+
+        let hosting = get_cvar("sv_running").is_some_and(|running| text::integer(&running) != 0);
+        let entries = entries(hosting, is_spectating());
+        let mut column = column.centered(column.size.x, 76.0 + entries.len() as f32 * (38.0 + theme::GAP));
+        let mut heading = column.cut_top(76.0);
+        heading.size.x = 720.0;
+        let name = Info::parse(&configstring(SERVER_INFO)).get("mapname").unwrap_or("").to_owned();
+        let title = Some(text::strip_colors(&configstring(MESSAGE))).filter(|title| !title.trim().is_empty());
+        frame.canvas.text(heading.cut_top(36.0), title.as_deref().unwrap_or(&name).trim(), theme::TITLE);
+        frame.canvas.text(heading.cut_top(20.0), &name, theme::BODY.colored(theme::ACCENT));
+
+        let mut chosen = None;
+        for (label, action) in entries {
+            if frame.entry(column.row(38.0), label) {
+                chosen = Some(action);
+            }
+        }
+        Some(match chosen? {
+            Action::Resume => Transition::Close,
+            Action::Run(command) => {
+                run(command);
+                Transition::Close
+            }
+            Action::Open(page) => page(),
+        })
+    }
+}
+
+/// The clients in the match, each with its configstring.
+pub fn players() -> impl Iterator<Item = (ClientId, Info)> {
+    let slots = (0..ClientId::COUNT as u8).map(|slot| (ClientId(slot), configstring(player(ClientId(slot)))));
+    slots.filter(|(_, info)| !info.is_empty()).map(|(client, info)| (client, Info::parse(&info)))
+}
+
+/// Whether this player is watching, if that can be told. A ui is not given its slot, so it goes by being the
+/// only human, or else by name.
+fn is_spectating() -> Option<bool> {
+    let mut humans: Vec<_> =
+        players().map(|(_, info)| info).filter(|info| info.get("skill").is_none()).collect();
+    if humans.len() > 1 {
+        let name = get_cvar("name");
+        humans.retain(|info| info.get("n") == name.as_deref());
+    }
+    let [own] = &humans[..] else { return None };
+    Some(own.integer("t") == Team::Spectator.wire())
+}
+
+fn entries(hosting: bool, spectating: Option<bool>) -> Vec<(&'static str, Action)> {
+    let all = [
+        (true, "Resume", Action::Resume),
+        (spectating != Some(false), "Join the match", Action::Run("team free")),
+        (spectating != Some(true), "Spectate", Action::Run("team spectator")),
+        (hosting, "Add bots", Action::Open(|| Transition::to(AddBots::load()))),
+        (hosting, "Remove bots", Action::Open(|| Transition::to(RemoveBots::default()))),
+        (true, "Settings", Action::Open(|| Transition::to(Settings::load()))),
+        (hosting, "Restart match", Action::Run("map_restart 0")),
+        (true, "Leave match", Action::Run("disconnect")),
+        (true, "Quit", Action::Run("quit")),
+    ];
+    all.into_iter().filter(|&(offered, ..)| offered).map(|(_, label, action)| (label, action)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watching_guest_can_join_but_not_run_the_server() {
+        let labels: Vec<_> = entries(false, Some(true)).into_iter().map(|(label, _)| label).collect();
+        assert_eq!(labels, ["Resume", "Join the match", "Settings", "Leave match", "Quit"]);
+    }
+}

@@ -1,0 +1,85 @@
+//! A small immediate-mode widget toolkit.
+//!
+//! A page is a function over a [`Frame`]: it cuts the screen into rectangles and names a widget for each. It
+//! runs once for every input, with nothing drawn, and once to draw, with no input. So no key waits for a
+//! frame, and a page can be tested without an engine.
+//!
+//! Lengths are in units. The canvas is at least 960 by 540 of them and has the window's shape.
+
+mod canvas;
+mod frame;
+mod gallery;
+mod input;
+mod layout;
+pub mod theme;
+mod typeface;
+mod widgets;
+
+use glam::Vec2;
+use harena_sdk::audio::{Sound, Source};
+use harena_sdk::graphics::Screen;
+
+use canvas::Art;
+pub use canvas::{Align, Canvas, Face, Style};
+pub use frame::{Focus, Frame, Look};
+pub use gallery::{Card, Gallery};
+pub use input::{Controls, Input};
+pub use layout::Layout;
+
+/// A sound of the menus.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    /// Something was chosen.
+    Accept,
+    /// The focus or a value moved.
+    Move,
+    /// A page closed.
+    Back,
+    /// Nothing can be done.
+    Refuse,
+}
+
+/// What all pages share. The default has no art or sound, and makes no syscalls until it draws.
+#[derive(Default)]
+pub struct Toolkit {
+    /// The keyboard and the mouse.
+    pub controls: Controls,
+    /// Whether a match shows through the menus.
+    pub over_match: bool,
+    art: Art,
+    sounds: [Option<Sound>; 4],
+    pixels: Vec2,
+    time: i32,
+}
+
+impl Toolkit {
+    /// Loads the fonts and sounds. Those that are missing are done without.
+    pub fn load() -> Self {
+        let sounds = [1, 2, 3, 4].map(|number| Sound::load(&format!("sound/misc/menu{number}.wav")).ok());
+        Self { art: Art::load(), sounds, ..Self::default() }
+    }
+
+    /// Notes the window's size and the time, before a page is drawn.
+    pub fn begin_drawing(&mut self, pixels: Vec2, time: i32) {
+        (self.pixels, self.time) = (pixels, time);
+        self.art.renew_allowance();
+    }
+
+    /// Starts one run of a page, to draw on `screen` or to handle `input`.
+    pub fn frame<'a>(
+        &'a mut self,
+        focus: &'a mut Focus,
+        screen: Option<&'a mut Screen>,
+        input: Option<Input>,
+    ) -> Frame<'a> {
+        let canvas = Canvas::new(screen, &mut self.art, self.pixels);
+        Frame::new(canvas, focus, input, self.controls.pointer(), self.time, self.over_match)
+    }
+
+    /// Plays a sound.
+    pub fn play(&self, cue: Cue) {
+        if let Some(sound) = self.sounds[cue as usize] {
+            sound.play(Source::Listener, 0);
+        }
+    }
+}

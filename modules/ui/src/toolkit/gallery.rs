@@ -1,0 +1,199 @@
+//! A scrolling grid of pictures with captions, one of which is selected.
+
+use glam::Vec2;
+use harena_sdk::graphics::{Color, Rect};
+
+use super::{Align, Cue, Frame, Input, Layout, Look, theme};
+
+const GAP: f32 = 8.0;
+const SCROLL_BAR: f32 = 14.0;
+const CAPTION_LINE: f32 = 16.0;
+const DOUBLE_CLICK_TIME: i32 = 500;
+
+/// What a gallery shows of one thing.
+#[derive(Debug, Clone, Default)]
+pub struct Card {
+    /// The name of its picture, which is loaded when it first comes into view.
+    pub picture: String,
+    /// Its caption.
+    pub title: String,
+    /// A second line, unless this is empty.
+    pub note: String,
+}
+
+/// The state of a grid of [`Card`]s.
+#[derive(Debug, Clone)]
+pub struct Gallery {
+    /// The size that a card would like. Cards grow or shrink to fill the room.
+    card: Vec2,
+    /// How many times as wide as high the pictures are.
+    aspect: f32,
+    selected: usize,
+    first_row: usize,
+    /// Whether the view keeps the selection in sight. Scrolling by the mouse lets go of it.
+    following: bool,
+    /// Whether the mouse button last went down on the scroll bar.
+    scrubbing: bool,
+    last_click: Option<(usize, i32)>,
+}
+
+/// How the cards fill the room.
+struct Grid {
+    area: Rect,
+    bar: Rect,
+    count: usize,
+    columns: usize,
+    rows: usize,
+}
+
+impl Grid {
+    fn new(mut area: Rect, card: Vec2, count: usize) -> Self {
+        let bar = area.cut_right(SCROLL_BAR);
+        let fit = ((area.size + GAP) / (card + GAP)).round().max(Vec2::ONE);
+        Self { area, bar, count, columns: fit.x as usize, rows: fit.y as usize }
+    }
+
+    fn hidden_rows(&self) -> usize {
+        self.count.div_ceil(self.columns).saturating_sub(self.rows)
+    }
+
+    /// The cards in view, and their places.
+    fn visible(&self, first_row: usize) -> impl Iterator<Item = (usize, Rect)> {
+        let pitch = (self.area.size + GAP) / Vec2::new(self.columns as f32, self.rows as f32);
+        (first_row * self.columns..self.count).zip(0..self.columns * self.rows).map(move |(index, slot)| {
+            let cell = Vec2::new((slot % self.columns) as f32, (slot / self.columns) as f32);
+            (index, Rect { position: self.area.position + cell * pitch, size: pitch - GAP })
+        })
+    }
+}
+
+impl Gallery {
+    /// A gallery of cards of about this size, whose pictures are `aspect` times as wide as high.
+    pub fn new(card: Vec2, aspect: f32) -> Self {
+        Self { card, aspect, selected: 0, first_row: 0, following: true, scrubbing: false, last_click: None }
+    }
+
+    /// The index of the selected card.
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    /// Selects a card, and brings it into view.
+    pub fn select(&mut self, index: usize) {
+        (self.selected, self.following) = (index, true);
+    }
+
+    /// Shows `count` cards. Returns whether the selected one was chosen, by Enter or a double click.
+    pub fn show(
+        &mut self,
+        frame: &mut Frame,
+        rect: Rect,
+        count: usize,
+        card: impl Fn(usize) -> Card,
+    ) -> bool {
+        let grid = Grid::new(rect, self.card, count);
+        let look = frame.claim(rect);
+        let before = self.selected;
+        let chosen = self.use_mouse(frame, &grid, look) || look.focused && self.use_keys(frame, &grid);
+        self.selected = self.selected.min(count.saturating_sub(1));
+        if chosen {
+            frame.sound(if count > 0 { Cue::Accept } else { Cue::Refuse });
+        } else if self.selected != before {
+            frame.sound(Cue::Move);
+        }
+
+        if self.following {
+            let row = self.selected / grid.columns;
+            self.first_row = self.first_row.clamp((row + 1).saturating_sub(grid.rows), row);
+        }
+        self.first_row = self.first_row.min(grid.hidden_rows());
+        for (index, place) in grid.visible(self.first_row) {
+            let mark =
+                (index == self.selected).then_some(if look.focused { theme::ACCENT } else { theme::MUTED });
+            self.draw_card(frame, place, &card(index), mark);
+        }
+        if grid.hidden_rows() > 0 {
+            frame.scroll_bar(grid.bar, self.first_row, grid.rows, grid.rows + grid.hidden_rows());
+        }
+        chosen && count > 0
+    }
+
+    fn use_keys(&mut self, frame: &mut Frame, grid: &Grid) -> bool {
+        let (at, columns, page) = (self.selected, grid.columns, grid.columns * grid.rows);
+        let target = frame.take_as(|input| match input {
+            Input::Left => Some(at.saturating_sub(1)),
+            Input::Right => Some(at + 1),
+            // Past the first or last row, these move the focus instead.
+            Input::Up => at.checked_sub(columns),
+            Input::Down => ((at / columns + 1) * columns < grid.count).then_some(at + columns),
+            Input::PageUp => Some(at.saturating_sub(page)),
+            Input::PageDown => Some(at + page),
+            Input::Home => Some(0),
+            Input::End => Some(grid.count),
+            _ => None,
+        });
+        target.into_iter().for_each(|target| self.select(target));
+        frame.take(Input::Accept)
+    }
+
+    fn use_mouse(&mut self, frame: &mut Frame, grid: &Grid, look: Look) -> bool {
+        if look.pressed {
+            self.scrubbing = grid.bar.contains(frame.pointer);
+        }
+        let wheel = frame.take_as(|input| match input {
+            Input::Scroll(way) if look.hovered => Some(self.first_row.saturating_add_signed(way)),
+            _ => None,
+        });
+        let scrubbed = (self.scrubbing && (look.pressed || look.dragged)).then(|| {
+            let along = (frame.pointer.y - grid.bar.position.y) / grid.bar.size.y;
+            (along * (grid.rows + grid.hidden_rows()) as f32 - grid.rows as f32 / 2.0).round() as usize
+        });
+        if let Some(row) = wheel.or(scrubbed) {
+            (self.first_row, self.following) = (row, false);
+            return false;
+        }
+
+        let clicked =
+            grid.visible(self.first_row).find(|(_, place)| look.pressed && place.contains(frame.pointer));
+        let Some((index, _)) = clicked else { return false };
+        self.select(index);
+        let last = self.last_click.take();
+        let twice = last.is_some_and(|(card, time)| card == index && frame.time - time < DOUBLE_CLICK_TIME);
+        self.last_click = (!twice).then_some((index, frame.time));
+        twice
+    }
+
+    fn draw_card(&self, frame: &mut Frame, mut rect: Rect, card: &Card, mark: Option<Color>) {
+        let lit = mark.is_some() || rect.contains(frame.pointer);
+        let canvas = &mut frame.canvas;
+        canvas.fill(rect, if lit { theme::RAISED } else { theme::PANEL });
+        if let Some(color) = mark {
+            canvas.outline(rect, 2.0, color);
+        }
+        let lines = if card.note.is_empty() { 1.0 } else { 2.0 };
+        let mut caption = rect.cut_bottom(lines * CAPTION_LINE + 8.0).inset(6.0, 4.0);
+        canvas.text(caption.cut_top(CAPTION_LINE), &card.title, theme::NOTE.colored(theme::TEXT));
+        canvas.text(caption, &card.note, theme::NOTE);
+        frame.portrait(rect, &card.picture, self.aspect, if lit { 1.0 } else { 0.85 });
+    }
+}
+
+impl Frame<'_> {
+    /// Draws a picture as [`Canvas::picture`](super::Canvas::picture) does, or a placeholder without it.
+    pub fn portrait(&mut self, rect: Rect, picture: &str, aspect: f32, brightness: f32) {
+        self.canvas.fill(rect, theme::BACKGROUND);
+        if !self.canvas.picture(rect, picture, aspect, Color::WHITE.dimmed(brightness)) {
+            self.canvas.text(rect, "?", theme::TITLE.colored(theme::RAISED).aligned(Align::Center));
+        }
+    }
+
+    /// Shows along the right edge of `rect` that `shown` of `total` rows are in view, from `first` on.
+    pub fn scroll_bar(&mut self, mut rect: Rect, first: usize, shown: usize, total: usize) {
+        let hovered = rect.contains(self.pointer);
+        let mut track = rect.cut_right(6.0);
+        let row = track.size.y / total as f32;
+        self.canvas.fill(track, theme::PANEL);
+        track.cut_top(row * first as f32);
+        self.canvas.fill(track.cut_top(row * shown as f32), if hovered { theme::MUTED } else { theme::LINE });
+    }
+}
