@@ -1,4 +1,7 @@
 //! Adding bots to a running match, and removing them.
+//!
+//! Both return to the match at once. While it is paused no news of players arrives, so a list that stayed
+//! open would be wrong.
 
 use harena_sdk::graphics::Rect;
 use harena_sdk::ui::configstring;
@@ -38,13 +41,15 @@ impl Page for AddBots {
         let mut bar = action_bar(&mut body);
         let chosen = self.gallery.show(frame, body, self.bots.len(), |index| self.bots[index].card());
         skill_stepper(frame, bar.cut_left(280.0), &mut self.skill);
-        if frame.button(bar.cut_right(200.0), "Add") || chosen || frame.take(Input::Accept) {
-            match self.bots.get(self.gallery.selected()).filter(|_| (taken as i32) < slots) {
-                Some(bot) => run(&add_command(&bot.name, self.skill)),
-                None => frame.sound(Cue::Refuse),
-            }
+        if !(frame.button(bar.cut_right(200.0), "Add") || chosen || frame.take(Input::Accept)) {
+            return None;
         }
-        None
+        let Some(bot) = self.bots.get(self.gallery.selected()).filter(|_| (taken as i32) < slots) else {
+            frame.sound(Cue::Refuse);
+            return None;
+        };
+        run(&add_command(&bot.name, self.skill));
+        Some(Transition::Close)
     }
 
     fn leave(&mut self) {
@@ -79,9 +84,14 @@ impl Page for RemoveBots {
             Character::new(info.get("n").unwrap_or(""), info.get("model").unwrap_or("")).card()
         });
         if frame.button(bar.cut_right(200.0), "Remove") || chosen {
-            run(&format!("clientkick {}", bots[self.gallery.selected()].0.0));
+            let (client, _) = bots[self.gallery.selected()];
+            run(&format!("clientkick {}", client.0));
+        } else if frame.entry(bar.cut_left(280.0), "Remove all") {
+            run("kick allbots");
+        } else {
+            return None;
         }
-        None
+        Some(Transition::Close)
     }
 }
 

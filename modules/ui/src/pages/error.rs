@@ -45,7 +45,7 @@ impl Page for ErrorDialog {
         frame.canvas.fill(dialog, theme::PANEL);
         frame.canvas.fill({ dialog }.cut_top(4.0), theme::ACCENT);
         let mut rest = dialog.inset(MARGIN, MARGIN);
-        frame.canvas.text(rest.cut_top(TITLE_HEIGHT).cut_top(32.0), "The match stopped", theme::TITLE);
+        frame.canvas.text(rest.cut_top(TITLE_HEIGHT).cut_top(32.0), "Something went wrong", theme::TITLE);
 
         let mut message = rest.cut_top(shown as f32 * LINE_HEIGHT);
         if shown < lines.len() {
