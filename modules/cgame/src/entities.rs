@@ -1,0 +1,144 @@
+//! Drawing what the snapshots hold.
+
+mod items;
+mod missiles;
+mod tracked;
+
+use glam::Vec3;
+use harena_sdk::audio::Source;
+use harena_sdk::graphics::{Color, Entity, Form, Model, Orientation, Pose};
+use harena_sdk::{EntityId, EntityState};
+use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, EntityKind, EventCursor, angles};
+pub use tracked::{Entities, Tracked};
+
+use crate::{Channel, Match, Stage, Stopwatch, players, world};
+
+/// The `solid` of an entity whose shape is the inline model in its `model`.
+pub(crate) const INLINE_SOLID: i32 = 0xFF_FFFF;
+
+/// Adds one entity to the scene. Its state and place are in [`Match::entities`].
+pub type Painter = fn(&mut Stage, EntityId);
+
+pub(crate) const STOCK: &[(EntityKind, Painter)] = &[
+    (EntityKind::GENERAL, draw_model),
+    (EntityKind::PLAYER, players::draw),
+    (EntityKind::ITEM, items::draw),
+    (EntityKind::MISSILE, missiles::draw),
+    (EntityKind::GRAPPLE, missiles::draw),
+    (EntityKind::MOVER, draw_mover),
+    (EntityKind::BEAM, draw_laser),
+    (EntityKind::SPEAKER, sound_speaker),
+];
+
+/// Works out where each entity of the current snapshot is at the frame's time.
+pub(crate) fn locate(state: &mut Match) {
+    let shown = state.timeline.current();
+    for EntityState { number, .. } in &shown.entities {
+        let (origin, angles) = state.entities[*number].place_at(state.time, &state.timeline);
+        let ground = state.entities[*number].state.ground();
+        let carried = if state.entities[*number].is_interpolated() {
+            Vec3::ZERO
+        } else {
+            state.entities.travel(ground, shown.server_time, state.time)
+        };
+        let tracked = &mut state.entities[*number];
+        (tracked.origin, tracked.angles) = (world::tame(origin + carried), world::tame(angles));
+    }
+}
+
+/// Snapshots leave the viewer's own entity out, so it is made from the predicted player.
+pub(crate) fn locate_own(state: &mut Match) {
+    let player = &state.player;
+    let own = &mut state.entities[player.entity()];
+    player.write_entity(&mut own.state, &mut EventCursor(player.event_sequence), false);
+    (own.origin, own.angles) = (player.origin, player.view_angles);
+}
+
+pub(crate) fn draw(stage: &mut Stage) {
+    draw_one(stage, stage.state.player.entity());
+    for index in 0..stage.state.timeline.current().entities.len() {
+        draw_one(stage, stage.state.timeline.current().entities[index].number);
+    }
+}
+
+/// Moves the sounds that follow an entity, and returns where to. A door's origin can be far from the door.
+pub(crate) fn place_sounds(stage: &mut Stage, entity: EntityId, state: &EntityState, origin: Vec3) -> Vec3 {
+    let bounds = (state.solid == INLINE_SOLID).then(|| stage.media.inline_bounds(state.model)).flatten();
+    let origin = world::tame(origin + bounds.map_or(Vec3::ZERO, |bounds| bounds.center()));
+    stage.soundscape.place(entity, origin);
+    origin
+}
+
+fn draw_one(stage: &mut Stage, entity: EntityId) {
+    let Tracked { state, origin, .. } = stage.state.entities[entity];
+    let painter = stage.registry.entities.get(&state.kind()).copied();
+    if painter.is_none() && state.kind().event().is_some() {
+        return;
+    }
+
+    let sound_origin = place_sounds(stage, entity, &state, origin);
+    if let Some(sound) = stage.media.sound(stage.state.server.sound(state.loop_sound)) {
+        stage.soundscape.add_loop(entity, sound_origin, sound);
+    }
+    if state.constant_light != 0 {
+        let [red, green, blue, reach] = state.constant_light.to_le_bytes().map(f32::from);
+        stage.scene.add_light(origin, reach * 4.0, Vec3::new(red, green, blue) / 255.0);
+    }
+    if let Some(paint) = painter {
+        paint(stage, entity);
+    }
+}
+
+fn draw_model(stage: &mut Stage, entity: EntityId) {
+    let state = stage.state.entities[entity].state;
+    let model = stage.media.model(stage.state.server.model(state.model));
+    if !state.flags().contains(EntityFlags::NO_DRAW) {
+        add_rigid(stage, entity, model, state.frame as u32);
+    }
+}
+
+fn draw_mover(stage: &mut Stage, entity: EntityId) {
+    let state = stage.state.entities[entity].state;
+    let body = match state.solid {
+        INLINE_SOLID => stage.media.inline_model(state.model),
+        _ => stage.media.model(stage.state.server.model(state.model)),
+    };
+    let ornament = stage.media.model(stage.state.server.model(state.model2));
+    add_rigid(stage, entity, body, 0);
+    add_rigid(stage, entity, ornament, 0);
+}
+
+fn add_rigid(stage: &mut Stage, entity: EntityId, model: Option<Model>, frame: u32) {
+    let Some(model) = model else { return };
+    let tracked = &stage.state.entities[entity];
+    let place = Orientation { origin: tracked.origin, axes: angles::axes(tracked.angles) };
+    let mut drawn = Entity::model(model, place);
+    if let Form::Model { pose, .. } = &mut drawn.form {
+        *pose = Pose { from: frame, to: frame, fraction: 0.0 };
+    }
+    stage.scene.add(&drawn);
+}
+
+fn draw_laser(stage: &mut Stage, entity: EntityId) {
+    let Tracked { state, origin, .. } = stage.state.entities[entity];
+    if let shader @ Some(_) = stage.media.shader("railCore") {
+        let beam = Entity::new(Form::RailCore(state.origin2), origin);
+        stage.scene.add(&Entity { shader, color: Color::rgb(255, 0, 0), ..beam });
+    }
+}
+
+/// A speaker repeats after `frame` tenths of a second, give or take `client` tenths. Without that spread it
+/// waits to be triggered.
+fn sound_speaker(stage: &mut Stage, entity: EntityId) {
+    let now = stage.state.time;
+    let speaker = &mut stage.state.entities[entity];
+    let state = speaker.state;
+    if state.client == 0 || speaker.timer.within(now, speaker.delay) {
+        return;
+    }
+    speaker.timer = Stopwatch::at(now);
+    speaker.delay = ((state.frame as f32 + state.client as f32 * stage.state.random.signed()) * 100.0) as i32;
+    let name = stage.state.server.sound(state.event_parm).to_owned();
+    stage.play(&name, Source::Entity(entity), Channel::Item);
+}

@@ -1,0 +1,145 @@
+//! What is seen and heard when something happens to an entity.
+
+mod body;
+mod obituary;
+mod pickups;
+
+pub(crate) use body::cry_in_pain;
+use glam::Vec3;
+use harena_sdk::EntityState;
+use harena_sdk::audio::Source;
+use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, Event, Holdable};
+pub use obituary::Obituary;
+pub(crate) use obituary::{STOCK as OBITUARIES, place_name};
+
+use self::Reaction::{Call, Sound};
+use crate::assets::sounds;
+use crate::weapons::shots;
+use crate::{Channel, Stage, effects, entities, world};
+
+/// An event, and whom it happened to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Occurrence {
+    /// What happened.
+    pub event: Event,
+    /// Its argument.
+    pub parm: i32,
+    /// The entity that carries it. If that is on behalf of a player, `number` is the player's.
+    pub state: EntityState,
+    /// Where it happened.
+    pub origin: Vec3,
+    /// Where its sounds come from.
+    pub source: Source,
+}
+
+/// What an event does.
+#[derive(Clone, Copy)]
+pub enum Reaction {
+    /// Plays one of these sounds where it happened.
+    Sound(Channel, &'static [&'static str]),
+    /// Anything else.
+    Call(fn(&mut Stage, &Occurrence)),
+}
+
+pub(crate) const STOCK: &[(Event, Reaction)] = &[
+    (Event::FOOTSTEP, Call(body::footstep)),
+    (Event::FOOTSTEP_METAL, Call(|stage, at| body::tread(stage, at, "clank"))),
+    (Event::FOOT_SPLASH, Call(|stage, at| body::tread(stage, at, "splash"))),
+    (Event::FOOT_WADE, Call(|stage, at| body::tread(stage, at, "splash"))),
+    (Event::SWIM, Call(|stage, at| body::tread(stage, at, "splash"))),
+    (Event::STEP_4, Call(|stage, at| body::climb(stage, at, 4.0))),
+    (Event::STEP_8, Call(|stage, at| body::climb(stage, at, 8.0))),
+    (Event::STEP_12, Call(|stage, at| body::climb(stage, at, 12.0))),
+    (Event::STEP_16, Call(|stage, at| body::climb(stage, at, 16.0))),
+    (Event::FALL_SHORT, Call(|stage, at| body::land(stage, at, 8.0, sounds::LAND))),
+    (Event::FALL_MEDIUM, Call(|stage, at| body::land(stage, at, 16.0, "*pain100_1.wav"))),
+    (Event::FALL_FAR, Call(|stage, at| body::land(stage, at, 24.0, "*fall1.wav"))),
+    (Event::JUMP_PAD, Call(effects::jump_pad)),
+    (Event::JUMP, Sound(Channel::Voice, &["*jump1.wav"])),
+    (Event::TAUNT, Sound(Channel::Voice, &["*taunt.wav"])),
+    (Event::WATER_TOUCH, Sound(Channel::Auto, &["sound/player/watr_in.wav"])),
+    (Event::WATER_LEAVE, Sound(Channel::Auto, &["sound/player/watr_out.wav"])),
+    (Event::WATER_UNDER, Sound(Channel::Auto, &["sound/player/watr_un.wav"])),
+    (Event::WATER_CLEAR, Sound(Channel::Auto, &["*gasp.wav"])),
+    (Event::PAIN, Call(body::pain)),
+    (Event::DEATH1, Call(|stage, at| body::die(stage, at, "*death1.wav"))),
+    (Event::DEATH2, Call(|stage, at| body::die(stage, at, "*death2.wav"))),
+    (Event::DEATH3, Call(|stage, at| body::die(stage, at, "*death3.wav"))),
+    (Event::GIB_PLAYER, Call(effects::burst)),
+    (Event::OBITUARY, Call(obituary::report)),
+    (Event::PLAYER_TELEPORT_IN, Call(|stage, at| effects::teleport(stage, at, sounds::TELEPORT_IN))),
+    (Event::PLAYER_TELEPORT_OUT, Call(|stage, at| effects::teleport(stage, at, sounds::TELEPORT_OUT))),
+    (Event::ITEM_PICKUP, Call(pickups::pick_up)),
+    (Event::GLOBAL_ITEM_PICKUP, Call(pickups::proclaim)),
+    (Event::ITEM_RESPAWN, Call(pickups::respawn)),
+    (Event::ITEM_POP, Sound(Channel::Auto, &[sounds::ITEM_RESPAWN])),
+    (Event::POWERUP_QUAD, Sound(Channel::Item, &[shots::QUAD_SOUND])),
+    (Event::POWERUP_BATTLE_SUIT, Sound(Channel::Item, &["sound/items/protect3.wav"])),
+    (Event::POWERUP_REGEN, Sound(Channel::Item, &["sound/items/regen.wav"])),
+    (Event::USE_NOTHING, Sound(Channel::Body, &["sound/items/use_nothing.wav"])),
+    (Event::using(Holdable::MEDKIT), Sound(Channel::Body, &["sound/items/use_medkit.wav"])),
+    (Event::using(Holdable::INVULNERABILITY), Sound(Channel::Body, &["sound/items/invul_activate.wav"])),
+    (Event::NO_AMMO, Call(pickups::run_dry)),
+    (Event::CHANGE_WEAPON, Sound(Channel::Auto, &[sounds::CHANGE_WEAPON])),
+    (Event::FIRE_WEAPON, Call(shots::fire)),
+    (Event::BULLET_HIT_FLESH, Call(shots::bullet)),
+    (Event::BULLET_HIT_WALL, Call(shots::bullet)),
+    (Event::SHOTGUN, Call(shots::pellets)),
+    (Event::RAIL_TRAIL, Call(shots::rail)),
+    (Event::MISSILE_HIT, Call(shots::missile_hit)),
+    (Event::MISSILE_MISS, Call(shots::missile_miss)),
+    (Event::MISSILE_MISS_METAL, Call(shots::missile_miss)),
+    (
+        Event::GRENADE_BOUNCE,
+        Sound(Channel::Auto, &["sound/weapons/grenade/hgrenb1a.wav", "sound/weapons/grenade/hgrenb2a.wav"]),
+    ),
+    (Event::MINE_STICK, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbimpd.wav"])),
+    (Event::MINE_TRIGGER, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbactv.wav"])),
+    (Event::KAMIKAZE, Sound(Channel::Auto, &["sound/items/kam_explode.wav"])),
+    (Event::GENERAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, at.source, Channel::Voice))),
+    (Event::GLOBAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, Source::Listener, Channel::Auto))),
+    (Event::STOP_LOOPING_SOUND, Call(|stage, at| stage.state.entities[at.state.number].state.loop_sound = 0)),
+];
+
+/// Does whatever the registry has for an event.
+pub fn raise(stage: &mut Stage, at: &Occurrence) {
+    match stage.registry.events.get(&at.event).copied() {
+        Some(Sound(channel, names)) => {
+            if let Some(name) = stage.state.random.pick(names) {
+                stage.play(name, at.source, channel);
+            }
+        }
+        Some(Call(handler)) => handler(stage, at),
+        None => {}
+    }
+}
+
+/// Raises the events that are new in the current snapshot.
+pub(crate) fn raise_from_snapshot(stage: &mut Stage) {
+    for index in 0..stage.state.timeline.current().entities.len() {
+        let snapshot = stage.state.timeline.current();
+        let mut state = snapshot.entities[index];
+        let carrier = state.kind().event().is_some() && !stage.registry.entities.contains_key(&state.kind());
+        let Some(event) = stage.state.entities[state.number].take_event(carrier) else { continue };
+
+        let origin = world::tame(state.position.position_at(snapshot.server_time));
+        let source = if !carrier {
+            entities::place_sounds(stage, state.number, &state, origin);
+            Source::Entity(state.number)
+        } else if state.flags().contains(EntityFlags::PLAYER_EVENT)
+            && let Some(player) = world::entity(state.other_entity)
+        {
+            state.number = player;
+            Source::Point(player, origin)
+        } else {
+            Source::Point(state.number, origin)
+        };
+        raise(stage, &Occurrence { event, parm: state.event_parm, state, origin, source });
+    }
+}
+
+fn play_indexed(stage: &mut Stage, index: i32, source: Source, channel: Channel) {
+    let name = stage.state.server.sound(index).to_owned();
+    stage.play(&name, source, channel);
+}

@@ -1,0 +1,52 @@
+//! Items being taken and returning, and the changes of weapon that follow.
+
+use harena_sdk::audio::Source;
+use harena_shared::prelude::*;
+use harena_shared::{Item, ItemKind, Weapon};
+
+use super::Occurrence;
+use crate::assets::sounds;
+use crate::{Channel, Stage, Stopwatch};
+
+pub(super) fn pick_up(stage: &mut Stage, at: &Occurrence) {
+    let Some(&item) = stage.registry.items.get(Item(at.parm)) else { return };
+    // The own sound of these comes with the event that everybody gets.
+    let proclaimed = matches!(item.kind, ItemKind::Powerup(_) | ItemKind::Team(_));
+    if let Some(sound) = if proclaimed { Some(sounds::POWERUP_PICKUP) } else { item.sound } {
+        stage.play(sound, at.source, Channel::Auto);
+    }
+
+    let state = &mut stage.state;
+    if !state.is_viewer(at.state.number) {
+        return;
+    }
+    state.notices.pickup = (Item(at.parm), Stopwatch::at(state.time));
+    if let ItemKind::Weapon(weapon) = item.kind {
+        let wanted = match stage.settings.auto_switch.get() {
+            0 => false,
+            1 => weapon != Weapon::MACHINEGUN,
+            _ => !state.previous_player.has_weapon(weapon),
+        };
+        if wanted {
+            state.selection.select(weapon, state.time);
+        }
+    }
+}
+
+pub(super) fn proclaim(stage: &mut Stage, at: &Occurrence) {
+    if let Some(sound) = stage.registry.items.get(Item(at.parm)).and_then(|item| item.sound) {
+        stage.play(sound, Source::Listener, Channel::Auto);
+    }
+}
+
+pub(super) fn respawn(stage: &mut Stage, at: &Occurrence) {
+    stage.state.entities[at.state.number].timer = Stopwatch::at(stage.state.time);
+    stage.play(sounds::ITEM_RESPAWN, at.source, Channel::Auto);
+}
+
+pub(super) fn run_dry(stage: &mut Stage, at: &Occurrence) {
+    let state = &mut stage.state;
+    if state.is_viewer(at.state.number) {
+        state.selection.fall_back(&state.player, &stage.registry, state.time);
+    }
+}

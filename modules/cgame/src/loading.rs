@@ -1,0 +1,124 @@
+//! Loading what a match is sure to need, a little at a time, behind a picture of the map.
+
+use glam::Vec2;
+use harena_sdk::graphics::{Color, Rect, Screen};
+use harena_sdk::{ClientId, console};
+use harena_shared::{Item, ItemKind};
+
+use crate::assets::{self, models, shaders, sounds};
+use crate::hud::{ACCENT, Align, Canvas, MUTED, Style};
+use crate::{Registry, ServerInfo, Stage, weapons};
+
+/// Real milliseconds of work between two drawings of the screen.
+const STEP: i32 = 100;
+
+#[derive(Debug, Clone, Copy)]
+enum Task {
+    Shader(&'static str),
+    Model(&'static str),
+    Sound(&'static str),
+    Item(Item),
+    Player(ClientId),
+    /// The models and sounds that the map names.
+    Scenery,
+}
+
+/// What is left to load.
+pub(crate) struct Loader {
+    tasks: Vec<Task>,
+    done: usize,
+}
+
+impl Loader {
+    pub fn plan(server: &ServerInfo, registry: &Registry) -> Self {
+        let items = server.items.iter().copied().filter(|&item| registry.items.get(item).is_some());
+        let clients =
+            (0..ClientId::COUNT as u8).map(ClientId).filter(|&client| server.client(client).is_some());
+        let tasks = (shaders::ALL.iter().chain(&assets::DIGITS).copied().map(Task::Shader))
+            .chain(models::ALL.iter().chain(&assets::GIBS).copied().map(Task::Model))
+            .chain(sounds::ALL.iter().copied().map(Task::Sound))
+            .chain([Task::Scenery])
+            .chain(items.map(Task::Item))
+            .chain(clients.map(Task::Player));
+        Self { tasks: tasks.collect(), done: 0 }
+    }
+}
+
+/// Loads a little more, and returns whether that was all.
+pub(crate) fn step(stage: &mut Stage) -> bool {
+    let started = console::milliseconds();
+    while let Some(&task) = stage.loader.tasks.get(stage.loader.done) {
+        if console::milliseconds().wrapping_sub(started) >= STEP {
+            return false;
+        }
+        perform(stage, task);
+        stage.loader.done += 1;
+    }
+    true
+}
+
+fn perform(stage: &mut Stage, task: Task) {
+    let (media, server) = (&mut stage.media, &stage.state.server);
+    match task {
+        Task::Shader(name) => _ = media.shader(name),
+        Task::Model(name) => _ = media.model(name),
+        Task::Sound(name) => _ = media.sound(name),
+        Task::Item(item) => load_item(stage, item),
+        Task::Player(client) => _ = server.client(client).map(|info| media.outfit(&info.costume)),
+        Task::Scenery => {
+            for index in 1..256 {
+                media.model(server.model(index));
+                // A star names a sound in a player's own voice.
+                if !server.sound(index).starts_with('*') {
+                    media.sound(server.sound(index));
+                }
+            }
+        }
+    }
+}
+
+fn load_item(stage: &mut Stage, item: Item) {
+    let Some(&spec) = stage.registry.items.get(item) else { return };
+    spec.models.iter().for_each(|name| _ = stage.media.model(name));
+    spec.sound.iter().for_each(|name| _ = stage.media.sound(name));
+    stage.media.shader(spec.icon);
+    if let ItemKind::Weapon(weapon) = spec.kind {
+        weapons::load(stage, weapon);
+    }
+}
+
+pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
+    const BAND: f32 = 116.0;
+    const MARGIN: f32 = 32.0;
+    let (media, server) = (&mut stage.media, &stage.state.server);
+    let mut canvas = Canvas::new(screen, media.font(), 1.0);
+    let size = canvas.size;
+
+    // Level shots are 4:3 views, whatever the shape of their files. Crop rather than stretch.
+    let shot =
+        media.shader(&format!("levelshots/{}", server.map)).or_else(|| media.shader("menu/art/unknownmap"));
+    let cover = Vec2::new(4.0, 3.0) * (size / Vec2::new(4.0, 3.0)).max_element();
+    canvas.picture(Rect { position: (size - cover) / 2.0, size: cover }, shot, Color::WHITE);
+
+    let top = size.y - BAND;
+    let width = size.x - 2.0 * MARGIN;
+    canvas.fill(Rect::new(0.0, top, size.x, BAND), Color([6, 8, 12, 215]));
+    let title = if server.title.is_empty() { &server.map } else { &server.title };
+    for (line, y, style) in [
+        (title, 28.0, Style::new(24.0, Align::Left)),
+        (&summary(server), 56.0, Style::new(14.0, Align::Left).colored(MUTED)),
+        (&server.motd, 75.0, Style::new(14.0, Align::Left).colored(ACCENT)),
+    ] {
+        canvas.text(Vec2::new(MARGIN, top + y), canvas.clip(line, style.height, width), style);
+    }
+
+    let progress = stage.loader.done as f32 / stage.loader.tasks.len() as f32;
+    canvas.fill(Rect::new(MARGIN, top + 92.0, width, 6.0), Color::WHITE.faded(0.2));
+    canvas.fill(Rect::new(MARGIN, top + 92.0, width * progress, 6.0), ACCENT);
+}
+
+fn summary(server: &ServerInfo) -> String {
+    let frags = (server.frag_limit > 0).then(|| format!("frag limit {}", server.frag_limit));
+    let time = (server.time_limit > 0).then(|| format!("time limit {}", server.time_limit));
+    [Some(server.map.clone()), frags, time].into_iter().flatten().collect::<Vec<_>>().join(" - ")
+}

@@ -1,0 +1,112 @@
+//! Assets by name, each loaded once.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use harena_sdk::Bounds;
+use harena_sdk::audio::Sound;
+use harena_sdk::cgame::prediction;
+use harena_sdk::graphics::{Font, Model, Shader, ShaderUse};
+use harena_shared::{Items, Weapon};
+
+use crate::players::{Costume, Outfit};
+use crate::weapons::WeaponModels;
+
+/// The most names of one sort that are remembered, as a server can keep sending new ones.
+const MOST_NAMES: usize = 4096;
+
+/// The models, shaders and sounds in use. Each loads when first asked for, and one that is missing is `None`.
+#[derive(Default)]
+pub struct Media {
+    models: HashMap<String, Option<Model>>,
+    shaders: HashMap<String, Option<Shader>>,
+    sounds: HashMap<String, Option<Sound>>,
+    font: Option<Option<Font>>,
+    inline_models: HashMap<u8, Option<(Option<Model>, Bounds)>>,
+    weapons: HashMap<Weapon, Option<WeaponModels>>,
+    outfits: HashMap<Costume, Option<Rc<Outfit>>>,
+}
+
+impl Media {
+    /// An MD3 file.
+    pub fn model(&mut self, name: &str) -> Option<Model> {
+        cached(&mut self.models, name, || Model::load(name).ok())
+    }
+
+    /// A shader or an image.
+    pub fn shader(&mut self, name: &str) -> Option<Shader> {
+        cached(&mut self.shaders, name, || Shader::load(name, ShaderUse::Mipmapped).ok())
+    }
+
+    /// A sound file.
+    pub fn sound(&mut self, name: &str) -> Option<Sound> {
+        cached(&mut self.sounds, name, || Sound::load(name).ok())
+    }
+
+    /// The font of the HUD.
+    pub fn font(&mut self) -> Option<Font> {
+        *self.font.get_or_insert_with(|| Font::load("gfx/2d/bigchars").ok())
+    }
+
+    /// The map's inline model `*index`.
+    pub fn inline_model(&mut self, index: i32) -> Option<Model> {
+        self.inline(index)?.0
+    }
+
+    /// The extent of that model, if the map has it.
+    pub fn inline_bounds(&mut self, index: i32) -> Option<Bounds> {
+        Some(self.inline(index)?.1)
+    }
+
+    /// The parts of a weapon, which are named after the model of the item that gives it.
+    pub fn weapon(&mut self, weapon: Weapon, items: &Items) -> Option<WeaponModels> {
+        if let Some(&models) = self.weapons.get(&weapon) {
+            return models;
+        }
+        let models = WeaponModels::load(self, weapon, items);
+        self.weapons.insert(weapon, models);
+        models
+    }
+
+    /// A player's body; the default one, after a warning, if `costume` cannot be loaded.
+    pub fn outfit(&mut self, costume: &Costume) -> Option<Rc<Outfit>> {
+        if let Some(outfit) = self.outfits.get(costume) {
+            return outfit.clone();
+        }
+        if self.outfits.len() >= MOST_NAMES {
+            return self.outfits.get(&Costume::default())?.clone();
+        }
+        let outfit = match Outfit::load(self, costume) {
+            Ok(outfit) => Some(Rc::new(outfit)),
+            Err(cause) => {
+                harena_sdk::warn!("cannot load the player model {costume}: {cause}");
+                (*costume != Costume::default()).then(|| self.outfit(&Costume::default())).flatten()
+            }
+        };
+        self.outfits.insert(costume.clone(), outfit.clone());
+        outfit
+    }
+
+    /// A trigger has bounds but nothing to draw.
+    fn inline(&mut self, index: i32) -> Option<(Option<Model>, Bounds)> {
+        let index = u8::try_from(index).ok()?;
+        *self.inline_models.entry(index).or_insert_with(|| {
+            let bounds = prediction::inline_model_bounds(index.into())?;
+            Some((Model::load(&format!("*{index}")).ok(), bounds))
+        })
+    }
+}
+
+fn cached<T: Copy>(
+    cache: &mut HashMap<String, Option<T>>,
+    name: &str,
+    load: impl FnOnce() -> Option<T>,
+) -> Option<T> {
+    if let Some(&asset) = cache.get(name) {
+        return asset;
+    }
+    if name.is_empty() || cache.len() >= MOST_NAMES {
+        return None;
+    }
+    *cache.entry(name.to_owned()).or_insert_with(load)
+}

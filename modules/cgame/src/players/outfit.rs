@@ -1,0 +1,160 @@
+//! Finding the files of a player model.
+
+use std::fmt;
+
+use harena_sdk::audio::Sound;
+use harena_sdk::files;
+use harena_sdk::graphics::{Model, Shader, Skin};
+use serde::{Deserialize, Serialize};
+
+use super::AnimationSet;
+use crate::Media;
+
+const DEFAULT_MODEL: &str = "sarge";
+const DEFAULT_SKIN: &str = "default";
+
+/// The most characters of a model's or skin's name; a whole path has room for 63.
+const NAME_LENGTH: usize = 64;
+
+/// The sounds that each model may have of its own.
+const CRIES: [&str; 13] = [
+    "death1.wav",
+    "death2.wav",
+    "death3.wav",
+    "drown.wav",
+    "fall1.wav",
+    "falling1.wav",
+    "gasp.wav",
+    "jump1.wav",
+    "pain25_1.wav",
+    "pain50_1.wav",
+    "pain75_1.wav",
+    "pain100_1.wav",
+    "taunt.wav",
+];
+
+/// The model that a client asks for.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Costume {
+    model: String,
+    skin: String,
+    head: String,
+    head_skin: String,
+}
+
+impl Costume {
+    /// Reads two names of the form `model` or `model/skin`. Without a head, the body's is used.
+    pub fn parse(body: &str, head: &str) -> Self {
+        let split = |name: &str| {
+            let name: String = name.chars().filter(|&c| c >= ' ').take(NAME_LENGTH).collect();
+            let name = name.to_ascii_lowercase();
+            let (model, skin) = name.split_once('/').unwrap_or((&name, ""));
+            let or = |name: &str, default: &str| if name.is_empty() { default } else { name }.to_owned();
+            (or(model, DEFAULT_MODEL), or(skin, DEFAULT_SKIN))
+        };
+        let (model, skin) = split(body);
+        let (head, head_skin) = split(if head.is_empty() { body } else { head });
+        Self { model, skin, head, head_skin }
+    }
+}
+
+impl Default for Costume {
+    fn default() -> Self {
+        Self::parse("", "")
+    }
+}
+
+impl fmt::Display for Costume {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.model, self.skin)
+    }
+}
+
+/// A loaded player model.
+pub struct Outfit {
+    /// The legs.
+    pub legs: (Model, Skin),
+    /// The torso.
+    pub torso: (Model, Skin),
+    /// The head.
+    pub head: (Model, Skin),
+    /// A picture of the face.
+    pub icon: Option<Shader>,
+    /// Its `animation.cfg`.
+    pub animations: AnimationSet,
+    cries: [Option<Sound>; CRIES.len()],
+}
+
+impl Outfit {
+    /// One of its own sounds, such as `jump1.wav`, or else the default model's.
+    pub fn cry(&self, name: &str) -> Option<Sound> {
+        self.cries[CRIES.iter().position(|cry| cry.eq_ignore_ascii_case(name))?]
+    }
+
+    /// The error names the file at fault.
+    pub(crate) fn load(media: &mut Media, costume: &Costume) -> Result<Self, String> {
+        let Costume { model, skin, head, head_skin } = costume;
+        let folders = [format!("models/players/{model}"), format!("models/players/characters/{model}")];
+        let folder = folders.iter().find(|folder| media.model(&format!("{folder}/lower.md3")).is_some());
+        let folder = folder.unwrap_or(&folders[0]);
+
+        let legs = load_part(media, folder, "lower", "lower", skin)?;
+        let torso = load_part(media, folder, "upper", "upper", skin)?;
+        let path = format!("{folder}/animation.cfg");
+        let text = files::read_text(&path).map_err(|error| format!("{path}: {}", error.reason()))?;
+        let animations = AnimationSet::parse(&text).map_err(|mistake| format!("{path}: {mistake}"))?;
+
+        // A head of its own lives among the players or the loose heads. Failing both, the body keeps its own.
+        let loose = head.trim_start_matches('*');
+        let places = [
+            (format!("models/players/{head}"), "head", head_skin),
+            (format!("models/players/heads/{loose}"), loose, head_skin),
+            (folder.clone(), "head", skin),
+        ];
+        let found = places.iter().find_map(|(folder, file, skin)| {
+            let head = load_part(media, folder, file, "head", skin).ok()?;
+            Some((head, media.shader(&format!("{folder}/icon_{skin}"))))
+        });
+        let (head, icon) = found.ok_or_else(|| format!("{folder}/head.md3 or its skin is missing"))?;
+
+        (0..4).for_each(|variant| _ = media.sound(&footstep_sound(animations.footsteps, variant)));
+        let cries = CRIES.map(|cry| {
+            [model, DEFAULT_MODEL]
+                .iter()
+                .find_map(|voice| media.sound(&format!("sound/player/{voice}/{cry}")))
+        });
+        Ok(Self { legs, torso, head, icon, animations, cries })
+    }
+}
+
+/// One of the four sounds of a family of footsteps.
+pub(crate) fn footstep_sound(family: &str, variant: usize) -> String {
+    format!("sound/player/footsteps/{family}{}.wav", variant + 1)
+}
+
+fn load_part(
+    media: &mut Media,
+    folder: &str,
+    file: &str,
+    part: &str,
+    skin: &str,
+) -> Result<(Model, Skin), String> {
+    let (model, skin) = (format!("{folder}/{file}.md3"), format!("{folder}/{part}_{skin}.skin"));
+    let unusable = |path| format!("{path} is missing or damaged");
+    Ok((
+        media.model(&model).ok_or_else(|| unusable(&model))?,
+        Skin::load(&skin).map_err(|_| unusable(&skin))?,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_costume_fills_in_what_is_left_out() {
+        assert_eq!(Costume::parse("Major", ""), Costume::parse("major/default", "MAJOR/"));
+        assert_eq!(Costume::parse("", "").to_string(), "sarge/default");
+        assert_eq!(Costume::parse("tony/red", "").head_skin, "red");
+    }
+}

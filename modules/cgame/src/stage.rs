@@ -1,0 +1,108 @@
+//! The module's one value, and the order of a frame.
+
+use harena_sdk::ClientId;
+use harena_sdk::audio::Soundscape;
+use harena_sdk::cgame::{Cgame, connection};
+use harena_sdk::console::Args;
+use harena_sdk::graphics::{Scene, Screen};
+use harena_shared::prelude::*;
+
+use crate::effects::{self, Effects};
+use crate::hud::{self, FrameRate};
+use crate::loading::{self, Loader};
+use crate::prediction::{self, Obstacles};
+use crate::{Match, Media, Registry, ServerInfo, Settings};
+use crate::{announcer, commands, entities, feedback, settings, timeline, view, weapons};
+
+/// Presents one match. Every handler in the [`Registry`] is given the whole of it.
+pub struct Stage {
+    /// What is known of the match.
+    pub state: Match,
+    /// What to do for each weapon, event, entity and command.
+    pub registry: Registry,
+    /// The cvars.
+    pub settings: Settings,
+    /// Models, shaders and sounds.
+    pub media: Media,
+    /// Smoke, explosions and debris.
+    pub effects: Effects,
+    /// What this frame's view holds so far.
+    pub scene: Scene,
+    pub(crate) soundscape: Soundscape,
+    pub(crate) obstacles: Obstacles,
+    pub(crate) loader: Loader,
+    pub(crate) frame_rate: FrameRate,
+}
+
+impl Stage {
+    /// Starts presenting a match to the player in slot `client`.
+    pub fn new(client: ClientId, registry: Registry) -> Self {
+        settings::register_userinfo();
+        commands::register(&registry);
+        let state = Match::new(client, ServerInfo::fetch());
+        Self {
+            loader: Loader::plan(&state.server, &registry),
+            state,
+            registry,
+            settings: Settings::register(),
+            media: Media::default(),
+            effects: Effects::default(),
+            scene: Scene::default(),
+            soundscape: Soundscape::default(),
+            obstacles: Obstacles::default(),
+            frame_rate: FrameRate::default(),
+        }
+    }
+
+    fn send_input(&self) {
+        let weapon = u8::try_from(self.state.selection.weapon().0).unwrap_or(0);
+        connection::set_input(weapon, self.state.camera.sensitivity);
+    }
+}
+
+impl Cgame for Stage {
+    fn init(client: ClientId) -> Self {
+        Self::new(client, Registry::default())
+    }
+
+    fn load_step(&mut self) -> bool {
+        loading::step(self)
+    }
+
+    fn draw_loading(&mut self, screen: &mut Screen) {
+        loading::draw(self, screen);
+    }
+
+    fn draw_frame(&mut self, screen: &mut Screen, time: i32) {
+        self.state.previous_time = std::mem::replace(&mut self.state.time, time);
+        timeline::catch_up(self);
+        if !self.state.timeline.has_begun() {
+            return self.draw_loading(screen);
+        }
+
+        entities::locate(&mut self.state);
+        prediction::update(self);
+        entities::locate_own(&mut self.state);
+        feedback::compare(self);
+
+        let view = view::place(self, screen.size());
+        entities::draw(self);
+        effects::draw(self);
+        weapons::draw_in_view(self);
+        view::draw_wound(self);
+        screen.draw_scene(&view, &mut self.scene);
+        hud::draw(self, screen);
+
+        announcer::speak(self);
+        self.soundscape.submit(self.state.player.entity(), &view.eye);
+        self.send_input();
+    }
+
+    fn console_command(&mut self, args: &Args) -> bool {
+        let Some(command) = self.registry.commands.get(args.name().as_str()) else { return false };
+        (command.run)(self, args);
+        // Otherwise a script's `weapon 5; +attack` would fire the old weapon.
+        self.send_input();
+        true
+    }
+}

@@ -1,0 +1,175 @@
+//! Where the eye is, and how much it sees.
+
+mod jolts;
+
+use glam::{FloatExt, Vec2, Vec3};
+use harena_sdk::graphics::{Color, Entity, EntityFlags, Orientation, Rect, View};
+use harena_sdk::{Bounds, PlayerState, Sweep};
+use harena_shared::prelude::*;
+use harena_shared::{DmFlags, MoveFlags, Stat, angles, mask};
+pub use jolts::Jolts;
+pub(crate) use jolts::Stride;
+use serde::{Deserialize, Serialize};
+
+use crate::assets::shaders;
+use crate::{Stage, effects, world};
+
+/// Milliseconds that zooming in or out takes.
+const ZOOM_TIME: f32 = 150.0;
+
+/// The shape of screen that `cg_fov` is measured on.
+const CLASSIC_ASPECT: f32 = 4.0 / 3.0;
+
+/// The view of the latest frame.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    /// The eye.
+    pub eye: Orientation,
+    /// Its pitch, yaw and roll.
+    pub angles: Vec3,
+    /// Whether the viewer's own body is in sight.
+    pub third_person: bool,
+    /// Whether `+zoom` is held.
+    pub zoomed: bool,
+    /// The factor on mouse sensitivity.
+    pub sensitivity: f32,
+    /// How far zoomed in it is, from 0 to 1.
+    zoom: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let (eye, angles) = (Orientation::IDENTITY, Vec3::ZERO);
+        Self { eye, angles, third_person: false, zoomed: false, sensitivity: 1.0, zoom: 0.0 }
+    }
+}
+
+/// Places the camera for this frame, on a screen of `pixels`.
+pub(crate) fn place(stage: &mut Stage, pixels: Vec2) -> View {
+    let state = &stage.state;
+    let player = &state.player;
+    let behind = state.is_playing() && (player.health() <= 0 || stage.settings.third_person.get());
+    let eye = player.eye() + state.prediction.offset(state.time, stage.settings.error_decay.get());
+    let (origin, turn) = if state.in_intermission() {
+        (player.origin, player.view_angles)
+    } else if behind {
+        from_behind(stage, eye)
+    } else {
+        through_own_eyes(stage, eye)
+    };
+
+    let camera = &mut stage.state.camera;
+    camera.angles = world::tame(turn);
+    camera.eye = Orientation { origin: world::tame(origin), axes: angles::axes(camera.angles) };
+    camera.third_person = behind;
+    let pixels = pixels.max(Vec2::ONE);
+    View {
+        viewport: Rect { position: Vec2::ZERO, size: pixels },
+        fov: focus(stage, pixels.x / pixels.y),
+        eye: stage.state.camera.eye,
+        time: stage.state.time,
+        hidden_areas: Some(stage.state.timeline.current().hidden_areas),
+    }
+}
+
+/// Splashes blood on the side of the view that the last blow came from.
+pub(crate) fn draw_wound(stage: &mut Stage) {
+    let camera = &stage.state.camera;
+    if !camera.third_person
+        && stage.settings.blood.get()
+        && let Some((place, severity, left)) = stage.state.jolts.wound(stage.state.time)
+        && let Some(shader) = stage.media.shader(shaders::WOUND)
+    {
+        let [forward, left_side, up] = camera.eye.axes;
+        let origin = camera.eye.origin + (forward + left_side * place.x + up * place.y) * 8.0;
+        let splash = effects::sprite(shader, origin, severity * 3.0, 0.0);
+        let color = Color::WHITE.faded(0.8 * left);
+        stage.scene.add(&Entity { color, flags: EntityFlags::FIRST_PERSON, ..splash });
+    }
+}
+
+fn through_own_eyes(stage: &Stage, eye: Vec3) -> (Vec3, Vec3) {
+    let (state, settings) = (&stage.state, &stage.settings);
+    let stride = Stride::of(&state.player);
+    let crouched = state.player.move_flags().contains(MoveFlags::DUCKED);
+    let sway = stride.lift * stride.speed.max(200.0) * if crouched { 3.0 } else { 1.0 };
+    let bob = Vec3::new(settings.bob_pitch.get(), 0.0, settings.bob_roll.get() * stride.side) * sway;
+    let rise = (stride.lift * stride.speed * settings.bob_up.get()).clamp(-6.0, 6.0);
+
+    let height = rise + state.jolts.height(state.time);
+    (eye + Vec3::Z * height, state.player.view_angles + bob + state.jolts.kick(state.time))
+}
+
+/// The camera hangs behind the head, and looks at a point well ahead of it.
+fn from_behind(stage: &Stage, eye: Vec3) -> (Vec3, Vec3) {
+    let player = &stage.state.player;
+    let mut aim = player.view_angles;
+    if player.health() <= 0 {
+        aim.y = player.stat(Stat::DEAD_YAW) as f32;
+    }
+    let target = eye + angles::forward(aim.with_x(aim.x.min(45.0))) * 512.0;
+
+    let swing = stage.settings.third_person_angle.get();
+    let (sin, cos) = swing.to_radians().sin_cos();
+    let basis = angles::basis(aim.with_x(aim.x / 2.0));
+    let back = -(basis.forward * cos + basis.right * sin) * stage.settings.third_person_range.get();
+    let origin = clear_of_walls(player, eye, eye + Vec3::Z * 8.0 + back);
+
+    let ahead = target - origin;
+    let pitch = -ahead.z.atan2(ahead.truncate().length().max(1.0)).to_degrees();
+    (origin, Vec3::new(pitch, aim.y - swing, aim.z))
+}
+
+/// A camera that a wall pushes forward also rises, to see over the head.
+fn clear_of_walls(player: &PlayerState, eye: Vec3, wanted: Vec3) -> Vec3 {
+    let lens = Bounds::POINT.grown(Vec3::splat(4.0));
+    let reach = |end| world::trace(&Sweep::new(eye, end, lens, mask::SOLID), Some(player.entity()));
+    let first = reach(wanted);
+    if first.fraction < 1.0 { reach(first.end + Vec3::Z * 32.0 * (1.0 - first.fraction)).end } else { wanted }
+}
+
+/// Moves the zoom along, and returns the field of view.
+fn focus(stage: &mut Stage, aspect: f32) -> Vec2 {
+    let state = &mut stage.state;
+    let (wide, narrow) = if state.in_intermission() {
+        (90.0, 90.0)
+    } else if state.server.dm_flags.contains(DmFlags::FIXED_FOV) {
+        (90.0, 22.5)
+    } else {
+        (stage.settings.fov.get().clamp(1.0, 160.0), stage.settings.zoom_fov.get().clamp(1.0, 160.0))
+    };
+    let travel = state.frame_time() as f32 / ZOOM_TIME;
+    let camera = &mut state.camera;
+    camera.zoom = (camera.zoom + if camera.zoomed { travel } else { -travel }).clamp(0.0, 1.0);
+
+    let mut fov = field_of_view(FloatExt::lerp(wide, narrow, camera.zoom), aspect);
+    camera.sensitivity = if camera.zoomed { fov.y / 75.0 } else { 1.0 };
+    if world::in_liquid(camera.eye.origin) {
+        let ripple = (state.time.rem_euclid(2500) as f32 / 2500.0 * std::f32::consts::TAU).sin();
+        fov += Vec2::new(ripple, -ripple);
+    }
+    fov.clamp(Vec2::splat(0.1), Vec2::splat(179.0))
+}
+
+/// A 4:3 or narrower screen spans `degrees`. A wider one is as tall as 4:3, and sees more at the sides.
+fn field_of_view(degrees: f32, aspect: f32) -> Vec2 {
+    let half_height = (degrees / 2.0).to_radians().tan() / aspect.min(CLASSIC_ASPECT);
+    Vec2::new(half_height * aspect, half_height).map(|half| 2.0 * half.atan().to_degrees())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_screens_see_more_and_narrow_ones_no_less() {
+        for (aspect, expected) in [
+            (4.0 / 3.0, Vec2::new(90.0, 73.74)),
+            (16.0 / 9.0, Vec2::new(106.26, 73.74)),
+            (1.25, Vec2::new(90.0, 77.32)),
+        ] {
+            let fov = field_of_view(90.0, aspect);
+            assert!(fov.abs_diff_eq(expected, 0.01), "{fov} at an aspect of {aspect}");
+        }
+    }
+}

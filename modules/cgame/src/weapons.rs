@@ -1,0 +1,213 @@
+//! How weapons look and sound, and which one the player wants.
+
+mod held;
+mod selection;
+pub(crate) mod shots;
+mod stock;
+
+use glam::Vec3;
+use harena_sdk::graphics::Model;
+use harena_shared::{ItemKind, Items, Weapon};
+pub(crate) use held::{Barrel, draw_held, draw_in_view};
+pub use selection::{Selection, Supply};
+pub use shots::impact;
+pub(crate) use stock::STOCK;
+
+use crate::assets::models;
+use crate::effects::Glow;
+use crate::{Media, Stage};
+
+/// How a weapon looks and sounds. Its models and icon come from the item that gives it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct WeaponLook {
+    /// The light of its muzzle flash: red, green and blue, from 0 to 1.
+    pub flash_color: Vec3,
+    /// One of these plays at each shot.
+    pub fire_sounds: &'static [&'static str],
+    /// Repeats while it is held.
+    pub idle_sound: Option<&'static str>,
+    /// Repeats instead while the trigger is down.
+    pub firing_sound: Option<&'static str>,
+    /// Plays when the trigger is released.
+    pub release_sound: Option<&'static str>,
+    /// What shows while the trigger is down.
+    pub discharge: Discharge,
+    /// Its flash, glow and impact take the first colour of its owner.
+    pub owner_colored: bool,
+    /// The model of what each shot throws out, and how many.
+    pub casings: Option<(&'static str, u8)>,
+    /// Its shot in flight.
+    pub missile: Option<Missile>,
+    /// Its shot on arrival.
+    pub impact: Impact,
+    /// It is not for fighting, so it is never chosen when another runs dry.
+    pub tool: bool,
+}
+
+impl WeaponLook {
+    /// A silent gun with a white flash.
+    pub const PLAIN: Self = Self {
+        flash_color: Vec3::ONE,
+        fire_sounds: &[],
+        idle_sound: None,
+        firing_sound: None,
+        release_sound: None,
+        discharge: Discharge::Flash,
+        owner_colored: false,
+        casings: None,
+        missile: None,
+        impact: Impact::NONE,
+        tool: false,
+    };
+}
+
+/// What shows at the muzzle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Discharge {
+    /// A brief flash at each shot.
+    Flash,
+    /// A flash for as long as the trigger is down.
+    Steady,
+    /// That, and a beam. Only the first shot is heard.
+    Beam {
+        /// What it shows.
+        shader: &'static str,
+        /// How far it reaches.
+        range: f32,
+    },
+}
+
+/// A shot in flight.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Missile {
+    /// What flies.
+    pub body: Body,
+    /// What it leaves behind.
+    pub trail: Trail,
+    /// Its light.
+    pub glow: Option<Glow>,
+    /// Repeats while it flies.
+    pub sound: Option<&'static str>,
+}
+
+/// What a missile is drawn as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Body {
+    /// This model, pointing along its path.
+    Model(&'static str),
+    /// A sprite of this shader.
+    Sprite(&'static str),
+}
+
+/// What a missile leaves behind.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Trail {
+    /// Nothing.
+    None,
+    /// Puffs in air, and bubbles in water.
+    Smoke {
+        /// What a puff shows.
+        shader: &'static str,
+        /// How much it swells.
+        radius: f32,
+        /// Milliseconds that it lasts.
+        life: i32,
+    },
+    /// A ribbon of this shader, back to the shooter.
+    Rope(&'static str),
+}
+
+/// What happens where a shot lands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Impact {
+    /// One of these plays.
+    pub sounds: &'static [&'static str],
+    /// What is seen.
+    pub blast: Blast,
+    /// Milliseconds that it lasts.
+    pub life: i32,
+    /// Its light.
+    pub glow: Option<Glow>,
+    /// It also happens on a player, who otherwise only bleeds.
+    pub on_flesh: bool,
+}
+
+impl Impact {
+    /// Nothing at all.
+    pub const NONE: Self = Self { sounds: &[], blast: Blast::None, life: 600, glow: None, on_flesh: false };
+}
+
+/// What is seen of an impact.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blast {
+    /// Nothing.
+    None,
+    /// A swelling sprite of this shader.
+    Fireball(&'static str),
+    /// A model that stands out from the wall.
+    Splash {
+        /// Which model.
+        model: &'static str,
+        /// What it shows.
+        shader: &'static str,
+    },
+}
+
+/// The parts of a weapon.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct WeaponModels {
+    /// Its body.
+    pub gun: Model,
+    /// The middle of that.
+    pub center: Vec3,
+    /// The part that spins.
+    pub barrel: Option<Model>,
+    /// Its muzzle flash.
+    pub flash: Option<Model>,
+    /// An invisible model that holds it in front of the eye.
+    pub hands: Option<Model>,
+}
+
+impl WeaponModels {
+    pub(crate) fn load(media: &mut Media, weapon: Weapon, items: &Items) -> Option<Self> {
+        let name = items.get(items.by_kind(ItemKind::Weapon(weapon))?)?.models.first()?;
+        let gun = media.model(name)?;
+        let stem = name.strip_suffix(".md3").unwrap_or(name);
+        let [barrel, flash, hands] =
+            ["barrel", "flash", "hand"].map(|part| media.model(&format!("{stem}_{part}.md3")));
+        let hands = hands.or_else(|| media.model(models::DEFAULT_HANDS));
+        Some(Self { gun, center: gun.bounds().center(), barrel, flash, hands })
+    }
+}
+
+/// Loads all that a weapon shows and plays, so that its first shot causes no pause.
+pub(crate) fn load(stage: &mut Stage, weapon: Weapon) {
+    let (media, look) = (&mut stage.media, stage.registry.look(weapon));
+    media.weapon(weapon, &stage.registry.items);
+
+    let loops =
+        [look.idle_sound, look.firing_sound, look.release_sound, look.missile.and_then(|shot| shot.sound)];
+    for sound in look.fire_sounds.iter().chain(look.impact.sounds).chain(loops.iter().flatten()) {
+        media.sound(sound);
+    }
+    if let Some((casing, _)) = look.casings {
+        media.model(casing);
+    }
+    if let Discharge::Beam { shader, .. } = look.discharge {
+        media.shader(shader);
+    }
+    if let Some(Missile { body, trail, .. }) = look.missile {
+        match body {
+            Body::Model(name) => _ = media.model(name),
+            Body::Sprite(name) => _ = media.shader(name),
+        }
+        if let Trail::Smoke { shader, .. } | Trail::Rope(shader) = trail {
+            media.shader(shader);
+        }
+    }
+    match look.impact.blast {
+        Blast::None => {}
+        Blast::Fireball(shader) => _ = media.shader(shader),
+        Blast::Splash { model, shader } => _ = (media.model(model), media.shader(shader)),
+    }
+}
