@@ -1,3 +1,5 @@
 //! Exports the stock game module.
 
 #![no_main]
+
+harena_sdk::export_game!(harena_game::Match);

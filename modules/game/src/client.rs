@@ -1,0 +1,214 @@
+//! Players, spectators and bots.
+
+mod cheats;
+pub(crate) mod commands;
+pub(crate) mod condition;
+pub mod connection;
+pub mod input;
+pub mod spawn;
+
+use std::ops::{Index, IndexMut};
+
+use glam::Vec3;
+use harena_sdk::{ClientId, Contents, PlayerState, UserCommand};
+use harena_shared::movement::WaterLevel;
+use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, EntityKind, Event, EventCursor, Persistant, Team};
+use serde::{Deserialize, Serialize};
+
+use crate::bots::Bot;
+use crate::entity::set_bits;
+use crate::{Fields, World, effects};
+
+/// How far a client has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub enum Connection {
+    /// The slot is free.
+    #[default]
+    Free,
+    /// It is loading the map.
+    Loading,
+    /// It plays or watches.
+    InMatch,
+}
+
+/// Somebody in the match.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Client {
+    /// How far it has come.
+    pub connection: Connection,
+    /// Its name, which is safe in commands and info strings.
+    pub name: String,
+    /// Its side.
+    pub team: Team,
+    /// Its usual limit of health, and the percentage of damage that it deals.
+    pub handicap: i32,
+    /// What it is told of its player, health and score included.
+    pub state: PlayerState,
+    /// Its latest input.
+    pub command: UserCommand,
+    /// What a respawn resets.
+    pub life: Life,
+    /// What steers it, if no person does.
+    pub bot: Option<Box<Bot>>,
+    /// Whatever mods keep, until it leaves.
+    pub fields: Fields,
+    /// It runs in the server's own process.
+    pub(crate) local: bool,
+    pub(crate) predicts_items: bool,
+    pub(crate) entered_at: i32,
+    pub(crate) last_input_at: i32,
+    /// It wants the intermission to end.
+    pub(crate) ready: bool,
+    pub(crate) shots: i32,
+    pub(crate) hits: i32,
+    pub(crate) events: EventCursor,
+}
+
+/// What lasts from one spawn to the next. Times are level times.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Life {
+    /// Only what ignores protection hurts.
+    pub god: bool,
+    /// The player flies through walls.
+    pub noclip: bool,
+    /// Bots ignore the player.
+    pub no_target: bool,
+    /// Weapons do no harm until then. Firing ends it.
+    pub protected_until: i32,
+    /// When a dead player may return.
+    pub respawn_at: i32,
+    /// How deep the player is in a liquid.
+    pub water_level: WaterLevel,
+    /// Which liquid.
+    pub water_type: Contents,
+    /// When the next breath is due, and how many have been missed.
+    pub(crate) air_until: i32,
+    pub(crate) missed_breaths: i32,
+    /// No cry of pain, and no burn, before then.
+    pub(crate) numb_until: i32,
+    /// Milliseconds played since health and armour last drifted.
+    pub(crate) drift_clock: i32,
+    /// The damage of this frame, and the way that the last of it travelled.
+    pub(crate) wounds: i32,
+    pub(crate) wound_direction: Option<Vec3>,
+    /// Who last knocked the player about, and when.
+    pub(crate) pushed_by: Option<(ClientId, i32)>,
+    pub(crate) last_frag_at: Option<i32>,
+    pub(crate) rail_streak: i32,
+    pub(crate) medal_until: i32,
+    /// A wind tunnel makes no further sound before then.
+    pub(crate) wind_until: i32,
+    /// No hurt trigger acts again before then.
+    pub(crate) hurt_until: i32,
+}
+
+impl Client {
+    /// Whether it plays or watches.
+    pub fn in_match(&self) -> bool {
+        self.connection == Connection::InMatch
+    }
+
+    /// Whether it plays, alive or dead.
+    pub fn is_playing(&self) -> bool {
+        self.in_match() && self.team != Team::Spectator
+    }
+
+    /// Whether it plays and is alive.
+    pub fn is_alive(&self) -> bool {
+        self.is_playing() && self.state.health() > 0
+    }
+
+    /// Its score.
+    pub fn score(&self) -> i32 {
+        self.state.persistant(Persistant::SCORE)
+    }
+}
+
+/// Every client slot. The lists of ids borrow nothing, so the match can change while one is walked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Clients {
+    slots: Vec<Client>,
+    /// A bit for each slot that was borrowed for writing since the engine was last told.
+    changed: u64,
+}
+
+impl Default for Clients {
+    fn default() -> Self {
+        Self { slots: vec![Client::default(); ClientId::COUNT], changed: 0 }
+    }
+}
+
+impl Clients {
+    /// Those who hold a slot.
+    pub fn connected(&self) -> impl Iterator<Item = ClientId> + use<> {
+        self.matching(|client| client.connection != Connection::Free)
+    }
+
+    /// Those who play or watch.
+    pub fn in_match(&self) -> impl Iterator<Item = ClientId> + use<> {
+        self.matching(Client::in_match)
+    }
+
+    /// Those who play.
+    pub fn players(&self) -> impl Iterator<Item = ClientId> + use<> {
+        self.matching(Client::is_playing)
+    }
+
+    /// Those who pass a test.
+    pub fn matching(&self, test: fn(&Client) -> bool) -> impl Iterator<Item = ClientId> + use<> {
+        ids(self.slots.iter().rev().fold(0, |bits, client| bits << 1 | u64::from(test(client))))
+    }
+
+    pub(crate) fn take_changed(&mut self) -> impl Iterator<Item = ClientId> + use<> {
+        ids(std::mem::take(&mut self.changed))
+    }
+}
+
+impl Index<ClientId> for Clients {
+    type Output = Client;
+
+    fn index(&self, id: ClientId) -> &Client {
+        &self.slots[id.index()]
+    }
+}
+
+impl IndexMut<ClientId> for Clients {
+    fn index_mut(&mut self, id: ClientId) -> &mut Client {
+        self.changed |= 1 << id.0;
+        &mut self.slots[id.index()]
+    }
+}
+
+fn ids(bits: u64) -> impl Iterator<Item = ClientId> {
+    set_bits(bits).map(|bit| ClientId(bit as u8))
+}
+
+/// Brings a player's entity up to date with its state. Call it after moving a player.
+pub fn show(world: &mut World, id: ClientId) {
+    let (client, entity) = (&mut world.clients[id], &mut world.entities[id.entity()]);
+    let cursor = client.events;
+    client.state.write_entity(&mut entity.state, &mut client.events, true);
+    if client.events != cursor {
+        entity.event_time = Some(world.time);
+    }
+    // Prediction knows other players only by their snapped positions, so they must collide there.
+    entity.origin = entity.state.position.base;
+    let (state, playing) = (entity.state, client.is_playing());
+    let overflow = client.events.next(&client.state);
+    if !playing || world.level.phase.shows_scores() {
+        return;
+    }
+    world.link(id.entity());
+
+    // An entity carries one event at a time; a second goes out on a copy.
+    let Some((field, parm)) = overflow else { return };
+    let audience = harena_sdk::game::Audience::Except(id);
+    if let Some(copy) = effects::show_to(world, audience, state.position.base, Event::from_field(field), parm)
+    {
+        let kind = EntityKind::of_event(Event::from_field(field)).0;
+        copy.state = harena_sdk::EntityState { number: copy.state.number, kind, event_parm: parm, ..state };
+        copy.state.other_entity = id.0.into();
+        copy.state.set_flags(EntityFlags::PLAYER_EVENT, true);
+    }
+}

@@ -1,0 +1,233 @@
+//! Damage: who takes how much, and how far it throws them.
+
+pub mod corpse;
+pub mod death;
+
+use glam::Vec3;
+use harena_sdk::{Bounds, ClientId, EntityId, PlayerState};
+use harena_shared::prelude::*;
+use harena_shared::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistant, Powerup, Stat, mask};
+
+use crate::entity::Kind;
+use crate::intermission::Phase;
+use crate::{Verdict, World, effects, movers};
+
+/// The share of damage that armour takes, in percent.
+const ARMOR_SHARE: i32 = 66;
+const PLAYER_MASS: f32 = 200.0;
+/// Damage beyond this pushes no harder.
+const MAX_KNOCKBACK: i32 = 200;
+/// How long after a push an accident still counts as the pusher's frag, in milliseconds.
+const PUSH_CREDIT: i32 = 5000;
+const FATAL: i32 = 100_000;
+
+/// One dose of damage.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    /// How much.
+    pub amount: i32,
+    /// Of what.
+    pub means: MeansOfDeath,
+    /// The player to blame, if any.
+    pub attacker: Option<ClientId>,
+    /// The way it pushes, at any length. Without one it does not push.
+    pub direction: Option<Vec3>,
+    /// What it gets past.
+    pub flags: HitFlags,
+}
+
+bitflags::bitflags! {
+    /// What is special about a [`Hit`].
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct HitFlags: u8 {
+        /// It comes from a blast, which the battle suit stops.
+        const BLAST = 1;
+        /// Armour does not help.
+        const PIERCING = 2;
+        /// Neither god mode nor spawn protection helps.
+        const UNSTOPPABLE = 4;
+    }
+}
+
+impl Hit {
+    /// Damage from the surroundings.
+    pub fn new(amount: i32, means: MeansOfDeath) -> Self {
+        Self { amount, means, attacker: None, direction: None, flags: HitFlags::empty() }
+    }
+
+    /// More of it than anybody survives.
+    pub fn fatal(means: MeansOfDeath) -> Self {
+        Self::new(FATAL, means)
+    }
+
+    fn is_from_weapon(&self) -> bool {
+        self.means != MeansOfDeath::UNKNOWN
+            && !(MeansOfDeath::WATER..=MeansOfDeath::TRIGGER_HURT).contains(&self.means)
+    }
+}
+
+/// Hurts an entity, if it is vulnerable. Returns whether that was a living opponent of the attacker, which
+/// counts for accuracy.
+pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
+    if !world.entities[victim].vulnerable || world.level.phase != Phase::Playing {
+        return false;
+    }
+    hit.attacker = hit.attacker.or_else(|| pusher(world, victim.client()?, hit.means));
+    // A missile may outlive its shooter's stay.
+    hit.attacker = hit.attacker.filter(|&attacker| world.clients[attacker].in_match());
+    if world.active_rules().any(|rule| rule.damage(world, victim, &mut hit) == Verdict::Deny) {
+        return false;
+    }
+    hit.amount = hit.amount.clamp(0, FATAL);
+    if let Some(attacker) = hit.attacker.filter(|attacker| attacker.entity() != victim) {
+        hit.amount = hit.amount * world.clients[attacker].handicap / 100;
+    }
+
+    if let Some(id) = victim.client() {
+        let opponent = world.clients[id].is_alive() && hit.attacker.is_some_and(|attacker| attacker != id);
+        hurt_player(world, id, hit);
+        return opponent;
+    }
+    match &world.entities[victim].kind {
+        Kind::Mover(_) => movers::shoot(world, victim, hit.attacker),
+        Kind::Corpse(_) => corpse::hurt(world, victim, hit.amount),
+        Kind::Custom(custom) => (world.rules.class_of(custom).hurt)(world, victim, &hit),
+        _ => {}
+    }
+    false
+}
+
+/// Hurts all but `spared` around `center`: by `hit` there, down to nothing at `radius`. Walls give shelter.
+/// Returns whether it caught a living opponent of the attacker.
+pub fn blast(world: &mut World, center: Vec3, radius: f32, hit: Hit, spared: Option<EntityId>) -> bool {
+    let mut caught = false;
+    for victim in world.server.entities_in_box(Bounds::POINT.at(center).grown(Vec3::splat(radius))) {
+        let entity = &world.entities[victim];
+        let area = entity.area();
+        let distance = center.distance(center.clamp(area.min, area.max));
+        // Aiming above the middle throws players into the air.
+        let direction = Some(entity.origin - center + Vec3::Z * 24.0);
+        if entity.vulnerable && Some(victim) != spared && distance < radius && exposed(world, victim, center)
+        {
+            let amount = (hit.amount as f32 * (1.0 - distance / radius)) as i32;
+            caught |=
+                damage(world, victim, Hit { amount, direction, flags: hit.flags | HitFlags::BLAST, ..hit });
+        }
+    }
+    caught
+}
+
+fn exposed(world: &mut World, victim: EntityId, center: Vec3) -> bool {
+    let middle = world.entities[victim].area().center();
+    [(0.0, 0.0), (15.0, 15.0), (15.0, -15.0), (-15.0, 15.0), (-15.0, -15.0)].into_iter().any(|(x, y)| {
+        let trace = world.ray(center, middle + Vec3::new(x, y, 0.0), mask::SOLID, None);
+        trace.fraction == 1.0 || trace.entity == Some(victim)
+    })
+}
+
+/// Who threw `victim` into this accident.
+fn pusher(world: &World, victim: ClientId, means: MeansOfDeath) -> Option<ClientId> {
+    let accidents =
+        [MeansOfDeath::FALLING, MeansOfDeath::LAVA, MeansOfDeath::SLIME, MeansOfDeath::TRIGGER_HURT];
+    let (pusher, then) = world.clients[victim].life.pushed_by?;
+    (accidents.contains(&means) && world.time - then <= PUSH_CREDIT).then_some(pusher)
+}
+
+fn hurt_player(world: &mut World, id: ClientId, hit: Hit) {
+    if world.clients[id].life.noclip {
+        return;
+    }
+    knock_back(world, id, &hit);
+    let Some(amount) = after_protection(world, id, &hit) else { return };
+
+    let victim = &world.clients[id];
+    let was_alive = victim.is_alive();
+    if let Some(attacker) = hit.attacker.filter(|&attacker| attacker != id && was_alive) {
+        let condition = victim.state.health() << 8 | victim.state.stat(Stat::ARMOR);
+        world.clients[attacker].state.add_persistant(Persistant::HITS, 1);
+        world.clients[attacker].state.set_persistant(Persistant::ATTACKEE_ARMOR, condition);
+    }
+    let victim = &mut world.clients[id];
+    victim.life.wounds = victim.life.wounds.saturating_add(amount);
+    victim.life.wound_direction = hit.direction;
+    let blamed = hit.attacker.map_or(EntityId::WORLD, ClientId::entity);
+    victim.state.set_persistant(Persistant::ATTACKER, blamed.0.into());
+    wound(&mut victim.state, amount, hit.flags);
+
+    match (was_alive, victim.is_alive()) {
+        (true, false) => death::die(world, id, &hit),
+        (false, _) => death::burst_if_mangled(world, id),
+        (true, true) => {}
+    }
+}
+
+fn knock_back(world: &mut World, id: ClientId, hit: &Hit) {
+    let client = &mut world.clients[id];
+    let force = hit.amount.min(MAX_KNOCKBACK);
+    let Some(direction) = hit.direction.filter(|_| force > 0 && client.is_alive()) else { return };
+    let strength = world.cvars.knockback.get().clamp(-100_000, 100_000) as f32;
+    client.state.velocity += direction.normalize_or_zero() * (strength * force as f32 / PLAYER_MASS);
+    // Without a moment off the brakes, friction would swallow the push.
+    if client.state.move_time == 0 {
+        client.state.move_time = (force * 2).clamp(50, 200);
+        client.state.set_move_flags(MoveFlags::TIME_KNOCKBACK, true);
+    }
+    let credited = hit.attacker.filter(|&attacker| attacker != id && world.cvars.award_pushing.get());
+    client.life.pushed_by = credited.map(|attacker| (attacker, world.time));
+}
+
+/// What is left of a hit for armour and health to take, if anything.
+fn after_protection(world: &mut World, id: ClientId, hit: &Hit) -> Option<i32> {
+    let client = &world.clients[id];
+    let shielded = client.life.god || hit.is_from_weapon() && world.time < client.life.protected_until;
+    let own = hit.attacker == Some(id);
+    if shielded && !hit.flags.contains(HitFlags::UNSTOPPABLE)
+        || own && world.cvars.flags().contains(DmFlags::NO_SELF_DAMAGE)
+    {
+        return None;
+    }
+    let mut amount = hit.amount;
+    if client.state.has_powerup(Powerup::BATTLE_SUIT) {
+        effects::add(world, id.entity(), Event::POWERUP_BATTLE_SUIT, 0);
+        if hit.flags.contains(HitFlags::BLAST) || hit.means == MeansOfDeath::FALLING {
+            return None;
+        }
+        amount /= 2;
+    }
+    // Halved only after the push, so that rocket jumps go the full height.
+    Some(if own { amount / 2 } else { amount }.max(1))
+}
+
+fn wound(player: &mut PlayerState, amount: i32, flags: HitFlags) {
+    let armor = player.stat(Stat::ARMOR);
+    let share = if flags.contains(HitFlags::PIERCING) { 0 } else { (amount * ARMOR_SHARE + 99) / 100 };
+    let absorbed = share.min(armor);
+    player.set_stat(Stat::ARMOR, armor - absorbed);
+    player.set_stat(Stat::HEALTH, (player.health() - (amount - absorbed)).max(-999));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(armor: i32, amount: i32, flags: HitFlags) -> (i32, i32) {
+        let mut player = PlayerState::default();
+        player.set_stat(Stat::HEALTH, 100);
+        player.set_stat(Stat::ARMOR, armor);
+        wound(&mut player, amount, flags);
+        (player.health(), player.stat(Stat::ARMOR))
+    }
+
+    #[test]
+    fn armour_takes_two_thirds_rounded_up_while_it_lasts() {
+        assert_eq!(after(100, 100, HitFlags::empty()), (66, 34));
+        assert_eq!(after(100, 7, HitFlags::empty()), (98, 95));
+        assert_eq!(after(10, 100, HitFlags::empty()), (10, 0));
+        assert_eq!(after(100, 10, HitFlags::PIERCING), (90, 100));
+    }
+
+    #[test]
+    fn health_stays_within_its_16_bits_on_the_wire() {
+        assert_eq!(after(0, FATAL, HitFlags::empty()), (-999, 0));
+    }
+}

@@ -1,0 +1,246 @@
+//! Items in the world: placed, taken, dropped and returning.
+
+mod grant;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use harena_sdk::game::Audience;
+use harena_sdk::{ClientId, Contents, EntityId, EntityState, Sweep, Trajectory};
+use harena_shared::prelude::*;
+use harena_shared::{
+    EntityFlags, EntityKind, Event, Holdable, Item, ItemKind, Persistant, PlayerEvents, Powerup, Stat,
+    Weapon, angles, configstring, mask,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::client::{Client, spawn};
+use crate::entity::{Entity, Kind};
+use crate::map::{Delay, Keys};
+use crate::{Verdict, World, effects, targets};
+
+/// The share of its speed that a dropped item keeps in a bounce.
+pub(crate) const BOUNCE: f32 = 0.5;
+/// How long a dropped item lies, in milliseconds.
+const DROPPED_LIFETIME: i32 = 30_000;
+/// When a powerup first appears.
+const FIRST_POWERUP: Delay = Delay { wait: 45_000, random: 15_000 };
+const POWERUP_SOUND: &str = "sound/items/poweruprespawn.wav";
+
+/// An item that lies in the world.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Pickup {
+    /// Which.
+    pub item: Item,
+    /// How much it gives, in place of the usual quantity.
+    pub count: Option<i32>,
+    /// A player dropped it, so it does not return.
+    pub dropped: bool,
+    /// When it returns. A wait of 0 stands for the usual time, and a negative one for never.
+    pub respawn: Delay,
+    /// It hangs where the map put it.
+    suspended: bool,
+    /// As a powerup, it is not announced to the whole map.
+    quiet: bool,
+}
+
+impl Pickup {
+    /// An item with its usual quantity and timing.
+    pub fn new(item: Item) -> Self {
+        Self { item, ..Self::default() }
+    }
+}
+
+/// Has clients load what they need to show `item`.
+pub fn announce(world: &mut World, item: Item) {
+    if world.level.items_in_use.insert(item) {
+        let in_use = |number| if world.level.items_in_use.contains(&Item(number)) { '1' } else { '0' };
+        let marks: String = (0..=world.rules.items.iter().count() as i32).map(in_use).collect();
+        world.set_configstring(configstring::ITEMS, &marks);
+    }
+}
+
+/// Hands a player an item, if they can take it and the rules allow. Returns whether they took it.
+pub fn give(world: &mut World, id: ClientId, pickup: Pickup) -> bool {
+    let Some(spec) = world.rules.items.get(pickup.item) else { return false };
+    let shown = EntityState { model: pickup.item.0, model2: pickup.dropped.into(), ..EntityState::default() };
+    if !world.clients[id].is_alive()
+        || !world.rules.items.can_pick_up(world.level.game_type, &shown, &world.clients[id].state)
+        || world.active_rules().any(|rule| rule.pickup(world, id, pickup.item) == Verdict::Deny)
+    {
+        return false;
+    }
+    world.log(format_args!("Item: {} {}", id.0, spec.classname));
+    let client = &mut world.clients[id];
+    grant::apply(&mut client.state, &pickup, spec, world.time);
+    if client.predicts_items && !matches!(spec.kind, ItemKind::Powerup(_)) {
+        client.state.add_predictable_event(Event::ITEM_PICKUP, pickup.item.0);
+    } else {
+        effects::add(world, id.entity(), Event::ITEM_PICKUP, pickup.item.0);
+    }
+    true
+}
+
+/// Throws an item into the world, where it lies for half a minute.
+pub fn throw(world: &mut World, pickup: Pickup, origin: Vec3, velocity: Vec3) -> Option<EntityId> {
+    announce(world, pickup.item);
+    let mut entity = Entity::new(Kind::Free, origin);
+    furnish(&mut entity, Pickup { dropped: true, ..pickup });
+    entity.state.position = Trajectory::falling(origin, velocity, world.time);
+    entity.state.ground_entity = EntityId::NONE.0.into();
+    entity.think_at = Some(world.time + DROPPED_LIFETIME);
+    world.spawn(entity)
+}
+
+pub(crate) fn holdables() -> BTreeMap<Holdable, fn(&mut World, ClientId)> {
+    let heal: fn(&mut World, ClientId) = |world, id| {
+        let player = &mut world.clients[id].state;
+        player.set_stat(Stat::HEALTH, player.stat(Stat::MAX_HEALTH) + 25);
+    };
+    BTreeMap::from([(Holdable::MEDKIT, heal), (Holdable::TELEPORTER, spawn::teleport_away)])
+}
+
+/// Makes an entity of the map into `item`, unless this match goes without it.
+pub(crate) fn build(world: &mut World, keys: &Keys, entity: &mut Entity, item: Item) {
+    let Some(spec) = world.rules.items.get(item) else { return };
+    if !world.rules.offers(world.level.game_type, spec)
+        || crate::cvars::engine(&format!("disable_{}", spec.classname))
+    {
+        return;
+    }
+    announce(world, item);
+    if matches!(spec.kind, ItemKind::Powerup(_)) {
+        effects::sound(world, POWERUP_SOUND);
+    }
+    let pickup = Pickup {
+        count: Some(keys.integer("count", 0).clamp(-1, 9999)).filter(|&count| count != 0),
+        respawn: keys.delay(0.0, 0.0),
+        suspended: keys.flag(1),
+        quiet: keys.integer("noglobalsound", 0) != 0,
+        ..Pickup::new(item)
+    };
+    furnish(entity, pickup);
+}
+
+/// Puts an item of the map on the floor, once the movers are in place.
+pub(crate) fn settle(world: &mut World, id: EntityId) -> Result<(), String> {
+    let entity = &world.entities[id];
+    let Kind::Item(pickup) = entity.kind else { return Ok(()) };
+    let waits = entity.name.is_some() || entity.leader.is_some();
+    if !pickup.suspended {
+        let sweep = Sweep::new(entity.origin, entity.origin - Vec3::Z * 4096.0, Item::BOUNDS, mask::SOLID);
+        let trace = world.server.trace(&sweep, None);
+        if trace.start_solid {
+            return Err("it is inside a wall".to_owned());
+        }
+        world.entities[id].rest_at(trace.end);
+        world.entities[id].state.ground_entity = trace.entity.unwrap_or(EntityId::NONE).0.into();
+    }
+    let late = is_powerup(world, pickup.item);
+    if late && !waits {
+        world.entities[id].think_at = Some(world.time + FIRST_POWERUP.roll(&mut world.level.random));
+    }
+    set_present(world, id, !waits && !late);
+    Ok(())
+}
+
+pub(crate) fn touch(world: &mut World, id: EntityId, taker: ClientId) {
+    let Kind::Item(pickup) = world.entities[id].kind else { return };
+    if !give(world, taker, pickup) {
+        return;
+    }
+    if is_powerup(world, pickup.item) {
+        let origin = world.entities[id].origin;
+        let audience = if pickup.quiet { Audience::Only(taker) } else { Audience::Everybody };
+        effects::show_to(world, audience, origin, Event::GLOBAL_ITEM_PICKUP, pickup.item.0);
+        taunt_rivals(world, taker, origin);
+    }
+    if pickup.dropped {
+        return world.remove(id);
+    }
+    set_present(world, id, false);
+    let usual = world.rules.items.get(pickup.item).map_or(0, |spec| grant::respawn_time(spec, world.cvars));
+    let wait = if pickup.respawn.wait == 0 { usual } else { pickup.respawn.wait };
+    let delay = Delay { wait, ..pickup.respawn }.roll(&mut world.level.random).max(1000);
+    world.entities[id].think_at = (wait > 0).then_some(world.time + delay);
+    targets::fire(world, id, Some(taker));
+}
+
+pub(crate) fn think(world: &mut World, id: EntityId) {
+    match world.entities[id].kind {
+        Kind::Item(Pickup { dropped: true, .. }) => world.remove(id),
+        _ => respawn(world, id),
+    }
+}
+
+/// Brings back an item of the map, or any one of its team.
+pub(crate) fn respawn(world: &mut World, id: EntityId) {
+    let mut team = world.entities.team_of(id);
+    team.retain(|&member| world.entities[member].linked);
+    let Some(&id) = world.level.random.pick(&team) else { return };
+    let Kind::Item(pickup) = world.entities[id].kind else { return };
+    world.entities[id].think_at = None;
+    set_present(world, id, true);
+    effects::add(world, id, Event::ITEM_RESPAWN, 0);
+    if is_powerup(world, pickup.item) {
+        let event = if pickup.quiet { Event::GENERAL_SOUND } else { Event::GLOBAL_SOUND };
+        let sound = effects::sound(world, POWERUP_SOUND);
+        effects::show_to(world, Audience::Everybody, world.entities[id].origin, event, sound);
+    }
+}
+
+/// Scatters the weapon in a player's hand, and each powerup with the time it has left.
+pub(crate) fn drop_belongings(world: &mut World, id: ClientId) {
+    let (player, items, time) = (world.clients[id].state, &world.rules.items, world.time);
+    let weapon = player.weapon();
+    let worth_dropping = weapon > Weapon::MACHINEGUN && player.ammo(weapon) != 0;
+    let gun = items.by_kind(ItemKind::Weapon(weapon)).filter(|_| worth_dropping).map(Pickup::new);
+    let powerups =
+        (1..16).map(Powerup).filter(|&powerup| player.powerup(powerup) > time).filter_map(|powerup| {
+            let count = Some(((player.powerup(powerup) - time) / 1000).max(1));
+            Some(Pickup { count, ..Pickup::new(items.by_kind(ItemKind::Powerup(powerup))?) })
+        });
+    for (turn, pickup) in gun.into_iter().chain(powerups).enumerate() {
+        let heading = angles::forward(Vec3::new(0.0, player.view_angles.y + 45.0 * turn as f32, 0.0));
+        let velocity = heading * 150.0 + Vec3::Z * (200.0 + 50.0 * world.level.random.signed());
+        throw(world, pickup, player.origin, velocity);
+    }
+}
+
+fn furnish(entity: &mut Entity, pickup: Pickup) {
+    entity.kind = Kind::Item(pickup);
+    entity.bounds = Item::BOUNDS;
+    entity.contents = Contents::TRIGGER;
+    entity.audience = Audience::Nearby;
+    entity.state.kind = EntityKind::ITEM.0;
+    entity.state.model = pickup.item.0;
+    entity.state.model2 = pickup.dropped.into();
+}
+
+/// An absent item stays linked, so that it rides whatever it lies on.
+fn set_present(world: &mut World, id: EntityId, present: bool) {
+    let entity = &mut world.entities[id];
+    entity.contents.set(Contents::TRIGGER, present);
+    entity.audience = if present { Audience::Nearby } else { Audience::Nobody };
+    entity.state.set_flags(EntityFlags::NO_DRAW, !present);
+    world.link(id);
+}
+
+fn is_powerup(world: &World, item: Item) -> bool {
+    world.rules.items.get(item).is_some_and(|spec| matches!(spec.kind, ItemKind::Powerup(_)))
+}
+
+/// Tells those who were about to take a powerup that they were denied.
+fn taunt_rivals(world: &mut World, taker: ClientId, origin: Vec3) {
+    for rival in world.clients.matching(Client::is_alive).filter(|&rival| rival != taker) {
+        let player = world.clients[rival].state;
+        let (direction, distance) = (origin - player.origin).normalize_and_length();
+        if distance <= 192.0
+            && direction.dot(angles::forward(player.view_angles)) >= 0.4
+            && world.ray(player.origin, origin, mask::SOLID, None).fraction == 1.0
+        {
+            let events = player.persistant(Persistant::PLAYER_EVENTS) ^ PlayerEvents::DENIED.bits();
+            world.clients[rival].state.set_persistant(Persistant::PLAYER_EVENTS, events);
+        }
+    }
+}

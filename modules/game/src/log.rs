@@ -1,0 +1,98 @@
+//! `games.log`, in the form that OpenArena's log parsers read.
+
+use std::fmt::{Arguments, Write};
+
+use harena_sdk::{Cvar, Info, console, files, get_cvar, text, warn};
+use harena_shared::configstring;
+
+use crate::{Cvars, World, cvars};
+
+const DIVIDER: &str = "------------------------------------------------------------";
+/// The longest that a line waits to be written without `g_logsync`, in milliseconds.
+const PATIENCE: i32 = 5000;
+
+pub(crate) struct Log {
+    path: Option<String>,
+    sync: Cvar<bool>,
+    echo: bool,
+    unwritten: String,
+    written_at: i32,
+}
+
+impl Log {
+    pub fn open(settings: &Cvars) -> Self {
+        let path = Some(settings.log.get()).filter(|path| !path.is_empty());
+        let echo = cvars::engine("dedicated");
+        Self { path, sync: settings.log_sync, echo, unwritten: String::new(), written_at: 0 }
+    }
+
+    pub fn flush_if_due(&mut self, time: i32) {
+        if !self.unwritten.is_empty() && (self.sync.get() || time - self.written_at >= PATIENCE) {
+            self.written_at = time;
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Some(path) = &self.path
+            && let Err(error) = files::append(path, &text::encode(&self.unwritten))
+        {
+            warn!("cannot write {path}, so this match is not logged: {}", error.reason());
+            self.path = None;
+        }
+        self.unwritten.clear();
+    }
+}
+
+impl World<'_> {
+    /// Adds a line to `games.log`, and on a dedicated server to the console.
+    pub fn log(&mut self, line: Arguments) {
+        let line = one_line(line);
+        if self.log.echo {
+            console::print(&line);
+        }
+        let _ = write!(self.log.unwritten, "{} {line}", clock(self.time - self.level.start_time));
+    }
+
+    pub(crate) fn log_start(&mut self) {
+        // The engine writes the serverinfo only after the game has registered its cvars.
+        let mut info = Info::parse(&self.server.configstring(configstring::SERVER_INFO));
+        let names =
+            "version sv_hostname sv_maxclients mapname gamename g_gametype fraglimit timelimit dmflags";
+        for name in names.split(' ') {
+            info.set(name, &get_cvar(name).unwrap_or_default());
+        }
+        self.log(format_args!("{DIVIDER}"));
+        self.log(format_args!("InitGame: {info}"));
+    }
+
+    pub(crate) fn log_end(&mut self) {
+        self.log(format_args!("ShutdownGame:"));
+        self.log(format_args!("{DIVIDER}"));
+        self.log.flush();
+    }
+}
+
+/// Nothing that a player wrote can start a line of its own.
+fn one_line(line: Arguments) -> String {
+    line.to_string().replace(|character| character < ' ', " ") + "\n"
+}
+
+fn clock(milliseconds: i32) -> String {
+    format!("{:3}:{:02}", milliseconds / 60_000, milliseconds / 1000 % 60)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_start_with_minutes_and_seconds() {
+        assert_eq!([0, 65_999, 60_000_000].map(clock), ["  0:00", "  1:05", "1000:00"]);
+    }
+
+    #[test]
+    fn chat_cannot_forge_a_line() {
+        assert_eq!(one_line(format_args!("say: a: x\n  0:01 Exit:")), "say: a: x   0:01 Exit:\n");
+    }
+}

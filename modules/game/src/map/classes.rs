@@ -1,0 +1,120 @@
+//! The stock classnames.
+
+use harena_sdk::game::Audience;
+use harena_shared::{EntityKind, Weapon};
+
+use super::{Keys, Place, SpawnPoint};
+use crate::entity::{Entity, Kind};
+use crate::movers::{endless, shuttle, train};
+use crate::targets::{self, Target};
+use crate::{Class, World, triggers};
+
+type Build = fn(&mut World, &Keys, &mut Entity) -> Result<(), String>;
+
+const STOCK: &[(&str, Build)] = &[
+    ("info_player_deathmatch", |_, keys, entity| spawn_point(keys, entity, false)),
+    ("info_player_start", |_, keys, entity| spawn_point(keys, entity, false)),
+    ("team_ctf_redspawn", |_, keys, entity| spawn_point(keys, entity, true)),
+    ("team_ctf_bluespawn", |_, keys, entity| spawn_point(keys, entity, true)),
+    ("team_ctf_redplayer", |_, keys, entity| spawn_point(keys, entity, true)),
+    ("team_ctf_blueplayer", |_, keys, entity| spawn_point(keys, entity, true)),
+    ("info_player_intermission", |_, _, entity| plain(entity, Kind::Place(Place::Overlook))),
+    ("info_notnull", marker),
+    ("misc_teleporter_dest", marker),
+    ("target_position", marker),
+    ("target_location", marker),
+    ("misc_portal_surface", portal_surface),
+    ("misc_portal_camera", portal_camera),
+    ("path_corner", train::corner),
+    ("func_train", train::train),
+    ("func_door", shuttle::door),
+    ("func_plat", shuttle::platform),
+    ("func_button", shuttle::button),
+    ("func_static", endless::fixture),
+    ("func_rotating", endless::rotating),
+    ("func_bobbing", endless::bobbing),
+    ("func_pendulum", endless::pendulum),
+    ("trigger_multiple", triggers::multiple),
+    ("trigger_push", triggers::jump_pad),
+    ("trigger_teleport", triggers::teleporter),
+    ("trigger_hurt", triggers::hurt),
+    ("trigger_always", targets::build::always),
+    ("func_timer", targets::build::timer),
+    ("target_delay", targets::build::delay),
+    ("target_print", targets::build::print),
+    ("target_push", targets::build::push),
+    ("target_speaker", targets::build::speaker),
+    ("target_relay", |_, keys, entity| plain(entity, Kind::Target(Target::Relay { pick_one: keys.flag(4) }))),
+    ("target_score", |_, keys, entity| {
+        plain(entity, Kind::Target(Target::Score(keys.nonzero("count", 1.0) as i32)))
+    }),
+    ("target_give", |_, _, entity| plain(entity, Kind::Target(Target::Give))),
+    ("target_kill", |_, _, entity| plain(entity, Kind::Target(Target::Kill))),
+    ("target_teleporter", |_, _, entity| plain(entity, Kind::Target(Target::Teleporter))),
+    ("target_remove_powerups", |_, _, entity| plain(entity, Kind::Target(Target::RemovePowerups))),
+    ("shooter_grenade", |world, keys, entity| {
+        targets::build::shooter(world, keys, entity, Weapon::GRENADE_LAUNCHER)
+    }),
+    ("shooter_rocket", |world, keys, entity| {
+        targets::build::shooter(world, keys, entity, Weapon::ROCKET_LAUNCHER)
+    }),
+    ("shooter_plasma", |world, keys, entity| targets::build::shooter(world, keys, entity, Weapon::PLASMAGUN)),
+];
+
+/// What only map compilers, route-finding bots and other game types read.
+const IGNORED: &[&str] = &[
+    "light",
+    "misc_model",
+    "func_group",
+    "info_null",
+    "info_camp",
+    "item_botroam",
+    "domination_point",
+    "info_player_dd",
+    "info_player_dd_red",
+    "info_player_dd_blue",
+    "team_redobelisk",
+    "team_blueobelisk",
+    "team_neutralobelisk",
+];
+
+pub(crate) fn stock_classes() -> impl Iterator<Item = (&'static str, Class)> {
+    let built = STOCK.iter().map(|&(name, build)| (name, Class { build, ..Class::IGNORED }));
+    built.chain(IGNORED.iter().map(|&name| (name, Class::IGNORED)))
+}
+
+fn plain(entity: &mut Entity, kind: Kind) -> Result<(), String> {
+    entity.kind = kind;
+    Ok(())
+}
+
+fn marker(_: &mut World, _: &Keys, entity: &mut Entity) -> Result<(), String> {
+    // Nothing can refer to one without a name.
+    if entity.name.is_some() {
+        entity.kind = Kind::Place(Place::Marker);
+    }
+    Ok(())
+}
+
+fn spawn_point(keys: &Keys, entity: &mut Entity, for_teams: bool) -> Result<(), String> {
+    let [no_bots, no_humans] = ["nobots", "nohumans"].map(|key| keys.integer(key, 0) != 0);
+    plain(
+        entity,
+        Kind::Place(Place::Spawn(SpawnPoint { initial: keys.flag(1), no_bots, no_humans, for_teams })),
+    )
+}
+
+fn portal_surface(_: &mut World, _: &Keys, entity: &mut Entity) -> Result<(), String> {
+    entity.state.kind = EntityKind::PORTAL.0;
+    // A camera in the same place makes a mirror.
+    (entity.state.origin, entity.state.origin2) = (entity.origin, entity.origin);
+    entity.audience = Audience::Nearby;
+    entity.linked = true;
+    plain(entity, Kind::Place(Place::Portal))
+}
+
+fn portal_camera(_: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
+    let roll = (keys.number("roll").unwrap_or(0.0) / 360.0 * 256.0) as i32 & 255;
+    let spin = [(1, 25), (2, 75)].into_iter().find(|&(bit, _)| keys.flag(bit)).map_or(0, |(_, speed)| speed);
+    plain(entity, Kind::Place(Place::Camera { roll, spin, sways: !keys.flag(4) }))
+}

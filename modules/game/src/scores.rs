@@ -1,0 +1,174 @@
+//! Scores, ranks, medals and the scoreboard.
+
+use std::cmp::Reverse;
+
+use glam::Vec3;
+use harena_sdk::ClientId;
+use harena_sdk::game::Audience;
+use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, Event, Persistant, RANK_TIED, SCORE_NOT_PRESENT, configstring};
+
+use crate::client::{Client, Clients};
+use crate::{World, effects};
+
+/// The flags that show a medal over a player's head.
+pub(crate) const MEDALS: EntityFlags =
+    EntityFlags::AWARD_GAUNTLET.union(EntityFlags::AWARD_EXCELLENT).union(EntityFlags::AWARD_IMPRESSIVE);
+const MEDAL_TIME: i32 = 2000;
+/// What a server command leaves for rows, after its first words.
+const ROOM_FOR_ROWS: usize = 1000;
+
+/// A medal, numbered as in the log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Medal {
+    /// A frag with the gauntlet.
+    Gauntlet = 0,
+    /// Two frags in quick succession.
+    Excellent = 1,
+    /// Two railgun hits in a row.
+    Impressive = 2,
+}
+
+/// Changes a player's score, and shows them the points at `place`.
+pub fn add(world: &mut World, id: ClientId, points: i32, place: Vec3) {
+    if world.level.phase.shows_scores() {
+        return;
+    }
+    let client = &mut world.clients[id];
+    client.state.add_persistant(Persistant::SCORE, points);
+    let (name, score) = (client.name.clone(), client.score());
+    world.log(format_args!("PlayerScore: {} {score}: {name} now has {score} points", id.0));
+    if let Some(plum) = effects::show_to(world, Audience::Only(id), place, Event::SCORE_PLUM, 0) {
+        plum.state.other_entity = id.0.into();
+        plum.state.time = points;
+    }
+    rank(world);
+}
+
+/// Gives a player a medal.
+pub fn award(world: &mut World, id: ClientId, medal: Medal) {
+    let (count, flag, title) = match medal {
+        Medal::Gauntlet => (Persistant::GAUNTLET_FRAG_COUNT, EntityFlags::AWARD_GAUNTLET, "GAUNTLET"),
+        Medal::Excellent => (Persistant::EXCELLENT_COUNT, EntityFlags::AWARD_EXCELLENT, "EXCELLENT"),
+        Medal::Impressive => (Persistant::IMPRESSIVE_COUNT, EntityFlags::AWARD_IMPRESSIVE, "IMPRESSIVE"),
+    };
+    let client = &mut world.clients[id];
+    client.state.add_persistant(count, 1);
+    client.state.set_flags(MEDALS, false);
+    client.state.set_flags(flag, true);
+    client.life.medal_until = world.time + MEDAL_TIME;
+    let name = client.name.clone();
+    world.log(format_args!("Award: {} {}: {name} gained the {title} award!", id.0, medal as i32));
+}
+
+/// Sorts the clients again, after a score or the list of players has changed.
+pub fn rank(world: &mut World) {
+    world.level.ranking = assign_ranks(world.clients);
+    for (place, index) in [configstring::SCORES1, configstring::SCORES2].into_iter().enumerate() {
+        let holder = world.level.ranking.get(place).map(|&id| &world.clients[id]);
+        let score = holder.filter(|client| client.is_playing()).map_or(SCORE_NOT_PRESENT, Client::score);
+        world.set_configstring(index, &score.to_string());
+    }
+    if world.level.phase.shows_scores() {
+        for id in world.clients.in_match() {
+            send(world, id);
+        }
+    }
+}
+
+/// Sends a client the scoreboard: as many rows as one command holds.
+pub fn send(world: &mut World, to: ClientId) {
+    if world.clients[to].bot.is_some() {
+        return;
+    }
+    let (mut count, mut rows) = (0, String::new());
+    for &id in &world.level.ranking {
+        let client = &world.clients[id];
+        let ping = if client.in_match() { world.server.ping(id).min(999).into() } else { -1 };
+        let row = row(id, client, ping, world.time, world.entities[id.entity()].state.powerups);
+        if rows.len() + row.len() > ROOM_FOR_ROWS {
+            break;
+        }
+        rows += &row;
+        count += 1;
+    }
+    // The zeroes are the two teams' scores and the start of the round.
+    world.server.send_command(Some(to), &format!("scores {count} 0 0 0{rows}"));
+}
+
+fn assign_ranks(clients: &mut Clients) -> Vec<ClientId> {
+    let mut ranking: Vec<_> = clients.connected().collect();
+    ranking.sort_by_key(|&id| {
+        (!clients[id].in_match(), !clients[id].is_playing(), Reverse(clients[id].score()))
+    });
+    let scores: Vec<_> = clients.players().map(|id| clients[id].score()).collect();
+    for id in clients.players() {
+        let own = clients[id].score();
+        let ahead = scores.iter().filter(|&&score| score > own).count() as i32;
+        let tied = scores.iter().filter(|&&score| score == own).count() > 1;
+        clients[id].state.set_persistant(Persistant::RANK, if tied { ahead | RANK_TIED } else { ahead });
+    }
+    ranking
+}
+
+/// The 15 numbers that OpenArena's cgame reads for each client.
+fn row(id: ClientId, client: &Client, ping: i32, time: i32, powerups: i32) -> String {
+    let count = |slot| client.state.persistant(slot);
+    let perfect = count(Persistant::RANK) == 0 && count(Persistant::KILLED) == 0;
+    let (flags, eliminated) = (0, 0);
+    [
+        id.0.into(),
+        client.score(),
+        ping,
+        (time - client.entered_at) / 60_000,
+        flags,
+        powerups,
+        client.hits * 100 / client.shots.max(1),
+        count(Persistant::IMPRESSIVE_COUNT),
+        count(Persistant::EXCELLENT_COUNT),
+        count(Persistant::GAUNTLET_FRAG_COUNT),
+        count(Persistant::DEFEND_COUNT),
+        count(Persistant::ASSIST_COUNT),
+        perfect.into(),
+        count(Persistant::CAPTURES),
+        eliminated,
+    ]
+    .map(|number| format!(" {number}"))
+    .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use harena_shared::Team;
+
+    use super::*;
+    use crate::client::Connection;
+
+    fn clients(scores: &[i32]) -> Clients {
+        let mut clients = Clients::default();
+        for (id, &score) in (0..).map(ClientId).zip(scores) {
+            clients[id].connection = Connection::InMatch;
+            clients[id].state.set_persistant(Persistant::SCORE, score);
+        }
+        clients
+    }
+
+    #[test]
+    fn equal_scores_share_a_rank_and_spectators_come_last() {
+        let mut clients = clients(&[9, 2, 5, 5]);
+        clients[ClientId(0)].team = Team::Spectator;
+
+        assert_eq!(assign_ranks(&mut clients), [2, 3, 1, 0].map(ClientId));
+        let ranks = [1, 2, 3].map(|id| clients[ClientId(id)].state.persistant(Persistant::RANK));
+        assert_eq!(ranks, [2, RANK_TIED, RANK_TIED]);
+    }
+
+    #[test]
+    fn a_row_has_the_layout_of_openarena() {
+        let client = &mut clients(&[7])[ClientId(0)];
+        (client.hits, client.shots) = (1, 4);
+        client.state.set_persistant(Persistant::EXCELLENT_COUNT, 3);
+
+        assert_eq!(row(ClientId(5), client, 48, 130_000, 2), " 5 7 48 2 0 2 25 0 3 0 0 0 1 0 0");
+    }
+}

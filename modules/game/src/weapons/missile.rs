@@ -1,0 +1,171 @@
+//! Shots that fly: rockets, grenades, plasma and nails.
+
+use glam::Vec3;
+use harena_sdk::game::Audience;
+use harena_sdk::{ClientId, EntityId, SurfaceFlags, Trace, Trajectory};
+use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, EntityKind, Event, TrajectoryKind, direction, mask};
+use serde::{Deserialize, Serialize};
+
+use super::{Harm, Shot, credit, hitscan};
+use crate::combat::{self, Hit};
+use crate::entity::{Entity, Kind};
+use crate::{World, effects, toss};
+
+/// A single missile starts as if fired this many milliseconds ago, so that it is clear of the gun at once.
+const HEAD_START: i32 = 50;
+/// The share of its speed that a lobbed missile keeps in a bounce.
+const BOUNCE: f32 = 0.65;
+
+/// A kind of missile.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct MissileSpec {
+    /// The least and the most that it may fly in a second.
+    pub speed: (f32, f32),
+    /// Milliseconds until it goes off by itself.
+    pub lifetime: i32,
+    /// What a direct hit does.
+    pub harm: Harm,
+    /// What it does to everything else nearby.
+    pub blast: Option<Blast>,
+    /// It is thrown a little upwards, falls, and bounces off what it cannot hurt.
+    pub lobbed: bool,
+    /// How many one shot fires.
+    pub count: u8,
+    /// How far each strays over 8,192 units.
+    pub spread: f32,
+}
+
+/// An explosion.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Blast {
+    /// What it does at its centre.
+    pub harm: Harm,
+    /// Where it has faded to nothing.
+    pub radius: f32,
+}
+
+/// A missile in flight.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Missile {
+    /// What it is, with the power of its shot counted in.
+    pub spec: MissileSpec,
+    /// Whose it is, unless the map's own.
+    pub shooter: Option<ClientId>,
+}
+
+impl Missile {
+    fn hit(&self, Harm(amount, means): Harm) -> Hit {
+        Hit { attacker: self.shooter, ..Hit::new(amount, means) }
+    }
+}
+
+pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
+    spec.harm = spec.harm.times(shot.power);
+    spec.blast = spec.blast.map(|blast| Blast { harm: blast.harm.times(shot.power), ..blast });
+    let lift = if spec.lobbed && shot.shooter.is_some() { Vec3::Z * 0.2 } else { Vec3::ZERO };
+    let fired_at = if spec.count == 1 { world.time - HEAD_START } else { world.time };
+    let path = if spec.lobbed { Trajectory::falling } else { Trajectory::linear };
+
+    for _ in 0..spec.count {
+        let random = &mut world.level.random;
+        let heading = (shot.stray(spec.spread, random) + lift).normalize_or_zero();
+        let speed = spec.speed.0 + (spec.speed.1 - spec.speed.0) * random.unit();
+
+        let mut entity = Entity::new(Kind::Missile(Missile { spec, shooter: shot.shooter }), shot.muzzle);
+        entity.audience = Audience::Nearby;
+        entity.owner = shot.shooter.map(ClientId::entity);
+        entity.think_at = Some(world.time + spec.lifetime);
+        entity.state.kind = EntityKind::MISSILE.0;
+        entity.state.weapon = shot.weapon.0;
+        entity.state.other_entity = entity.owner.unwrap_or(EntityId::WORLD).0.into();
+        entity.state.position = path(shot.muzzle, effects::snap(heading * speed), fired_at);
+        entity.state.set_flags(EntityFlags::BOUNCE_HALF, spec.lobbed);
+        world.spawn(entity);
+    }
+}
+
+pub(crate) fn fly(world: &mut World, id: EntityId) {
+    let entity = &world.entities[id];
+    let Kind::Missile(missile) = entity.kind else { return };
+    let (start, owner) = (entity.origin, entity.owner);
+    let mut trace = world.ray(start, entity.state.position.position_at(world.time), mask::SHOT, owner);
+    if trace.start_solid {
+        // Only a trace that goes nowhere names what it began in.
+        trace = Trace { fraction: 0.0, end: start, ..world.ray(start, start, mask::SHOT, owner) };
+    }
+    world.entities[id].origin = trace.end;
+    let victim = trace.entity.unwrap_or(EntityId::WORLD);
+
+    if trace.fraction == 1.0 {
+        world.link(id);
+    } else if trace.surface.contains(SurfaceFlags::NO_IMPACT) {
+        world.remove(id);
+    } else if missile.spec.lobbed && !world.entities[victim].vulnerable {
+        bounce(world, id, &trace);
+    } else {
+        strike(world, id, missile, victim, &trace);
+    }
+}
+
+pub(crate) fn expire(world: &mut World, id: EntityId) {
+    let entity = &world.entities[id];
+    let Kind::Missile(missile) = entity.kind else { return };
+    let place = effects::snap_towards(entity.origin, entity.origin + Vec3::Z);
+    let hit_opponent = explode(world, id, missile, place, (Event::MISSILE_MISS, Vec3::Z), None);
+    credit(world, missile.shooter, hit_opponent);
+}
+
+fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
+    let entity = &mut world.entities[id];
+    if entity.state.position.kind() == TrajectoryKind::Stationary {
+        return;
+    }
+    let velocity = toss::rebound(world.level, &entity.state.position, trace) * BOUNCE;
+    if trace.start_solid || trace.normal.z > 0.2 && velocity.length() < toss::REST_SPEED {
+        entity.rest_at(trace.end);
+        // Clients take a resting grenade's roll from this.
+        entity.state.time = world.time / 4;
+    } else {
+        entity.origin += trace.normal;
+        entity.state.position = Trajectory::falling(entity.origin, velocity, world.time);
+    }
+    effects::add(world, id, Event::GRENADE_BOUNCE, 0);
+    world.link(id);
+}
+
+fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, trace: &Trace) {
+    let path = world.entities[id].state.position;
+    let event = if hitscan::bleeds(world, victim) {
+        world.entities[id].state.other_entity = victim.0.into();
+        Event::MISSILE_HIT
+    } else if trace.surface.contains(SurfaceFlags::METAL_STEPS) {
+        Event::MISSILE_MISS_METAL
+    } else {
+        Event::MISSILE_MISS
+    };
+    let direction = Some(path.velocity_at(world.time).normalize_or(Vec3::Z));
+    let direct = combat::damage(world, victim, Hit { direction, ..missile.hit(missile.spec.harm) });
+    let place = effects::snap_towards(trace.end, path.base);
+    let splashed = explode(world, id, missile, place, (event, trace.normal), Some(victim));
+    credit(world, missile.shooter, direct || splashed);
+}
+
+/// Turns the missile into its own explosion. Returns whether the blast caught an opponent.
+fn explode(
+    world: &mut World,
+    id: EntityId,
+    missile: Missile,
+    place: Vec3,
+    (event, normal): (Event, Vec3),
+    spared: Option<EntityId>,
+) -> bool {
+    let entity = &mut world.entities[id];
+    entity.kind = Kind::Spent;
+    entity.state.kind = EntityKind::GENERAL.0;
+    entity.rest_at(place);
+    effects::add(world, id, event, direction::pack(normal));
+    world.link(id);
+    let blast = missile.spec.blast;
+    blast.is_some_and(|blast| combat::blast(world, place, blast.radius, missile.hit(blast.harm), spared))
+}
