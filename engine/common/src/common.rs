@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights};
+use harena_formats::info::Info;
+use harena_formats::text;
 use harena_vfs::Vfs;
 
 use crate::Log;
@@ -112,6 +114,29 @@ impl Common {
         self.print(&format!("^3WARNING: {line}\n"));
     }
 
+    /// Prints a line in red, after `ERROR: `.
+    pub fn error(&mut self, line: impl Display) {
+        self.print(&format!("^1ERROR: {line}\n"));
+    }
+
+    /// The info string `name`, made of the cvars with `flags`. Those past `limit` bytes are left out, with
+    /// a warning.
+    pub fn info(&mut self, name: &str, flags: CvarFlags, limit: usize) -> Info {
+        let mut info = Info::default();
+        let mut room = limit;
+        let mut left_out = Vec::new();
+        for cvar in self.cvars.with_flags(flags).filter(|cvar| !cvar.text().is_empty()) {
+            match room.checked_sub(text::len(cvar.name()) + text::len(cvar.text()) + 2) {
+                Some(rest) if info.set(cvar.name(), cvar.text()).is_ok() => room = rest,
+                _ => left_out.push(cvar.name()),
+            }
+        }
+        if !left_out.is_empty() {
+            self.warn(format!("the {name} holds {limit} bytes, so it lacks {}", left_out.join(", ")));
+        }
+        info
+    }
+
     /// Prints a line if `developer` is on.
     pub fn debug(&mut self, line: impl Display) {
         if self.cvars[self.ids.developer].bool() {
@@ -177,6 +202,14 @@ mod tests {
         assert_eq!(run.common.frame_time(16), 16);
         run.common.cvars.force("sv_running", "1", Rights::Operator).unwrap();
         assert_eq!(run.common.frame_time(16), 50);
+    }
+
+    #[test]
+    fn a_cvar_that_does_not_fit_an_info_string_is_named() {
+        let mut run = Disk::new().start(&[]);
+        run.type_in("sets a 1; sets b 12345678; sets c 3");
+        assert_eq!(run.common.info("serverinfo", CvarFlags::SERVERINFO, 10).to_string(), "\\a\\1\\c\\3");
+        assert!(run.console().contains("the serverinfo holds 10 bytes, so it lacks b"));
     }
 
     #[test]

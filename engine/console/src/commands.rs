@@ -8,6 +8,9 @@ use crate::cvar::{MAX_NAME, is_valid_name};
 /// Modules can add no name once there are this many.
 const MAX_COMMANDS: usize = 4096;
 
+/// A module's help text is cut to this many bytes.
+const MAX_HELP: usize = 256;
+
 /// Every known command. Running one is up to its owner.
 #[derive(Default)]
 pub struct Commands {
@@ -19,7 +22,7 @@ pub struct Commands {
 pub struct CommandInfo {
     /// Its name, as its owner spells it.
     pub name: String,
-    /// One line on what it does. Empty for a module's command.
+    /// One line on what it does.
     pub help: String,
     /// The modules that registered it. Empty for the engine's own.
     pub modules: BTreeSet<ModuleKind>,
@@ -51,15 +54,16 @@ impl Commands {
     }
 
     /// Adds a module's command. Several modules may share a name.
-    pub fn register(&mut self, name: &str, module: ModuleKind) -> Result<(), CommandError> {
+    pub fn register(&mut self, name: &str, help: &str, module: ModuleKind) -> Result<(), CommandError> {
         match self.get(name) {
             _ if !is_valid_name(name) => return Err(CommandError::BadName),
             Some(known) if known.modules.is_empty() => return Err(CommandError::Reserved(name.into())),
             None if self.by_key.len() >= MAX_COMMANDS => return Err(CommandError::TooMany(name.into())),
             _ => {}
         }
+        let help = harena_formats::text::truncate(help, MAX_HELP);
         let known =
-            self.by_key.entry(name.to_ascii_lowercase()).or_insert_with(|| CommandInfo::new(name, ""));
+            self.by_key.entry(name.to_ascii_lowercase()).or_insert_with(|| CommandInfo::new(name, help));
         known.modules.insert(module);
         Ok(())
     }
@@ -115,7 +119,7 @@ mod tests {
     fn a_module_can_neither_replace_nor_remove_an_engine_command() {
         let mut commands = Commands::new();
         commands.declare("quit", "Leave");
-        assert_eq!(commands.register("QUIT", Ui), Err(CommandError::Reserved("QUIT".into())));
+        assert_eq!(commands.register("QUIT", "", Ui), Err(CommandError::Reserved("QUIT".into())));
         commands.remove("quit", Ui);
         commands.remove_all(Ui);
         assert_eq!(commands.get("Quit").unwrap().help, "Leave");
@@ -125,7 +129,7 @@ mod tests {
     fn a_shared_name_lasts_until_its_last_module_stops() {
         let mut commands = Commands::new();
         for (name, module) in [("teamTask", Cgame), ("team", Cgame), ("TEAM", Ui), ("say", Ui)] {
-            commands.register(name, module).unwrap();
+            commands.register(name, "", module).unwrap();
         }
         assert_eq!(commands.complete("Te"), ["team", "teamTask"]);
         commands.remove_all(Cgame);
@@ -137,8 +141,8 @@ mod tests {
     #[test]
     fn names_and_their_number_are_limited() {
         let mut commands = Commands::new();
-        assert_eq!(commands.register("a;b", Ui), Err(CommandError::BadName));
-        let taken = (0..5000).filter(|n| commands.register(&format!("c{n}"), Ui).is_ok()).count();
+        assert_eq!(commands.register("a;b", "", Ui), Err(CommandError::BadName));
+        let taken = (0..5000).filter(|n| commands.register(&format!("c{n}"), "", Ui).is_ok()).count();
         assert_eq!(taken, MAX_COMMANDS);
     }
 }

@@ -1,0 +1,135 @@
+//! What the engine asks of a module, as data. `wit/` describes each call.
+
+use glam::Vec2;
+use harena_protocol::UserCommand;
+
+/// A call into a game. Clients are numbered from 0.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum GameCall<'a> {
+    /// Starts the match.
+    Init {
+        /// The level time.
+        time: i32,
+        /// The game's only randomness.
+        seed: u32,
+        /// Whether clients keep the map loaded.
+        restart: bool,
+    },
+    /// Ends the match.
+    Shutdown {
+        /// Whether a restart follows.
+        restart: bool,
+    },
+    /// Advances to this level time.
+    RunFrame(i32),
+    /// A client asks to join. The reply may be [`Reply::Refused`].
+    ClientConnect {
+        /// Its slot.
+        client: u8,
+        /// Clear when it comes from the last map or restart.
+        first_time: bool,
+        /// Whether the game moves it.
+        bot: bool,
+    },
+    /// A client enters the match, with its first input.
+    ClientBegin(u8, UserCommand),
+    /// A client's userinfo has changed.
+    ClientUserinfoChanged(u8),
+    /// A client has left.
+    ClientDisconnect(u8),
+    /// A client sent these words.
+    ClientCommand(u8, &'a [String]),
+    /// A client sent new input.
+    ClientThink(u8, &'a [UserCommand]),
+    /// The console has these words. The reply is [`Reply::Yes`] if the game knows them.
+    ConsoleCommand(&'a [String]),
+}
+
+/// A call into a cgame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum CgameCall<'a> {
+    /// Starts presenting a match to the player in this slot.
+    Init(u8),
+    /// Loads a little more. The reply is [`Reply::Yes`] once all is loaded.
+    LoadStep,
+    /// Draws the loading screen.
+    DrawLoading,
+    /// Draws the match at this level time.
+    DrawFrame(i32),
+    /// The console has these words. The reply is [`Reply::Yes`] if cgame knows them.
+    ConsoleCommand(&'a [String]),
+    /// Ends the match.
+    Shutdown,
+}
+
+/// A call into a ui.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum UiCall<'a> {
+    /// Starts the menus, closed.
+    Init,
+    /// Shows a menu.
+    Open(Menu),
+    /// Shows why a match ended.
+    ShowError(&'a str),
+    /// Asks for a [`Reply::Coverage`].
+    Coverage,
+    /// A key went down, or else up.
+    Key(u16, bool),
+    /// The player typed a character.
+    Character(char),
+    /// The pointer is at this pixel.
+    Pointer(Vec2),
+    /// Draws the menu at this time.
+    Draw(i32),
+    /// The console has these words. The reply is [`Reply::Yes`] if the ui knows them.
+    ConsoleCommand(&'a [String]),
+    /// Ends the menus.
+    Shutdown,
+}
+
+/// What a call returned.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Reply {
+    /// Nothing, or no.
+    Nothing,
+    /// Yes.
+    Yes,
+    /// The client may not join, for this reason.
+    Refused(String),
+    /// How much of the screen the ui takes.
+    Coverage(Coverage),
+}
+
+impl From<bool> for Reply {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::Nothing }
+    }
+}
+
+impl From<()> for Reply {
+    fn from((): ()) -> Self {
+        Self::Nothing
+    }
+}
+
+/// The menus that the engine asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Menu {
+    /// None.
+    Closed,
+    /// The one shown whenever there is no server.
+    Main,
+    /// The one that Escape opens in a match.
+    InGame,
+}
+
+/// How much of the screen a ui takes. It gets the input unless it is hidden.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// None of it.
+    Hidden,
+    /// Part of it.
+    Overlay,
+    /// All of it.
+    Full,
+}

@@ -1,0 +1,45 @@
+//! The bindings generated from `wit/`, with one set of types for all three worlds.
+
+#![allow(missing_docs, reason = "generated code")]
+
+pub mod game {
+    wasmtime::component::bindgen!({ path: "../../wit", world: "game", imports: { default: trappable } });
+}
+
+pub mod cgame {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "cgame",
+        imports: { default: trappable },
+        with: {
+            "harena:engine/commands": super::commands,
+            "harena:engine/cvars": super::cvars,
+            "harena:engine/files": super::files,
+            "harena:engine/geometry": super::geometry,
+            "harena:engine/state": super::state,
+            "harena:engine/system": super::system,
+        },
+    });
+}
+
+pub mod ui {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "ui",
+        imports: { default: trappable },
+        with: {
+            "harena:engine/assets": super::assets,
+            "harena:engine/audio": super::audio,
+            "harena:engine/commands": super::commands,
+            "harena:engine/cvars": super::cvars,
+            "harena:engine/files": super::files,
+            "harena:engine/geometry": super::geometry,
+            "harena:engine/graphics": super::graphics,
+            "harena:engine/system": super::system,
+        },
+    });
+}
+
+pub use cgame::harena::engine::{assets, audio, connection, graphics, prediction};
+pub use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
+pub use ui::harena::engine::client;

@@ -1,0 +1,130 @@
+//! The interfaces of every world: `system`, `cvars`, `commands` and `files`.
+
+use harena_console::CvarFlags;
+use harena_formats::text::narrow;
+use wasmtime::{Result, format_err};
+
+use super::bindings::{commands, cvars, files, system};
+use super::instance::{Context, Engine};
+use crate::services::{self, FileError};
+
+impl<H: ?Sized, L> system::Host for Context<H, L> {
+    fn print(&mut self, text: String) -> Result<()> {
+        self.syscall("print", |Engine { common, .. }| {
+            common.print(&narrow(text));
+            Ok(())
+        })
+    }
+
+    fn milliseconds(&mut self) -> Result<i32> {
+        self.syscall("milliseconds", |engine| Ok(engine.common.now()))
+    }
+
+    fn fail(&mut self, message: String) -> Result<()> {
+        Err(format_err!("{message}"))
+    }
+}
+
+impl<H: ?Sized, L> cvars::Host for Context<H, L> {
+    fn register(
+        &mut self,
+        name: String,
+        default: String,
+        flags: cvars::CvarFlags,
+        help: String,
+    ) -> Result<Result<u32, cvars::CvarError>> {
+        self.syscall("register", |Engine { common, services, .. }| {
+            let id = services.register_cvar(
+                common,
+                &narrow(name),
+                &narrow(default),
+                cvar_flags(flags),
+                &narrow(help),
+            );
+            Ok(id.map(|id| id as u32).map_err(|error| cvars::CvarError::Refused(error.to_string())))
+        })
+    }
+
+    fn changes(&mut self) -> Result<Vec<cvars::Change>> {
+        self.syscall("changes", |Engine { common, services, .. }| {
+            let change = |(id, value)| cvars::Change { cvar: id as u32, value };
+            Ok(services.changed_cvars(common).into_iter().map(change).collect())
+        })
+    }
+
+    fn get(&mut self, name: String) -> Result<Option<String>> {
+        self.syscall("get", |Engine { common, services, .. }| {
+            Ok(common.cvars.get(&narrow(name), services.rights()).map(|cvar| cvar.text().to_owned()))
+        })
+    }
+
+    fn set(&mut self, name: String, value: String) -> Result<Result<(), cvars::CvarError>> {
+        self.syscall("set", |Engine { common, services, .. }| {
+            let outcome = common.cvars.force(&narrow(name), &narrow(value), services.rights());
+            Ok(outcome.map(drop).map_err(|error| cvars::CvarError::Refused(error.to_string())))
+        })
+    }
+}
+
+fn cvar_flags(flags: cvars::CvarFlags) -> CvarFlags {
+    let pairs = [
+        (cvars::CvarFlags::ARCHIVE, CvarFlags::ARCHIVE),
+        (cvars::CvarFlags::USER_INFO, CvarFlags::USERINFO),
+        (cvars::CvarFlags::SERVER_INFO, CvarFlags::SERVERINFO),
+        (cvars::CvarFlags::SYSTEM_INFO, CvarFlags::SYSTEMINFO),
+        (cvars::CvarFlags::LATCH, CvarFlags::LATCH),
+        (cvars::CvarFlags::READ_ONLY, CvarFlags::ROM),
+        (cvars::CvarFlags::CHEAT, CvarFlags::CHEAT),
+    ];
+    pairs.into_iter().filter_map(|(theirs, ours)| flags.contains(theirs).then_some(ours)).collect()
+}
+
+impl<H: ?Sized, L> commands::Host for Context<H, L> {
+    fn register(&mut self, name: String, help: String) -> Result<Result<(), commands::CommandError>> {
+        self.syscall("register", |Engine { common, services, .. }| {
+            let outcome = common.commands.register(&narrow(name), &narrow(help), services.kind);
+            Ok(outcome.map_err(|error| commands::CommandError::Refused(error.to_string())))
+        })
+    }
+
+    fn run(&mut self, text: String) -> Result<Result<(), commands::CommandError>> {
+        self.syscall("run", |Engine { common, services, .. }| {
+            let outcome = common.buffer.append(&narrow(text), services.rights());
+            Ok(outcome.map_err(|error| commands::CommandError::Refused(error.to_string())))
+        })
+    }
+}
+
+impl<H: ?Sized, L> files::Host for Context<H, L> {
+    fn read(&mut self, path: String) -> Result<Result<Vec<u8>, files::FileError>> {
+        self.syscall("read", |engine| {
+            Ok(services::read_file(engine.common, &narrow(path)).map_err(Into::into))
+        })
+    }
+
+    fn list(&mut self, folder: String, extension: String) -> Result<Vec<String>> {
+        self.syscall("list", |engine| Ok(engine.common.vfs.list(&narrow(folder), &narrow(extension))))
+    }
+
+    fn write(&mut self, path: String, data: Vec<u8>) -> Result<Result<(), files::FileError>> {
+        self.syscall("write", |engine| {
+            Ok(services::write_file(engine.common, &narrow(path), &data).map_err(Into::into))
+        })
+    }
+
+    fn append(&mut self, path: String, data: Vec<u8>) -> Result<Result<(), files::FileError>> {
+        self.syscall("append", |Engine { common, .. }| {
+            Ok(services::append_to_file(common, &narrow(path), &data).map_err(Into::into))
+        })
+    }
+}
+
+impl From<FileError> for files::FileError {
+    fn from(error: FileError) -> Self {
+        match error {
+            FileError::NotFound => Self::NotFound,
+            FileError::Denied(reason) => Self::Denied(reason),
+            FileError::Failed(reason) => Self::Failed(reason),
+        }
+    }
+}

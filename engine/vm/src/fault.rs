@@ -1,0 +1,95 @@
+//! Why a module did not load, or stopped.
+
+use harena_formats::text;
+use harena_vfs::VfsError;
+use wasmtime::{FrameInfo, WasmBacktrace};
+
+/// A module's own message can be as long as its memory.
+const MAX_CAUSE_BYTES: usize = 1000;
+
+/// Why a module did not load.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// Its file could not be read.
+    #[error(transparent)]
+    Unreadable(VfsError),
+    /// It is not a module that this engine can run.
+    #[error("{module} cannot be loaded: {cause}")]
+    Refused {
+        /// The file and its place.
+        module: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+impl LoadError {
+    pub(crate) fn refused(module: String, cause: impl std::fmt::Display) -> Self {
+        Self::Refused { module, cause: shorten(format!("{cause:#}")) }
+    }
+}
+
+/// Why a running module stopped. The module must not be called again.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{module} stopped: {cause}")]
+pub struct Fault {
+    /// The file and its place.
+    pub module: String,
+    /// What went wrong.
+    pub cause: String,
+    /// The module's functions, innermost first, with file and line where it has them.
+    pub backtrace: Vec<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(module: &str, error: &wasmtime::Error) -> Self {
+        let frames = error.downcast_ref::<WasmBacktrace>().map(WasmBacktrace::frames).unwrap_or_default();
+        // Wasmtime adds the backtrace as the outermost context.
+        let causes: Vec<String> =
+            error.chain().skip(usize::from(!frames.is_empty())).map(ToString::to_string).collect();
+        Self {
+            module: module.to_owned(),
+            cause: shorten(causes.join(": ")),
+            backtrace: frames
+                .iter()
+                .flat_map(describe)
+                .filter(|line| !is_plumbing(line))
+                .map(shorten)
+                .collect(),
+        }
+    }
+
+    /// The backtrace as indented lines, for the console.
+    pub fn backtrace_text(&self) -> String {
+        self.backtrace.iter().map(|line| format!("    in {line}\n")).collect()
+    }
+}
+
+/// A line for each function of a frame; there are several where calls were inlined.
+fn describe(frame: &FrameInfo) -> Vec<String> {
+    let fallback = frame.func_name().map_or_else(|| format!("function {}", frame.func_index()), demangle);
+    if frame.symbols().is_empty() {
+        return vec![fallback];
+    }
+    let line = |symbol: &wasmtime::FrameSymbol| {
+        let name = symbol.name().map_or_else(|| fallback.clone(), demangle);
+        match (symbol.file(), symbol.line()) {
+            (Some(file), Some(line)) => format!("{name} at {file}:{line}"),
+            _ => name,
+        }
+    };
+    frame.symbols().iter().map(line).collect()
+}
+
+fn demangle(name: &str) -> String {
+    format!("{:#}", rustc_demangle::demangle(name))
+}
+
+/// Rust's own library and the generated shims say nothing of what the module did wrong.
+fn is_plumbing(line: &str) -> bool {
+    line.contains(" at /rustc/") || line.starts_with("indirect-") || line.starts_with("__rustc::")
+}
+
+fn shorten(message: String) -> String {
+    text::narrow(text::truncate(&message, MAX_CAUSE_BYTES).replace('\n', " "))
+}
