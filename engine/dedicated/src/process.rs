@@ -1,0 +1,166 @@
+//! What both programs take from the operating system: arguments, the clock, randomness and the terminal.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufRead, Read};
+use std::process::ExitCode;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use harena_common::{Common, Launch};
+use harena_console::{Command, CvarFlags, CvarSpec, Rights};
+use harena_formats::text;
+use harena_vm::{Limits, Runtime};
+
+/// A longer line of standard input is taken in pieces.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+const CALL_TIME: CvarSpec = CvarSpec::new(
+    "vm_timeLimit",
+    "2000",
+    CvarFlags::INIT,
+    "Milliseconds that a module may take for one call; ten times that to start",
+)
+.range(50.0, 600_000.0);
+const MEMORY: CvarSpec =
+    CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
+        .range(16.0, 4095.0);
+
+/// What a program says of itself.
+pub struct Program {
+    /// Its file's name.
+    pub name: &'static str,
+    /// One line on what it is.
+    pub about: &'static str,
+    /// Typical arguments.
+    pub example: &'static str,
+    /// Whether it has no client.
+    pub dedicated: bool,
+}
+
+/// Answers `--help` and `--version`, or starts up and hands over to `run`. An error ends with status 1.
+pub fn main(program: &Program, run: impl FnOnce(Common) -> anyhow::Result<()>) -> ExitCode {
+    let Program { name, about, example, dedicated } = *program;
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    match arguments.first().and_then(|first| first.to_str()) {
+        Some("--version" | "-V") => println!("{name} {}", env!("CARGO_PKG_VERSION")),
+        Some("--help" | "-h") => println!(
+            "{about}\n\nUsage:   {name} [+set CVAR VALUE]... [+COMMAND ARGUMENT...]...\nExample: {name} {example}\n\n\
+             `{name} +cmdlist +cvarlist +quit` lists the commands and cvars."
+        ),
+        _ => {
+            let started = Instant::now();
+            let clock = Box::new(move || started.elapsed().as_millis() as i32);
+            let launch = Launch { arguments, dedicated, output: Box::new(io::stdout()), clock };
+            if let Err(error) = Common::start(launch).map_err(anyhow::Error::from).and_then(run) {
+                eprintln!("{name}: {error:#}");
+                return ExitCode::FAILURE;
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// A runtime with the stock modules, the limits from the command line, and the user's cache folder.
+pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
+    let mut number = |spec: &CvarSpec| {
+        let id = common.cvars.declare(spec);
+        common.cvars[id].int().unsigned_abs()
+    };
+    let call_time = Duration::from_millis(number(&CALL_TIME).into());
+    let limits = Limits { call_time, start_time: call_time * 10, memory: (number(&MEMORY) as usize) << 20 };
+    let cache = harena_vfs::cache_dir().map(|folder| folder.join("modules"));
+    Ok(Arc::new(Runtime::new(harena_stock::MODULES, limits, cache)?))
+}
+
+/// A random number from the operating system.
+pub fn seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
+/// Runs the start-up configs. `early` is offered what is neither a shared command nor a cvar; what it
+/// declines, such as `map`, is put off until the engine is whole.
+pub fn run_configs(common: &mut Common, mut early: impl FnMut(&mut Common, &Command) -> bool) {
+    let mut put_off = Vec::new();
+    let mut pass = common.begin_pass();
+    while let Some(command) = common.next_command(&mut pass) {
+        if !(common.execute(&command) || early(common, &command) || common.execute_cvar(&command)) {
+            put_off.push(command);
+        }
+    }
+    common.finish_startup();
+    for Command { args, rights } in put_off.iter().rev() {
+        if let Err(error) = common.buffer.insert(args.line(), *rights) {
+            common.warn(format_args!("{}: {error}", args.name()));
+        }
+    }
+}
+
+/// Says that nobody knows `command`.
+pub fn unknown(common: &mut Common, command: &Command) {
+    common.println(format_args!("Unknown command \"{}\"", command.args.name()));
+}
+
+/// Saves the settings, or warns that they could not be.
+pub fn save_settings(common: &mut Common, binds: &str) {
+    if let Err(error) = common.save_settings(binds) {
+        common.warn(format_args!("the settings are not saved: {error}"));
+    }
+}
+
+/// Measures frames in whole milliseconds, and carries the rest over to the next.
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    /// Starts now.
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    /// The milliseconds since the last lap.
+    pub fn lap(&mut self) -> i32 {
+        let whole = u32::try_from(self.0.elapsed().as_millis()).unwrap_or(u32::MAX);
+        self.0 += Duration::from_millis(whole.into());
+        i32::try_from(whole).unwrap_or(i32::MAX)
+    }
+
+    /// The time that the next lap has so far.
+    pub fn since_lap(&self) -> Duration {
+        self.0.elapsed()
+    }
+}
+
+/// Lines from standard input, as the operator's commands. The end of the input is not a `quit`.
+pub struct Terminal(mpsc::Receiver<String>);
+
+impl Terminal {
+    /// Starts reading.
+    pub fn open() -> Self {
+        let (sender, lines) = mpsc::sync_channel(64);
+        thread::spawn(move || {
+            let mut line = Vec::new();
+            while io::stdin()
+                .lock()
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut line)
+                .is_ok_and(|read| read > 0)
+                && sender.send(text::decode_file(&line)).is_ok()
+            {
+                line.clear();
+            }
+        });
+        Self(lines)
+    }
+
+    /// Queues the lines that have come, waiting up to `patience` for the first.
+    pub fn feed(&self, common: &mut Common, patience: Duration) {
+        match self.0.recv_timeout(patience) {
+            Ok(first) => {
+                let lines = std::iter::once(first).chain(self.0.try_iter().take(1000));
+                lines.for_each(|line| common.queue(line.trim_start_matches(['/', '\\']), Rights::Operator));
+            }
+            Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(patience),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The part of a match that the game module works on, and the syscalls over it.
+
+use harena_collision::World;
+use harena_common::Common;
+use harena_formats::entities::MapEntity;
+use harena_formats::info::Info;
+use harena_formats::text;
+use harena_protocol::{ConfigstringError, Configstrings, MAX_COMMAND_BYTES};
+use harena_vm::host::{self, Checked, GameHost};
+
+use crate::map::Map;
+use crate::slot::{Link, Slot};
+
+pub(crate) struct Level {
+    pub map: Map,
+    pub world: World,
+    pub configstrings: Configstrings,
+    pub slots: Vec<Option<Slot>>,
+}
+
+impl Level {
+    pub fn new(map: Map, slots: Vec<Option<Slot>>) -> Self {
+        Self { world: World::new(map.collision.clone()), map, configstrings: Configstrings::default(), slots }
+    }
+
+    /// The occupied slots, with their numbers.
+    pub fn clients(&self) -> impl Iterator<Item = (u8, &Slot)> {
+        (0..).zip(&self.slots).filter_map(|(client, slot)| Some((client, slot.as_ref()?)))
+    }
+
+    pub fn slot_mut(&mut self, client: u8) -> Option<&mut Slot> {
+        self.slots.get_mut(usize::from(client))?.as_mut()
+    }
+
+    /// The link of a player who is not about to be dropped.
+    pub fn link_mut(&mut self, client: u8) -> Option<&mut Link> {
+        self.slot_mut(client).filter(|slot| slot.leaving.is_none())?.link.as_mut()
+    }
+
+    pub fn change_configstring(&mut self, index: usize, value: &str) -> Result<(), ConfigstringError> {
+        if self.configstrings.get(index) != value {
+            self.configstrings.set(index, value)?;
+            self.slots.iter_mut().flatten().for_each(|slot| slot.send_configstring(index, value));
+        }
+        Ok(())
+    }
+
+    /// Writes a line to every client's console.
+    pub fn announce(&mut self, line: &str) {
+        let quoted = harena_console::quote(text::truncate(line, MAX_COMMAND_BYTES - 16));
+        let command = format!("print \"{}\n\"", quoted.trim_matches('"'));
+        self.slots.iter_mut().flatten().for_each(|slot| slot.send_command(&command));
+    }
+
+    fn index(&self, client: u8) -> Checked<usize> {
+        host::below("client", client, self.slots.len()).map(usize::from)
+    }
+}
+
+impl GameHost for Level {
+    fn map_entities(&self) -> &[MapEntity] {
+        &self.map.entities
+    }
+
+    fn world(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    fn configstring(&self, index: usize) -> &str {
+        self.configstrings.get(index)
+    }
+
+    fn set_configstring(&mut self, index: usize, value: &str) -> Result<(), String> {
+        if index <= Configstrings::SYSTEM_INFO {
+            return Err(format!("configstring {index} is made from cvars by the engine"));
+        }
+        self.change_configstring(index, value).map_err(|error| error.to_string())
+    }
+
+    fn userinfo(&self, client: u8) -> Checked<String> {
+        Ok(self.slots[self.index(client)?].as_ref().map(|slot| slot.userinfo.to_string()).unwrap_or_default())
+    }
+
+    fn set_userinfo(&mut self, client: u8, userinfo: &str) -> Checked<Result<(), String>> {
+        self.index(client)?;
+        Ok(match self.slot_mut(client) {
+            None => Err(format!("slot {client} is free")),
+            Some(_) if text::len(userinfo) > Info::LIMIT => {
+                Err(format!("a userinfo holds {} bytes", Info::LIMIT))
+            }
+            Some(slot) => {
+                slot.userinfo = Info::parse(userinfo);
+                Ok(())
+            }
+        })
+    }
+
+    fn ping(&self, client: u8) -> Checked<u16> {
+        Ok(self.slots[self.index(client)?].as_ref().map_or(0, Slot::ping))
+    }
+
+    fn send_command(&mut self, common: &mut Common, client: Option<u8>, command: &str) -> Checked {
+        let recipients = match client {
+            Some(client) => self.index(client).map(|index| index..index + 1)?,
+            None => 0..self.slots.len(),
+        };
+        if text::len(command) > MAX_COMMAND_BYTES {
+            let start = text::truncate(command, 20);
+            common.warn(format!(
+                "the server command {start}... is over {MAX_COMMAND_BYTES} bytes, and is not sent"
+            ));
+            return Ok(());
+        }
+        self.slots[recipients].iter_mut().flatten().for_each(|slot| slot.send_command(command));
+        Ok(())
+    }
+
+    fn drop_client(&mut self, client: u8, reason: &str) -> Checked {
+        self.index(client)?;
+        if let Some(slot) = self.slot_mut(client) {
+            slot.dismiss(text::truncate(reason, MAX_COMMAND_BYTES));
+        }
+        Ok(())
+    }
+
+    fn add_bot(&mut self) -> Option<u8> {
+        let (client, free) = (0..).zip(&mut self.slots).find(|(_, slot)| slot.is_none())?;
+        *free = Some(Slot { userinfo: Info::default(), link: None, leaving: None });
+        Some(client)
+    }
+}

@@ -1,0 +1,54 @@
+//! A map, loaded for the server.
+
+use std::sync::Arc;
+
+use harena_collision::CollisionMap;
+use harena_formats::FormatError;
+use harena_formats::bsp::Bsp;
+use harena_formats::entities::{self, MapEntity};
+use harena_formats::info::Info;
+use harena_vfs::{Vfs, VfsError};
+
+/// Why a map did not load.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MapError {
+    #[error("{0}: there is no such map")]
+    Missing(String),
+    #[error("{0}: a map's name cannot hold a backslash, a quote or a semicolon")]
+    BadName(String),
+    #[error(transparent)]
+    Unreadable(VfsError),
+    #[error(transparent)]
+    Damaged(#[from] FormatError),
+}
+
+/// What stays the same through restarts.
+pub(crate) struct Map {
+    pub name: String,
+    pub checksum: i32,
+    pub entities: Vec<MapEntity>,
+    pub collision: Arc<CollisionMap>,
+}
+
+impl Map {
+    /// `name` may have the file's extension, as when a player completes it from a listing.
+    pub fn load(vfs: &Vfs, name: &str) -> Result<Self, MapError> {
+        let name = name.strip_suffix(".bsp").unwrap_or(name);
+        let file = format!("maps/{name}.bsp");
+        if Info::default().set("mapname", name).is_err() {
+            return Err(MapError::BadName(file));
+        }
+        let bytes = match vfs.read(&file) {
+            Ok(bytes) => bytes,
+            Err(error) if error.is_not_found() => return Err(MapError::Missing(file)),
+            Err(error) => return Err(MapError::Unreadable(error)),
+        };
+        let bsp = Bsp::parse(&file, &bytes)?;
+        Ok(Self {
+            name: name.to_owned(),
+            checksum: harena_vfs::checksum(&bytes) as i32,
+            entities: entities::parse(&file, bsp.entity_text())?,
+            collision: Arc::new(CollisionMap::new(&file, &bsp)?),
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! A match in progress: the game module, its level and its clock.
+
+use std::time::Duration;
+
+use harena_collision::World;
+use harena_common::Common;
+use harena_console::{CvarFlags, ModuleKind};
+use harena_formats::info::Info;
+use harena_protocol::{Baselines, Configstrings, MAX_CLIENTS, MAX_ENTITIES, ServerIds, UserCommand};
+use harena_vm::{Fault, GameCall, GameModule, Lendable, Reply};
+
+use crate::level::Level;
+use crate::slot::{Outgoing, Stage};
+
+/// A new level runs this many frames before anybody enters, so that items fall and doors find their teams.
+const SETTLING_FRAMES: i32 = 3;
+const SETTLING_STEP: i32 = 100;
+
+pub(crate) type Shared = Lendable<Common>;
+
+/// What a match takes over from the server at each load or restart.
+pub(crate) struct Opening {
+    pub game: GameModule,
+    pub server_id: i32,
+    pub seed: u32,
+}
+
+pub(crate) struct Match {
+    pub game: GameModule,
+    pub level: Lendable<Level>,
+    pub outgoing: Outgoing,
+    pub ids: ServerIds,
+    pub baselines: Baselines,
+    pub checksum_feed: i32,
+    /// The level time, in milliseconds.
+    pub time: i32,
+    /// The time that pings are measured on, which does not go in whole frames.
+    pub clock: Duration,
+    /// Elapsed milliseconds that do not yet make a frame.
+    pub residue: i32,
+    /// The level time of a delayed `map_restart`.
+    pub restart_at: Option<i32>,
+    /// The version of the cvars in the two info configstrings.
+    info_version: Option<u64>,
+}
+
+impl Match {
+    /// [`Self::begin`] comes next.
+    pub fn new(level: Level, game: GameModule, server_id: i32, checksum_feed: i32) -> Self {
+        Self {
+            game,
+            level: Lendable::new(level),
+            outgoing: Outgoing::new(),
+            ids: ServerIds { current: server_id, loaded: server_id },
+            baselines: Baselines::default(),
+            checksum_feed,
+            time: 0,
+            clock: Duration::ZERO,
+            residue: 0,
+            restart_at: None,
+            info_version: None,
+        }
+    }
+
+    /// Starts the game on a new map. Players from the last map get its gamestate when they are next heard.
+    pub fn begin(&mut self, common: &mut Shared, seed: u32) -> Result<(), Fault> {
+        for link in self.level.slots.iter_mut().flatten().filter_map(|slot| slot.link.as_mut()) {
+            link.stage = Stage::Connected;
+        }
+        let returning = self.init_game(common, seed, false)?;
+        let entities = (0..).take(MAX_ENTITIES).filter_map(|number| self.game.entity(number));
+        self.baselines = entities.map(|(state, _)| *state).collect();
+        self.readmit_clients(common, &returning)
+    }
+
+    /// Starts the game afresh, while clients keep the map loaded.
+    pub fn restart(&mut self, common: &mut Shared, opening: Opening) -> Result<(), Fault> {
+        self.end_game(common, true)?;
+        self.game = opening.game;
+        self.ids.current = opening.server_id;
+        self.restart_at = None;
+        self.level.world = World::new(self.level.map.collision.clone());
+        let returning = self.init_game(common, opening.seed, true)?;
+        self.level.slots.iter_mut().flatten().for_each(|slot| slot.send_command("map_restart\n"));
+        self.readmit_clients(common, &returning)
+    }
+
+    pub fn end_game(&mut self, common: &mut Shared, restart: bool) -> Result<(), Fault> {
+        let ended = self.game.call(common, &mut self.level, GameCall::Shutdown { restart });
+        common.commands.remove_all(ModuleKind::Game);
+        ended.map(drop)
+    }
+
+    /// Runs the game frames that `elapsed` milliseconds complete, and then sends snapshots.
+    pub fn advance(&mut self, common: &mut Shared, elapsed: i32, step: i32) -> Result<(), Fault> {
+        self.clock += Duration::from_millis(elapsed.unsigned_abs().into());
+        self.residue = self.residue.saturating_add(elapsed);
+        if self.residue < step {
+            return Ok(());
+        }
+        while self.residue >= step {
+            self.residue -= step;
+            self.time += step;
+            self.call(common, GameCall::RunFrame(self.time))?;
+        }
+        self.share_cvars(common);
+        self.send_snapshots();
+        Ok(())
+    }
+
+    /// Calls the game, and then carries out what it queued.
+    pub fn call(&mut self, common: &mut Shared, call: GameCall<'_>) -> Result<Reply, Fault> {
+        let reply = self.game.call(common, &mut self.level, call)?;
+        self.drop_leavers(common)?;
+        Ok(reply)
+    }
+
+    /// Frees the slots of dismissed clients. A game that keeps adding and dropping bots gets one round.
+    pub fn drop_leavers(&mut self, common: &mut Shared) -> Result<(), Fault> {
+        for _ in 0..MAX_CLIENTS {
+            let leaver = self
+                .level
+                .clients()
+                .find_map(|(client, slot)| Some((client, slot.name(), slot.leaving.clone()?)));
+            let Some((client, name, reason)) = leaver else { break };
+            self.game.call(common, &mut self.level, GameCall::ClientDisconnect(client))?;
+            if let Some(slot) = self.level.slots[usize::from(client)].take() {
+                slot.say_goodbye(&reason, &mut self.outgoing);
+            }
+            self.level.announce(&format!("{name} {reason}"));
+        }
+        Ok(())
+    }
+
+    /// Keeps the serverinfo and systeminfo configstrings in step with their cvars.
+    pub fn share_cvars(&mut self, common: &mut Common) {
+        let version = common.cvars.flags_version(CvarFlags::SERVERINFO | CvarFlags::SYSTEMINFO);
+        if self.info_version.replace(version) == Some(version) {
+            return;
+        }
+        for (name, index, flags, limit) in [
+            ("serverinfo", Configstrings::SERVER_INFO, CvarFlags::SERVERINFO, Info::LIMIT),
+            ("systeminfo", Configstrings::SYSTEM_INFO, CvarFlags::SYSTEMINFO, Info::BIG_LIMIT),
+        ] {
+            let info = common.info(name, flags, limit);
+            if let Err(error) = self.level.change_configstring(index, &info.to_string()) {
+                common.warn(format!("the {name} cannot be sent: {error}"));
+            }
+        }
+    }
+
+    /// Returns the clients that were there before the game, and so are still to be introduced to it.
+    fn init_game(&mut self, common: &mut Shared, seed: u32, restart: bool) -> Result<Vec<u8>, Fault> {
+        let returning = self.level.clients().map(|(client, _)| client).collect();
+        self.share_cvars(common);
+        // The new game has not met the clients yet, so those whom it dismisses wait for `readmit_clients`.
+        self.game.call(common, &mut self.level, GameCall::Init { time: self.time, seed, restart })?;
+        for _ in 0..SETTLING_FRAMES {
+            self.game.call(common, &mut self.level, GameCall::RunFrame(self.time))?;
+            self.time += SETTLING_STEP;
+        }
+        Ok(returning)
+    }
+
+    fn readmit_clients(&mut self, common: &mut Shared, returning: &[u8]) -> Result<(), Fault> {
+        for &client in returning {
+            let Some(slot) = self.level.slot_mut(client) else { continue };
+            let (bot, active) = (slot.link.is_none(), slot.is_active());
+            let input = slot.link.as_ref().map_or(UserCommand::default(), |link| link.last_input);
+            let connect = GameCall::ClientConnect { client, first_time: false, bot };
+            match self.game.call(common, &mut self.level, connect)? {
+                Reply::Refused(reason) => self.turn_away(client, &reason),
+                _ if active => {
+                    drop(self.game.call(common, &mut self.level, GameCall::ClientBegin(client, input))?)
+                }
+                _ => {}
+            }
+        }
+        self.call(common, GameCall::RunFrame(self.time))?;
+        self.time += SETTLING_STEP;
+        self.share_cvars(common);
+        Ok(())
+    }
+
+    /// Frees a slot that the game does not count as taken.
+    fn turn_away(&mut self, client: u8, reason: &str) {
+        if let Some(slot) = self.level.slots[usize::from(client)].take() {
+            slot.say_goodbye(reason, &mut self.outgoing);
+        }
+    }
+}
