@@ -1,1 +1,73 @@
-//! The harena binary: a window and the main loop.
+//! The `harena` program: a client and a local server, in a window or off screen.
+//!
+//! This is the only crate that knows the window system.
+
+mod engine;
+mod keyboard;
+mod mouse;
+mod window;
+
+use std::sync::Arc;
+use std::thread;
+
+pub use engine::{Engine, Launcher};
+use glam::UVec2;
+use harena_client::{Devices, WindowSize};
+use harena_common::Common;
+use harena_console::ModuleKind;
+use harena_dedicated::process::{self, Program, Stopwatch, Terminal};
+use harena_renderer::Target;
+use harena_sound::Sound;
+use harena_vm::Runtime;
+
+/// Stands for the desktop's size where there is no desktop to ask.
+const USUAL_DESKTOP: UVec2 = UVec2::new(1920, 1080);
+
+/// What `harena` says of itself.
+pub const PROGRAM: Program = Program {
+    name: "harena",
+    about: "A Quake III engine whose game, cgame and ui run as sandboxed WebAssembly.",
+    example: "+set name Ana +map oa_dm1 +addbot sarge 3",
+    dedicated: false,
+};
+
+/// Runs the game until `quit`.
+pub fn play(mut common: Common) -> anyhow::Result<()> {
+    if common.is_dedicated() {
+        return harena_dedicated::serve(common);
+    }
+    let runtime = process::runtime(&mut common)?;
+    compile_ahead(runtime.clone());
+    let launcher = Launcher::new(common, runtime, process::seed());
+    if launcher.video().offscreen { run_offscreen(launcher) } else { window::run(launcher) }
+}
+
+/// Has the stock modules ready by the time that the player has chosen a map.
+fn compile_ahead(runtime: Arc<Runtime>) {
+    thread::spawn(move || {
+        for kind in [ModuleKind::Ui, ModuleKind::Game, ModuleKind::Cgame] {
+            runtime.warm(&runtime.stock().source(kind));
+        }
+    });
+}
+
+fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
+    let size = |wanted| match wanted {
+        WindowSize::Desktop => USUAL_DESKTOP,
+        WindowSize::Pixels(size) => size,
+    };
+    let devices =
+        Devices { target: Target::Offscreen, size: size(launcher.video().size), sound: Sound::silent() };
+    let mut engine = launcher.finish(devices)?;
+    let terminal = Terminal::open();
+    let mut stopwatch = Stopwatch::start();
+    while !engine.common.quit_requested() {
+        engine.frame(stopwatch.lap())?;
+        if engine.take_video_restart() {
+            engine.client.resize(size(engine.client.video(&engine.common).size));
+        }
+        let rest = engine.client.frame_interval(&engine.common).saturating_sub(stopwatch.since_lap());
+        terminal.feed(&mut engine.common, rest);
+    }
+    Ok(())
+}

@@ -44,7 +44,7 @@ macro_rules! export_cgame {
     ($cgame:ty) => {
         const _: () = {
             type Exported = $crate::cgame::Exports<$cgame>;
-            $crate::bindings::cgame::export_cgame_world!(Exported with_types_in $crate::bindings::cgame);
+    $crate::bindings::cgame::export_cgame_world!(Exported with_types_in $crate::bindings::cgame);
         };
     };
 }

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-pub use crate::bindings::cvars::{CvarError, CvarFlags};
 use crate::bindings::cvars;
+pub use crate::bindings::cvars::{CvarError, CvarFlags};
 use crate::text;
 
 /// A registered cvar, read as `T`. Its value is as it was when the engine called the module, or as the

@@ -74,7 +74,7 @@ macro_rules! export_game {
     ($game:ty) => {
         const _: () = {
             type Exported = $crate::game::Exports<$game>;
-            $crate::bindings::game::export_game_world!(Exported with_types_in $crate::bindings::game);
+    $crate::bindings::game::export_game_world!(Exported with_types_in $crate::bindings::game);
         };
     };
 }

@@ -178,7 +178,17 @@ bitflags::bitflags! {
 mirror!(Bounds = geometry::Bounds { min, max });
 mirror!(Sweep = geometry::Sweep { start, end, bounds, mask, capsule });
 mirror!(
-    Trace = geometry::Trace { all_solid, start_solid, fraction, end, normal, distance, surface, contents, entity }
+    Trace = geometry::Trace {
+        all_solid,
+        start_solid,
+        fraction,
+        end,
+        normal,
+        distance,
+        surface,
+        contents,
+        entity
+    }
 );
 
 impl Mirror<u32> for Contents {

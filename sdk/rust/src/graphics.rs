@@ -244,14 +244,18 @@ impl Scene {
     /// Adds a model, sprite or beam.
     pub fn add(&mut self, entity: &Entity) {
         let form = match entity.form {
-            Form::Model { model, axes, pose, skin, lighting_origin } => graphics::Form::Model(graphics::Model {
-                id: model.0,
-                axes: axes.lower(),
-                pose: pose.lower(),
-                skin: skin.lower(),
-                lighting_origin: lighting_origin.lower(),
-            }),
-            Form::Sprite { radius, rotation } => graphics::Form::Sprite(graphics::Sprite { radius, rotation }),
+            Form::Model { model, axes, pose, skin, lighting_origin } => {
+                graphics::Form::Model(graphics::Model {
+                    id: model.0,
+                    axes: axes.lower(),
+                    pose: pose.lower(),
+                    skin: skin.lower(),
+                    lighting_origin: lighting_origin.lower(),
+                })
+            }
+            Form::Sprite { radius, rotation } => {
+                graphics::Form::Sprite(graphics::Sprite { radius, rotation })
+            }
             Form::RailCore(end) => graphics::Form::RailCore(end.lower()),
             Form::Lightning(end) => graphics::Form::Lightning(end.lower()),
         };

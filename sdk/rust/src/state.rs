@@ -189,21 +189,81 @@ pub struct UserCommand {
     pub up: i8,
 }
 
-mirror!(Trajectory = state::Trajectory {
-    kind, time, duration, base, delta
-});
-mirror!(EntityState = state::EntityState {
-    number, kind, flags, position, rotation, time, time2, origin, origin2, angles, angles2,
-    other_entity, other_entity2, ground_entity, constant_light, loop_sound, model, model2, client,
-    frame, solid, event, event_parm, powerups, weapon, legs_anim, torso_anim, generic
-});
-mirror!(PlayerState = state::PlayerState {
-    command_time, move_kind, bob_cycle, move_flags, move_time, origin, velocity, weapon_time, gravity,
-    speed, delta_angles, ground_entity, legs_timer, legs_anim, torso_timer, torso_anim, movement_dir,
-    grapple_point, flags, event_sequence, events, event_parms, external_event, external_event_parm,
-    client, weapon, weapon_state, view_angles, view_height, damage_event, damage_yaw, damage_pitch,
-    damage_count, stats, persistant, powerups, ammo, generic, loop_sound, jump_pad_entity
-});
-mirror!(UserCommand = state::UserCommand {
-    server_time, angles, buttons, weapon, forward, right, up
-});
+mirror!(Trajectory = state::Trajectory { kind, time, duration, base, delta });
+mirror!(
+    EntityState = state::EntityState {
+        number,
+        kind,
+        flags,
+        position,
+        rotation,
+        time,
+        time2,
+        origin,
+        origin2,
+        angles,
+        angles2,
+        other_entity,
+        other_entity2,
+        ground_entity,
+        constant_light,
+        loop_sound,
+        model,
+        model2,
+        client,
+        frame,
+        solid,
+        event,
+        event_parm,
+        powerups,
+        weapon,
+        legs_anim,
+        torso_anim,
+        generic
+    }
+);
+mirror!(
+    PlayerState = state::PlayerState {
+        command_time,
+        move_kind,
+        bob_cycle,
+        move_flags,
+        move_time,
+        origin,
+        velocity,
+        weapon_time,
+        gravity,
+        speed,
+        delta_angles,
+        ground_entity,
+        legs_timer,
+        legs_anim,
+        torso_timer,
+        torso_anim,
+        movement_dir,
+        grapple_point,
+        flags,
+        event_sequence,
+        events,
+        event_parms,
+        external_event,
+        external_event_parm,
+        client,
+        weapon,
+        weapon_state,
+        view_angles,
+        view_height,
+        damage_event,
+        damage_yaw,
+        damage_pitch,
+        damage_count,
+        stats,
+        persistant,
+        powerups,
+        ammo,
+        generic,
+        loop_sound,
+        jump_pad_entity
+    }
+);
+mirror!(UserCommand = state::UserCommand { server_time, angles, buttons, weapon, forward, right, up });

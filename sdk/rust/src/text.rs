@@ -62,7 +62,8 @@ pub fn float(text: &str) -> f32 {
 
 fn leading_number(text: &str, fraction: bool) -> f64 {
     let text = text.trim_start();
-    let allowed = |byte: &u8| byte.is_ascii_digit() || b"+-".contains(byte) || fraction && b".eE".contains(byte);
+    let allowed =
+        |byte: &u8| byte.is_ascii_digit() || b"+-".contains(byte) || fraction && b".eE".contains(byte);
     let longest = text.bytes().take(64).take_while(allowed).count();
     (1..=longest).rev().find_map(|end| text[..end].parse().ok()).unwrap_or(0.0)
 }

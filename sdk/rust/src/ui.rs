@@ -96,7 +96,7 @@ macro_rules! export_ui {
     ($ui:ty) => {
         const _: () = {
             type Exported = $crate::ui::Exports<$ui>;
-            $crate::bindings::ui::export_ui_world!(Exported with_types_in $crate::bindings::ui);
+    $crate::bindings::ui::export_ui_world!(Exported with_types_in $crate::bindings::ui);
         };
     };
 }

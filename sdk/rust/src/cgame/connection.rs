@@ -26,8 +26,15 @@ pub struct Snapshot {
 }
 
 mirror!(
-    Snapshot =
-        connection::Snapshot { server_time, ping, restart_parity, command_sequence, hidden_areas, player, entities }
+    Snapshot = connection::Snapshot {
+        server_time,
+        ping,
+        restart_parity,
+        command_sequence,
+        hidden_areas,
+        player,
+        entities
+    }
 );
 
 /// A reliable message from the server.

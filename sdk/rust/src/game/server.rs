@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 pub use crate::bindings::server::TextError;
 use crate::bindings::{Mirror, level, mirror, server};
 use crate::instance::Batching;
-use crate::{Bounds, ClientId, Contents, EntityId, EntityState, Info, PlayerState, Shape, Sweep, Trace, text};
+use crate::{
+    Bounds, ClientId, Contents, EntityId, EntityState, Info, PlayerState, Shape, Sweep, Trace, text,
+};
 
 /// What collision knows of an entity.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

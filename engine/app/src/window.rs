@@ -1,0 +1,200 @@
+//! The window and its event loop.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use glam::{UVec2, Vec2};
+use harena_client::{Devices, Input, WindowSize};
+use harena_dedicated::process::{Stopwatch, Terminal};
+use harena_renderer::Target;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+
+use crate::mouse::{Echo, Wheel};
+use crate::{Engine, Launcher, USUAL_DESKTOP, keyboard};
+
+/// Plays in a window until `quit`, or until the window is closed.
+pub fn run(launcher: Launcher) -> anyhow::Result<()> {
+    let events = EventLoop::new().map_err(|error| {
+        anyhow::anyhow!("cannot open a window. With no display, add `+set r_offscreen 1`.\nThe window system said: {error}")
+    })?;
+    let mut app = App { launcher: Some(launcher), game: None, outcome: Ok(()) };
+    events.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App {
+    launcher: Option<Launcher>,
+    game: Option<Game>,
+    outcome: anyhow::Result<()>,
+}
+
+struct Game {
+    engine: Engine,
+    window: Arc<Window>,
+    terminal: Terminal,
+    stopwatch: Stopwatch,
+    focused: bool,
+    fullscreen: bool,
+    /// While the mouse is grabbed.
+    grab: Option<Echo>,
+    wheel: Wheel,
+}
+
+impl App {
+    fn end(&mut self, events: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        // The renderer must let go of the window while the event loop is still there.
+        self.game = None;
+        self.outcome = outcome;
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match self.launcher.take().map(|launcher| Game::open(events, launcher)) {
+            Some(Ok(game)) => self.game = Some(game),
+            Some(Err(error)) => self.end(events, Err(error)),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(game) = &mut self.game {
+            game.handle(event);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(game), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.game, event) {
+            let motion = Vec2::new(x as f32, y as f32);
+            if game.grab.as_mut().is_some_and(|echo| echo.admits(motion)) {
+                game.input(Input::Motion(motion));
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(game) = &mut self.game else { return };
+        if game.rest().is_zero()
+            && let Err(error) = game.frame()
+        {
+            return self.end(events, Err(error));
+        }
+        match game.engine.common.quit_requested() {
+            true => self.end(events, Ok(())),
+            false => events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + game.rest())),
+        }
+    }
+}
+
+impl Game {
+    fn open(events: &ActiveEventLoop, mut launcher: Launcher) -> anyhow::Result<Self> {
+        let video = launcher.video();
+        let attributes = Window::default_attributes()
+            .with_title("Harena")
+            .with_inner_size(pixels(video.size, events.primary_monitor()))
+            .with_fullscreen(video.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
+        let size = UVec2::from(<[u32; 2]>::from(window.inner_size()));
+        let devices = Devices { target: Target::window(window.clone()), size, sound: launcher.open_sound() };
+        Ok(Self {
+            engine: launcher.finish(devices)?,
+            terminal: Terminal::open(),
+            stopwatch: Stopwatch::start(),
+            focused: window.has_focus(),
+            fullscreen: video.fullscreen,
+            grab: None,
+            wheel: Wheel::default(),
+            window,
+        })
+    }
+
+    /// The time until the next frame is due.
+    fn rest(&self) -> Duration {
+        self.engine.client.frame_interval(&self.engine.common).saturating_sub(self.stopwatch.since_lap())
+    }
+
+    fn frame(&mut self) -> anyhow::Result<()> {
+        self.terminal.feed(&mut self.engine.common, Duration::ZERO);
+        self.engine.frame(self.stopwatch.lap())?;
+
+        let video = self.engine.client.video(&self.engine.common);
+        if std::mem::replace(&mut self.fullscreen, video.fullscreen) != video.fullscreen {
+            self.window.set_fullscreen(video.fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if self.engine.take_video_restart()
+            && !video.fullscreen
+            && let Some(size) =
+                self.window.request_inner_size(pixels(video.size, self.window.current_monitor()))
+        {
+            self.handle(WindowEvent::Resized(size));
+        }
+        self.set_grab(self.focused && self.engine.client.wants_mouse());
+        Ok(())
+    }
+
+    fn handle(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.engine.common.request_quit(),
+            WindowEvent::Resized(size) => self.engine.client.resize(UVec2::new(size.width, size.height)),
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                if !focused {
+                    self.input(Input::FocusLost);
+                }
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                keyboard::translate(&event).for_each(|input| self.input(input));
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.input(Input::Pointer(Vec2::new(position.x as f32, position.y as f32)));
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let change = if state.is_pressed() { Input::Press } else { Input::Release };
+                keyboard::button(button).into_iter().for_each(|key| self.input(change(key)));
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                for key in self.wheel.turn(delta) {
+                    self.input(Input::Press(key));
+                    self.input(Input::Release(key));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn input(&mut self, input: Input) {
+        self.engine.client.input(&mut self.engine.common, input);
+    }
+
+    fn set_grab(&mut self, wanted: bool) {
+        if wanted == self.grab.is_some() {
+            return;
+        }
+        let grab = |mode| self.window.set_cursor_grab(mode);
+        // X11 can only confine the pointer, and macOS can only lock it. A refusal is tried again next frame.
+        if wanted && grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)).is_ok() {
+            let handle = self.window.window_handle().map(|handle| handle.as_raw());
+            let is_x11 = matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
+            self.grab = Some(if is_x11 { Echo::Heard } else { Echo::Absent });
+        } else if !wanted {
+            grab(CursorGrabMode::None).ok();
+            self.grab = None;
+        }
+        self.window.set_cursor_visible(self.grab.is_none());
+    }
+}
+
+fn pixels(size: WindowSize, monitor: Option<winit::monitor::MonitorHandle>) -> PhysicalSize<u32> {
+    match (size, monitor) {
+        (WindowSize::Pixels(size), _) => size.to_array().into(),
+        (WindowSize::Desktop, Some(monitor)) => monitor.size(),
+        (WindowSize::Desktop, None) => USUAL_DESKTOP.to_array().into(),
+    }
+}

@@ -1,0 +1,149 @@
+//! The client's console commands, and where unknown ones go.
+
+use harena_common::Common;
+use harena_console::{Args, Command, Commands};
+use harena_renderer::PictureFormat;
+use harena_vm::host::{MediaHost, Phase, SoundSource};
+use harena_vm::{CgameCall, Lendable, Reply, UiCall};
+
+use crate::client::Shared;
+use crate::console::Line;
+use crate::input::{Binds, Buttons};
+use crate::screenshot::Screenshot;
+use crate::{Client, Event};
+
+type Run = fn(&mut Client, &mut Shared, &Command);
+
+const COMMANDS: [(&str, &str, Run); 15] = [
+    ("disconnect", "Leave the match", |client, common, _| client.leave(common, None)),
+    ("cmd", "Send a command to the server", send),
+    ("toggleconsole", "Open or close the console", |client, common, _| client.toggle_console(common)),
+    ("togglemenu", "Open or close the menu in a match", |client, common, _| client.toggle_menu(common)),
+    ("messagemode", "Type something to say", |client, common, _| chat(client, common, "say")),
+    ("messagemode2", "Type something to say to the team", |client, common, _| {
+        chat(client, common, "say_team")
+    }),
+    ("clear", "Empty the console", |_, common, _| common.log.clear()),
+    ("centerview", "Look level", center_view),
+    ("play", "Play a sound file", play),
+    ("screenshot", "Save the screen as TGA", |client, _, it| shoot(client, &it.args, PictureFormat::Tga)),
+    ("screenshotJPEG", "Save the screen as JPEG", |client, _, it| {
+        shoot(client, &it.args, PictureFormat::Jpeg)
+    }),
+    ("screenshotPNG", "Save the screen as PNG", |client, _, it| shoot(client, &it.args, PictureFormat::Png)),
+    ("writeconfig", "Write the settings and binds to a config file", write_config),
+    ("vid_restart", "Apply the video settings, and load cgame and ui again", restart_video),
+    ("game_restart", "Leave the match and change to a mod; with no name, to the base game", restart_game),
+];
+
+pub(crate) fn declare(commands: &mut Commands) {
+    COMMANDS.iter().for_each(|(name, help, _)| commands.declare(name, help));
+    Binds::declare(commands);
+    Buttons::declare(commands);
+}
+
+impl Client {
+    /// Runs `command` if it is one of the client's, and returns whether it is.
+    pub fn execute(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
+        match COMMANDS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name())) {
+            Some((.., run)) => run(self, common, command),
+            None => return self.buttons.execute(&command.args) || self.binds.execute(common, command),
+        }
+        true
+    }
+
+    /// Offers cgame a command that the engine does not know. Returns whether cgame did.
+    pub fn offer_to_cgame(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
+        let reply =
+            self.modules.call_cgame(common, &mut self.stage, CgameCall::ConsoleCommand(command.args.words()));
+        self.check_modules(common);
+        reply == Reply::Yes
+    }
+
+    /// Offers the ui a command that nobody else knows, and failing that sends it to the server. Returns
+    /// whether either took it.
+    pub fn offer_to_ui_or_server(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
+        let Command { args, .. } = command;
+        let reply = self.modules.call_ui(common, &mut self.stage, UiCall::ConsoleCommand(args.words()));
+        self.check_modules(common);
+        let is_button = args.name().starts_with('+');
+        // The release of an unknown button has been complained of at its press.
+        reply == Reply::Yes || args.name().starts_with('-') || !is_button && self.forward(common, args.line())
+    }
+
+    fn forward(&mut self, common: &mut Common, line: &str) -> bool {
+        let connection = self.stage.connection.as_mut().filter(|connection| connection.session.is_some());
+        connection.map(|connection| connection.send_command(common, line.trim())).is_some()
+    }
+}
+
+fn send(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+    if !client.forward(common, &args.rest(1)) {
+        common.println("cmd: there is no server");
+    }
+}
+
+fn chat(client: &mut Client, common: &mut Shared, command: &'static str) {
+    if client.phase() == Phase::Playing {
+        client.binds.release_all(common);
+        client.chat = Some((command, Line::default()));
+    }
+}
+
+fn center_view(client: &mut Client, _: &mut Shared, _: &Command) {
+    if let Some(player) = client.player() {
+        client.buttons.pitch = player.delta_angles[0] as f32 * -360.0 / 65536.0;
+    }
+}
+
+fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+    for name in &args.words()[1..] {
+        match client.stage.register_sound(common, name) {
+            Ok(sound) => {
+                client.stage.play_sound(sound, SoundSource::Listener, 0).expect("it was just registered")
+            }
+            Err(_) => common.println(format_args!("play: {name} cannot be played")),
+        }
+    }
+}
+
+fn shoot(client: &mut Client, args: &Args, format: PictureFormat) {
+    let name = Some(args.get(1)).filter(|name| *name != "silent").unwrap_or_default();
+    client.screenshot = Some(Screenshot { name: name.to_owned(), format });
+}
+
+fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+    match args.get(1) {
+        "" => common.println("usage: writeconfig <file>"),
+        name => match common.write_config(name, &client.binds.config()) {
+            Ok(()) => common.println(format_args!("Wrote {name}")),
+            Err(error) => common.warn(error),
+        },
+    }
+}
+
+fn restart_video(client: &mut Client, common: &mut Shared, _: &Command) {
+    client.settings.apply_video(&mut common.cvars);
+    client.restart_media(common);
+    client.modules.forgive();
+    client.events.push_back(Event::VideoRestarted);
+}
+
+fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
+    if client.phase() != Phase::Disconnected {
+        // A local game must end in its own folder, which it has done by the time this runs again.
+        client.leave(common, None);
+        return common
+            .buffer
+            .insert(command.args.line(), command.rights)
+            .unwrap_or_else(|error| common.warn(error));
+    }
+    if let Err(error) = common.cvars.set("fs_game", command.args.get(1), command.rights) {
+        return common.warn(error);
+    }
+    client.modules.stop(common, &mut client.stage);
+    client.save_settings(common);
+    common.remount();
+    client.restart_media(common);
+    client.modules.forgive();
+}

@@ -1,0 +1,190 @@
+//! The running cgame and ui, and what becomes of them when they fail.
+
+use std::sync::Arc;
+
+use harena_console::{ModuleKind, Rights};
+use harena_vm::{
+    CgameCall, CgameModule, Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall,
+    UiModule,
+};
+
+use crate::client::Shared;
+use crate::stage::Stage;
+
+/// Cgame loads for this many milliseconds, or steps, between two pictures of the loading screen.
+const LOADING_SLICE: i32 = 100;
+const STEPS_PER_SLICE: usize = 10_000;
+
+pub(crate) struct Modules {
+    runtime: Arc<Runtime>,
+    cgame: Option<CgameModule>,
+    cgame_loaded: bool,
+    /// Started when it is first needed.
+    ui: Option<UiModule>,
+    ui_choice: UiChoice,
+    pub coverage: Coverage,
+    /// Why a module failed. The match must end for it.
+    pub failure: Option<String>,
+    /// What the main menu is yet to show.
+    pub error: Option<String>,
+}
+
+/// Each failure of a ui moves one step down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum UiChoice {
+    SearchPath,
+    Stock,
+    None,
+}
+
+impl Modules {
+    pub fn new(runtime: Arc<Runtime>) -> Self {
+        Self {
+            runtime,
+            cgame: None,
+            cgame_loaded: false,
+            ui: None,
+            ui_choice: UiChoice::SearchPath,
+            coverage: Coverage::Hidden,
+            failure: None,
+            error: None,
+        }
+    }
+
+    /// Whether a cgame is running and has loaded all it needs.
+    pub fn is_loaded(&self) -> bool {
+        self.cgame.is_some() && self.cgame_loaded
+    }
+
+    /// Whether even the stock ui has failed.
+    pub fn has_no_menu(&self) -> bool {
+        self.ui_choice == UiChoice::None
+    }
+
+    /// Gives the search path's ui another chance.
+    pub fn forgive(&mut self) {
+        self.ui_choice = UiChoice::SearchPath;
+    }
+
+    pub fn start_cgame(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, client: u8) {
+        let source = self.choose(common, ModuleKind::Cgame);
+        match source.and_then(|source| CgameModule::load(&self.runtime, &source)) {
+            Ok(cgame) => (self.cgame, self.cgame_loaded) = (Some(cgame), false),
+            Err(error) => self.fail(common, ModuleKind::Cgame, &error),
+        }
+        self.call_cgame(common, stage, CgameCall::Init(client));
+    }
+
+    /// Lets cgame load for about a frame's time.
+    pub fn load_some(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        let began = common.now();
+        for _ in 0..STEPS_PER_SLICE {
+            if self.cgame.is_none() || self.cgame_loaded || common.now().wrapping_sub(began) >= LOADING_SLICE
+            {
+                break;
+            }
+            self.cgame_loaded = self.call_cgame(common, stage, CgameCall::LoadStep) == Reply::Yes;
+        }
+    }
+
+    /// Calls cgame, if it is running.
+    pub fn call_cgame(
+        &mut self,
+        common: &mut Shared,
+        stage: &mut Lendable<Stage>,
+        call: CgameCall<'_>,
+    ) -> Reply {
+        let Some(cgame) = &mut self.cgame else { return Reply::Nothing };
+        cgame.call(common, stage, call).unwrap_or_else(|fault| self.fault(common, ModuleKind::Cgame, &fault))
+    }
+
+    /// Calls the ui, starting it if need be, and notes how much of the screen it takes afterwards.
+    pub fn call_ui(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, call: UiCall<'_>) -> Reply {
+        if self.ui.is_none() {
+            self.start_ui(common, stage);
+        }
+        let reply = self.call_running_ui(common, stage, call);
+        if let Reply::Coverage(coverage) = self.call_running_ui(common, stage, UiCall::Coverage) {
+            self.coverage = coverage;
+        }
+        reply
+    }
+
+    pub fn show_main_menu(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        if self.coverage == Coverage::Hidden {
+            self.call_ui(common, stage, UiCall::Open(Menu::Main));
+        }
+        if let Some(error) = self.error.take_if(|_| self.ui.is_some()) {
+            self.call_ui(common, stage, UiCall::ShowError(&error));
+        }
+    }
+
+    pub fn stop_cgame(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        self.call_cgame(common, stage, CgameCall::Shutdown);
+        self.discard(common, ModuleKind::Cgame);
+    }
+
+    pub fn stop(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        self.stop_cgame(common, stage);
+        self.call_running_ui(common, stage, UiCall::Shutdown);
+        self.discard(common, ModuleKind::Ui);
+        // A module that fails as it ends has been reported, and is gone either way.
+        self.failure = None;
+    }
+
+    fn start_ui(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        let source = match self.ui_choice {
+            UiChoice::SearchPath => self.choose(common, ModuleKind::Ui),
+            UiChoice::Stock => Ok(self.runtime.stock().source(ModuleKind::Ui)),
+            UiChoice::None => return,
+        };
+        match source.and_then(|source| UiModule::load(&self.runtime, &source)) {
+            Ok(ui) => self.ui = Some(ui),
+            Err(error) => self.fail(common, ModuleKind::Ui, &error),
+        }
+        self.call_running_ui(common, stage, UiCall::Init);
+    }
+
+    fn call_running_ui(
+        &mut self,
+        common: &mut Shared,
+        stage: &mut Lendable<Stage>,
+        call: UiCall<'_>,
+    ) -> Reply {
+        let Some(ui) = &mut self.ui else { return Reply::Nothing };
+        ui.call(common, stage, call).unwrap_or_else(|fault| self.fault(common, ModuleKind::Ui, &fault))
+    }
+
+    fn choose(&self, common: &mut Shared, kind: ModuleKind) -> Result<Source, LoadError> {
+        let source = self.runtime.stock().choose(kind, &common.vfs)?;
+        if !source.is_stock() {
+            common.println(format_args!("Running {}", source.name()));
+        }
+        Ok(source)
+    }
+
+    fn fault(&mut self, common: &mut Shared, kind: ModuleKind, fault: &Fault) -> Reply {
+        self.fail(common, kind, fault);
+        common.print(&fault.backtrace_text());
+        common.buffer.discard(Rights::Module(kind));
+        Reply::Nothing
+    }
+
+    fn fail(&mut self, common: &mut Shared, kind: ModuleKind, error: &dyn std::error::Error) {
+        common.error(error);
+        self.discard(common, kind);
+        self.failure = Some(error.to_string());
+        if kind == ModuleKind::Ui {
+            self.ui_choice =
+                if self.ui_choice == UiChoice::SearchPath { UiChoice::Stock } else { UiChoice::None };
+        }
+    }
+
+    fn discard(&mut self, common: &mut Shared, kind: ModuleKind) {
+        common.commands.remove_all(kind);
+        match kind {
+            ModuleKind::Ui => (self.ui, self.coverage) = (None, Coverage::Hidden),
+            _ => self.cgame = None,
+        }
+    }
+}

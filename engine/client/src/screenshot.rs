@@ -1,0 +1,40 @@
+//! Pictures of the screen, saved in the mod's `screenshots` folder.
+
+use harena_common::Common;
+use harena_renderer::{Picture, PictureFormat};
+
+/// Unnamed screenshots are numbered below this.
+const MAX_NUMBERED: u32 = 10_000;
+
+/// A screenshot to take of the next frame.
+pub(crate) struct Screenshot {
+    /// Without folder or extension; empty for the next free number.
+    pub name: String,
+    pub format: PictureFormat,
+}
+
+impl Screenshot {
+    pub fn save(&self, common: &mut Common, picture: &Picture) {
+        match self.write(common, picture) {
+            Ok(file) => common.println(format_args!("Wrote {file}")),
+            Err(error) => common.warn(format_args!("the screenshot is not saved: {error}")),
+        }
+    }
+
+    fn write(&self, common: &Common, picture: &Picture) -> Result<String, Box<dyn std::error::Error>> {
+        let extension = match self.format {
+            PictureFormat::Tga => "tga",
+            PictureFormat::Jpeg => "jpg",
+            PictureFormat::Png => "png",
+        };
+        let file = if self.name.is_empty() {
+            let mut numbered =
+                (0..MAX_NUMBERED).map(|number| format!("screenshots/shot{number:04}.{extension}"));
+            numbered.find(|file| !common.vfs.exists(file)).ok_or("every number is taken")?
+        } else {
+            format!("screenshots/{}.{extension}", self.name)
+        };
+        common.vfs.write(&file, &picture.encode(self.format)?)?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,141 @@
+//! The client's cvars.
+
+use glam::UVec2;
+use harena_console::{CvarFlags as Flags, CvarId, CvarSpec, Cvars};
+
+const SAVED: Flags = Flags::ARCHIVE;
+const VIDEO: Flags = Flags::ARCHIVE.union(Flags::LATCH);
+const PLAYER: Flags = Flags::ARCHIVE.union(Flags::USERINFO);
+
+/// The sizes that `r_mode` 0 to 11 stand for.
+const MODES: [[u32; 2]; 12] = [
+    [320, 240],
+    [400, 300],
+    [512, 384],
+    [640, 480],
+    [800, 600],
+    [960, 720],
+    [1024, 768],
+    [1152, 864],
+    [1280, 1024],
+    [1600, 1200],
+    [2048, 1536],
+    [856, 480],
+];
+
+/// What the game is told of the player. The engine only passes these on.
+const USERINFO: [CvarSpec; 7] = [
+    CvarSpec::new("name", "Player", PLAYER, "The player's name"),
+    CvarSpec::new("model", "sarge/default", PLAYER, "The player's model and skin"),
+    CvarSpec::new("headmodel", "sarge/default", PLAYER, "The model and skin of the player's head"),
+    CvarSpec::new("color1", "4", PLAYER, "The colour of the rail's core, from 1 to 7"),
+    CvarSpec::new("color2", "5", PLAYER, "The colour of the rail's spiral, from 1 to 7"),
+    CvarSpec::new("handicap", "100", PLAYER, "The player's health and damage, in percent"),
+    CvarSpec::new("sex", "male", PLAYER, "The pronoun in obituaries"),
+];
+
+macro_rules! settings {
+    ($($field:ident: $name:literal, $default:literal, $flags:expr, $help:literal $(, $min:literal..=$max:literal)?;)*) => {
+        #[derive(Clone, Copy)]
+        pub(crate) struct Settings {
+            $(pub $field: CvarId,)*
+        }
+
+        impl Settings {
+            pub fn declare(cvars: &mut Cvars) -> Self {
+                USERINFO.iter().for_each(|spec| _ = cvars.declare(spec));
+                Self {
+                    $($field: cvars.declare(&CvarSpec::new($name, $default, $flags, $help)$(.range($min, $max))?),)*
+                }
+            }
+        }
+    };
+}
+
+settings! {
+    active_action: "activeAction", "", Flags::TEMP, "Commands that run once, at the next match's first snapshot";
+    paused: "cl_paused", "0", Flags::ROM, "Whether a menu asks for a pause";
+    server_paused: "sv_paused", "0", Flags::ROM, "Whether the match is paused";
+    max_fps: "com_maxfps", "125", SAVED, "The most frames a second; 0 for no limit", 0.0..=1000.0;
+    notify_time: "con_notifytime", "3", SAVED, "Seconds that new console lines stay on the screen";
+    volume: "s_volume", "0.8", SAVED, "The volume of sound effects", 0.0..=1.0;
+
+    sensitivity: "sensitivity", "5", SAVED, "A factor on mouse movement", 0.0..=1000.0;
+    mouse_yaw: "m_yaw", "0.022", SAVED, "Degrees of turn for each count of the mouse", -10.0..=10.0;
+    mouse_pitch: "m_pitch", "0.022", SAVED, "Degrees of pitch for each count; negative inverts", -10.0..=10.0;
+    mouse_side: "m_side", "0.25", SAVED, "Sideways speed for each count, with +strafe", -10.0..=10.0;
+    mouse_forward: "m_forward", "0.25", SAVED, "Forward speed for each count, with +strafe", -10.0..=10.0;
+    free_look: "cl_freelook", "1", SAVED, "Whether the mouse pitches the view without +mlook";
+    always_run: "cl_run", "1", SAVED, "Whether the player runs unless +speed is held";
+    yaw_speed: "cl_yawspeed", "140", SAVED, "Degrees a second for +left and +right", -1e5..=1e5;
+    pitch_speed: "cl_pitchspeed", "140", SAVED, "Degrees a second for +lookup and +lookdown", -1e5..=1e5;
+    angle_speed: "cl_anglespeedkey", "1.5", Flags::empty(), "A factor on those two while +speed is held", -100.0..=100.0;
+
+    mode: "r_mode", "-1", VIDEO, "The window's size: 0 to 11, -1 for custom, -2 for the desktop's", -2.0..=11.0;
+    width: "r_customwidth", "1280", VIDEO, "The window's width with r_mode -1", 64.0..=8192.0;
+    height: "r_customheight", "720", VIDEO, "The window's height with r_mode -1", 64.0..=8192.0;
+    fullscreen: "r_fullscreen", "0", SAVED, "Whether the window fills the screen";
+    offscreen: "r_offscreen", "0", Flags::INIT, "Draw without a window, for scripts and screenshots";
+    vsync: "r_swapInterval", "0", VIDEO, "Whether frames wait for the display";
+    gamma: "r_gamma", "1", SAVED, "Brightness", 0.5..=3.0;
+    overbright: "r_overBrightBits", "1", VIDEO, "How many times light can double beyond a texture's colour", 0.0..=2.0;
+    map_overbright: "r_mapOverBrightBits", "2", Flags::LATCH, "How many times the map's light is doubled", 0.0..=4.0;
+    picmip: "r_picmip", "0", VIDEO, "How many times textures are halved", 0.0..=16.0;
+    skip_back_end: "r_skipBackEnd", "0", Flags::empty(), "Build each frame, but draw only those of screenshots";
+}
+
+/// How the player wants the window.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Video {
+    /// Its size when it does not fill the screen.
+    pub size: WindowSize,
+    /// Whether it fills the screen.
+    pub fullscreen: bool,
+    /// Whether there is to be no window at all.
+    pub offscreen: bool,
+}
+
+/// The size of a window.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WindowSize {
+    /// That of the desktop.
+    Desktop,
+    /// So many pixels.
+    Pixels(UVec2),
+}
+
+impl Settings {
+    pub fn video(&self, cvars: &Cvars) -> Video {
+        let custom = UVec2::from([self.width, self.height].map(|id| cvars[id].int().unsigned_abs()));
+        let size = match cvars[self.mode].int() {
+            -2 => WindowSize::Desktop,
+            mode => WindowSize::Pixels(MODES.get(mode as usize).map_or(custom, |&size| size.into())),
+        };
+        Video { size, fullscreen: cvars[self.fullscreen].bool(), offscreen: cvars[self.offscreen].bool() }
+    }
+
+    pub fn renderer(&self, cvars: &Cvars) -> harena_renderer::Settings {
+        harena_renderer::Settings {
+            gamma: cvars[self.gamma].float(),
+            overbright_bits: cvars[self.overbright].int().unsigned_abs(),
+            map_overbright_bits: cvars[self.map_overbright].int().unsigned_abs(),
+            picmip: cvars[self.picmip].int().unsigned_abs(),
+            vsync: cvars[self.vsync].bool(),
+        }
+    }
+
+    /// Lets the values that waited for `vid_restart` take effect.
+    pub fn apply_video(&self, cvars: &mut Cvars) {
+        for id in [
+            self.mode,
+            self.width,
+            self.height,
+            self.vsync,
+            self.overbright,
+            self.map_overbright,
+            self.picmip,
+        ] {
+            cvars.apply_latched(id);
+        }
+    }
+}

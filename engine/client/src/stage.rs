@@ -1,0 +1,214 @@
+//! The part of the client that cgame and ui work on, and the syscalls over it.
+
+use glam::{Vec2, Vec3};
+use harena_collision::CollisionMap;
+use harena_common::Common;
+use harena_formats::bsp::Bsp;
+use harena_protocol::{Snapshot, UserCommand};
+use harena_renderer::Renderer;
+use harena_scene::{ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
+use harena_sound::{Frame, Listener, Loop, Sample, Sound, SoundId, Source};
+use harena_vm::host::{
+    AssetError, CgameHost, Checked, MediaHost, Phase, ServerCommand, SoundSource, Soundscape, UiHost,
+    Violation,
+};
+
+use crate::connection::{Connection, Session};
+
+pub(crate) struct Stage {
+    pub renderer: Renderer,
+    pub sound: Sound,
+    pub connection: Option<Connection>,
+    pub map: Option<CollisionMap>,
+    /// What cgame has chosen for the user commands.
+    pub weapon: u8,
+    pub sensitivity: f32,
+}
+
+impl Stage {
+    pub fn new(renderer: Renderer, sound: Sound) -> Self {
+        Self { renderer, sound, connection: None, map: None, weapon: 0, sensitivity: 1.0 }
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        self.connection.as_ref()?.session.as_ref()
+    }
+
+    pub fn session_mut(&mut self) -> Option<&mut Session> {
+        self.connection.as_mut()?.session.as_mut()
+    }
+
+    /// Forgets the map and every asset. No module may be running.
+    pub fn clear(&mut self, common: &mut Common, settings: harena_renderer::Settings) {
+        self.renderer.reset(common.vfs.clone(), settings);
+        self.sound.reset();
+        (self.map, self.weapon, self.sensitivity) = (None, 0, 1.0);
+        self.report_warnings(common);
+    }
+
+    pub fn load_map(&mut self, common: &mut Common, name: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let file = format!("maps/{name}.bsp");
+        let bsp = Bsp::parse(&file, &common.vfs.read(&file)?)?;
+        self.map = Some(CollisionMap::new(&file, &bsp)?);
+        self.renderer.load_world(&file, &bsp)?;
+        self.report_warnings(common);
+        Ok(())
+    }
+
+    pub fn report_warnings(&mut self, common: &mut Common) {
+        self.renderer.take_warnings().into_iter().for_each(|warning| common.warn(warning));
+    }
+
+    fn registered<T>(
+        &mut self,
+        common: &mut Common,
+        outcome: Result<T, harena_renderer::AssetError>,
+    ) -> Result<T, AssetError> {
+        self.report_warnings(common);
+        outcome.map_err(|error| match error {
+            harena_renderer::AssetError::Missing(name) => missing(common, &name),
+            error => unusable(common, error),
+        })
+    }
+
+    fn shared_string(&self, index: usize) -> &str {
+        self.session().map_or("", |session| session.configstrings.get(index))
+    }
+}
+
+/// Modules try optional files, so it is for them to say when a missing one matters.
+fn missing(common: &mut Common, name: &str) -> AssetError {
+    common.debug(format_args!("{name}: not found"));
+    AssetError::Missing
+}
+
+fn unusable(common: &mut Common, error: impl ToString) -> AssetError {
+    common.warn(error.to_string());
+    AssetError::Unusable(error.to_string())
+}
+
+fn violation(error: impl ToString) -> Violation {
+    Violation(error.to_string())
+}
+
+impl MediaHost for Stage {
+    fn screen_size(&self) -> Vec2 {
+        self.renderer.size().as_vec2()
+    }
+
+    fn register_model(&mut self, common: &mut Common, name: &str) -> Result<ModelId, AssetError> {
+        let outcome = self.renderer.register_model(name);
+        self.registered(common, outcome)
+    }
+
+    fn register_skin(&mut self, common: &mut Common, name: &str) -> Result<SkinId, AssetError> {
+        let outcome = self.renderer.register_skin(name);
+        self.registered(common, outcome)
+    }
+
+    fn register_shader(
+        &mut self,
+        common: &mut Common,
+        name: &str,
+        usage: ShaderUse,
+    ) -> Result<ShaderId, AssetError> {
+        let outcome = self.renderer.register_shader(name, usage);
+        self.registered(common, outcome)
+    }
+
+    fn model_bounds(&self, model: ModelId) -> Checked<(Vec3, Vec3)> {
+        self.renderer.model_bounds(model).map_err(violation)
+    }
+
+    fn tag(&self, model: ModelId, pose: Pose, name: &str) -> Checked<Option<Orientation>> {
+        self.renderer.tag(model, pose, name).map_err(violation)
+    }
+
+    fn draw_scene(&mut self, scene: &Scene) -> Checked {
+        self.renderer.draw_scene(scene).map_err(violation)
+    }
+
+    fn draw_quads(&mut self, quads: &[Quad]) -> Checked {
+        self.renderer.draw_quads(quads).map_err(violation)
+    }
+
+    fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError> {
+        if let Some(known) = self.sound.find(name) {
+            return Ok(known.0);
+        }
+        let stem = name.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(name, |(stem, _)| stem);
+        let names = [name.to_owned(), format!("{stem}.wav"), format!("{stem}.ogg")];
+        let Some(file) = names.into_iter().find(|file| common.vfs.exists(file)) else {
+            return Err(missing(common, name));
+        };
+        let bytes = common.vfs.read(&file).map_err(|error| unusable(common, error))?;
+        let id = Sample::decode(&file, bytes).and_then(|sample| self.sound.register(name, sample));
+        id.map(|id| id.0).map_err(|error| unusable(common, error))
+    }
+
+    fn play_sound(&mut self, sound: u32, source: SoundSource, channel: u8) -> Checked {
+        let source = match source {
+            SoundSource::Listener => Source::Listener,
+            SoundSource::Entity(entity) => Source::Entity(entity),
+            SoundSource::Point((entity, origin)) => Source::Point { entity, origin },
+        };
+        self.sound.play(SoundId(sound), source, channel).map_err(violation)
+    }
+
+    fn update_sound(&mut self, soundscape: &Soundscape) -> Checked {
+        let Soundscape { listener, ears, emitters, loops } = soundscape;
+        let loops: Vec<Loop> = loops
+            .iter()
+            .map(|&(sound, (entity, origin))| Loop { entity, sound: SoundId(sound), origin })
+            .collect();
+        let listener = Listener { entity: *listener, origin: ears.origin, axes: ears.axes };
+        self.sound.update(&Frame { listener, positions: emitters, loops: &loops }).map_err(violation)
+    }
+}
+
+impl CgameHost for Stage {
+    fn map(&self) -> Checked<&CollisionMap> {
+        self.map.as_ref().ok_or_else(|| violation("no map is loaded"))
+    }
+
+    fn next_snapshot(&mut self) -> Option<(Snapshot, i32)> {
+        self.session_mut()?.next_snapshot()
+    }
+
+    fn next_server_command(&mut self, common: &mut Common, sequence: i32) -> Option<ServerCommand> {
+        self.session_mut()?.next_command(common, sequence)
+    }
+
+    fn configstring(&self, index: usize) -> &str {
+        self.shared_string(index)
+    }
+
+    fn user_commands(&self) -> &[UserCommand] {
+        self.session().map_or(&[], |session| &session.input)
+    }
+
+    fn set_input(&mut self, weapon: u8, sensitivity: f32) {
+        (self.weapon, self.sensitivity) = (weapon, sensitivity);
+    }
+
+    fn send_command(&mut self, common: &mut Common, text: &str) {
+        if let Some(connection) = &mut self.connection {
+            connection.send_command(common, text);
+        }
+    }
+}
+
+impl UiHost for Stage {
+    fn phase(&self) -> Phase {
+        match self.connection.as_ref().map(|connection| &connection.session) {
+            None => Phase::Disconnected,
+            Some(None) => Phase::Connecting,
+            Some(Some(Session { clock: None, .. })) => Phase::Loading,
+            Some(Some(_)) => Phase::Playing,
+        }
+    }
+
+    fn configstring(&self, index: usize) -> &str {
+        self.shared_string(index)
+    }
+}
