@@ -1,1 +1,23 @@
-//! Scenarios that cross crates.
+//! Scenarios that cross crates, and the fixtures that they and the benchmarks stand on.
+//!
+//! Everything here runs on OpenArena's installed data, and fails without it.
+
+pub mod arena;
+pub mod desk;
+pub mod home;
+pub mod mods;
+
+#[cfg(test)]
+mod client;
+#[cfg(test)]
+mod maps;
+#[cfg(test)]
+mod pictures;
+#[cfg(test)]
+mod rules;
+#[cfg(test)]
+mod sandbox;
+#[cfg(test)]
+mod server;
+#[cfg(test)]
+mod window;

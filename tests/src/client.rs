@@ -1,0 +1,166 @@
+//! A player at the keyboard, in a local match.
+
+use harena_client::{Input, Key};
+use harena_console::Rights;
+use harena_vm::host::Phase;
+
+use crate::desk::Desk;
+use crate::home::Home;
+use crate::pictures;
+
+fn cvar(desk: &Desk, name: &str) -> String {
+    desk.engine
+        .common
+        .cvars
+        .get(name, Rights::Operator)
+        .map(|cvar| cvar.text().to_owned())
+        .unwrap_or_default()
+}
+
+fn speed(desk: &Desk) -> f32 {
+    desk.engine.client.player().unwrap().velocity.length()
+}
+
+fn level_time(desk: &Desk) -> i32 {
+    desk.engine.client.player().unwrap().command_time
+}
+
+#[test]
+fn running_jumping_and_turning_are_predicted_without_a_miss() {
+    let mut desk = Desk::on_map("oa_dm1");
+    desk.operate("god; cg_showmiss 1");
+    let mut travelled = 0.0;
+    for keys in
+        ["forward", "forward moveup left", "back movedown", "moveleft forward moveup", "forward right"]
+            .repeat(4)
+    {
+        let start = desk.engine.client.player().unwrap().origin;
+        keys.split(' ').for_each(|key| desk.operate(&format!("+{key}")));
+        desk.run_for(700);
+        keys.split(' ').for_each(|key| desk.operate(&format!("-{key}")));
+        travelled += start.distance(desk.engine.client.player().unwrap().origin);
+    }
+
+    assert!(travelled > 500.0, "{travelled}");
+    assert!(!desk.console().contains("Prediction miss"), "{}", desk.console());
+}
+
+#[test]
+fn a_held_key_lets_go_when_the_console_opens_or_the_window_loses_focus() {
+    let mut desk = Desk::on_map("oa_dm1");
+    for interruption in [Input::FocusLost, Input::Press(Key::CONSOLE)] {
+        desk.input(Input::Press(Key::named("s").unwrap()));
+        desk.run_for(100);
+        desk.input(interruption);
+        desk.run_for(1000);
+        assert_eq!(speed(&desk), 0.0);
+    }
+}
+
+#[test]
+fn the_console_drops_down_completes_runs_and_recalls() {
+    let mut desk = Desk::on_map("oa_dm1");
+    let before = desk.picture();
+
+    desk.tap(Key::CONSOLE);
+    desk.type_text("/sensiti");
+    desk.tap(Key::TAB);
+    desk.type_text("2");
+    desk.tap(Key::ENTER);
+    assert_eq!(cvar(&desk, "sensitivity"), "2");
+
+    desk.tap(Key::UP);
+    desk.type_text("5");
+    desk.tap(Key::ENTER);
+    assert_eq!(cvar(&desk, "sensitivity"), "25");
+    assert!(pictures::difference(&before, &desk.picture()) > 0.1 && !desk.engine.client.wants_mouse());
+}
+
+#[test]
+fn chat_stays_text() {
+    let mut desk = Desk::on_map("oa_dm1");
+
+    desk.tap(Key::named("t").unwrap());
+    desk.type_text("gg\"; quit");
+    desk.tap(Key::ENTER);
+    desk.run_for(300);
+
+    assert!(desk.console().contains("Player: gg'"), "{}", desk.console());
+    assert!(!desk.engine.common.quit_requested());
+}
+
+#[test]
+fn the_menu_pauses_a_local_match() {
+    let mut desk = Desk::on_map("oa_dm1");
+
+    desk.tap(Key::ESCAPE);
+    desk.run_for(100);
+    let paused_at = level_time(&desk);
+    desk.run_for(5000);
+    assert_eq!(level_time(&desk), paused_at);
+
+    desk.tap(Key::ESCAPE);
+    desk.run_for(500);
+    assert!((400..700).contains(&(level_time(&desk) - paused_at)));
+}
+
+#[test]
+fn a_shot_is_heard() {
+    let mut desk = Desk::on_map("oa_dm1");
+    let loudness = |desk: &mut Desk| {
+        let mut second = vec![[0.0; 2]; 22_050];
+        desk.speakers.mix(&mut second);
+        second.as_flattened().iter().map(|sample| sample * sample).sum::<f32>()
+    };
+    let ambience = (0..5).map(|_| loudness(&mut desk)).last().unwrap();
+
+    desk.operate("+attack");
+    desk.run_for(200);
+
+    assert!(loudness(&mut desk) > ambience * 2.0 + 1.0);
+}
+
+#[test]
+fn the_match_goes_on_through_restarts_and_a_map_change() {
+    let mut desk = Desk::on_map("oa_dm1");
+    for command in ["vid_restart", "map_restart 0", "map oa_dm4", "disconnect; map oa_dm1"] {
+        desk.operate(command);
+        desk.run_for(1000);
+        let before = level_time(&desk);
+        desk.run_for(200);
+
+        assert!(level_time(&desk) > before, "{command}");
+        assert!(pictures::colors(&desk.picture()) > 200, "{command}");
+    }
+    assert!(!desk.console().contains("ERROR"), "{}", desk.console());
+}
+
+#[test]
+fn binds_and_settings_are_there_at_the_next_start() {
+    let mut desk = Desk::start(Home::default(), "");
+    desk.operate(
+        "bind semicolon \"+moveup; echo hop\"; unbind w; name \"^1Ana B\"; cg_unknown 1; seta mine 7",
+    );
+
+    let mut desk = Desk::start(desk.quit(), "");
+    desk.operate("bind \";\"; bind w");
+
+    assert!(
+        desk.console().contains("\"SEMICOLON\" = \"+moveup; echo hop\"\n\"w\" is not bound"),
+        "{}",
+        desk.console()
+    );
+    assert_eq!([cvar(&desk, "name"), cvar(&desk, "mine")], ["^1Ana B", "7"]);
+}
+
+#[test]
+fn an_autoexec_saved_on_windows_starts_a_map_and_its_action_waits_two_passes_a_frame() {
+    let script = "\u{feff}set activeAction \"echo first; wait 20; echo second\"\r\nmap oa_dm1";
+    let mut desk = Desk::start(Home::default().with("baseoa/AutoExec.cfg", script), "");
+    desk.wait_for(Phase::Playing);
+
+    desk.run_for(10 * crate::desk::FRAME);
+    assert!(desk.console().contains("first\n") && !desk.console().contains("second\n"));
+    desk.run_for(crate::desk::FRAME);
+    assert!(desk.console().contains("second\n"));
+}

@@ -1,0 +1,1 @@
+//! The stock game, played by scripted clients.

@@ -1,0 +1,201 @@
+//! Modules from outside: how they are chosen, limited and contained.
+
+use std::io::Write;
+use std::time::Duration;
+
+use glam::UVec2;
+use harena_vm::Limits;
+use harena_vm::host::Phase;
+
+use crate::arena::Arena;
+use crate::desk::Desk;
+use crate::home::{self, Home};
+use crate::{mods, pictures};
+
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+/// Each misdeed, and what its fault must say.
+const MISDEEDS: [(&str, &str); 5] = [
+    ("panic", "a planted panic"),
+    ("spin", "time limit of 500ms"),
+    ("chatter", "time limit of 500ms"),
+    ("hoard", "memory limit of 64 MiB"),
+    ("recurse", "stack"),
+];
+
+fn tight() -> std::sync::Arc<harena_vm::Runtime> {
+    home::runtime_with(Limits {
+        call_time: Duration::from_millis(500),
+        memory: 64 << 20,
+        ..Limits::default()
+    })
+}
+
+fn home_with(file: &str, module: &str) -> Home {
+    Home::default().with(&format!("mod/vm/{file}.wasm"), mods::component(module))
+}
+
+fn last_error(console: &str) -> &str {
+    console
+        .lines()
+        .rfind(|line| line.starts_with("ERROR: "))
+        .unwrap_or_else(|| panic!("no error in:\n{console}"))
+}
+
+#[test]
+fn a_game_in_a_mods_pak_replaces_the_stock_one() {
+    let mut pak = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    pak.start_file("VM/QAGame.wasm", stored).unwrap();
+    pak.write_all(&mods::component("unruly_game")).unwrap();
+    let home = Home::default().with("mod/float.pk3", pak.finish().unwrap().into_inner());
+    let mut arena = Arena::start(home, "+set fs_game mod +map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    let state = arena[ana].state();
+    assert!(state.command_time > 0 && state.origin.z == state.command_time as f32);
+    assert!(arena.console().contains("Running vm/qagame.wasm in "), "{}", arena.console());
+}
+
+#[test]
+fn a_game_that_goes_wrong_ends_its_match_and_the_next_one_plays() {
+    let mut arena = Arena::start_on(tight(), home_with("qagame", "unruly_game"), "+set fs_game mod");
+    let broken_contracts = [("nan", "contents-at: the vector"), ("stranger", "client 200 is out of range")];
+    for (misdeed, cause) in MISDEEDS.into_iter().chain(broken_contracts) {
+        arena.operate("map oa_dm1");
+        let [ana] = arena.join(["ana"]);
+        assert!(arena[ana].state().command_time > 0);
+
+        arena.operate(&format!("misbehave {misdeed}; echo after {misdeed}"));
+        arena.run_for(100);
+
+        let console = arena.console();
+        let error = last_error(&console);
+        assert!(error.contains("vm/qagame.wasm") && error.contains(cause), "{misdeed}: {error}");
+        assert!(console.contains(&format!("after {misdeed}")));
+        assert!(!arena.host.server.is_running() && arena[ana].was_told("disconnect"));
+    }
+}
+
+#[test]
+fn a_fault_names_the_file_and_line() {
+    let arena = Arena::start(
+        home_with("qagame", "unruly_game"),
+        "+set fs_game mod +set game_at_init panic +map oa_dm1",
+    );
+
+    let console = arena.console();
+    let is_the_culprit = |line: &str| line.starts_with("    in ") && line.contains("misdeeds.rs:");
+    assert!(console.lines().any(is_the_culprit), "{console}");
+    assert!(!arena.host.server.is_running());
+}
+
+#[test]
+fn a_game_that_faults_as_it_ends_does_not_stop_the_next_map() {
+    let home = home_with("qagame", "unruly_game");
+    let arena = Arena::start(home, "+set fs_game mod +set game_at_shutdown panic +map oa_dm1 +map oa_dm4");
+
+    assert!(last_error(&arena.console()).contains("a planted panic"));
+    assert!(arena.host.server.is_running() && arena.cvar("mapname") == "oa_dm4");
+}
+
+#[test]
+fn a_game_reaches_no_secret_and_nothing_outside_its_folder() {
+    let mut arena = Arena::start(
+        home_with("qagame", "unruly_game"),
+        "+set fs_game mod +set rconPassword secret +map oa_dm1",
+    );
+
+    arena.operate("misbehave pry");
+
+    let console = arena.console();
+    let refused = [
+        "password None",
+        "home None",
+        "limit set false",
+        "outside.txt false",
+        "autoexec.cfg false",
+        "wasm false",
+    ];
+    assert!(refused.iter().all(|line| console.contains(line)) && !console.contains('\u{1b}'), "{console}");
+    assert!(arena.home.path("mod/notes.txt").exists());
+    assert!(arena.cvar("rconPassword") == "secret" && !arena.host.common.quit_requested());
+}
+
+#[test]
+fn a_file_that_is_no_game_module_is_named_with_the_cause() {
+    let game = mods::component("unruly_game");
+    let core = std::fs::read(mods::core_module("unruly_game")).unwrap();
+    for (file, bytes, cause) in [
+        ("qagame.wasm", &b""[..], "not WebAssembly"),
+        ("qagame.wasm", &game[..game.len() / 2], "cannot be loaded"),
+        ("qagame.wasm", &core, "core module"),
+        ("qagame.wasm", &mods::component("unruly_ui"), "does not work as a game module"),
+        ("qagame.qvm", b"\x44\x14\x72\x12", "QVM bytecode"),
+    ] {
+        let arena = Arena::start(Home::default().with(&format!("baseoa/vm/{file}"), bytes), "+map oa_dm1");
+
+        let console = arena.console();
+        assert!(last_error(&console).contains(file) && last_error(&console).contains(cause), "{console}");
+        assert!(!arena.host.server.is_running());
+    }
+}
+
+#[test]
+fn a_cgame_that_goes_wrong_returns_to_the_menu_with_the_reason() {
+    let home = home_with("cgame", "unruly_cgame").with("mod/vm/ui.wasm", mods::component("unruly_ui"));
+    let mut desk = Desk::start_with(tight(), UVec2::splat(64), home, "+set fs_game mod");
+    for (misdeed, cause) in MISDEEDS {
+        desk.operate("set cgame_at_frame \"\"; map oa_dm1");
+        desk.wait_for(Phase::Playing);
+        assert_eq!(desk.picture()[(9, 9)].0, GREEN);
+
+        desk.operate(&format!("set cgame_at_frame {misdeed}"));
+
+        assert_eq!(desk.picture()[(9, 9)].0, BLUE);
+        let console = desk.console();
+        let shown = console.lines().rfind(|line| line.starts_with("the menu shows: ")).unwrap();
+        assert!(shown.contains("vm/cgame.wasm") && shown.contains(cause), "{misdeed}: {shown}");
+        assert!(!desk.engine.server.is_running());
+    }
+}
+
+#[test]
+fn a_game_fault_in_a_local_match_is_shown_in_the_menu() {
+    let home = home_with("qagame", "unruly_game").with("mod/vm/ui.wasm", mods::component("unruly_ui"));
+    let mut desk = Desk::start(
+        home.with("mod/vm/cgame.wasm", mods::component("unruly_cgame")),
+        "+set fs_game mod +map oa_dm1",
+    );
+    desk.wait_for(Phase::Playing);
+
+    desk.operate("misbehave panic");
+
+    assert_eq!(desk.engine.client.phase(), Phase::Disconnected);
+    assert!(desk.console().contains("the menu shows: vm/qagame.wasm in "), "{}", desk.console());
+}
+
+#[test]
+fn the_stock_menu_stands_in_for_one_that_fails() {
+    for arguments in ["+set ui_at_init panic", "+wait 2 +ui_misbehave panic"] {
+        let mut desk = Desk::start(home_with("ui", "unruly_ui"), &format!("+set fs_game mod {arguments}"));
+        desk.run_for(200);
+
+        assert!(last_error(&desk.console()).contains("vm/ui.wasm"));
+        assert!(pictures::colors(&desk.picture()) > 50, "{arguments}");
+    }
+}
+
+#[test]
+fn game_restart_changes_to_a_mod_and_back() {
+    let mut desk = Desk::start(home_with("ui", "unruly_ui"), "+map oa_dm1");
+    desk.wait_for(Phase::Playing);
+
+    desk.operate("game_restart mod");
+    assert_eq!(desk.picture()[(9, 9)].0, BLUE);
+    assert!(!desk.home.path("mod/games.log").exists());
+
+    desk.operate("game_restart");
+    assert!(pictures::colors(&desk.picture()) > 50);
+}

@@ -1,0 +1,135 @@
+//! The server's own duties, seen by clients over the wire protocol.
+
+use harena_protocol::ConnectError;
+
+use crate::arena::Arena;
+use crate::home::Home;
+use crate::mods;
+
+fn with_bare_game(arguments: &str) -> Arena {
+    Arena::start(Home::default().with("baseoa/vm/qagame.wasm", mods::component("unruly_game")), arguments)
+}
+
+#[test]
+fn a_command_arrives_once_despite_packet_loss() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena[ana].packets_to_lose = 3;
+    arena.command(ana, "hello there");
+    arena.run_for(500);
+
+    assert_eq!(arena[ana].commands, ["print \"heard hello|there\n\""]);
+}
+
+#[test]
+fn a_clients_words_cannot_hold_a_second_command() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.command(ana, "callvote \"map x;quit\nquit\"");
+    arena.run_for(200);
+
+    assert!(arena[ana].was_told("heard callvote|map x quit quit"), "{:?}", arena[ana].commands);
+}
+
+#[test]
+fn a_long_configstring_reaches_those_who_play_and_those_who_come_later() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.operate("misbehave essay");
+    let [bo] = arena.join(["bo"]);
+
+    for seat in [ana, bo] {
+        assert_eq!(arena[seat].configstrings.get(30), "long ".repeat(900));
+    }
+}
+
+#[test]
+fn a_refused_or_surplus_client_is_told_why_and_takes_no_slot() {
+    let mut arena = with_bare_game("+set sv_maxclients 1 +map oa_dm1");
+    let refusal = |arena: &mut Arena, name| match arena.connect(name) {
+        Err(ConnectError::Refused(reason)) => reason,
+        other => panic!("{other:?}"),
+    };
+
+    assert!(refusal(&mut arena, "banned").contains("Not you."));
+    arena.join(["ana"]);
+    assert!(refusal(&mut arena, "bo").contains("full"));
+}
+
+#[test]
+fn a_client_that_the_game_or_the_operator_drops_is_told_why_and_so_are_the_others() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana, bo, cy] = arena.join(["ana", "^1bo", "cy"]);
+
+    arena.command(ana, "leave");
+    arena.operate("kick BO");
+    arena.run_for(200);
+
+    assert!(arena[ana].was_told("disconnect \"was shown the door\""));
+    assert!(arena[bo].was_told("disconnect \"was kicked\""));
+    assert!(arena[cy].was_told("ana was shown the door") && arena[cy].was_told("bo was kicked"));
+    assert!(arena.host.server.player(0).is_none() && arena.host.server.player(2).is_some());
+}
+
+#[test]
+fn players_follow_a_restart_without_loading_and_a_new_map_with_it() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+    let parity = arena[ana].snapshot.flags;
+
+    arena.operate("map_restart 0");
+    arena.run_for(500);
+    assert!(arena[ana].was_told("map_restart") && arena[ana].snapshot.flags != parity);
+    assert_eq!(arena[ana].gamestates, 1);
+    assert!(arena[ana].state().command_time > arena[ana].snapshot.server_time - 100);
+
+    arena.operate("map oa_dm4");
+    arena.run_for(500);
+    assert_eq!(arena[ana].gamestates, 2);
+    assert!(arena[ana].configstrings.get(0).contains("\\mapname\\oa_dm4"));
+    assert!(arena[ana].state().command_time > 400);
+}
+
+#[test]
+fn a_restart_counts_down_unless_told_not_to() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.operate("map_restart");
+    arena.run_for(4500);
+    assert!(!arena[ana].was_told("map_restart"));
+    arena.run_for(1000);
+    assert!(arena[ana].was_told("map_restart"));
+}
+
+#[test]
+fn a_lower_client_limit_waits_for_the_next_map_and_evicts_nobody() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [_, _, cy] = arena.join(["ana", "bo", "cy"]);
+
+    arena.operate("sv_maxclients 2");
+    assert_eq!(arena.cvar("sv_maxclients"), "8");
+    arena.operate("map_restart 0");
+    arena.run_for(500);
+
+    assert_eq!((arena.cvar("sv_maxclients"), arena[cy].gamestates), ("3", 2));
+}
+
+#[test]
+fn a_dedicated_server_keeps_its_match_when_the_next_map_is_missing_or_damaged() {
+    let mut arena = Arena::start(Home::default().with("baseoa/maps/torn.bsp", "IBSP.\0\0\0"), "+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.operate("map nowhere; map torn");
+    arena.run_for(200);
+
+    let console = arena.console();
+    assert!(
+        console.contains("maps/nowhere.bsp: there is no such map")
+            && console.contains("ERROR: maps/torn.bsp: ")
+    );
+    assert!(arena.cvar("mapname") == "oa_dm1" && !arena[ana].was_told("disconnect"));
+}

@@ -1,0 +1,103 @@
+//! Prints what a syscall, a trace, a server frame, a client frame and loading a map cost.
+//!
+//! Everything runs through the real sandbox with its limits on. Each figure is the median of several rounds.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use harena_tests::arena::Arena;
+use harena_tests::desk::{Desk, FRAME};
+use harena_tests::home::{self, Home};
+use harena_tests::mods;
+use harena_vm::Limits;
+use harena_vm::host::Phase;
+
+const MAP: &str = "oa_dm1";
+const ROUNDS: usize = 5;
+const SCREEN: UVec2 = UVec2::new(640, 360);
+const ENDLESS: &str = "+set fraglimit 0 +set timelimit 0 +set sv_maxclients 64";
+
+fn main() {
+    println!("On {MAP}; the median of {ROUNDS} rounds.");
+    boundary();
+    server_frames();
+    client_frames();
+    loading();
+}
+
+fn boundary() {
+    let home = Home::default().with("baseoa/vm/qagame.wasm", mods::component("meter"));
+    let mut arena = Arena::start(home, &format!("+map {MAP}"));
+    for (what, command, count) in [
+        ("Syscall with no arguments", "syscalls", 1_000_000),
+        ("Trace from a module: a player's step", "moves", 100_000),
+        ("Trace from a module: a shot across the map", "shots", 100_000),
+    ] {
+        report(what, median(|| time(|| arena.operate(&format!("{command} {count}")))) / count);
+    }
+    assert!(arena.host.server.is_running(), "{}", arena.console());
+}
+
+fn server_frames() {
+    const FRAMES: u32 = 1000;
+    for bots in [8, 32] {
+        let mut arena = Arena::start(Home::default(), &format!("{ENDLESS} +map {MAP}"));
+        arena.operate(&add_bots(bots));
+        arena.join(["watcher"]);
+        arena.run_for(5000);
+        let round = median(|| time(|| arena.run_for(FRAMES as i32 * 50)));
+        assert!(arena.host.server.is_running(), "{}", arena.console());
+        report(&format!("Server frame: {bots} bots and a client"), round / FRAMES);
+    }
+}
+
+fn client_frames() {
+    const FRAMES: u32 = 100;
+    let mut desk =
+        Desk::start_with(home::runtime(), SCREEN, Home::default(), &format!("{ENDLESS} +devmap {MAP}"));
+    desk.wait_for(Phase::Playing);
+    desk.operate(&format!("{}; god; +left; +forward", add_bots(4)));
+    desk.run_for(3000);
+    for (what, skip) in [("Client frame up to the back end", 1), ("Client frame, drawn at 640x360", 0)] {
+        desk.operate(&format!("r_skipBackEnd {skip}"));
+        report(what, median(|| time(|| desk.run_for(FRAMES as i32 * FRAME))) / FRAMES);
+    }
+    let console = desk.console();
+    assert_eq!(desk.engine.client.phase(), Phase::Playing, "{console}");
+    println!("{}", console.lines().find(|line| line.starts_with("Graphics: ")).unwrap_or_default());
+}
+
+/// Each round is a new engine at its menu, so only the caches on disk are warm.
+fn loading() {
+    let round = || {
+        let runtime = home::runtime_with(Limits::default());
+        let mut desk = Desk::start_with(runtime, SCREEN, Home::default(), "+set r_skipBackEnd 0");
+        time(|| {
+            desk.operate(&format!("map {MAP}; {}", add_bots(3)));
+            desk.wait_for(Phase::Playing);
+            desk.picture();
+        })
+    };
+    report("From choosing the map to its first picture", median(round));
+}
+
+fn add_bots(count: usize) -> String {
+    let names = ["sarge", "major", "tony", "gargoyle"].iter().cycle().take(count);
+    names.map(|name| format!("addbot {name} 4")).collect::<Vec<_>>().join("; ")
+}
+
+fn time(work: impl FnOnce()) -> Duration {
+    let began = Instant::now();
+    work();
+    began.elapsed()
+}
+
+fn median(round: impl FnMut() -> Duration) -> Duration {
+    let mut rounds: Vec<Duration> = std::iter::repeat_with(round).take(ROUNDS).collect();
+    rounds.sort();
+    rounds[ROUNDS / 2]
+}
+
+fn report(what: &str, cost: Duration) {
+    println!("{what:46}{cost:>10.1?}");
+}
