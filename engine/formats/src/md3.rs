@@ -239,3 +239,98 @@ fn surface_name(written: &str) -> String {
     };
     name.to_ascii_lowercase()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    const SURFACE_AT: usize = HEADER_BYTES + 2 * (FRAME_BYTES + TAG_BYTES);
+
+    /// Two frames of a tag and a triangle, which both move up.
+    fn file() -> Vec<u8> {
+        let name = |text: &str| [text.as_bytes(), &vec![0; NAME_BYTES - text.len()]].concat();
+        let ints = |values: &[i32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
+        let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
+        let frame = [floats(&[-1.0, -2.0, -3.0, 1.0, 2.0, 3.0]), vec![0; 32]].concat();
+        let tag =
+            |z| [name("tag_a"), floats(&[0.0, 0.0, z, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0])].concat();
+        let vertices = |z| [64, 0, 0, 0, z, 0, 7, 9].repeat(3);
+        [
+            [&MAGIC[..], &ints(&[15]), &name(""), &ints(&[0, 2, 1, 1, 0, 108, 220, SURFACE_AT as i32, 0])]
+                .concat(),
+            [frame.repeat(2), tag(0.0), tag(8.0)].concat(),
+            [&MAGIC[..], &name("H_Head_1"), &ints(&[0, 2, 1, 3, 1, 108, 120, 188, 212, 260])].concat(),
+            [ints(&[0, 1, 2]), name("models\\A"), ints(&[0]), floats(&[0.5; 6]), vertices(0), vertices(128)]
+                .concat(),
+        ]
+        .concat()
+    }
+
+    fn with(at: usize, value: i32) -> Result<Md3, FormatError> {
+        let mut bytes = file();
+        bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        Md3::parse("a.md3", &bytes)
+    }
+
+    #[test]
+    fn frames_tags_and_surfaces_are_read() {
+        let md3 = Md3::parse("a.md3", &file()).unwrap();
+        assert_eq!(md3.frames()[1].max, Vec3::new(1.0, 2.0, 3.0));
+        assert_eq!(md3.tags(1), [Tag { name: "tag_a".into(), origin: Vec3::Z * 8.0, axes: Vec3::AXES }]);
+        let surface = &md3.surfaces()[0];
+        assert_eq!((surface.name(), &*surface.shaders()[0]), ("h_head", "models\\A"));
+        assert_eq!((surface.triangles(), surface.texture()[2]), (&[[0, 1, 2]][..], Vec2::splat(0.5)));
+        let vertex = surface.vertices(1)[2];
+        assert_eq!((vertex.position(), vertex.normal), (Vec3::new(1.0, 0.0, 2.0), [7, 9]));
+    }
+
+    #[test]
+    fn a_model_may_have_only_tags() {
+        assert_eq!(with(84, 0).unwrap().surfaces(), []);
+    }
+
+    #[test]
+    fn errors_name_the_file_and_the_field() {
+        let error = |at, value| with(at, value).unwrap_err().to_string();
+        assert_eq!(error(0, 0), "a.md3: header.magic: not an MD3 model");
+        assert_eq!(error(76, 0), "a.md3: header.frames: there are none");
+        assert_eq!(error(76, 5000), "a.md3: header.frames: 5000 is over the limit of 4096");
+        assert_eq!(
+            error(SURFACE_AT + 112, 3),
+            "a.md3: surfaces[0].triangles[0].corner: index 3 out of range (3 entries)"
+        );
+    }
+
+    #[test]
+    fn a_file_cut_anywhere_is_refused() {
+        let bytes = file();
+        assert!((0..bytes.len()).all(|length| Md3::parse("a.md3", &bytes[..length]).is_err()));
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 4096,
+            rng_seed: RngSeed::Fixed(3),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn a_damaged_model_is_refused_or_safe_to_index(
+            word in 0..file().len() / 4,
+            value in prop_oneof![-2..300, any::<i32>()],
+        ) {
+            if let Ok(md3) = with(4 * word, value) {
+                let last = md3.frames().len() - 1;
+                prop_assert!(md3.tags(last).iter().all(|tag| tag.origin.is_finite()));
+                for surface in md3.surfaces() {
+                    let count = surface.vertices(last).len();
+                    prop_assert!(surface.triangles().as_flattened().iter().all(|&index| (index as usize) < count));
+                }
+            }
+        }
+    }
+}

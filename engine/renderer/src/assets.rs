@@ -27,7 +27,7 @@ use crate::{AssetError, Settings, UnknownId};
 const MAX_MODELS: usize = 4096;
 const MAX_SKINS: usize = 4096;
 const MAX_SHADERS: usize = 16384;
-/// Over all models, counting each frame. Twenty player models have about ten million.
+/// Over all models, counting each frame.
 const MAX_MODEL_VERTICES: usize = 1 << 26;
 const MAX_WARNINGS: usize = 1024;
 
@@ -143,7 +143,7 @@ impl Assets {
             }
             let skin = skin::Skin::parse(&file, &self.materials.read(&file)?)?;
             let wanted: Vec<_> =
-                skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Model)).collect();
+                skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Skin)).collect();
             // Skins hide parts of a model by naming a shader that cannot be drawn.
             let materials = self.materials.load_for(&file, &wanted, MaterialId::INVISIBLE, &mut self.outbox);
             Ok(Skin::BySurface(

@@ -8,7 +8,7 @@ mod grade;
 mod pipelines;
 mod screen;
 mod store;
-mod wgsl;
+pub mod wgsl;
 
 use std::collections::HashSet;
 
@@ -230,5 +230,22 @@ fn record(mut pass: wgpu::RenderPass, draws: &[Draw], pipelines: &Pipelines, sto
         }
         pass.draw_indexed(draw.geometry.indices.clone(), 0, 0..1);
         last = Some(draw);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_call_or_a_lost_device_is_an_error() {
+        let mut backend = Backend::new(Target::Offscreen, UVec2::ONE).unwrap();
+        backend.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
+        assert!(matches!(backend.present(&Frame::default(), false), Err(RenderError::Device(_))));
+        assert!(backend.capture(&Frame::default(), false).is_ok());
+
+        backend.gpu.device.destroy();
+        assert!(matches!(backend.capture(&Frame::default(), false), Err(RenderError::Device(_))));
+        assert!(matches!(backend.present(&Frame::default(), false), Err(RenderError::Device(_))));
     }
 }

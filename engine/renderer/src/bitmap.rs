@@ -108,3 +108,104 @@ fn decode_pcx(bytes: &[u8]) -> Result<Bitmap, String> {
 fn opaque(rgb: &[u8]) -> Vec<[u8; 4]> {
     rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::{Picture, PictureFormat};
+
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+    /// One pixel wide and two high.
+    fn targa(kind: u8, bits: u8, descriptor: u8, data: &[u8]) -> Vec<u8> {
+        [&[0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, bits, descriptor], data].concat()
+    }
+
+    /// Red over blue, in each format.
+    fn samples() -> Vec<(&'static str, Vec<u8>)> {
+        let rgb = [255, 0, 0, 0, 0, 255];
+        let encode = |format| Picture::new(UVec2::new(1, 2), rgb.to_vec()).encode(format).unwrap();
+        let (mut bmp, mut pcx) = (Vec::new(), Vec::new());
+        image::codecs::bmp::BmpEncoder::new(&mut bmp)
+            .encode(&rgb, 1, 2, image::ExtendedColorType::Rgb8)
+            .unwrap();
+        let mut writer = pcx::WriterRgb::new(&mut pcx, (1, 2), (72, 72)).unwrap();
+        rgb.chunks(3).for_each(|row| writer.write_row(row).unwrap());
+        writer.finish().unwrap();
+        vec![
+            ("a.tga", encode(PictureFormat::Tga)),
+            ("a.tga", targa(10, 24, 0, &[0x80, 255, 0, 0, 0x05, 0, 0, 255])),
+            ("a.png", encode(PictureFormat::Png)),
+            ("a.jpg", encode(PictureFormat::Jpeg)),
+            ("a.bmp", bmp),
+            ("a.pcx", pcx),
+        ]
+    }
+
+    #[test]
+    fn every_format_gives_the_top_row_first() {
+        for (file, bytes) in samples() {
+            let pixels = Bitmap::decode(file, &bytes).unwrap().pixels;
+            let near = |(a, b): (&u8, &u8)| a.abs_diff(*b) < 16;
+            assert!(
+                pixels.as_flattened().iter().zip([RED, BLUE].as_flattened()).all(near),
+                "{file}: {pixels:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_targas_top_down_flag_and_count_of_alpha_bits_are_ignored() {
+        let bitmap = Bitmap::decode("a.tga", &targa(2, 32, 0x20, &[255, 0, 0, 7, 0, 0, 255, 9])).unwrap();
+        assert_eq!(bitmap.pixels, [[255, 0, 0, 9], [0, 0, 255, 7]]);
+    }
+
+    #[test]
+    fn a_grey_targa_is_opaque() {
+        let bitmap = Bitmap::decode("a.tga", &targa(3, 8, 0, &[1, 2])).unwrap();
+        assert_eq!(bitmap.pixels, [[2, 2, 2, 255], [1, 1, 1, 255]]);
+    }
+
+    #[test]
+    fn a_short_or_huge_image_is_refused_by_name() {
+        let mut bytes = targa(10, 24, 0, &[0x80, 1, 2, 3]);
+        assert_eq!(Bitmap::decode("a.tga", &bytes).unwrap_err().to_string(), "a.tga: the file ends early");
+        bytes[13] = 255;
+        assert!(Bitmap::decode("a.tga", &bytes).unwrap_err().cause().starts_with("65281 by 2 pixels"));
+    }
+
+    #[test]
+    fn levels_of_any_size_halve_down_to_one_pixel() {
+        let bitmap = Bitmap::from_fn(UVec2::new(3, 10), |_, y| if y % 2 == 0 { RED } else { BLUE });
+        let sizes = |skip| {
+            bitmap.clone().levels(skip).iter().map(|level| level.size.into()).collect::<Vec<(u32, u32)>>()
+        };
+        assert_eq!(sizes(0), [(3, 10), (1, 5), (1, 2), (1, 1)]);
+        assert_eq!(sizes(9), [(1, 1)]);
+        assert_eq!(bitmap.clone().levels(2)[0].pixels, [[127, 0, 127, 255]; 2]);
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 1024,
+            rng_seed: RngSeed::Fixed(3),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn a_damaged_image_is_refused_or_whole(
+            (file, mut bytes) in prop::sample::select(samples()),
+            changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..3),
+        ) {
+            changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+            if let Ok(Bitmap { size, pixels }) = Bitmap::decode(file, &bytes) {
+                prop_assert_eq!(pixels.len(), size.element_product() as usize);
+            }
+        }
+    }
+}

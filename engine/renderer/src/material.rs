@@ -17,6 +17,8 @@ pub enum Usage {
     VertexLit,
     Fullbright,
     Model,
+    /// A model, by way of a skin file. These keep the stages that come before a missing image.
+    Skin,
     /// Quads, sprites and polygons.
     Flat(ShaderUse),
 }
@@ -69,7 +71,7 @@ pub enum Billboard {
 }
 
 impl Material {
-    /// `images` has an entry for each stage. `white` is the grey that ends up white on the display.
+    /// `images` has an entry for each stage that is to be drawn. `white` is the grey that ends up white on the display.
     pub fn new(shader: &Shader, usage: Usage, images: Vec<Vec<Binding>>, white: f32) -> Self {
         let floating = shader.stages.first().is_some_and(|first| first.blend != Blend::REPLACE);
         let layers = shader.stages.iter().zip(images).map(|(stage, images)| Layer {
@@ -121,6 +123,13 @@ impl Material {
             Deform::AxialSprite => Some(Billboard::Axial),
             _ => None,
         })
+    }
+
+    /// Whether it paints pixels whose depth it leaves alone, which anything drawn later would cover.
+    pub fn spills(&self) -> bool {
+        let is_whole = |pass: &&Pass| pass.pipeline.depth_write && pass.layers[0].stage.alpha_test.is_none();
+        (self.passes.iter().take_while(|pass| !is_whole(pass)))
+            .any(|pass| !pass.pipeline.depth_write && pass.pipeline.depth_test != DepthTest::Equal)
     }
 
     /// How far its deforms can move a vertex.

@@ -23,7 +23,7 @@ use crate::{AssetError, Picture, RenderError, Settings, Target, UnknownId};
 /// 32,768 draws, and one scene has up to 32 lights. What comes after that is dropped.
 pub struct Renderer {
     size: UVec2,
-    assets: Assets,
+    pub(crate) assets: Assets,
     front: Frontend,
     back: Backend,
 }

@@ -107,8 +107,7 @@ impl Materials {
         let outcomes = self.load(wanted, outbox);
         let settle = |(outcome, &(name, _)): (Result<_, AssetError>, &(&str, Usage))| {
             outcome.unwrap_or_else(|error| {
-                // Models that are meant to wear a skin often name nothing.
-                if !name.is_empty() {
+                if !is_meant_to_be_missing(file, name) {
                     outbox.warn(format!("{file}: shader {name}: {error}"));
                 }
                 fallback
@@ -173,9 +172,17 @@ impl Materials {
 
     fn add(&mut self, recipe: &Recipe, outbox: &mut Outbox) -> Result<MaterialId, AssetError> {
         let Recipe { shader, usage, .. } = recipe;
-        let images = (shader.stages.iter().zip(&recipe.stage_images))
-            .map(|(stage, requests)| self.bindings(&stage.map, requests, *usage))
-            .collect::<Result<_, _>>()?;
+        let mut images = Vec::new();
+        for (stage, requests) in shader.stages.iter().zip(&recipe.stage_images) {
+            match self.bindings(&stage.map, requests, *usage) {
+                Ok(bindings) => images.push(bindings),
+                Err(error) if *usage == Usage::Skin && !images.is_empty() => {
+                    outbox.warn(error.to_string());
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
+        }
         let mut material = Material::new(shader, *usage, images, self.settings.white());
         material.sky = shader.sky.as_ref().map(|sky| self.sky(sky, &recipe.sky_images, outbox));
         let pipelines = material.pipelines(self.foggy);
@@ -224,6 +231,13 @@ impl Materials {
         let faces = textures.into_iter().map(face).collect();
         Sky { faces, mesh: outbox.add_mesh(Arc::new(sky::mesh(sky.cloud_height))) }
     }
+}
+
+/// Player models always wear a skin, and name whatever their editor made up. Skins hide parts on purpose.
+fn is_meant_to_be_missing(file: &str, shader: &str) -> bool {
+    let is_player_model = file.starts_with("models/players/") && file.ends_with(".md3");
+    let hides = file.ends_with(".skin") && (shader == "null" || shader.ends_with("nodraw"));
+    shader.is_empty() || is_player_model || hides
 }
 
 /// In the order of [`MaterialId`]'s constants.

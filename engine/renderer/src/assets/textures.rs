@@ -1,6 +1,7 @@
 //! Finds and decodes images, and keeps them from one map to the next.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::UVec2;
 use harena_vfs::Vfs;
@@ -18,7 +19,7 @@ pub const GRID: TextureId = TextureId(2);
 /// The atlas of the current map.
 pub const LIGHTMAPS: TextureId = TextureId(3);
 
-/// The most bytes of pixels that are kept. The largest OpenArena map uses a tenth of it.
+/// The most bytes of pixels that are kept.
 const MAX_BYTES: usize = 2 << 30;
 
 /// An image and the way it is prepared.
@@ -77,23 +78,25 @@ impl Textures {
         let is_new =
             |request: &&Request| !self.loaded.contains_key(request) && !self.failed.contains_key(request);
         let new = Vec::from_iter(requests.filter(is_new).collect::<HashSet<_>>());
-        // In batches, so that the limit is noticed before it is far behind.
-        for batch in new.chunks(16 * rayon::current_num_threads()) {
-            let full = self.bytes > MAX_BYTES;
-            let decode = |request: &&Request| match full {
-                true => Err(AssetError::Limit(format!(
+        // The limit is passed by at most one image for each core.
+        let taken = AtomicUsize::new(self.bytes);
+        let decode = |request: &&Request| {
+            if taken.load(Ordering::Relaxed) > MAX_BYTES {
+                return Err(AssetError::Limit(format!(
                     "{}: images take over {} MiB",
                     request.path,
                     MAX_BYTES >> 20
-                ))),
-                false => prepare(vfs, request),
-            };
-            let outcomes: Vec<_> = batch.par_iter().with_max_len(1).map(decode).collect();
-            for (&request, outcome) in batch.iter().zip(outcomes) {
-                match outcome {
-                    Ok(levels) => self.add(request.clone(), levels, outbox),
-                    Err(error) => drop(self.failed.insert(request.clone(), error)),
-                }
+                )));
+            }
+            let levels = prepare(vfs, request)?;
+            taken.fetch_add(size_in_bytes(&levels), Ordering::Relaxed);
+            Ok(levels)
+        };
+        let outcomes: Vec<_> = new.par_iter().with_max_len(1).map(decode).collect();
+        for (request, outcome) in new.into_iter().cloned().zip(outcomes) {
+            match outcome {
+                Ok(levels) => self.add(request, levels, outbox),
+                Err(error) => drop(self.failed.insert(request, error)),
             }
         }
     }
@@ -108,11 +111,15 @@ impl Textures {
     fn add(&mut self, request: Request, levels: Vec<Bitmap>, outbox: &mut Outbox) {
         self.last_id += 1;
         let id = TextureId(self.last_id);
-        let bytes = levels.iter().map(|level| size_of_val(&*level.pixels)).sum();
+        let bytes = size_in_bytes(&levels);
         self.bytes += bytes;
         self.loaded.insert(request, Loaded { id, bytes, used: false });
         outbox.uploads.push(Upload::Texture(id, levels));
     }
+}
+
+fn size_in_bytes(levels: &[Bitmap]) -> usize {
+    levels.iter().map(|level| size_of_val(&*level.pixels)).sum()
 }
 
 fn prepare(vfs: Option<&Vfs>, request: &Request) -> Result<Vec<Bitmap>, AssetError> {

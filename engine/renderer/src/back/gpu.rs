@@ -1,6 +1,6 @@
 //! Opens the graphics device and collects its errors.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use crate::RenderError;
 
@@ -30,6 +30,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     errors: mpsc::Receiver<String>,
+    /// Why the device was lost. After that, wgpu ignores calls without a word.
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -61,17 +63,23 @@ impl Gpu {
 
         // Without a handler wgpu panics. Only the first error matters: the rest follow from it.
         let (report, errors) = mpsc::sync_channel(1);
-        let report_loss = report.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             drop(report.try_send(error.to_string()))
         }));
-        device.set_device_lost_callback(move |_, cause| drop(report_loss.try_send(format!("lost: {cause}"))));
-        Ok((Self { adapter, device, queue, errors }, surface))
+        let loss = Arc::new(OnceLock::new());
+        let noted = Arc::clone(&loss);
+        device.set_device_lost_callback(move |reason, cause| {
+            drop(noted.set(format!("lost ({reason:?}) {cause}")))
+        });
+        Ok((Self { adapter, device, queue, errors, loss }, surface))
     }
 
-    /// The first error since the last check.
+    /// The loss of the device, or else the first error since the last check.
     pub fn check(&self) -> Result<(), RenderError> {
-        self.errors.try_recv().map_or(Ok(()), |error| Err(RenderError::Device(error)))
+        match self.loss.get().cloned().or_else(|| self.errors.try_recv().ok()) {
+            Some(error) => Err(RenderError::Device(error.split_whitespace().collect::<Vec<_>>().join(" "))),
+            None => Ok(()),
+        }
     }
 
     /// Blocks until a submission has been carried out; with `None`, until all have.

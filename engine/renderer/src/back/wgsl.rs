@@ -117,12 +117,22 @@ fn layers(count: u8, combine: Combine, masked: bool) -> Parts {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use harena_formats::shader::MAX_STAGES;
     use wgpu::naga;
 
     use super::*;
     use crate::frame::MAX_UNIFORM_BYTES;
+
+    pub fn validated(code: Code) -> naga::Module {
+        let text = source(code);
+        let module = naga::front::wgsl::parse_str(&text)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())
+            .validate(&module)
+            .unwrap();
+        module
+    }
 
     #[test]
     fn every_possible_program_is_valid_and_agrees_on_the_size_of_its_uniforms() {
@@ -135,15 +145,7 @@ mod tests {
         for code in
             programs.into_iter().flat_map(|program| [false, true].map(|rippled| Code { program, rippled }))
         {
-            let text = source(code);
-            let module =
-                naga::front::wgsl::parse_str(&text).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&text)));
-            naga::valid::Validator::new(
-                naga::valid::ValidationFlags::all(),
-                naga::valid::Capabilities::empty(),
-            )
-            .validate(&module)
-            .unwrap();
+            let module = validated(code);
             let (_, draw) =
                 module.types.iter().find(|(_, each)| each.name.as_deref() == Some("Draw")).unwrap();
             assert_eq!(draw.inner.size(module.to_ctx()) as usize, MAX_UNIFORM_BYTES);

@@ -106,6 +106,7 @@ impl<'a> Visible<'a> {
     fn sort(&mut self) {
         let rank = |item: &Item| match &self.assets.materials[item.material] {
             material if material.sky.is_some() => (SKY_ORDER, 0.0),
+            material if material.sort <= sort::OPAQUE && material.spills() => (SKY_ORDER.next_up(), 0.0),
             material if material.sort == sort::OPAQUE => (material.sort, item.distance_squared),
             material => (material.sort, 0.0),
         };

@@ -109,3 +109,15 @@ fn ribbon(mesh: &mut Mesh, [start, end]: [Vec3; 2], side: Vec3, color: [u8; 4]) 
     ];
     fan(mesh, Vec3::ZERO, corners);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axial_sprite_turns_about_its_long_axis() {
+        let edge_on = [[-1.0, 8.0], [1.0, 8.0], [1.0, -8.0], [-1.0, -8.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
+        let turned = pivoted(edge_on, Vec3::X, [3, 0, 2, 2, 0, 1]);
+        assert_eq!(turned, edge_on.map(|corner| Vec3::new(0.0, -corner.x, corner.z)));
+    }
+}

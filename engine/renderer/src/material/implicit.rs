@@ -14,7 +14,7 @@ pub fn shader(image: &str, usage: Usage) -> Shader {
         }
         Usage::VertexLit => opaque(map, ColorSource::ExactVertex),
         Usage::Fullbright => opaque(map, ColorSource::IdentityLighting),
-        Usage::Model => opaque(map, ColorSource::Diffuse),
+        Usage::Model | Usage::Skin => opaque(map, ColorSource::Diffuse),
         Usage::Flat(ShaderUse::Mipmapped) => flat(map),
         Usage::Flat(ShaderUse::Sharp) => {
             Shader { no_mipmaps: true, no_picmip: true, ..flat(Map::Clamped(image.to_owned())) }

@@ -1,0 +1,71 @@
+//! OpenArena's own content.
+
+use std::collections::HashSet;
+
+use harena_formats::md3::Md3;
+use harena_formats::shader::Script;
+use harena_formats::skin::Skin;
+
+use super::*;
+use crate::back::wgsl;
+use crate::bitmap::Bitmap;
+use crate::frame::{Binding, Sampling, TextureId};
+use crate::material::{Material, Usage};
+
+/// Every file under `folder` with `extension`, by its full name.
+fn find(vfs: &Vfs, folder: &str, extension: &str) -> HashSet<String> {
+    let mut found: HashSet<_> =
+        vfs.list(folder, extension).iter().map(|name| format!("{folder}/{name}")).collect();
+    for inner in vfs.list(folder, "/") {
+        found.extend(find(vfs, &format!("{folder}/{}", inner.trim_end_matches('/')), extension));
+    }
+    found
+}
+
+#[test]
+fn every_script_parses_and_yields_valid_wgsl() {
+    let vfs = Studio::installed().vfs;
+    let image = Binding { texture: TextureId(0), sampling: Sampling { clamped: false, mipmapped: true } };
+    let (mut codes, mut count) = (HashSet::new(), 0);
+    for file in find(&vfs, "scripts", ".shader") {
+        let script = Script::parse(&file, &vfs.read(&file).unwrap());
+        assert_eq!(script.error, None);
+        for definition in script.definitions {
+            let shader = definition.shader.unwrap();
+            let images = vec![vec![image]; shader.stages.len()];
+            let material = Material::new(&shader, Usage::Lightmapped, images, 1.0);
+            codes.extend(material.pipelines(true).map(|(pipeline, _)| pipeline.code));
+            count += 1;
+        }
+    }
+    // Each program is slow to compile, so shaders must share them.
+    assert!(count > 1000 && codes.len() < 40, "{count} shaders in {} programs", codes.len());
+    codes.into_iter().for_each(|code| drop(wgsl::tests::validated(code)));
+}
+
+#[test]
+fn every_model_and_skin_parses() {
+    let vfs = Studio::installed().vfs;
+    let (models, skins) = (find(&vfs, "models", ".md3"), find(&vfs, "models", ".skin"));
+    assert!(models.len() > 100 && skins.len() > 100);
+    for file in models {
+        Md3::parse(&file, &vfs.read(&file).unwrap()).unwrap();
+    }
+    for file in skins {
+        Skin::parse(&file, &vfs.read(&file).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn images_in_the_rarer_formats_decode() {
+    let vfs = Studio::installed().vfs;
+    let folders = vfs.list("", "/");
+    for extension in [".png", ".pcx"] {
+        let files: Vec<_> =
+            folders.iter().flat_map(|folder| find(&vfs, folder.trim_end_matches('/'), extension)).collect();
+        assert!(!files.is_empty(), "no {extension} files");
+        for file in files {
+            Bitmap::decode(&file, &vfs.read(&file).unwrap()).unwrap();
+        }
+    }
+}
