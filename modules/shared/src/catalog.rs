@@ -31,6 +31,8 @@ pub fn parse(text: &str) -> (Vec<Info>, Option<String>) {
                     let value = if let Some((_, Token::Word(value))) = value { value } else { "" };
                     pairs.push((key.to_owned(), value.to_owned()));
                 }
+                // OpenArena's community map pack has a doubled brace.
+                Some((_, Token::Open)) if pairs.is_empty() => {}
                 Some((_, Token::Open)) | None => {
                     return (blocks, Some(format!("line {opened}: the block is never closed")));
                 }
@@ -134,6 +136,12 @@ mod tests {
             ["dm2", "A { //b", ""].map(Some)
         );
         assert_eq!(blocks[1].get("name"), Some("Kyonshi"));
+    }
+
+    #[test]
+    fn a_doubled_brace_loses_no_block() {
+        let (blocks, mistake) = parse("{map a}\n{\n//DM05\n{map b}\n{map c}");
+        assert_eq!((blocks.len(), mistake), (3, None));
     }
 
     #[test]
