@@ -29,6 +29,24 @@ pub enum Purpose {
 }
 
 impl Map {
+    pub fn new(name: &str, arenas: &[Info]) -> Self {
+        let arena = arena_index(name, arenas).map(|index| &arenas[index]);
+        let value = |key| arena.and_then(|arena| arena.get(key)).filter(|value| !value.trim().is_empty());
+        let has_deathmatch =
+            |types: &str| types.split_whitespace().any(|kind| kind.eq_ignore_ascii_case("ffa"));
+        let purpose = match arena {
+            None => Purpose::Unknown,
+            Some(_) if value("type").is_none_or(has_deathmatch) => Purpose::Deathmatch,
+            Some(_) => Purpose::Teams,
+        };
+        Self {
+            name: name.to_owned(),
+            title: text::strip_colors(value("longname").unwrap_or(name)),
+            regulars: value("bots").unwrap_or("").split_whitespace().map(str::to_owned).collect(),
+            purpose,
+        }
+    }
+
     pub fn shot(&self) -> String {
         format!("levelshots/{}", self.name)
     }
@@ -38,30 +56,17 @@ pub fn maps() -> Vec<Map> {
     describe_maps(&files::list("maps", ".bsp"), &catalog::arenas())
 }
 
-/// The maps with these file names: deathmatch maps first, and then by title.
+/// The maps with these file names: deathmatch maps first, and then as the arena files list them, which starts
+/// with the easy ones.
 pub fn describe_maps(files: &[String], arenas: &[Info]) -> Vec<Map> {
-    let describe = |name: &str| {
-        let arena =
-            arenas.iter().find(|arena| arena.get("map").is_some_and(|map| map.eq_ignore_ascii_case(name)));
-        let value = |key| arena.and_then(|arena| arena.get(key)).filter(|value| !value.trim().is_empty());
-        let purpose = match value("type") {
-            None if arena.is_none() => Purpose::Unknown,
-            Some(types) if !types.split_whitespace().any(|kind| kind.eq_ignore_ascii_case("ffa")) => {
-                Purpose::Teams
-            }
-            _ => Purpose::Deathmatch,
-        };
-        Map {
-            name: name.to_owned(),
-            title: text::strip_colors(value("longname").unwrap_or(name)),
-            regulars: value("bots").unwrap_or("").split_whitespace().map(str::to_owned).collect(),
-            purpose,
-        }
-    };
-    let mut maps: Vec<_> =
-        files.iter().filter_map(|file| file.rsplit_once('.')).map(|(name, _)| describe(name)).collect();
-    maps.sort_by_cached_key(|map| (map.purpose, map.title.to_ascii_lowercase(), map.name.clone()));
+    let names = files.iter().filter_map(|file| file.rsplit_once('.'));
+    let mut maps: Vec<_> = names.map(|(name, _)| Map::new(name, arenas)).collect();
+    maps.sort_by_cached_key(|map| (map.purpose, arena_index(&map.name, arenas), map.name.clone()));
     maps
+}
+
+fn arena_index(name: &str, arenas: &[Info]) -> Option<usize> {
+    arenas.iter().position(|arena| arena.get("map").is_some_and(|map| map.eq_ignore_ascii_case(name)))
 }
 
 /// Somebody with a face: a bot, a player, or a model to wear.

@@ -89,7 +89,7 @@ impl Ui for Menus {
         self.toolkit.over_match = menu != Menu::Main;
         match menu {
             Menu::Main => self.push(Box::new(MainMenu::load())),
-            Menu::InGame => self.push(Box::new(InGameMenu)),
+            Menu::InGame => self.push(Box::new(InGameMenu::load())),
             Menu::Closed => {}
         }
     }

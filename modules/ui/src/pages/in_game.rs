@@ -2,15 +2,26 @@
 
 use harena_sdk::ui::configstring;
 use harena_sdk::{ClientId, Info, get_cvar, text};
-use harena_shared::Team;
-use harena_shared::configstring::{MESSAGE, SERVER_INFO, player};
+use harena_shared::configstring::{SERVER_INFO, player};
+use harena_shared::{Team, catalog};
 
 use super::{AddBots, RemoveBots, Settings, run};
+use crate::library::Map;
 use crate::toolkit::{Frame, Layout, theme};
 use crate::{Page, Transition};
 
 /// What can be done about the match, over the match itself.
-pub struct InGameMenu;
+pub struct InGameMenu {
+    map: Map,
+}
+
+impl InGameMenu {
+    /// Looks up the map that is being played.
+    pub fn load() -> Self {
+        let server = Info::parse(&configstring(SERVER_INFO));
+        Self { map: Map::new(server.get("mapname").unwrap_or(""), &catalog::arenas()) }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -24,7 +35,7 @@ impl Page for InGameMenu {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
         let mut column = frame.page().cut_left(400.0).inset(24.0, 0.0);
         let mut rest = frame.canvas.bounds();
-        let [shade, veil] = [0.92, 0.3].map(|opacity| theme::BACKGROUND.faded(opacity));
+        let [shade, veil] = [0.96, 0.3].map(|opacity| theme::BACKGROUND.faded(opacity));
         frame.canvas.fill(rest.cut_left(column.position.x + 220.0), shade);
         frame.canvas.blend_across(rest.cut_left(420.0), [shade, veil]);
         frame.canvas.fill(rest, veil);
@@ -35,10 +46,8 @@ impl Page for InGameMenu {
         let mut column = column.centered(column.size.x, 76.0 + entries.len() as f32 * (38.0 + theme::GAP));
         let mut heading = column.cut_top(76.0);
         heading.size.x = 720.0;
-        let name = Info::parse(&configstring(SERVER_INFO)).get("mapname").unwrap_or("").to_owned();
-        let title = Some(text::strip_colors(&configstring(MESSAGE))).filter(|title| !title.trim().is_empty());
-        frame.canvas.text(heading.cut_top(36.0), title.as_deref().unwrap_or(&name).trim(), theme::TITLE);
-        frame.canvas.text(heading.cut_top(20.0), &name, theme::BODY.colored(theme::ACCENT));
+        frame.canvas.text(heading.cut_top(36.0), &self.map.title, theme::TITLE);
+        frame.canvas.text(heading.cut_top(20.0), &self.map.name, theme::BODY.colored(theme::ACCENT));
 
         let mut chosen = None;
         for (label, action) in entries {

@@ -14,6 +14,7 @@ use crate::{Page, Transition};
 const MOST_BOTS: i32 = 15;
 /// Slots that stay free for friends, and for bots added later.
 const SPARE_SLOTS: i32 = 8;
+const CAPTION_HEIGHT: f32 = 50.0;
 const HINTS: &[(&str, &str)] = &[("Enter", "Fight"), ("Tab", "Rules"), ("Esc", "Back")];
 
 /// A gallery of the installed maps, beside the rules of the match.
@@ -36,7 +37,7 @@ struct Rules {
 }
 
 impl MapPicker {
-    /// Lists the maps, and recalls the last match that was started.
+    /// Lists the maps, and recalls the last map and rules.
     pub fn load() -> Self {
         let recall =
             |name, default, help| Cvar::<i32>::new(name, default, CvarFlags::ARCHIVE, help).get().max(0);
@@ -95,11 +96,12 @@ impl MapPicker {
     }
 
     fn show_rules(&mut self, frame: &mut Frame, mut side: Rect) -> bool {
-        let mut controls = side.cut_bottom(4.0 * (theme::ROW + theme::GAP) + theme::BUTTON);
-        let mut preview = side.row(side.size.y - theme::GAP);
+        let button = side.cut_bottom(theme::BUTTON);
+        let spare = side.size.y - 4.0 * (theme::ROW + theme::GAP) - theme::GAP;
+        let mut preview = side.row(spare.min(side.size.x / SHOT_ASPECT + CAPTION_HEIGHT));
         frame.canvas.fill(preview, theme::PANEL);
         if let Some(map) = self.selected() {
-            let mut caption = preview.cut_bottom(50.0).inset(theme::PADDING, 6.0);
+            let mut caption = preview.cut_bottom(CAPTION_HEIGHT).inset(theme::PADDING, 6.0);
             frame.portrait(preview, &map.shot(), SHOT_ASPECT, 1.0);
             frame.canvas.text(caption.cut_top(20.0), &map.title, theme::BODY);
             let note = if map.purpose == Purpose::Teams { "Deathmatch on a team map" } else { "Deathmatch" };
@@ -109,11 +111,11 @@ impl MapPicker {
         let or_none =
             |unit| move |value| if value == 0 { "None".to_owned() } else { format!("{value}{unit}") };
         let Rules { bots, skill, frag_limit, time_limit } = &mut self.rules;
-        frame.stepper(controls.row(theme::ROW), "Bots", bots, (0..=MOST_BOTS, 1), or_none(""));
-        skill_stepper(frame, controls.row(theme::ROW), skill);
-        frame.stepper(controls.row(theme::ROW), "Frag limit", frag_limit, (0..=200, 5), or_none(""));
-        frame.stepper(controls.row(theme::ROW), "Time limit", time_limit, (0..=120, 5), or_none(" min"));
-        frame.button(controls, "Fight")
+        frame.stepper(side.row(theme::ROW), "Bots", bots, (0..=MOST_BOTS, 1), or_none(""));
+        skill_stepper(frame, side.row(theme::ROW), skill);
+        frame.stepper(side.row(theme::ROW), "Frag limit", frag_limit, (0..=200, 5), or_none(""));
+        frame.stepper(side.row(theme::ROW), "Time limit", time_limit, (0..=120, 5), or_none(" min"));
+        frame.button(button, "Fight")
     }
 
     /// A whole file name comes first, so that typing one and Enter starts just that map.

@@ -117,7 +117,7 @@ impl<'a> Frame<'a> {
 
     /// Covers the canvas with the background. A match still shows through a little.
     pub fn backdrop(&mut self) {
-        let opacity = if self.over_match { 0.92 } else { 1.0 };
+        let opacity = if self.over_match { 0.96 } else { 1.0 };
         let mut bounds = self.canvas.bounds();
         self.canvas.fill(bounds.cut_top(bounds.size.y * 0.4), theme::BACKGROUND.faded(opacity));
         self.canvas.blend_down(bounds, [theme::BACKGROUND, theme::EMBER].map(|color| color.faded(opacity)));
