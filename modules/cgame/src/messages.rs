@@ -3,7 +3,7 @@
 use harena_sdk::audio::Source;
 use harena_sdk::cgame::connection::{self, ServerCommand};
 use harena_sdk::console::{self, Args};
-use harena_sdk::log;
+use harena_sdk::{log, text};
 use harena_shared::configstring;
 
 use crate::assets::sounds;
@@ -15,6 +15,7 @@ pub(crate) const STOCK: &[(&str, CommandHandler)] = &[
     ("tchat", chat),
     ("cp", |stage, args| stage.state.notices.center_print(args.get(1), stage.state.time)),
     ("scores", |stage, args| stage.state.scores.read(args)),
+    ("respawn", |stage, args| stage.state.notices.respawn_time = text::integer(args.get(1))),
     ("map_restart", restart),
 ];
 

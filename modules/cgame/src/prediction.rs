@@ -4,7 +4,7 @@ mod obstacles;
 
 use glam::Vec3;
 use harena_sdk::cgame::connection;
-use harena_sdk::{PlayerState, UserCommand, log};
+use harena_sdk::{EntityId, PlayerState, UserCommand, log};
 use harena_shared::movement::{self, Movement};
 use harena_shared::prelude::*;
 use harena_shared::{MoveFlags, MoveKind, Persistant, angles};
@@ -121,7 +121,7 @@ fn replay(stage: &mut Stage, mut player: PlayerState) -> PlayerState {
     }
 
     let state = &stage.state;
-    player.origin += state.entities.travel(player.ground(), state.timeline.base().server_time, state.time);
+    player.origin += state.entities.travel(footing(&player), state.timeline.base().server_time, state.time);
     player
 }
 
@@ -141,7 +141,7 @@ fn step(stage: &mut Stage, player: &mut PlayerState, command: UserCommand, setti
 /// Compares two predictions for the same command: last frame's, and one from a newer snapshot.
 fn measure_error(stage: &mut Stage, old: &PlayerState, new: &PlayerState) {
     let state = &mut stage.state;
-    let carried = state.entities.travel(new.ground(), state.timeline.base().server_time, state.previous_time);
+    let carried = state.entities.travel(footing(new), state.timeline.base().server_time, state.previous_time);
     let error = old.origin - world::tame(new.origin + carried);
     if error.length() > TOLERANCE {
         if stage.settings.show_miss.get() {
@@ -149,6 +149,11 @@ fn measure_error(stage: &mut Stage, old: &PlayerState, new: &PlayerState) {
         }
         state.prediction.miss(error, state.previous_time, stage.settings.error_decay.get());
     }
+}
+
+/// What carries the player. One who flies through walls keeps the last ground in its state, but has left it.
+fn footing(player: &PlayerState) -> Option<EntityId> {
+    player.ground().filter(|_| player.move_kind() != MoveKind::Noclip)
 }
 
 /// The player between the current snapshot and the next.

@@ -36,7 +36,7 @@ settings! {
     draw_fps: bool = "cg_drawFPS", "0", [ARCHIVE], "Shows the frame rate.";
     draw_ammo_warning: bool = "cg_drawAmmoWarning", "1", [ARCHIVE], "Warns when ammunition runs low.";
     draw_rewards: bool = "cg_drawRewards", "1", [ARCHIVE], "Shows medals as they are earned.";
-    crosshair: i32 = "cg_drawCrosshair", "4", [ARCHIVE], "Which crosshair, from 1 to 10; 0 for none.";
+    crosshair: i32 = "cg_drawCrosshair", "8", [ARCHIVE], "Which crosshair, from 1 to 10; 0 for none.";
     crosshair_size: f32 = "cg_crosshairSize", "24", [ARCHIVE], "The size of the crosshair.";
     crosshair_health: bool = "cg_crosshairHealth", "1", [ARCHIVE], "Reddens the crosshair as health falls.";
     crosshair_names: bool = "cg_drawCrosshairNames", "1", [ARCHIVE], "Names the player under the crosshair.";

@@ -7,8 +7,13 @@ use harena_sdk::text;
 /// The least room that a canvas has, in its own units.
 const LEAST: Vec2 = Vec2::new(640.0, 480.0);
 
-/// The width of a character, as a part of its height.
-const GLYPH_ASPECT: f32 = 0.72;
+/// The width of a character's picture, and the step to the next, as parts of its height. The pictures have
+/// wide margins, so they overlap.
+const GLYPH_WIDTH: f32 = 0.92;
+const ADVANCE: f32 = 0.66;
+
+/// In pixels. Any smaller, and the font's thin strokes drop out.
+const LEAST_TEXT_HEIGHT: f32 = 11.0;
 
 /// The ground of the HUD's panels.
 pub const PANEL: Color = Color([8, 10, 16, 150]);
@@ -57,6 +62,8 @@ impl Style {
 pub struct Canvas<'a> {
     screen: &'a mut Screen,
     font: Option<Font>,
+    /// The character being drawn, after its colour code.
+    glyph: String,
     /// Pixels to a unit.
     scale: f32,
     /// Its width and height in units.
@@ -68,7 +75,7 @@ impl<'a> Canvas<'a> {
     pub fn new(screen: &'a mut Screen, font: Option<Font>, zoom: f32) -> Self {
         let pixels = screen.size().max(Vec2::ONE);
         let scale = pixels_per_unit(pixels, zoom);
-        Self { screen, font, scale, size: pixels / scale }
+        Self { screen, font, glyph: String::new(), scale, size: pixels / scale }
     }
 
     /// All of it.
@@ -101,29 +108,34 @@ impl<'a> Canvas<'a> {
     /// Draws a line of text. `at` is halfway up it.
     pub fn text(&mut self, at: Vec2, line: &str, style: Style) {
         let Some(font) = self.font else { return };
-        let cell = self.cell(style.height);
+        let (cell, advance) = self.metrics(style.height);
+        let width = text::colored(line).count() as f32 * advance;
         let lead = match style.align {
             Align::Left => 0.0,
-            Align::Center => font.width(line, cell) / 2.0,
-            Align::Right => font.width(line, cell),
+            Align::Center => width / 2.0,
+            Align::Right => width,
         };
-        let corner = (at * self.scale - Vec2::new(lead, cell.y / 2.0)).round();
-        font.draw_shadowed(self.screen, line, corner, cell, style.color);
-    }
-
-    /// The width of a line whose characters have this height.
-    pub fn text_width(&self, line: &str, height: f32) -> f32 {
-        text::colored(line).count() as f32 * self.cell(height).x / self.scale
+        let mut corner = (at * self.scale - Vec2::new(lead + (cell.x - advance) / 2.0, cell.y / 2.0)).round();
+        for (code, character) in text::colored(line) {
+            self.glyph.clear();
+            self.glyph.extend(
+                code.and_then(|code| char::from_digit(code, 10)).into_iter().flat_map(|digit| ['^', digit]),
+            );
+            self.glyph.push(character);
+            font.draw_shadowed(self.screen, &self.glyph, corner, cell, style.color);
+            corner.x += advance;
+        }
     }
 
     /// As much of `line` as fits in `width`.
     pub fn clip<'t>(&self, line: &'t str, height: f32, width: f32) -> &'t str {
-        first_characters(line, (width * self.scale / self.cell(height).x) as usize)
+        first_characters(line, (width * self.scale / self.metrics(height).1) as usize)
     }
 
-    /// Whole pixels keep every character of a line equally sharp.
-    fn cell(&self, height: f32) -> Vec2 {
-        (Vec2::new(GLYPH_ASPECT, 1.0) * height * self.scale).round().max(Vec2::ONE)
+    /// The size of a character's picture and the step to the next. Whole pixels keep a line evenly sharp.
+    fn metrics(&self, height: f32) -> (Vec2, f32) {
+        let height = (height * self.scale).max(LEAST_TEXT_HEIGHT);
+        ((Vec2::new(GLYPH_WIDTH, 1.0) * height).round(), (ADVANCE * height).round())
     }
 
     fn to_pixels(&self, rect: Rect) -> Rect {

@@ -32,6 +32,8 @@ pub struct Notices {
     pub target: (ClientId, Stopwatch),
     /// Who killed the player, until the next life.
     pub killer: Option<ClientId>,
+    /// The level time from which the dead player may respawn.
+    pub respawn_time: i32,
     /// How much ammunition is left.
     pub supply: Supply,
     message: (Vec<String>, Stopwatch),

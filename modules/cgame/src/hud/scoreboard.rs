@@ -25,8 +25,8 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     let mut rows: Vec<Score> =
         state.scores.rows.iter().copied().filter(|row| state.server.client(row.client).is_some()).collect();
     // The console's latest lines are above it.
-    let top = (canvas.size.y * 0.16).max(76.0);
-    let room = canvas.size.y - top - HEADER - 34.0;
+    let top = (canvas.size.y * 0.16).max(92.0);
+    let room = canvas.size.y - top - HEADER - 54.0;
     let height = (room / rows.len().max(1) as f32).clamp(TIGHT, ROOMY);
     let own = rows.iter().position(|row| i32::from(row.client.0) == state.player.client);
     keep_visible(&mut rows, (room / height + 0.01) as usize, own);
@@ -44,9 +44,9 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     for (label, x) in COLUMNS {
         canvas.text(labels + Vec2::X * x, label, Style::new(13.0, Align::Right).colored(MUTED));
     }
-    if let Some(line) = footnote(state) {
-        let style = Style::new(15.0, Align::Center).colored(ACCENT);
-        canvas.text(corner + Vec2::new(WIDTH / 2.0, size.y + 15.0), &line, style);
+    for (index, line) in [killer(state), prompt(state)].iter().flatten().enumerate() {
+        let at = corner + Vec2::new(WIDTH / 2.0, size.y + 15.0 + index as f32 * 20.0);
+        canvas.text(at, line, Style::new(15.0, Align::Center).colored(ACCENT));
     }
 
     for (index, row) in rows.iter().enumerate() {
@@ -105,11 +105,19 @@ fn headline(state: &Match) -> String {
     )
 }
 
-fn footnote(state: &Match) -> Option<String> {
+fn prompt(state: &Match) -> Option<String> {
     if state.in_intermission() {
         return Some("Press fire when you are ready to go on".to_owned());
     }
-    let killer = state.server.client(state.notices.killer?)?;
+    let dead = state.is_playing() && !state.is_following() && state.player.health() <= 0;
+    dead.then(|| match state.notices.respawn_time.saturating_sub(state.time) {
+        ..=0 => "Press fire to respawn".to_owned(),
+        wait => format!("Respawn in {:.1}", wait as f32 / 1000.0),
+    })
+}
+
+fn killer(state: &Match) -> Option<String> {
+    let killer = state.server.client(state.notices.killer.filter(|_| !state.in_intermission())?)?;
     Some(format!("Fragged by ^7{}", killer.name))
 }
 
