@@ -60,6 +60,7 @@ pub(crate) fn draw(stage: &mut Stage) {
     for index in 0..stage.state.timeline.current().entities.len() {
         draw_one(stage, stage.state.timeline.current().entities[index].number);
     }
+    sustain_speakers(stage);
 }
 
 /// Moves the sounds that follow an entity, and returns where to. A door's origin can be far from the door.
@@ -87,6 +88,18 @@ fn draw_one(stage: &mut Stage, entity: EntityId) {
     }
     if let Some(paint) = painter {
         paint(stage, entity);
+    }
+}
+
+/// A speaker leaves the snapshots when it goes out of sight, but it can still be heard round the corner.
+fn sustain_speakers(stage: &mut Stage) {
+    for Tracked { state, origin, present, .. } in stage.state.entities.iter() {
+        if !present
+            && state.kind() == EntityKind::SPEAKER
+            && let Some(sound) = stage.media.sound(stage.state.server.sound(state.loop_sound))
+        {
+            stage.soundscape.add_loop(state.number, *origin, sound);
+        }
     }
 }
 

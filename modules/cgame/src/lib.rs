@@ -4,7 +4,24 @@
 //! A [`Stage`] presents one match. Each frame it takes the snapshots that are due, predicts the player,
 //! places the camera, and draws entities, effects and the HUD. What it does for a weapon, an event, a kind
 //! of entity or a command is a row in its [`Registry`]. A mod changes those rows, passes the result to
-//! [`Stage::new`], and exports a type that forwards to the stage.
+//! [`Stage::new`], and exports a type that forwards to the stage:
+//!
+//! ```no_run
+//! use harena_cgame::hud::{Align, Element, Shown, Style};
+//! use harena_cgame::{Registry, Stage};
+//! use harena_sdk::ClientId;
+//!
+//! let mut registry = Registry::default();
+//! registry.hud.push(Element {
+//!     name: "speed",
+//!     shown: Shown::InPlay,
+//!     draw: |stage, canvas| {
+//!         let speed = stage.state.player.velocity.truncate().length();
+//!         canvas.text(canvas.size * 0.6, &format!("{speed:.0}"), Style::new(16.0, Align::Center));
+//!     },
+//! });
+//! let stage = Stage::new(ClientId(0), registry);
+//! ```
 //!
 //! It must never decide a rule, nor trust the server: snapshots are tamed as they arrive, numbers are looked
 //! up rather than used as indices, and a missing asset is just not drawn or heard.

@@ -129,6 +129,11 @@ impl Tracked {
 }
 
 impl Entities {
+    /// Every slot, present or not.
+    pub fn iter(&self) -> impl Iterator<Item = &Tracked> {
+        self.0.iter()
+    }
+
     /// How far `ground` carries its riders between two level times; nowhere, unless it is a mover.
     pub fn travel(&self, ground: Option<EntityId>, from: i32, to: i32) -> Vec3 {
         let mover =
