@@ -4,6 +4,7 @@
 
 mod fight;
 mod footing;
+mod goals;
 mod roam;
 pub(crate) mod roster;
 

@@ -6,7 +6,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Buttons, EntityFlags, Persistant, Powerup, Weapon, angles, mask};
 use serde::{Deserialize, Serialize};
 
-use super::roam::level;
+use super::footing::level;
 use crate::client::Client;
 use crate::weapons::{Arm, Attack};
 use crate::{Rules, World};
@@ -20,6 +20,8 @@ const SIGHT_RANGE: f32 = 3000.0;
 const HEARING_RANGE: f32 = 350.0;
 /// How long a bot follows an enemy that it no longer sees.
 const PURSUIT: i32 = 3000;
+/// The least worth of a weapon that a bot will stand and fight with.
+const DECENT_WEAPON: i32 = 40;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub(super) struct Fight {
@@ -35,14 +37,24 @@ pub(super) struct Fight {
     /// Which way it circles its enemy: 1 or -1.
     strafe: f32,
     weapon: Weapon,
+    well_armed: bool,
 }
 
 impl Fight {
-    pub fn is_engaged(&self) -> bool {
+    pub fn is_well_armed(&self) -> bool {
+        self.well_armed
+    }
+
+    pub fn sees_enemy(&self) -> bool {
         self.enemy.is_some()
     }
 
-    /// Where an enemy has just gone out of sight.
+    /// Whether the fight decides where the bot goes. One with a poor weapon shoots on its way to a better.
+    pub fn is_duel(&self) -> bool {
+        self.sees_enemy() && self.well_armed
+    }
+
+    /// Where an enemy is, or has just gone out of sight.
     pub fn trail(&self, time: i32) -> Option<Vec3> {
         self.last_seen.filter(|&(_, then)| time - then < PURSUIT).map(|(place, _)| place)
     }
@@ -70,6 +82,7 @@ impl Fight {
         let place = enemy.map(|enemy| world.clients[enemy].state.origin);
         self.last_seen = place.map(|place| (place, world.time)).or(self.last_seen);
         self.weapon = choose_weapon(world.rules, me, place.map_or(400.0, |place| place.distance(me.origin)));
+        self.well_armed = world.rules.arms.get(&self.weapon).is_some_and(|arm| arm.worth >= DECENT_WEAPON);
         let random = &mut world.level.random;
         self.error = Vec3::new(random.signed() * 0.6, random.signed(), 0.0) * (8.5 - 1.5 * skill);
         if self.strafe == 0.0 || random.chance(0.2) {

@@ -1,6 +1,6 @@
 //! Feeling out the ground: where a straight walk would lead.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use harena_sdk::{Bounds, Contents, SurfaceFlags, Sweep};
 use harena_shared::movement::{STANDING, STEP_HEIGHT};
 use harena_shared::{GRAVITY, mask};
@@ -8,9 +8,12 @@ use harena_shared::{GRAVITY, mask};
 use crate::World;
 
 const WALLS: Contents = mask::DEAD_SOLID.union(Contents::BOT_CLIP);
-const HARMFUL: Contents = Contents::LAVA.union(Contents::SLIME);
+pub(super) const HARMFUL: Contents = Contents::LAVA.union(Contents::SLIME);
 /// The highest ledge that a jump clears.
 const JUMP_HEIGHT: f32 = 44.0;
+const JUMP_LENGTH: f32 = 160.0;
+/// A floor whose normal points up less than this is too steep to stand on.
+const STEEP: f32 = 0.7;
 /// Whatever is deeper counts as a pit.
 const MAX_DROP: f32 = 700.0;
 const RUN_SPEED: f32 = 320.0;
@@ -39,11 +42,18 @@ pub(super) fn probe(world: &mut World, from: Vec3, heading: Vec3, reach: f32) ->
         (!trace.all_solid && trace.fraction * reach >= MIN_PROGRESS).then_some(trace.end)
     };
     if let Some(end) = ahead(STEP_HEIGHT) {
-        let landing =
-            floor(world, end, STEP_HEIGHT).and_then(|ground| overshoot(world, end, ground, heading));
+        // A long stride could step over a gap that a runner falls into.
+        let gap = from.distance(end) > 40.0 && floor(world, from.midpoint(end), STEP_HEIGHT).is_none();
+        let ground = if gap { None } else { floor(world, end, STEP_HEIGHT) };
+        let landing = ground.and_then(|ground| overshoot(world, end, ground, heading));
         landing.map_or(Footing::Danger, Footing::Ground)
     } else if let Some(end) = ahead(JUMP_HEIGHT) {
-        floor(world, end, JUMP_HEIGHT).map_or(Footing::Danger, Footing::Ledge)
+        // The ledge may be a parapet, and the jump would carry over it.
+        let top = end + Vec3::Z * JUMP_HEIGHT;
+        let beyond =
+            world.server.trace(&Sweep::new(top, top + heading * JUMP_LENGTH, STANDING, WALLS), None).end;
+        let safe = is_safe(world, beyond) && is_safe(world, top.midpoint(beyond));
+        floor(world, end, JUMP_HEIGHT).filter(|_| safe).map_or(Footing::Wall, Footing::Ledge)
     } else {
         Footing::Wall
     }
@@ -66,6 +76,21 @@ pub(super) fn explore(world: &mut World, start: Vec3, heading: Vec3, distance: f
     here
 }
 
+/// Whether somebody at `point` would come down on safe ground.
+pub(super) fn is_safe(world: &mut World, point: Vec3) -> bool {
+    floor(world, point, 0.0).is_some()
+}
+
+/// The direction of `vector` as seen from above.
+pub(super) fn level(vector: Vec3) -> Vec3 {
+    vector.with_z(0.0).normalize_or_zero()
+}
+
+/// A level direction, turned to the left.
+pub(super) fn turned(heading: Vec3, radians: f32) -> Vec3 {
+    Vec2::from_angle(radians).rotate(heading.truncate()).extend(0.0)
+}
+
 /// Where a player would stand below `above`, on a floor up to `lift` higher than its feet, if that is safe.
 fn floor(world: &mut World, above: Vec3, lift: f32) -> Option<Vec3> {
     // Narrower than a player, so that the very edge of a pit does not pass for ground.
@@ -78,6 +103,9 @@ fn floor(world: &mut World, above: Vec3, lift: f32) -> Option<Vec3> {
         || trace.contents.intersects(HARMFUL)
         || trace.surface.contains(SurfaceFlags::SKY)
     {
+        return None;
+    }
+    if trace.normal.z < STEEP && !trace.start_solid && trace.end.z < above.z {
         return None;
     }
     let fall = STANDING.at(above).union(STANDING.at(trace.end));
@@ -97,5 +125,8 @@ fn overshoot(world: &mut World, edge: Vec3, ground: Vec3, heading: Vec3) -> Opti
     let flight = heading * RUN_SPEED * (2.0 * drop / GRAVITY).sqrt();
     let middle = edge - Vec3::Z * (drop * 0.25);
     let end = world.server.trace(&Sweep::new(edge, middle + flight, STANDING, WALLS), None).end;
-    floor(world, end, 0.0)
+    // It may also have slowed down, or go on a little after landing.
+    let around = [edge.midpoint(end), end + level(flight) * 40.0];
+    let safe = around.into_iter().all(|point| is_safe(world, point));
+    floor(world, end, 0.0).filter(|_| safe)
 }
