@@ -6,12 +6,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::packages;
 use crate::setup::{self, WASM_TARGET};
 use crate::workspace::{Workspace, announce, run};
+use crate::{packages, source};
 
 /// The tools that compare Harena with ioquake3, relative to the repository. They are optional.
 const PEERS: &str = "../shared/peers";
+
+/// A mod that asks both engines the same questions, relative to the repository. It is optional too.
+const PROBES: &str = "../shared/probes";
+
+/// The questions whose answers are the same for bytecode and for C.
+const PROBE_MODES: [&str; 4] = ["trace", "capsule", "entities", "lang"];
 
 /// The steps so far, and how long each took.
 #[derive(Default)]
@@ -19,11 +25,13 @@ struct Steps(Vec<(&'static str, Duration)>);
 
 /// Sets the machine up, and runs the checks until one fails.
 pub fn run_all(workspace: &Workspace) -> Result<()> {
-    let peers = Some(workspace.root.join(PEERS)).filter(|folder| folder.is_dir());
+    let optional = |folder| Some(workspace.root.join(folder)).filter(|folder| folder.is_dir());
+    let (peers, probes) = (optional(PEERS), optional(PROBES));
     let cargo = |arguments: &str| run(&mut workspace.cargo(arguments));
     let mut steps = Steps::default();
 
-    steps.run("Set-up", || install_tools(workspace, peers.is_some()))?;
+    steps.run("Set-up", || install_tools(workspace, peers.is_some(), probes.is_some()))?;
+    steps.run("OpenArena's source", || source::fetch(workspace).map(drop))?;
     steps.run("Formatting", || cargo("fmt --all --check"))?;
     steps.run("Build", || setup::build(workspace))?;
     steps.run("Game data", || setup::game_data(workspace))?;
@@ -31,10 +39,14 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     steps.run("Lints for wasm", || {
         cargo(&format!(
             "clippy --release --target {WASM_TARGET} -p harena-sdk -p harena-shared \
-             -p harena-game -p harena-cgame -p harena-ui --features export -- -D warnings"
+             -p harena-game -p harena-cgame -p harena-ui -p harena-test-mods --features export -- -D warnings"
         ))
     })?;
     steps.run("Tests", || cargo("test --release --workspace"))?;
+    if let Some(probes) = &probes {
+        steps.run("Probes as bytecode", || compare_bytecode(workspace, probes))?;
+        steps.run("Probes as C", || compare_c(workspace, probes))?;
+    }
     if let Some(peers) = &peers {
         steps.run("Pictures beside ioquake3", || compare_pictures(workspace, peers))?;
     }
@@ -57,11 +69,14 @@ impl Steps {
     }
 }
 
-fn install_tools(workspace: &Workspace, with_peers: bool) -> Result<()> {
+fn install_tools(workspace: &Workspace, with_peers: bool, with_probes: bool) -> Result<()> {
     setup::wasm_target(workspace)?;
     setup::lint_tools(workspace)?;
 
-    let mut groups: Vec<_> = packages::PLAY.iter().chain([&packages::TEST]).collect();
+    let mut groups: Vec<_> = packages::PLAY.iter().chain([&packages::TEST, &packages::C_TOOLS]).collect();
+    if with_probes {
+        groups.push(&packages::PROBES);
+    }
     if with_peers {
         groups.push(&packages::PEERS);
     }
@@ -70,6 +85,23 @@ fn install_tools(workspace: &Workspace, with_peers: bool) -> Result<()> {
         groups.push(&packages::DATA);
     }
     packages::install(&groups)
+}
+
+fn compare_bytecode(workspace: &Workspace, probes: &Path) -> Result<()> {
+    run(compare_answers(workspace, probes).arg("edges"))
+}
+
+fn compare_c(workspace: &Workspace, probes: &Path) -> Result<()> {
+    let built = workspace.target.join("probe-wasm");
+    run(workspace.program("harena-mod").arg("build").arg(probes.join("src")).arg("-o").arg(&built))?;
+    run(compare_answers(workspace, probes).arg("--engine-mod").arg(built))
+}
+
+fn compare_answers(workspace: &Workspace, probes: &Path) -> Command {
+    let mut compare = Command::new(probes.join("compare"));
+    compare.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    compare.arg("--engine").arg(workspace.binary("harena-server")).args(PROBE_MODES);
+    compare
 }
 
 fn compare_pictures(workspace: &Workspace, peers: &Path) -> Result<()> {

@@ -6,6 +6,7 @@ mod checks;
 mod offscreen;
 mod packages;
 mod setup;
+mod source;
 mod workspace;
 
 use std::env;
@@ -21,7 +22,8 @@ usage: cargo xtask COMMAND
 
     play [ENGINE ARGUMENTS]   Install what is missing, build, and start the game
     test                      Install what is missing, build, and run every check
-    bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks";
+    bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks
+    source                    Fetch OpenArena's C source, which some tests build";
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
@@ -43,6 +45,11 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
             bail!("test takes no arguments; for one test, run: cargo test --release --workspace NAME")
         }
         Some("bench") => bench(&Workspace::locate()?, rest),
+        Some("source") if rest.is_empty() => {
+            println!("OpenArena's source is in {}", source::fetch(&Workspace::locate()?)?.display());
+            Ok(())
+        }
+        Some("source") => bail!("source takes no arguments"),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             Ok(())

@@ -27,6 +27,18 @@ pub const PLAY: &[Group] = &[
 /// What the tests need besides.
 pub const TEST: Group = Group { purpose: "Xvfb and xdotool, to test the real window", names: "xvfb xdotool" };
 
+/// What `harena-mod build` needs.
+pub const C_TOOLS: Group = Group {
+    purpose: "clang, lld, wasi-libc and xz, to unpack and build mods written in C",
+    names: "clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 xz-utils",
+};
+
+/// What the probes need besides.
+pub const PROBES: Group = Group {
+    purpose: "Python and ioquake3's server, to compare the answers to syscalls",
+    names: "python3 ioquake3-server openarena-server",
+};
+
 /// What the comparison with ioquake3 needs besides. It reads the data from Debian's own folder.
 pub const PEERS: Group = Group {
     purpose: "Python, ImageMagick, ioquake3 and OpenGL, to compare pictures",
