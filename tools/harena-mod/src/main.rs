@@ -1,0 +1,58 @@
+//! The `harena-mod` command. docs/harena-mod.md is its manual.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use harena_mod::Progress;
+
+/// Builds, translates and checks mods for Harena
+#[derive(Parser)]
+#[command(name = "harena-mod", version)]
+enum Command {
+    /// Compile a Quake III mod's C source into a mod folder
+    Build {
+        /// The source tree. A mod.toml at its top may say how to build it
+        dir: PathBuf,
+        /// The mod folder to make [default: DIR/harena-build]
+        #[arg(short, long)]
+        out: Option<PathBuf>,
+    },
+    /// Turn what cargo built with the Rust SDK into a module for the engine
+    Wrap {
+        /// The core module that cargo built
+        core: PathBuf,
+        /// The component to write
+        #[arg(short, long)]
+        out: PathBuf,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Build { dir, out } => {
+            build(&dir, &out.unwrap_or_else(|| dir.join(harena_mod::DEFAULT_OUTPUT)))
+        }
+        Command::Wrap { core, out } => harena_mod::wrap(&core, &out),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build(source: &Path, out: &Path) -> Result<()> {
+    let show = |progress: Progress| match progress {
+        Progress::Compiled { kind, file, done, total } => eprintln!("{kind:>5} [{done:>2}/{total}] {file}"),
+        Progress::Warning(text) => eprintln!("{text}"),
+    };
+    for module in harena_mod::build(source, out, &show)? {
+        let (files, kilobytes) = (module.sources.len(), module.bytes.div_ceil(1000));
+        println!("{}: {kilobytes} kB from {files} source files", module.file.display());
+    }
+    Ok(())
+}
