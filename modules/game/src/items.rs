@@ -53,11 +53,14 @@ impl Pickup {
 
 /// Has clients load what they need to show `item`.
 pub fn announce(world: &mut World, item: Item) {
-    if world.level.items_in_use.insert(item) {
-        let in_use = |number| if world.level.items_in_use.contains(&Item(number)) { '1' } else { '0' };
-        let marks: String = (0..=world.rules.items.iter().count() as i32).map(in_use).collect();
-        world.set_configstring(configstring::ITEMS, &marks);
-    }
+    world.new_items |= world.level.items_in_use.insert(item);
+}
+
+/// Tells clients which items are in use. Each change is a reliable command, so this waits for the last.
+pub(crate) fn publish_list(world: &mut World) {
+    let in_use = |number| if world.level.items_in_use.contains(&Item(number)) { '1' } else { '0' };
+    let marks: String = (0..=world.rules.items.iter().count() as i32).map(in_use).collect();
+    world.set_configstring(configstring::ITEMS, &marks);
 }
 
 /// Hands a player an item, if they can take it and the rules allow. Returns whether they took it.

@@ -55,11 +55,9 @@ impl World<'_> {
     }
 
     pub(crate) fn log_start(&mut self) {
-        // The engine writes the serverinfo only after the game has registered its cvars.
+        // The serverinfo does not yet have the cvars that the game has just registered.
         let mut info = Info::parse(&self.server.configstring(configstring::SERVER_INFO));
-        let names =
-            "version sv_hostname sv_maxclients mapname gamename g_gametype fraglimit timelimit dmflags";
-        for name in names.split(' ') {
+        for name in ["gamename", "g_gametype", "fraglimit", "timelimit", "dmflags"] {
             info.set(name, &get_cvar(name).unwrap_or_default());
         }
         self.log(format_args!("{DIVIDER}"));

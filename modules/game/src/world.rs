@@ -101,6 +101,8 @@ pub struct World<'a> {
     pub time: i32,
     pub(crate) log: &'a mut Log,
     pub(crate) chain: Chain,
+    /// Clients have yet to be told of some item that is in use.
+    pub(crate) new_items: bool,
 }
 
 impl<'a> World<'a> {
@@ -121,6 +123,7 @@ impl<'a> World<'a> {
             clients,
             log,
             chain: Chain::default(),
+            new_items: false,
         }
     }
 
@@ -176,7 +179,10 @@ impl<'a> World<'a> {
         }
     }
 
-    pub(crate) fn publish(self) {
+    pub(crate) fn publish(mut self) {
+        if self.new_items {
+            crate::items::publish_list(&mut self);
+        }
         for entity in self.entities.take_changed().filter(|entity| entity.linked) {
             self.server.publish_entity(&entity.state, entity.audience);
         }

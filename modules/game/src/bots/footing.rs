@@ -1,5 +1,7 @@
 //! Feeling out the ground: where a straight walk would lead.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3};
 use harena_sdk::{Bounds, Contents, SurfaceFlags, Sweep};
 use harena_shared::movement::{STANDING, STEP_HEIGHT};
@@ -20,6 +22,7 @@ const RUN_SPEED: f32 = 320.0;
 /// A wall nearer than this leaves no room to walk.
 const MIN_PROGRESS: f32 = 6.0;
 const STRIDE: f32 = 72.0;
+const SWIM_RANGE: f32 = 1500.0;
 
 /// What lies a short way ahead.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,6 +77,21 @@ pub(super) fn explore(world: &mut World, start: Vec3, heading: Vec3, distance: f
         }
     }
     here
+}
+
+/// The way from a swimmer at `from` to the nearest beach, stairs or low bank, of those that a look around
+/// from `first` finds.
+pub(super) fn find_shore(world: &mut World, from: Vec3, first: Vec3) -> Option<Vec3> {
+    let headings = (0..16).map(|step| turned(first, step as f32 * TAU / 16.0));
+    let shores = headings.filter_map(|heading| {
+        let sweep = Sweep::new(from, from + heading * SWIM_RANGE, STANDING, WALLS);
+        let end = world.server.trace(&sweep, None).end;
+        let (Footing::Ground(top) | Footing::Ledge(top)) = probe(world, end, heading, 24.0) else {
+            return None;
+        };
+        (top.z > from.z).then_some((from.distance(end), heading))
+    });
+    shores.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, heading)| heading)
 }
 
 /// Whether somebody at `point` would come down on safe ground.

@@ -23,6 +23,8 @@ const ITEM_RANGE: f32 = 900.0;
 const DUEL_ITEM_RANGE: f32 = 300.0;
 /// The turns, in degrees, that a bot tries when the way ahead is barred.
 const DETOURS: [f32; 7] = [0.0, 40.0, -40.0, 80.0, -80.0, 130.0, -130.0];
+/// How long a bot swims one way, in milliseconds.
+const SWIM_LEG: i32 = 2000;
 /// Slower than this, a bot is getting nowhere.
 const CRAWL: f32 = 60.0;
 /// A bot that has not left a spot of this radius takes risks after a while, and in the end gives up its life.
@@ -61,7 +63,7 @@ impl Roam {
         let flying = me.ground().is_none() && depth < WaterLevel::Waist;
         self.thrown =
             me.jump_pad_entity != 0 || flying && (self.thrown || client.life.wind_until > world.time);
-        self.review(world, &me, fight);
+        self.review(world, &me, fight, depth == WaterLevel::Dry);
 
         if burning || depth >= WaterLevel::Waist {
             return self.swim(world, &me, burning);
@@ -85,9 +87,13 @@ impl Roam {
     }
 
     /// Notices when a goal is reached or lost, and when the bot is getting nowhere.
-    fn review(&mut self, world: &World, me: &PlayerState, fight: &Fight) {
+    fn review(&mut self, world: &World, me: &PlayerState, fight: &Fight, dry: bool) {
         let time = world.time;
-        if fight.sees_enemy() || self.rut.is_none_or(|(spot, _)| spot.distance(me.origin) > RUT_RADIUS) {
+        // Water with no way out is a rut however wide it is.
+        let ashore = dry || me.ground().is_some();
+        if fight.sees_enemy()
+            || self.rut.is_none_or(|(spot, _)| ashore && spot.distance(me.origin) > RUT_RADIUS)
+        {
             self.rut = Some((me.origin, time));
         }
         let slow = me.velocity.truncate().length() < CRAWL;
@@ -145,8 +151,14 @@ impl Roam {
     /// leaps out.
     fn swim(&mut self, world: &mut World, me: &PlayerState, burning: bool) -> Gait {
         self.goal = None;
-        if self.heading == Vec3::ZERO || self.stalled_for(world.time) > 700 {
+        let overdue = !burning && world.time > self.plan_at + SWIM_LEG;
+        if overdue || self.heading == Vec3::ZERO || self.stalled_for(world.time) > 700 {
             self.turn_anywhere(world);
+            // The nearest shore may be the one that it has just failed to climb.
+            if overdue && let Some(heading) = footing::find_shore(world, me.origin, self.heading) {
+                self.heading = heading;
+            }
+            self.plan_at = world.time;
             self.haven = me.origin + self.heading * RUT_RADIUS;
         } else if burning {
             self.heading = level(self.haven - me.origin);
