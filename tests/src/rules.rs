@@ -1,1 +1,159 @@
 //! The stock game, played by scripted clients.
+//!
+//! The numbers here are OpenArena 0.8.8's, written out, so that these scenarios also pin the wire.
+
+mod bots;
+mod hazards;
+mod items;
+mod matches;
+mod movers;
+mod players;
+mod weapons;
+
+use glam::Vec3;
+use harena_formats::bsp::{Bounds, Draft, Form, Piece};
+use harena_protocol::EntityState;
+
+use crate::arena::{Arena, Player, STEP, Seat};
+use crate::home::Home;
+
+const SOLID: u32 = 1;
+const ATTACK: i32 = 1;
+/// The kind of an entity that only carries an event is this plus the event.
+const FIRST_EVENT: i32 = 13;
+/// How far east of the point given to `setviewpos` a player who faces east comes to rest.
+const SLIDE: f32 = 112.0;
+
+/// A made-up map: a floor at height 0, two spawn points far out on it, and whatever a scenario adds.
+struct Stage(Draft);
+
+impl Stage {
+    fn new() -> Self {
+        let bounds = Bounds { min: Vec3::splat(-4096.0), max: Vec3::splat(4096.0) };
+        let floor = brush([-2048, -2048, -64], [2048, 2048, 0], SOLID);
+        let draft =
+            Draft { bounds, dividers: Vec::new(), models: vec![vec![floor]], entity_text: String::new() };
+        Self(draft)
+            .entity("worldspawn", "message=The stage")
+            .entity("info_player_deathmatch", "origin=-1500 1500 24")
+            .entity("info_player_deathmatch", "origin=1500 1500 24")
+    }
+
+    /// Adds an entity. `keys` is a list like `origin=0 0 24, wait=2`.
+    fn entity(mut self, classname: &str, keys: &str) -> Self {
+        let pairs = keys.split(", ").filter_map(|pair| pair.split_once('='));
+        let pairs: String = pairs.map(|(key, value)| format!("\"{key}\" \"{value}\"\n")).collect();
+        self.0.entity_text += &format!("{{\n\"classname\" \"{classname}\"\n{pairs}}}\n");
+        self
+    }
+
+    /// Adds an entity in the shape of a box. Its inline model counts up from 1.
+    fn volume(mut self, classname: &str, min: [i32; 3], max: [i32; 3], keys: &str) -> Self {
+        let model = self.0.models.len();
+        self.0.models.push(vec![brush(min, max, SOLID)]);
+        self.entity(classname, &format!("model=*{model}, {keys}"))
+    }
+
+    /// Adds a box to the map itself.
+    fn block(mut self, min: [i32; 3], max: [i32; 3], contents: u32) -> Self {
+        self.0.models[0].push(brush(min, max, contents));
+        self
+    }
+
+    fn open(self) -> Arena {
+        self.open_with("")
+    }
+
+    fn open_with(self, arguments: &str) -> Arena {
+        let home = Home::default().with("baseoa/maps/stage.bsp", self.0.to_bytes());
+        Arena::start(home, &format!("+set g_logsync 1 {arguments} +devmap stage"))
+    }
+}
+
+fn brush(min: [i32; 3], max: [i32; 3], contents: u32) -> Piece {
+    let [min, max] = [min, max].map(|corner| Vec3::from(corner.map(|it| it as f32)));
+    Piece { form: Form::Brush(Bounds { min, max }, Vec::new()), contents, surface_flags: 0 }
+}
+
+impl Arena {
+    /// Sends a command and gives it time to act.
+    fn order(&mut self, seat: Seat, command: &str) {
+        self.command(seat, command);
+        self.run_for(150);
+    }
+
+    /// Stands a player near a point of the floor, facing east, with 100 health.
+    fn stand(&mut self, seat: Seat, x: f32, y: f32) {
+        self.command(seat, &format!("setviewpos {} {y} 24 0", x - SLIDE));
+        self.run_for(800);
+        self.order(seat, "give health");
+    }
+
+    /// Has a player run forwards, and let go.
+    fn run_ahead(&mut self, seat: Seat, milliseconds: i32) {
+        self[seat].input.forward = 127;
+        self.run_for(milliseconds);
+        self[seat].input.forward = 0;
+    }
+
+    /// Gives a player every weapon, and raises one.
+    fn arm(&mut self, seat: Seat, weapon: u8) {
+        self.command(seat, "give weapons");
+        self.command(seat, "give ammo");
+        self[seat].input.weapon = weapon;
+        self.run_for(700);
+    }
+
+    /// Holds buttons for one command.
+    fn tap(&mut self, seat: Seat, buttons: i32) {
+        self[seat].input.buttons = buttons;
+        self.run_for(STEP);
+        self[seat].input.buttons = 0;
+    }
+
+    /// Fires once at another player, and waits for the shot to land.
+    fn shoot(&mut self, shooter: Seat, victim: Seat) {
+        let chest = self[victim].state().origin + Vec3::Z * 8.0;
+        self[shooter].aim_at(chest);
+        self.tap(shooter, ATTACK);
+        self.run_for(500);
+    }
+
+    /// Brings a dead player back.
+    fn respawn(&mut self, seat: Seat) {
+        self.run_for(1800);
+        self.tap(seat, ATTACK);
+        self.run_for(200);
+    }
+
+    fn log(&self) -> String {
+        std::fs::read_to_string(self.home.path("baseoa/games.log")).expect("a log")
+    }
+}
+
+impl Player {
+    fn health(&self) -> i32 {
+        self.state().stats[0]
+    }
+
+    fn armor(&self) -> i32 {
+        self.state().stats[4]
+    }
+
+    fn score(&self) -> i32 {
+        self.state().persistant[0]
+    }
+
+    fn of_kind(&self, kind: i32) -> impl Iterator<Item = &EntityState> {
+        self.entities().iter().filter(move |entity| entity.kind == kind)
+    }
+
+    /// The items in sight, by their numbers.
+    fn items(&self) -> Vec<i32> {
+        self.of_kind(2).map(|item| item.model).collect()
+    }
+
+    fn event(&self, event: i32) -> Option<&EntityState> {
+        self.of_kind(FIRST_EVENT + event).next()
+    }
+}
