@@ -48,7 +48,13 @@ impl Home {
     pub fn start(&self, arguments: &str, dedicated: bool) -> (Common, Transcript) {
         let transcript = Transcript::default();
         let (arguments, output) = (self.arguments(arguments), Box::new(transcript.clone()));
-        let common = Common::start(Launch { arguments, dedicated, output, clock: Box::new(|| 0) });
+        let common = Common::start(Launch {
+            arguments,
+            dedicated,
+            output,
+            clock: Box::new(|| 0),
+            started: Default::default(),
+        });
         (common.unwrap_or_else(|error| panic!("{error}")), transcript)
     }
 }

@@ -83,7 +83,7 @@ fn a_damaged_pak_is_named_in_the_menu_and_the_rest_still_play() {
 #[test]
 fn a_damaged_model_image_or_sound_is_named_and_the_match_goes_on_without_it() {
     let files =
-        ["models/weapons2/machinegun/machinegun.md3", "levelshots/oa_dm1.tga", "sound/weapons/change.wav"];
+        ["models/weapons2/machinegun/machinegun.md3", "gfx/2d/bigchars.tga", "sound/weapons/change.wav"];
     let home =
         files.iter().fold(Home::default(), |home, file| home.with(&format!("baseoa/{file}"), "IDP3 junk"));
     let mut desk = Desk::start(home, "+map oa_dm1");

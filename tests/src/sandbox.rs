@@ -128,11 +128,11 @@ fn a_file_that_is_no_game_module_is_named_with_the_cause() {
     let game = mods::component("unruly_game");
     let core = std::fs::read(mods::core_module("unruly_game")).unwrap();
     for (file, bytes, cause) in [
-        ("qagame.wasm", &b""[..], "not WebAssembly"),
+        ("qagame.wasm", &b""[..], "neither WebAssembly nor QVM"),
         ("qagame.wasm", &game[..game.len() / 2], "cannot be loaded"),
         ("qagame.wasm", &core, "core module"),
         ("qagame.wasm", &mods::component("unruly_ui"), "does not work as a game module"),
-        ("qagame.qvm", b"\x44\x14\x72\x12", "QVM bytecode"),
+        ("qagame.qvm", b"\x44\x14\x72\x12", "header"),
     ] {
         let arena = Arena::start(Home::default().with(&format!("baseoa/vm/{file}"), bytes), "+map oa_dm1");
 

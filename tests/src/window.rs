@@ -7,8 +7,8 @@ use screen::Screen;
 
 use crate::pictures;
 
-/// A place on oa_dm1, and the yaw, from which a straight walk leads over an armour.
-const BEFORE_THE_ARMOR: &str = "0 0 0 0";
+/// A place on oa_dm1, and the yaw, from which a straight walk leads over armour shards.
+const BEFORE_THE_ARMOR: &str = "-700 766 30 0";
 
 /// The number after `name` in the line that `printstatus` gives, if the player is in a match.
 fn status(screen: &mut Screen, name: &str) -> Option<i32> {

@@ -135,7 +135,9 @@ impl Modules {
     fn start_ui(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
         let source = match self.ui_choice {
             UiChoice::SearchPath => self.choose(common, ModuleKind::Ui),
-            UiChoice::Stock => Ok(self.runtime.stock().source(ModuleKind::Ui)),
+            UiChoice::Stock => {
+                Ok(self.runtime.stock().source(ModuleKind::Ui)).inspect(|it| it.announce(common))
+            }
             UiChoice::None => return,
         };
         match source.and_then(|source| UiModule::load(&self.runtime, &source)) {
@@ -157,9 +159,7 @@ impl Modules {
 
     fn choose(&self, common: &mut Shared, kind: ModuleKind) -> Result<Source, LoadError> {
         let source = self.runtime.stock().choose(kind, &common.vfs)?;
-        if !source.is_stock() {
-            common.println(format_args!("Running {}", source.name()));
-        }
+        source.announce(common);
         Ok(source)
     }
 
@@ -181,7 +181,7 @@ impl Modules {
     }
 
     fn discard(&mut self, common: &mut Shared, kind: ModuleKind) {
-        common.commands.remove_all(kind);
+        common.module_ended(kind);
         match kind {
             ModuleKind::Ui => (self.ui, self.coverage) = (None, Coverage::Hidden),
             _ => self.cgame = None,

@@ -64,6 +64,12 @@ const BUILTINS: &[Builtin] = &[
     Builtin { name: "vstr", usage: "<cvar>", help: "Run a cvar's value as commands", run: cvars::run_value },
     Builtin { name: "cvarlist", usage: "[pattern]", help: "List cvars", run: listings::cvars },
     Builtin { name: "cmdlist", usage: "[pattern]", help: "List commands", run: listings::commands },
+    Builtin {
+        name: "vminfo",
+        usage: "",
+        help: "Show which modules run, and where from",
+        run: listings::modules,
+    },
     Builtin { name: "path", usage: "", help: "Show the search path, first place first", run: listings::path },
     Builtin {
         name: "dir",

@@ -1,12 +1,16 @@
 //! The shared state, and what every frame asks of it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights};
+use harena_console::{
+    Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, ModuleKind, Pass, Rights,
+};
 use harena_formats::info::Info;
 use harena_formats::text;
 use harena_vfs::Vfs;
+use jiff::{SignedDuration, Zoned};
 
 use crate::Log;
 use crate::command_line::CommandLine;
@@ -52,6 +56,9 @@ pub struct Common {
     /// The console's text.
     pub log: Log,
     pub(crate) clock: Box<dyn Fn() -> i32 + Send>,
+    pub(crate) started: Zoned,
+    /// What `vminfo` says of each running module.
+    pub(crate) modules: BTreeMap<ModuleKind, String>,
     pub(crate) ids: CommonCvars,
     pub(crate) command_line: CommandLine,
     pub(crate) dedicated: bool,
@@ -82,6 +89,22 @@ impl Common {
     /// The live clock, in milliseconds.
     pub fn now(&self) -> i32 {
         (self.clock)()
+    }
+
+    /// The local date and time, by the live clock.
+    pub fn date(&self) -> Zoned {
+        self.started.saturating_add(SignedDuration::from_millis(self.now().cast_unsigned().into()))
+    }
+
+    /// Notes what `vminfo` is to say of a module that has started.
+    pub fn module_started(&mut self, kind: ModuleKind, description: String) {
+        self.modules.insert(kind, description);
+    }
+
+    /// Forgets a module that has stopped, and its commands.
+    pub fn module_ended(&mut self, kind: ModuleKind) {
+        self.modules.remove(&kind);
+        self.commands.remove_all(kind);
     }
 
     /// Whether this process has no client: it was launched so, or with `+set dedicated 1`.

@@ -33,6 +33,8 @@ pub struct Launch {
     pub output: Box<dyn Write + Send>,
     /// Reads a clock that counts milliseconds.
     pub clock: Box<dyn Fn() -> i32 + Send>,
+    /// The local date and time at which that clock read 0.
+    pub started: jiff::Zoned,
 }
 
 /// Why the engine cannot start. The message is for the terminal, and is not game text.
@@ -93,6 +95,8 @@ impl Common {
             vfs: Arc::new(Vfs::open(&roots)),
             log,
             clock: launch.clock,
+            started: launch.started,
+            modules: Default::default(),
             command_line,
             dedicated: level > 0,
             quit_requested: false,

@@ -25,7 +25,13 @@ pub struct Run {
 }
 
 pub fn launch(arguments: Vec<OsString>) -> Launch {
-    Launch { arguments, dedicated: false, output: Box::new(io::sink()), clock: Box::new(|| 1234) }
+    Launch {
+        arguments,
+        dedicated: false,
+        output: Box::new(io::sink()),
+        clock: Box::new(|| 1234),
+        started: Default::default(),
+    }
 }
 
 impl Disk {

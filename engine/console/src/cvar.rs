@@ -98,6 +98,7 @@ pub struct Cvar {
     /// The value that a server's has replaced.
     pub(crate) displaced: Option<Value>,
     pub(crate) version: u64,
+    pub(crate) changes: u32,
 }
 
 /// Who has registered a cvar, and so chosen its default. A later variant takes over from an earlier.
@@ -161,6 +162,11 @@ impl Cvar {
         self.version
     }
 
+    /// How many values it has had, counting its first and any that were latched.
+    pub fn changes(&self) -> u32 {
+        self.changes
+    }
+
     /// Who supplied its value. Run as a command, the value has these rights.
     pub fn writer(&self) -> Rights {
         self.value.writer
@@ -206,6 +212,7 @@ impl Cvar {
             latched: None,
             displaced: None,
             version: 0,
+            changes: 0,
         }
     }
 

@@ -241,7 +241,7 @@ impl Cvars {
             Some(slot) => *slot = cvar,
             None => self.slots.push(cvar),
         }
-        self.slots[id.0].version = self.touch(flags);
+        self.count_change(id);
         id
     }
 
@@ -262,7 +262,7 @@ impl Cvars {
         } else if self.is_forbidden_cheat(id) {
             Err(CvarError::Cheat(name.clone()))
         } else if flags.contains(CvarFlags::LATCH) {
-            self.touch(*flags);
+            self.count_change(id);
             self.slots[id.0].latched = Some(value);
             Ok(SetOutcome::Latched)
         } else {
@@ -289,8 +289,14 @@ impl Cvars {
         if cvar.value.writer == Rights::Remote && old.writer != Rights::Remote {
             cvar.displaced = Some(old);
         }
-        self.slots[id.0].version = self.touch(flags);
+        self.count_change(id);
         SetOutcome::Changed
+    }
+
+    fn count_change(&mut self, id: CvarId) {
+        let version = self.touch(self[id].flags);
+        let cvar = &mut self.slots[id.0];
+        (cvar.version, cvar.changes) = (version, cvar.changes.wrapping_add(1));
     }
 
     /// Counts a change to a cvar with `flags`, and gives the new version.

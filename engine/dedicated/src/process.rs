@@ -51,7 +51,13 @@ pub fn main(program: &Program, run: impl FnOnce(Common) -> anyhow::Result<()>) -
         _ => {
             let started = Instant::now();
             let clock = Box::new(move || started.elapsed().as_millis() as i32);
-            let launch = Launch { arguments, dedicated, output: Box::new(io::stdout()), clock };
+            let launch = Launch {
+                arguments,
+                dedicated,
+                output: Box::new(io::stdout()),
+                clock,
+                started: jiff::Zoned::now(),
+            };
             if let Err(error) = Common::start(launch).map_err(anyhow::Error::from).and_then(run) {
                 eprintln!("{name}: {error:#}");
                 return ExitCode::FAILURE;

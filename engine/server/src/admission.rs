@@ -30,7 +30,7 @@ impl Match {
             },
             _ => return Ok(()),
         };
-        self.outgoing.push_back((from, reply.encode()));
+        self.level.outgoing.push_back((from, reply.encode()));
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl Match {
         };
         let end = ServerEnd::new(DIALECT.framing, request.qport(), challenge);
         let link = Link { address, end, stage: Stage::Connected, last_input: UserCommand::default() };
-        let slot = free.insert(Slot { userinfo: Default::default(), link: Some(link), leaving: None });
+        let slot = free.insert(Slot::new(Some(link)));
         if let Err(error) = slot.accept_userinfo(request.userinfo().clone()) {
             *free = None;
             return Ok(Err(format!("The player's settings do not fit: {error}.")));

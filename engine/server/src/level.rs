@@ -9,18 +9,25 @@ use harena_protocol::{ConfigstringError, Configstrings, MAX_COMMAND_BYTES};
 use harena_vm::host::{self, Checked, GameHost};
 
 use crate::map::Map;
-use crate::slot::{Link, Slot};
+use crate::slot::{Link, Outgoing, Slot};
 
 pub(crate) struct Level {
     pub map: Map,
     pub world: World,
     pub configstrings: Configstrings,
     pub slots: Vec<Option<Slot>>,
+    pub outgoing: Outgoing,
 }
 
 impl Level {
     pub fn new(map: Map, slots: Vec<Option<Slot>>) -> Self {
-        Self { world: World::new(map.collision.clone()), map, configstrings: Configstrings::default(), slots }
+        Self {
+            world: World::new(map.collision.clone()),
+            map,
+            configstrings: Configstrings::default(),
+            slots,
+            outgoing: Outgoing::new(),
+        }
     }
 
     /// The occupied slots, with their numbers.
@@ -46,7 +53,7 @@ impl Level {
     }
 
     /// Writes a line to every client's console.
-    pub fn announce(&mut self, line: &str) {
+    fn announce(&mut self, line: &str) {
         let quoted = harena_console::quote(text::truncate(line, MAX_COMMAND_BYTES - 16));
         let command = format!("print \"{}\n\"", quoted.trim_matches('"'));
         self.slots.iter_mut().flatten().for_each(|slot| slot.send_command(&command));
@@ -123,9 +130,36 @@ impl GameHost for Level {
         Ok(())
     }
 
+    fn is_present(&self, client: u8) -> bool {
+        self.slots
+            .get(usize::from(client))
+            .and_then(Option::as_ref)
+            .is_some_and(|slot| slot.leaving.is_none())
+    }
+
+    fn begin_drop(&mut self) -> Option<u8> {
+        let (client, _) = self.clients().find(|(_, slot)| slot.leaving.is_some() && !slot.is_departing)?;
+        self.slot_mut(client)?.is_departing = true;
+        Some(client)
+    }
+
+    fn finish_drop(&mut self, client: u8) {
+        if let Some(mut slot) = self.slots[usize::from(client)].take() {
+            let (name, reason) = (slot.name(), slot.leaving.take().unwrap_or_default());
+            slot.say_goodbye(&reason, &mut self.outgoing);
+            self.announce(&format!("{name} {reason}"));
+        }
+    }
+
+    fn free_bot(&mut self, client: u8) -> Checked {
+        let index = self.index(client)?;
+        self.slots[index].take_if(|slot| slot.link.is_none() && !slot.is_departing);
+        Ok(())
+    }
+
     fn add_bot(&mut self) -> Option<u8> {
         let (client, free) = (0..).zip(&mut self.slots).find(|(_, slot)| slot.is_none())?;
-        *free = Some(Slot { userinfo: Info::default(), link: None, leaving: None });
+        *free = Some(Slot::new(None));
         Some(client)
     }
 }

@@ -5,6 +5,7 @@
 
 mod admission;
 mod commands;
+mod game;
 mod level;
 mod map;
 mod messages;

@@ -47,12 +47,13 @@ impl Match {
             checksum_feed: self.checksum_feed,
             command_sequence: 0,
         };
-        let Some(slot) = self.level.slot_mut(client) else { return };
+        let level = &mut *self.level;
+        let Some(slot) = &mut level.slots[usize::from(client)] else { return };
         let Some(link) = &mut slot.link else { return };
         match link.end.send_gamestate(&gamestate) {
             Ok(packets) => {
                 link.stage = Stage::Primed(BTreeSet::new());
-                link.post(packets, &mut self.outgoing);
+                link.post(packets, &mut level.outgoing);
             }
             Err(error) => slot.dismiss(&format!("could not be sent the gamestate: {error}")),
         }

@@ -6,11 +6,13 @@ use harena_collision::World;
 use harena_common::Common;
 use harena_console::{CvarFlags, ModuleKind};
 use harena_formats::info::Info;
-use harena_protocol::{Baselines, Configstrings, MAX_CLIENTS, MAX_ENTITIES, ServerIds, UserCommand};
-use harena_vm::{Fault, GameCall, GameModule, Lendable, Reply};
+use harena_protocol::{Baselines, Configstrings, MAX_CLIENTS, ServerIds, UserCommand};
+use harena_vm::host::GameHost;
+use harena_vm::{Fault, GameCall, Lendable, Reply};
 
+use crate::game::Game;
 use crate::level::Level;
-use crate::slot::{Outgoing, Stage};
+use crate::slot::Stage;
 
 /// A new level runs this many frames before anybody enters, so that items fall and doors find their teams.
 const SETTLING_FRAMES: i32 = 3;
@@ -20,15 +22,14 @@ pub(crate) type Shared = Lendable<Common>;
 
 /// What a match takes over from the server at each load or restart.
 pub(crate) struct Opening {
-    pub game: GameModule,
+    pub game: Game,
     pub server_id: i32,
     pub seed: u32,
 }
 
 pub(crate) struct Match {
-    pub game: GameModule,
+    pub game: Game,
     pub level: Lendable<Level>,
-    pub outgoing: Outgoing,
     pub ids: ServerIds,
     pub baselines: Baselines,
     pub checksum_feed: i32,
@@ -46,11 +47,10 @@ pub(crate) struct Match {
 
 impl Match {
     /// [`Self::begin`] comes next.
-    pub fn new(level: Level, game: GameModule, server_id: i32, checksum_feed: i32) -> Self {
+    pub fn new(level: Level, game: Game, server_id: i32, checksum_feed: i32) -> Self {
         Self {
             game,
             level: Lendable::new(level),
-            outgoing: Outgoing::new(),
             ids: ServerIds { current: server_id, loaded: server_id },
             baselines: Baselines::default(),
             checksum_feed,
@@ -68,8 +68,7 @@ impl Match {
             link.stage = Stage::Connected;
         }
         let returning = self.init_game(common, seed, false)?;
-        let entities = (0..).take(MAX_ENTITIES).filter_map(|number| self.game.entity(number));
-        self.baselines = entities.map(|(state, _)| *state).collect();
+        self.baselines = self.game.entities().into_iter().map(|(state, _)| state).collect();
         self.readmit_clients(common, &returning)
     }
 
@@ -87,7 +86,7 @@ impl Match {
 
     pub fn end_game(&mut self, common: &mut Shared, restart: bool) -> Result<(), Fault> {
         let ended = self.game.call(common, &mut self.level, GameCall::Shutdown { restart });
-        common.commands.remove_all(ModuleKind::Game);
+        common.module_ended(ModuleKind::Game);
         ended.map(drop)
     }
 
@@ -118,16 +117,9 @@ impl Match {
     /// Frees the slots of dismissed clients. A game that keeps adding and dropping bots gets one round.
     pub fn drop_leavers(&mut self, common: &mut Shared) -> Result<(), Fault> {
         for _ in 0..MAX_CLIENTS {
-            let leaver = self
-                .level
-                .clients()
-                .find_map(|(client, slot)| Some((client, slot.name(), slot.leaving.clone()?)));
-            let Some((client, name, reason)) = leaver else { break };
+            let Some(client) = self.level.begin_drop() else { break };
             self.game.call(common, &mut self.level, GameCall::ClientDisconnect(client))?;
-            if let Some(slot) = self.level.slots[usize::from(client)].take() {
-                slot.say_goodbye(&reason, &mut self.outgoing);
-            }
-            self.level.announce(&format!("{name} {reason}"));
+            self.level.finish_drop(client);
         }
         Ok(())
     }
@@ -153,6 +145,7 @@ impl Match {
     fn init_game(&mut self, common: &mut Shared, seed: u32, restart: bool) -> Result<Vec<u8>, Fault> {
         let returning = self.level.clients().map(|(client, _)| client).collect();
         self.share_cvars(common);
+        self.game.announce(common);
         // The new game has not met the clients yet, so those whom it dismisses wait for `readmit_clients`.
         self.game.call(common, &mut self.level, GameCall::Init { time: self.time, seed, restart })?;
         for _ in 0..SETTLING_FRAMES {
@@ -185,7 +178,7 @@ impl Match {
     /// Frees a slot that the game does not count as taken.
     fn turn_away(&mut self, client: u8, reason: &str) {
         if let Some(slot) = self.level.slots[usize::from(client)].take() {
-            slot.say_goodbye(reason, &mut self.outgoing);
+            slot.say_goodbye(reason, &mut self.level.outgoing);
         }
     }
 }

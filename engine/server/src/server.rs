@@ -7,9 +7,10 @@ use std::sync::Arc;
 use harena_common::Common;
 use harena_console::{Command, ModuleKind, Rights};
 use harena_protocol::{Packet, PlayerState, is_out_of_band};
-use harena_vm::{Fault, GameCall, GameModule, Lendable, LoadError, Reply, Runtime};
+use harena_vm::{Fault, GameCall, Lendable, LoadError, Reply, Runtime};
 
 use crate::commands;
+use crate::game::Game;
 use crate::level::Level;
 use crate::map::{Map, MapError};
 use crate::running::{Match, Opening, Shared};
@@ -61,7 +62,7 @@ impl Server {
     }
 
     /// The state that the game last published for an occupied slot.
-    pub fn player(&self, client: u8) -> Option<&PlayerState> {
+    pub fn player(&self, client: u8) -> Option<PlayerState> {
         let running = self.running.as_ref()?;
         running.level.slots.get(usize::from(client))?.as_ref().map(|_| running.game.player(client))
     }
@@ -108,7 +109,7 @@ impl Server {
 
     /// The next packet to send.
     pub fn poll_packet(&mut self) -> Option<(Address, Packet)> {
-        self.outgoing.pop_front().or_else(|| self.running.as_mut()?.outgoing.pop_front())
+        self.outgoing.pop_front().or_else(|| self.running.as_mut()?.level.outgoing.pop_front())
     }
 
     /// The next thing that happened.
@@ -141,7 +142,7 @@ impl Server {
         common.println(format!("Starting {}", map.name));
 
         let mut slots = self.running.take().map_or_else(Vec::new, |mut old| {
-            self.outgoing.append(&mut old.outgoing);
+            self.outgoing.append(&mut old.level.outgoing);
             std::mem::take(&mut old.level.slots)
         });
         let Settings { max_clients, game_type, next_map, .. } = self.settings;
@@ -200,19 +201,15 @@ impl Server {
         };
         common.error(&fault);
         common.print(&fault.backtrace_text());
-        common.commands.remove_all(ModuleKind::Game);
+        common.module_ended(ModuleKind::Game);
         common.buffer.discard(Rights::Module(ModuleKind::Game));
         self.disband(common, "The server's game module failed.");
         self.events.push_back(Event::Failed(fault.to_string()));
         None
     }
 
-    fn prepare_game(&mut self, common: &mut Common) -> Result<Opening, LoadError> {
-        let source = self.runtime.stock().choose(ModuleKind::Game, &common.vfs)?;
-        let game = GameModule::load(&self.runtime, &source)?;
-        if !source.is_stock() {
-            common.println(format!("Running {}", source.name()));
-        }
+    fn prepare_game(&mut self, common: &Common) -> Result<Opening, LoadError> {
+        let game = Game::load(&self.runtime, &common.vfs)?;
         self.server_id += 1;
         Ok(Opening { game, server_id: self.server_id, seed: self.random("game") })
     }
@@ -232,7 +229,7 @@ impl Server {
     /// Drops every client and the match, without calling the game.
     fn disband(&mut self, common: &mut Common, reason: &str) {
         let Some(mut ended) = self.running.take() else { return };
-        self.outgoing.append(&mut ended.outgoing);
+        self.outgoing.append(&mut ended.level.outgoing);
         ended.level.slots.drain(..).flatten().for_each(|slot| slot.say_goodbye(reason, &mut self.outgoing));
         assign(&mut common.cvars, self.settings.running, 0);
         assign(&mut common.cvars, self.settings.paused, 0);

@@ -32,6 +32,7 @@ impl Settings {
     pub fn declare(cvars: &mut Cvars) -> Self {
         let mut declare = |spec: CvarSpec| cvars.declare(&spec);
         declare(CvarSpec::new("sv_hostname", "Harena", SHOWN | SAVED, "The server's name"));
+        declare(CvarSpec::new("vm_game", "2", SAVED, "Has no effect: every module runs as WebAssembly"));
         Self {
             cheats: declare(CvarSpec::new(
                 "sv_cheats",

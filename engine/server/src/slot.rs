@@ -6,6 +6,9 @@ use harena_formats::info::{Info, InfoError};
 use harena_formats::text;
 use harena_protocol::{Overflow, Packet, ServerEnd, UserCommand};
 
+/// OSP overruns a buffer with a longer name.
+const MAX_NAME: usize = 31;
+
 /// Names the far end of an in-memory link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Address(pub u16);
@@ -20,6 +23,8 @@ pub(crate) struct Slot {
     pub link: Option<Link>,
     /// Why it is to be dropped, once the game can be told.
     pub leaving: Option<String>,
+    /// Whether the game is being told so just now.
+    pub is_departing: bool,
 }
 
 pub(crate) struct Link {
@@ -39,6 +44,10 @@ pub(crate) enum Stage {
 }
 
 impl Slot {
+    pub fn new(link: Option<Link>) -> Self {
+        Self { userinfo: Info::default(), link, leaving: None, is_departing: false }
+    }
+
     pub fn name(&self) -> String {
         text::strip_colors(self.userinfo.get("name").unwrap_or("unnamed"))
     }
@@ -54,6 +63,9 @@ impl Slot {
 
     /// Takes a player's own settings. The `ip` key is the server's word, whatever the player claims.
     pub fn accept_userinfo(&mut self, mut userinfo: Info) -> Result<(), InfoError> {
+        if let Some(name) = userinfo.get("name").map(|name| text::truncate(name, MAX_NAME).to_owned()) {
+            userinfo.set("name", &name)?;
+        }
         userinfo.set("ip", "localhost")?;
         userinfo.encode(Info::LIMIT)?;
         self.userinfo = userinfo;

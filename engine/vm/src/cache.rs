@@ -12,16 +12,40 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use sha2::{Digest, Sha256};
-use wasmtime::Engine;
 use wasmtime::component::Component;
+use wasmtime::{Engine, Module, Precompiled};
+
+use crate::choice::CORE_MODULE;
 
 const KEPT_IN_MEMORY: usize = 8;
 const KEPT_ON_DISK: usize = 48;
 const EXTENSION: &str = "cwasm";
 
+#[derive(Clone)]
+pub(crate) enum Compiled {
+    Component(Component),
+    Core(Module),
+}
+
+impl Compiled {
+    fn new(engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Self> {
+        match wasm.starts_with(CORE_MODULE) {
+            true => Module::from_binary(engine, wasm).map(Self::Core),
+            false => Component::from_binary(engine, wasm).map(Self::Component),
+        }
+    }
+
+    fn serialize(&self) -> wasmtime::Result<Vec<u8>> {
+        match self {
+            Self::Component(component) => component.serialize(),
+            Self::Core(module) => module.serialize(),
+        }
+    }
+}
+
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
-    recent: Mutex<VecDeque<(String, Component)>>,
+    recent: Mutex<VecDeque<(String, Compiled)>>,
 }
 
 impl Cache {
@@ -30,27 +54,27 @@ impl Cache {
         Self { folder, recent: Mutex::default() }
     }
 
-    pub fn compile(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Component> {
+    pub fn compile(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Compiled> {
         let key = key(engine, wasm);
         // Held while compiling, so that two matches which start together compile once.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, component)) = recent.iter().find(|(known, _)| *known == key) {
-            return Ok(component.clone());
+        if let Some((_, compiled)) = recent.iter().find(|(known, _)| *known == key) {
+            return Ok(compiled.clone());
         }
         let file = self.folder.as_ref().map(|folder| folder.join(&key).with_extension(EXTENSION));
-        let component = match file.as_ref().and_then(|file| load(engine, file)) {
-            Some(component) => component,
+        let compiled = match file.as_ref().and_then(|file| load(engine, file)) {
+            Some(compiled) => compiled,
             None => {
-                let component = Component::from_binary(engine, wasm)?;
+                let compiled = Compiled::new(engine, wasm)?;
                 if let Some(file) = &file {
-                    store(&component.serialize()?, file).ok();
+                    store(&compiled.serialize()?, file).ok();
                 }
-                component
+                compiled
             }
         };
         recent.truncate(KEPT_IN_MEMORY - 1);
-        recent.push_front((key, component.clone()));
-        Ok(component)
+        recent.push_front((key, compiled.clone()));
+        Ok(compiled)
     }
 }
 
@@ -62,7 +86,7 @@ fn key(engine: &Engine, wasm: &[u8]) -> String {
 }
 
 #[allow(unsafe_code, reason = "wasmtime cannot check machine code")]
-fn load(engine: &Engine, file: &Path) -> Option<Component> {
+fn load(engine: &Engine, file: &Path) -> Option<Compiled> {
     let bytes = fs::read(file).ok()?;
     let (code, digest) = bytes.split_last_chunk::<32>()?;
     if Sha256::digest(code).as_slice() != digest {
@@ -74,9 +98,14 @@ fn load(engine: &Engine, file: &Path) -> Option<Component> {
         .open(file)
         .and_then(|file| file.set_modified(std::time::SystemTime::now()))
         .ok();
-    // SAFETY: `code` must be what `Component::serialize` gave. Only `store` writes these files, in a folder
+    // SAFETY: `code` must be what `Compiled::serialize` gave. Only `store` writes these files, in a folder
     // that no module can reach, and the digest shows that this one is whole.
-    unsafe { Component::deserialize(engine, code) }.ok()
+    unsafe {
+        match Engine::detect_precompiled(code)? {
+            Precompiled::Component => Component::deserialize(engine, code).map(Compiled::Component).ok(),
+            Precompiled::Module => Module::deserialize(engine, code).map(Compiled::Core).ok(),
+        }
+    }
 }
 
 fn store(code: &[u8], file: &Path) -> io::Result<()> {

@@ -4,6 +4,8 @@ use harena_formats::text;
 use harena_vfs::VfsError;
 use wasmtime::{FrameInfo, WasmBacktrace};
 
+use crate::Source;
+
 /// A module's own message can be as long as its memory.
 const MAX_CAUSE_BYTES: usize = 1000;
 
@@ -13,6 +15,9 @@ pub enum LoadError {
     /// Its file could not be read.
     #[error(transparent)]
     Unreadable(VfsError),
+    /// No module can run on this machine.
+    #[error("WebAssembly cannot run here: {0}")]
+    Unsupported(String),
     /// It is not a module that this engine can run.
     #[error("{module} cannot be loaded: {cause}")]
     Refused {
@@ -24,8 +29,9 @@ pub enum LoadError {
 }
 
 impl LoadError {
-    pub(crate) fn refused(module: String, cause: impl std::fmt::Display) -> Self {
-        Self::Refused { module, cause: shorten(format!("{cause:#}")) }
+    /// `source` is not a module that this engine can run.
+    pub fn refused(source: &Source, cause: impl std::fmt::Display) -> Self {
+        Self::Refused { module: source.name(), cause: shorten(format!("{cause:#}")) }
     }
 }
 

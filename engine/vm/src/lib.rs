@@ -4,8 +4,8 @@
 //! ones, which reach the engine only through the traits in [`host`]. The state behind those traits moves
 //! into the sandbox for one call and comes back afterwards, fault or not; see [`Lendable`].
 //!
-//! This crate knows no server, client, renderer or sound device. Nothing but the interfaces in `wit/` is
-//! linked to a module.
+//! The front end for QVMs and C mods is a crate of its own, built on [`sandbox`] and the same traits. This
+//! one knows no server, client, renderer or sound device.
 
 mod budget;
 mod cache;
@@ -16,6 +16,7 @@ mod fault;
 pub mod host;
 mod lend;
 mod runtime;
+pub mod sandbox;
 mod services;
 
 pub use budget::Limits;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::thread;
 
 use wasmtime::component::Component;
-use wasmtime::{Config, Engine, EngineWeak, OptLevel, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Config, Engine, EngineWeak, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
 use crate::budget::TICK;
-use crate::cache::Cache;
+use crate::cache::{Cache, Compiled};
 use crate::{Limits, LoadError, Source, StockModules};
 
 /// The stock modules, with their line tables, are a few megabytes each.
@@ -29,7 +29,7 @@ impl Runtime {
     ///
     /// Fails on a processor that Cranelift does not support.
     pub fn new(stock: StockModules, limits: Limits, cache: Option<PathBuf>) -> Result<Self, LoadError> {
-        let unusable = |cause: wasmtime::Error| LoadError::refused("WebAssembly".to_owned(), cause);
+        let unusable = |cause: wasmtime::Error| LoadError::Unsupported(format!("{cause:#}"));
         let engine = Engine::new(&config()).map_err(unusable)?;
         let weak = engine.weak();
         let timer = thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak));
@@ -42,26 +42,34 @@ impl Runtime {
         &self.stock
     }
 
-    /// Compiles a module now, so that a later start is quick. Any error is left for that start to report.
+    /// Compiles a component now, so that a later start is quick. Any error is left for that start to report.
     pub fn warm(&self, source: &Source) {
-        self.compile(source).ok();
+        self.compile_component(source).ok();
     }
 
-    pub(crate) fn compile(&self, source: &Source) -> Result<Component, LoadError> {
-        let refused = |cause: &str| Err(LoadError::refused(source.name(), cause));
-        match *source.bytes {
-            _ if source.bytes.len() > MAX_MODULE_BYTES => {
-                refused(&format!("it is larger than {} MiB", MAX_MODULE_BYTES >> 20))
-            }
-            [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
-                refused("it is a core module, not a component; `harena-wrap` turns it into one")
-            }
-            [0, b'a', b's', b'm', ..] => self
-                .cache
-                .compile(&self.engine, &source.bytes)
-                .map_err(|cause| LoadError::refused(source.name(), cause)),
-            _ => refused("it is not WebAssembly"),
+    /// Compiles `wasm`, the core module that `source` is or was translated to.
+    pub fn compile_core(&self, source: &Source, wasm: &[u8]) -> Result<Module, LoadError> {
+        match self.compile(source, wasm)? {
+            Compiled::Core(module) => Ok(module),
+            Compiled::Component(_) => Err(LoadError::refused(source, "it is a component, not a core module")),
         }
+    }
+
+    pub(crate) fn compile_component(&self, source: &Source) -> Result<Component, LoadError> {
+        match self.compile(source, source.bytes())? {
+            Compiled::Component(component) => Ok(component),
+            Compiled::Core(_) => Err(LoadError::refused(source, "it is a core module, not a component")),
+        }
+    }
+
+    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<Compiled, LoadError> {
+        if wasm.len() > MAX_MODULE_BYTES {
+            return Err(LoadError::refused(
+                source,
+                format!("it is larger than {} MiB", MAX_MODULE_BYTES >> 20),
+            ));
+        }
+        self.cache.compile(&self.engine, wasm).map_err(|cause| LoadError::refused(source, cause))
     }
 }
 

@@ -1,13 +1,23 @@
 //! The services that every kind of module has: cvars, commands and files, under the module's rights.
 
+use std::fs::File;
+use std::io::Write;
+
 use harena_common::Common;
 use harena_console::{CvarError, CvarFlags, CvarId, ModuleKind, Rights};
 use harena_vfs::VfsError;
 
 /// Why a module could not read or write a file.
-pub(crate) enum FileError {
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    /// There is no such file.
+    #[error("there is no such file")]
     NotFound,
+    /// The sandbox forbids it.
+    #[error("{0}")]
     Denied(String),
+    /// The file is damaged or too large, or the system failed.
+    #[error("{0}")]
     Failed(String),
 }
 
@@ -29,7 +39,8 @@ impl From<VfsError> for FileError {
 }
 
 /// One module's standing with the engine.
-pub(crate) struct Services {
+pub struct Services {
+    /// Which module it is.
     pub kind: ModuleKind,
     /// Registered cvars by the module's own ids, each with the version it was last given.
     cvars: Vec<(CvarId, Option<u64>)>,
@@ -38,14 +49,21 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    pub fn new(kind: ModuleKind) -> Self {
+    pub(crate) fn new(kind: ModuleKind) -> Self {
         Self { kind, cvars: Vec::new(), cvars_version: None }
     }
 
+    /// What the module may do.
     pub fn rights(&self) -> Rights {
         Rights::Module(self.kind)
     }
 
+    /// The cvar behind one of the module's own ids.
+    pub fn cvar(&self, index: usize) -> Option<CvarId> {
+        self.cvars.get(index).map(|(id, _)| *id)
+    }
+
+    /// Registers a cvar, and returns the module's own id for it.
     pub fn register_cvar(
         &mut self,
         common: &mut Common,
@@ -65,7 +83,7 @@ impl Services {
     }
 
     /// The registered cvars whose values the module has not been given yet.
-    pub fn changed_cvars(&mut self, common: &Common) -> Vec<(usize, String)> {
+    pub(crate) fn changed_cvars(&mut self, common: &Common) -> Vec<(usize, String)> {
         let version = common.cvars.version();
         if self.cvars_version.replace(version) == Some(version) {
             return Vec::new();
@@ -78,7 +96,8 @@ impl Services {
     }
 }
 
-pub(crate) fn read_file(common: &Common, path: &str) -> Result<Vec<u8>, FileError> {
+/// A whole file, if a module may read it.
+pub fn read_file(common: &Common, path: &str) -> Result<Vec<u8>, FileError> {
     common.vfs.check_module_read(path)?;
     Ok(common.vfs.read(path)?)
 }
@@ -88,8 +107,13 @@ pub(crate) fn write_file(common: &Common, path: &str, data: &[u8]) -> Result<(),
     Ok(common.vfs.write(path, data)?)
 }
 
-pub(crate) fn append_to_file(common: &Common, path: &str, data: &[u8]) -> Result<(), FileError> {
+/// A file that a module may write: at its end, or else emptied.
+pub fn open_to_write(common: &Common, path: &str, append: bool) -> Result<File, FileError> {
     common.vfs.check_module_write(path)?;
-    let written = std::io::Write::write_all(&mut common.vfs.append(path)?, data);
+    Ok(if append { common.vfs.append(path) } else { common.vfs.create(path) }?)
+}
+
+pub(crate) fn append_to_file(common: &Common, path: &str, data: &[u8]) -> Result<(), FileError> {
+    let written = open_to_write(common, path, true)?.write_all(data);
     written.map_err(|cause| FileError::Failed(format!("{path}: {cause}")))
 }

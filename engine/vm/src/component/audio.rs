@@ -6,8 +6,8 @@ use wasmtime::Result;
 use super::bindings::{assets, audio as wit, graphics};
 use super::geometry::finite;
 use super::graphics::orientation;
-use super::instance::{Context, Engine};
 use crate::host::{self, Checked, Emitter, MediaHost, SoundSource, Soundscape, Violation};
+use crate::sandbox::{Context, Engine};
 
 impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
     fn register_sound(&mut self, name: String) -> Result<Result<u32, assets::AssetError>> {

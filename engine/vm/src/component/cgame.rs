@@ -11,8 +11,9 @@ use wasmtime::component::HasSelf;
 use super::bindings::cgame::Cgame;
 use super::bindings::{connection, geometry as wit, prediction, state};
 use super::geometry::{self, finite, optional_entity};
-use super::instance::{Context, Engine, Instance};
+use super::instance::Instance;
 use crate::host::{self, CgameHost, Checked, ServerCommand, Violation};
+use crate::sandbox::{Context, Engine};
 use crate::{CgameCall, Fault, Lendable, LoadError, Reply, Runtime, Source};
 
 /// A running cgame.

@@ -5,7 +5,7 @@ use harena_formats::text::narrow;
 use wasmtime::{Result, format_err};
 
 use super::bindings::{commands, cvars, files, system};
-use super::instance::{Context, Engine};
+use crate::sandbox::{Context, Engine};
 use crate::services::{self, FileError};
 
 impl<H: ?Sized, L> system::Host for Context<H, L> {

@@ -10,9 +10,10 @@ use wasmtime::component::HasSelf;
 use super::bindings::game::Game;
 use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
-use super::instance::{Context, Engine, Instance};
+use super::instance::Instance;
 use super::state;
 use crate::host::{self, Audience, Checked, GameHost};
+use crate::sandbox::{Context, Engine};
 use crate::{Fault, GameCall, Lendable, LoadError, Reply, Runtime, Source};
 
 /// A running game.
@@ -41,15 +42,16 @@ impl GameModule {
         })
     }
 
-    /// The state of a linked entity, and who is sent it. `number` is below 1,024.
-    pub fn entity(&self, number: u16) -> Option<(&EntityState, Audience)> {
-        let (mirror, index) = (self.0.local(), usize::from(number));
-        mirror.bodies[index].is_some().then(|| (&mirror.entities[index], mirror.audiences[index]))
+    /// The state of each linked entity, by rising number, and who is sent it.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityState, Audience)> {
+        let Mirror { bodies, entities, audiences, .. } = self.0.local();
+        let linked = bodies.iter().enumerate().filter(|(_, body)| body.is_some());
+        linked.map(|(index, _)| (entities[index], audiences[index]))
     }
 
     /// The state of a client's player. `client` is below 64.
-    pub fn player(&self, client: u8) -> &PlayerState {
-        &self.0.local().players[usize::from(client)]
+    pub fn player(&self, client: u8) -> PlayerState {
+        self.0.local().players[usize::from(client)]
     }
 }
 
@@ -71,7 +73,7 @@ impl Default for Mirror {
                 .take(MAX_ENTITIES)
                 .map(|number| EntityState { number, ..Default::default() })
                 .collect(),
-            audiences: vec![Audience::Nobody; MAX_ENTITIES],
+            audiences: vec![Audience::NOBODY; MAX_ENTITIES],
             players: (0..)
                 .take(MAX_CLIENTS)
                 .map(|client| PlayerState { client, ..Default::default() })
@@ -115,11 +117,11 @@ impl server::Host for GameContext {
                 local.entities[index] =
                     EntityState { solid: local.entities[index].solid, ..update.state.into() };
                 local.audiences[index] = match update.audience {
-                    server::Audience::Nobody => Audience::Nobody,
-                    server::Audience::Nearby => Audience::Nearby,
-                    server::Audience::Everybody => Audience::Everybody,
-                    server::Audience::Only(client) => Audience::Only(client),
-                    server::Audience::Except(client) => Audience::Except(client),
+                    server::Audience::Nobody => Audience::NOBODY,
+                    server::Audience::Nearby => Audience::near(u64::MAX),
+                    server::Audience::Everybody => Audience { clients: u64::MAX, everywhere: true },
+                    server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
+                    server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
                 };
             }
             for update in players {

@@ -5,8 +5,8 @@ use harena_collision::{Bounds, CollisionMap, Contents, Shape, Sweep, Trace};
 use harena_protocol::ENTITY_NONE;
 
 use super::bindings::geometry as wit;
-use super::instance::Context;
 use crate::host::{self, Checked, Violation};
+use crate::sandbox::Context;
 
 impl<H: ?Sized, L> wit::Host for Context<H, L> {}
 

@@ -9,9 +9,9 @@ use harena_scene::{
 use wasmtime::Result;
 
 use super::bindings::{assets, geometry, graphics as wit};
-use super::instance::{Context, Engine};
 use super::state::padded;
 use crate::host::{AssetError, Checked, MediaHost, Violation};
+use crate::sandbox::{Context, Engine};
 
 impl<H: ?Sized, L> assets::Host for Context<H, L> {}
 

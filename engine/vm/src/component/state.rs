@@ -3,8 +3,8 @@
 use harena_protocol::{EntityState, PlayerState, Trajectory, UserCommand};
 
 use super::bindings::state as wit;
-use super::instance::Context;
 use crate::host::{Checked, Violation};
+use crate::sandbox::Context;
 
 impl<H: ?Sized, L> wit::Host for Context<H, L> {}
 

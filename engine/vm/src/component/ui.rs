@@ -7,8 +7,9 @@ use wasmtime::component::HasSelf;
 use super::bindings::client;
 use super::bindings::ui::Ui;
 use super::bindings::ui::exports::harena::engine::ui_events as wit;
-use super::instance::{Context, Instance};
+use super::instance::Instance;
 use crate::host::{self, Phase, UiHost};
+use crate::sandbox::Context;
 use crate::{Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
 /// A running ui.

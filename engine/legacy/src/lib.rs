@@ -1,0 +1,31 @@
+//! The front end for QVMs and C mods: Quake III's numbered traps and structs, as calls of the host traits.
+//!
+//! A legacy module is a core WebAssembly module that exports `memory` and `vmMain` and imports
+//! `env.syscall(number, address of the arguments)`. A QVM is translated into one first. It runs in the same
+//! sandbox as a component, and reaches the same services.
+//!
+//! Every address, length, index and handle from a module is checked here. This crate knows no server or
+//! client.
+
+mod game;
+mod layout;
+mod memory;
+mod module;
+mod shared;
+mod trap;
+
+pub use game::LegacyGame;
+use harena_console::ModuleKind;
+use harena_vm::{CgameModule, GameModule, LoadError, Runtime, Source, UiModule};
+
+/// Loads the file `name`, a module of any form, as the engine would, and runs none of its exports.
+pub fn check(runtime: &Runtime, kind: ModuleKind, name: &str, bytes: Vec<u8>) -> Result<(), LoadError> {
+    let source = &Source::new(kind, name.to_owned(), bytes);
+    match (kind, source.is_legacy()) {
+        (ModuleKind::Game, false) => GameModule::load(runtime, source).map(drop),
+        (ModuleKind::Cgame, false) => CgameModule::load(runtime, source).map(drop),
+        (ModuleKind::Ui, false) => UiModule::load(runtime, source).map(drop),
+        // The three differ only in what their numbers mean.
+        (_, true) => LegacyGame::load(runtime, source).map(drop),
+    }
+}

@@ -1,0 +1,129 @@
+//! A module's memory, behind checks.
+
+use bytemuck::Pod;
+use harena_formats::text;
+use harena_vm::host::{Checked, Violation};
+
+/// No text in the interface comes near this length; the longest is a systeminfo of 8,192 bytes.
+const MAX_STRING: usize = 1 << 16;
+
+/// A module's linear memory: `&[u8]` to read, `&mut [u8]` to write as well.
+///
+/// Addresses and lengths are the module's own words, so a negative one is simply out of range.
+pub(crate) struct Memory<B>(pub B);
+
+impl<B: AsRef<[u8]>> Memory<B> {
+    pub fn bytes(&self, address: i32, length: i32) -> Checked<&[u8]> {
+        let all = self.0.as_ref();
+        Ok(&all[range(all, address, length)?])
+    }
+
+    pub fn read<T: Pod>(&self, address: i32) -> Checked<T> {
+        self.bytes(address, size_of::<T>() as i32).map(bytemuck::pod_read_unaligned)
+    }
+
+    /// `None` for a null pointer.
+    pub fn read_optional<T: Pod>(&self, address: i32) -> Checked<Option<T>> {
+        (address != 0).then(|| self.read(address)).transpose()
+    }
+
+    /// The bytes from `address` up to a zero, but no more than `limit`.
+    pub fn until_zero(&self, address: i32, limit: usize) -> Checked<&[u8]> {
+        let all = self.0.as_ref();
+        let rest = &all[range(all, address, 0)?.start..];
+        match rest.iter().take(limit).position(|&byte| byte == 0) {
+            Some(length) => Ok(&rest[..length]),
+            None => rest.get(..limit).ok_or_else(|| unterminated(address)),
+        }
+    }
+
+    /// A C string, as game text. A null pointer reads as empty.
+    pub fn string(&self, address: i32) -> Checked<String> {
+        if address == 0 {
+            return Ok(String::new());
+        }
+        let bytes = self.until_zero(address, MAX_STRING)?;
+        if bytes.len() < MAX_STRING { Ok(text::decode(bytes)) } else { Err(unterminated(address)) }
+    }
+}
+
+impl Memory<&mut [u8]> {
+    pub fn bytes_mut(&mut self, address: i32, length: i32) -> Checked<&mut [u8]> {
+        let range = range(self.0, address, length)?;
+        Ok(&mut self.0[range])
+    }
+
+    pub fn write<T: Pod>(&mut self, address: i32, value: &T) -> Checked {
+        self.bytes_mut(address, size_of::<T>() as i32)?.copy_from_slice(bytemuck::bytes_of(value));
+        Ok(())
+    }
+
+    /// Fills a buffer of `size` bytes with as much of `value` as fits before a zero.
+    pub fn write_string(&mut self, address: i32, size: i32, value: &str) -> Checked {
+        fill(self.bytes_mut(address, size)?, value);
+        Ok(())
+    }
+
+    /// Copies as `memmove` does.
+    pub fn copy(&mut self, to: i32, from: i32, length: i32) -> Checked {
+        let (to, from) = (range(self.0, to, length)?, range(self.0, from, length)?);
+        self.0.copy_within(from, to.start);
+        Ok(())
+    }
+}
+
+/// Makes `buffer` a C string. All the rest is zeroed, which DeFRaG relies on.
+pub(crate) fn fill(buffer: &mut [u8], value: &str) {
+    buffer.fill(0);
+    let room = buffer.len().saturating_sub(1);
+    buffer[..room].iter_mut().zip(value.chars()).for_each(|(byte, character)| *byte = text::byte(character));
+}
+
+#[inline]
+fn range(memory: &[u8], address: i32, length: i32) -> Checked<std::ops::Range<usize>> {
+    let start = address.cast_unsigned() as usize;
+    match usize::try_from(length).ok().and_then(|length| start.checked_add(length)) {
+        Some(end) if end <= memory.len() => Ok(start..end),
+        _ => Err(outside(memory.len(), address, length)),
+    }
+}
+
+#[cold]
+fn outside(size: usize, address: i32, length: i32) -> Violation {
+    Violation(format!("{length} bytes at {address:#x} are outside its {size} bytes of memory"))
+}
+
+fn unterminated(address: i32) -> Violation {
+    Violation(format!("the string at {address:#x} has no end"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_address_or_length_reaches_past_the_memory() {
+        let mut bytes = [1; 16];
+        let mut memory = Memory(&mut bytes[..]);
+        assert!(memory.bytes(12, 4).is_ok() && memory.bytes(16, 0).is_ok());
+        for (address, length) in
+            [(13, 4), (17, 0), (-1, 2), (4, -1), (i32::MAX, i32::MAX), (i32::MIN, i32::MIN)]
+        {
+            assert!(memory.bytes_mut(address, length).is_err(), "{address} {length}");
+            assert!(memory.copy(0, address, length).is_err() && memory.copy(address, 0, length).is_err());
+        }
+        assert!(memory.string(4).is_err());
+        assert_eq!(memory.until_zero(12, 4).unwrap().len(), 4);
+    }
+
+    #[test]
+    fn a_string_is_cut_to_fit_and_padded_with_zeroes() {
+        let mut bytes = [9; 10];
+        let mut memory = Memory(&mut bytes[..]);
+        memory.write_string(1, 4, "é").unwrap();
+        memory.write_string(5, 3, "long").unwrap();
+        memory.write_string(8, 0, "none").unwrap();
+        assert_eq!([memory.string(0), memory.string(1)], [Ok(String::new()), Ok("é".to_owned())]);
+        assert_eq!(bytes, [9, 0xE9, 0, 0, 0, b'l', b'o', 0, 9, 9]);
+    }
+}

@@ -1,0 +1,226 @@
+//! A running legacy module of any world: loading it, entering it, and entering it again from a trap.
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use harena_common::Common;
+use harena_console::{Args, Command};
+use harena_vm::host::Checked;
+use harena_vm::sandbox::{Casts, Context, Engine, Sandbox};
+use harena_vm::{Fault, Lendable, LoadError, Runtime, Source};
+use wasmtime::error::Context as _;
+use wasmtime::{
+    AsContextMut, Caller, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure,
+};
+
+use crate::memory::Memory;
+use crate::shared::Shared;
+use crate::trap::{MAX_ARGUMENTS, Trap};
+
+/// How deep calls into a module may nest. Dropping a client from a console command makes three.
+const MAX_DEPTH: usize = 32;
+
+type Words = (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32);
+type Data<W> = Context<<W as World>::Host, Local<W>>;
+
+/// What one of the three interfaces means by its numbers, and what it keeps between calls.
+pub(crate) trait World: Default + 'static {
+    /// The host trait that its traps reach.
+    type Host: ?Sized + 'static;
+
+    /// The first argument of `vmMain` that offers a console command.
+    const CONSOLE_COMMAND: i32;
+
+    /// Handles a trap.
+    fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32>;
+
+    /// Carries out what a trap has queued, before that trap returns. It asks by setting [`Shared::unsettled`].
+    fn settle(guest: &mut Guest<'_, Self>) -> Result<()>;
+}
+
+pub(crate) struct Module<W: World>(Sandbox<W::Host, Local<W>>);
+
+#[derive(Default)]
+pub(crate) struct Local<W> {
+    exports: Option<Exports>,
+    depth: usize,
+    shared: Shared,
+    world: W,
+}
+
+struct Exports {
+    memory: wasmtime::Memory,
+    main: TypedFunc<Words, i32>,
+    /// Where a translated QVM says why it trapped.
+    fault: Option<Global>,
+}
+
+/// A module during a call, which can be entered.
+pub(crate) struct Guest<'a, W: World>(StoreContextMut<'a, Data<W>>);
+
+impl<W: World> Module<W> {
+    pub fn load(runtime: &Runtime, source: &Source) -> Result<Self, LoadError> {
+        let wasm = if source.is_wasm() {
+            Cow::Borrowed(source.bytes())
+        } else if harena_qvm::is_qvm(source.bytes()) {
+            let translated = harena_qvm::translate(source.bytes(), source.symbols());
+            Cow::Owned(translated.map_err(|cause| LoadError::refused(source, cause))?)
+        } else {
+            return Err(LoadError::refused(source, "it is neither WebAssembly nor QVM bytecode"));
+        };
+        let module = runtime.compile_core(source, &wasm)?;
+        let start = |store: &mut _| instantiate(store, &module, !source.is_wasm());
+        Sandbox::new(runtime, source, Local::default(), start).map(|(sandbox, ())| Self(sandbox))
+    }
+
+    /// Lends the engine's state to `call`, which gets the longer time limit if it is `starting`.
+    pub fn call<T: Any, R>(
+        &mut self,
+        engine: (&mut Lendable<Common>, &mut Lendable<T>),
+        casts: Casts<T, W::Host>,
+        starting: bool,
+        call: impl FnOnce(&mut Guest<'_, W>) -> Result<R>,
+    ) -> Result<R, Fault> {
+        let mut explanation = None;
+        let outcome = self.0.call(engine, casts, starting, |store| {
+            let outcome = call(&mut Guest(store.as_context_mut()));
+            explanation = outcome.is_err().then(|| explain(store)).flatten();
+            outcome
+        });
+        outcome.map_err(|fault| Fault { cause: explanation.map_or(fault.cause, str::to_owned), ..fault })
+    }
+
+    /// The module's memory and its world's state, between calls.
+    pub fn inspect(&self) -> (Memory<&[u8]>, &W) {
+        let store = self.0.store();
+        let Local { exports, world, .. } = &store.data().local;
+        (Memory(exports.as_ref().map_or(&[], |exports| exports.memory.data(store))), world)
+    }
+}
+
+impl<W: World> Guest<'_, W> {
+    /// Calls `vmMain` with these arguments, and zeroes for the rest.
+    pub fn enter(&mut self, arguments: &[i32]) -> Result<i32> {
+        let main = self.exports()?.main.clone();
+        let depth = &mut self.0.data_mut().local.depth;
+        ensure!(*depth < MAX_DEPTH, "its traps called it back more than {MAX_DEPTH} deep");
+        *depth += 1;
+        let [a, b, c, d, e, f, g, h, i, j, k, l, m] =
+            std::array::from_fn(|n| arguments.get(n).copied().unwrap_or(0));
+        let answer = main.call(&mut self.0, (a, b, c, d, e, f, g, h, i, j, k, l, m))?;
+        self.0.data_mut().local.depth -= 1;
+        Ok(answer)
+    }
+
+    /// Works on the module's memory and the engine.
+    #[inline]
+    pub fn with<R>(&mut self, work: impl FnOnce(&mut Trap<'_, W>) -> Checked<R>) -> Result<R> {
+        let memory = self.exports()?.memory;
+        let (bytes, context) = memory.data_and_store_mut(&mut self.0);
+        let Engine { common, host, services, local: Local { shared, world, .. } } = context.engine()?;
+        Ok(work(&mut Trap {
+            args: [0; MAX_ARGUMENTS],
+            memory: Memory(bytes),
+            common,
+            host,
+            services,
+            shared,
+            world,
+        })?)
+    }
+
+    /// Makes `words` the command that the argument traps read.
+    pub fn set_arguments(&mut self, words: &[String]) {
+        self.0.data_mut().local.shared.command = Args::from_words(words);
+    }
+
+    /// Offers the module a console command, and returns whether it knew it.
+    pub fn console_command(&mut self, words: &[String]) -> Result<bool> {
+        self.set_arguments(words);
+        let now = self.with(|trap| Ok(trap.common.now()))?;
+        Ok(self.enter(&[W::CONSOLE_COMMAND, now])? != 0)
+    }
+
+    #[inline]
+    fn exports(&self) -> Result<&Exports> {
+        self.0.data().local.exports.as_ref().context("it called a trap before init")
+    }
+
+    #[cold]
+    fn settle(&mut self) -> Result<()> {
+        if let Some(command) = self.0.data_mut().local.shared.immediate.take() {
+            self.run_now(&command)?;
+        }
+        W::settle(self)
+    }
+
+    /// Runs a command that the module wants done before its trap returns. One that belongs to the server
+    /// or the client could unload the module, so it only goes first in the queue.
+    fn run_now(&mut self, command: &Command) -> Result<()> {
+        self.0.data_mut().local.shared.command = command.args.clone();
+        let (done, is_engines) = self.with(|Trap { common, .. }| {
+            let is_engines =
+                common.commands.get(command.args.name()).is_some_and(|info| info.modules.is_empty());
+            Ok((common.execute(command) || !is_engines && common.execute_cvar(command), is_engines))
+        })?;
+        if !done && (is_engines || !self.console_command(command.args.words())?) {
+            self.with(|trap| {
+                trap.queue_first(command.args.line());
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn instantiate<W: World>(
+    store: &mut Store<Data<W>>,
+    module: &wasmtime::Module,
+    is_translated: bool,
+) -> Result<()> {
+    if module.imports().any(|import| import.module().starts_with("harena:engine/")) {
+        bail!(
+            "it was built with the SDK, but is still a core module; `harena-mod wrap` makes it a component"
+        );
+    }
+    let mut linker = Linker::new(store.engine());
+    linker.func_wrap("env", "syscall", syscall::<W>)?;
+    let instance = linker.instantiate(&mut *store, module)?;
+    store.data_mut().local.exports = Some(Exports {
+        memory: instance.get_memory(&mut *store, "memory").context("it exports no `memory`")?,
+        main: instance
+            .get_typed_func(&mut *store, "vmMain")
+            .context("`vmMain` must take 13 words and give one")?,
+        fault: instance.get_global(&mut *store, harena_qvm::FAULT_GLOBAL).filter(|_| is_translated),
+    });
+    Ok(())
+}
+
+fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
+    let mut guest = Guest::<W>(caller.as_context_mut());
+    let (answer, unsettled) = guest.with(|trap| {
+        trap.args = read_arguments(trap.memory.0, arguments);
+        Ok((W::trap(trap, number)?, std::mem::take(&mut trap.shared.unsettled)))
+    })?;
+    if unsettled {
+        guest.settle()?;
+    }
+    Ok(answer)
+}
+
+/// Nothing says how many arguments there are, so those past the end of memory read as zero.
+#[inline]
+fn read_arguments(memory: &[u8], address: i32) -> [i32; MAX_ARGUMENTS] {
+    let rest = memory.get(address.cast_unsigned() as usize..).unwrap_or_default();
+    if let Some(all) = rest.first_chunk::<{ MAX_ARGUMENTS * 4 }>() {
+        return bytemuck::pod_read_unaligned(all);
+    }
+    let mut words = [0; MAX_ARGUMENTS];
+    bytemuck::bytes_of_mut(&mut words)[..rest.len()].copy_from_slice(rest);
+    words
+}
+
+fn explain<W: World>(store: &mut Store<Data<W>>) -> Option<&'static str> {
+    let fault = store.data().local.exports.as_ref()?.fault?;
+    harena_qvm::describe_fault(fault.get(store).i32()?)
+}

@@ -1,0 +1,33 @@
+//! The traps that all three interfaces have, each under its own numbers.
+
+mod console;
+mod cvars;
+mod files;
+mod library;
+
+use harena_console::{Args, Command};
+
+/// What those traps keep between calls.
+pub(crate) struct Shared {
+    /// The command whose words the module reads. As in the original, the latest stays until the next.
+    pub command: Args,
+    /// A command to run before the trap returns.
+    pub immediate: Option<Command>,
+    /// Whether the trap has queued something that calls the module.
+    pub unsettled: bool,
+    files: files::Files,
+    /// The missing features that the player has been told of.
+    lacking: Vec<&'static str>,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self {
+            command: Args::parse(""),
+            immediate: None,
+            unsettled: false,
+            files: Default::default(),
+            lacking: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Printing, time, and console commands.
+
+use harena_console::{Args, Command};
+use harena_vm::host::{Checked, Violation};
+
+use crate::module::World;
+use crate::trap::Trap;
+
+impl<W: World> Trap<'_, W> {
+    pub fn print(&mut self) -> Checked {
+        self.string(0).map(|text| self.common.print(&text))
+    }
+
+    pub fn error(&mut self) -> Checked {
+        Err(Violation(self.string(0)?.trim_end().to_owned()))
+    }
+
+    /// Gives `answer` to a trap that has nothing to do here.
+    pub fn fixed(&mut self, answer: i32) -> i32 {
+        answer
+    }
+
+    /// Gives `answer` to a trap of a `feature` that this engine lacks, and says so once.
+    pub fn lacking(&mut self, feature: &'static str, answer: i32) -> i32 {
+        if !self.shared.lacking.contains(&feature) {
+            self.shared.lacking.push(feature);
+            self.common.warn(format_args!(
+                "the {} module asks for {feature}, which Harena lacks",
+                self.services.kind
+            ));
+        }
+        answer
+    }
+
+    pub fn milliseconds(&mut self) -> i32 {
+        self.common.now()
+    }
+
+    /// Fills a C `struct tm`, if there is one, and answers with the Unix time.
+    pub fn real_time(&mut self) -> Checked<i32> {
+        let date = self.common.date();
+        let fields: [i32; 9] = [
+            date.second().into(),
+            date.minute().into(),
+            date.hour().into(),
+            date.day().into(),
+            i32::from(date.month()) - 1,
+            i32::from(date.year()) - 1900,
+            date.weekday().to_sunday_zero_offset().into(),
+            i32::from(date.day_of_year()) - 1,
+            date.time_zone().to_offset_info(date.timestamp()).dst().is_dst().into(),
+        ];
+        if self.flag(0) {
+            self.memory.write(self.args[0], &fields)?;
+        }
+        Ok(date.timestamp().as_second() as i32)
+    }
+
+    pub fn argument_count(&mut self) -> i32 {
+        self.shared.command.len() as i32
+    }
+
+    pub fn argument(&mut self) -> Checked {
+        let word = self.shared.command.get(self.args[0].cast_unsigned() as usize);
+        self.memory.write_string(self.args[1], self.args[2], word)
+    }
+
+    /// Console text, after a word that says when it runs: now, next or last.
+    pub fn execute_text(&mut self) -> Checked {
+        let (text, rights) = (self.string(1)?, self.services.rights());
+        match self.args[0] {
+            0 => {
+                let args = Args::parse(&text);
+                self.shared.immediate = (!args.is_empty()).then_some(Command { args, rights });
+                self.shared.unsettled = true;
+            }
+            1 => self.queue_first(&text),
+            2 => self.common.queue(&text, rights),
+            other => return Err(Violation(format!("{other} is not a time to run a command"))),
+        }
+        Ok(())
+    }
+
+    pub fn queue_first(&mut self, text: &str) {
+        let rights = self.services.rights();
+        if let Err(error) = self.common.buffer.insert(text, rights) {
+            self.common.warn(format_args!("commands from {rights}: {error}"));
+        }
+    }
+}

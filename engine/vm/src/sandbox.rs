@@ -1,0 +1,114 @@
+//! What both front ends stand on: a module's store, its budget, and the lending of engine state.
+
+use std::any::Any;
+
+use harena_common::Common;
+use wasmtime::Store;
+use wasmtime::error::Context as _;
+
+use crate::budget::Budget;
+use crate::host::{Checked, Violation};
+pub use crate::services::{FileError, Services, open_to_write, read_file};
+use crate::{Fault, Lendable, LoadError, Runtime, Source};
+
+/// The most that a component may hand over in one syscall, which is also the largest file it can write.
+const MAX_SYSCALL_BYTES: usize = 16 << 20;
+
+/// One module's store, which is thrown away after a fault. `H` is the module's host trait, and `L` what its
+/// front end keeps between calls.
+pub struct Sandbox<H: ?Sized + 'static, L: 'static> {
+    name: String,
+    store: Store<Context<H, L>>,
+}
+
+/// What a module's imports work on.
+pub struct Context<H: ?Sized, L> {
+    /// What the front end keeps between calls.
+    pub local: L,
+    services: Services,
+    budget: Budget,
+    loan: Option<(Box<Common>, Box<H>)>,
+}
+
+/// The parts of a [`Context`] during a call.
+pub struct Engine<'a, H: ?Sized, L> {
+    /// Cvars, commands, files and the console.
+    pub common: &'a mut Common,
+    /// The server or the client.
+    pub host: &'a mut H,
+    /// The module's own standing.
+    pub services: &'a mut Services,
+    /// What the front end keeps between calls.
+    pub local: &'a mut L,
+}
+
+/// Turn a host into its trait and back; both are `|host| host`.
+pub type Casts<T, H> = (fn(Box<T>) -> Box<H>, fn(Box<H>) -> Box<dyn Any>);
+
+impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
+    /// Makes a store under the runtime's limits, in which `instantiate` starts the module.
+    pub fn new<T>(
+        runtime: &Runtime,
+        source: &Source,
+        local: L,
+        instantiate: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<T>,
+    ) -> Result<(Self, T), LoadError> {
+        let (services, budget) = (Services::new(source.kind()), Budget::new(runtime.limits));
+        let mut store = Store::new(&runtime.engine, Context { local, services, budget, loan: None });
+        store.limiter(|context| &mut context.budget);
+        store.epoch_deadline_callback(|mut store| store.data_mut().budget.tick());
+        store.set_epoch_deadline(1);
+        store.set_hostcall_fuel(MAX_SYSCALL_BYTES);
+        let instance = instantiate(&mut store).map_err(|error| {
+            let cause = Fault::new("", &error).cause;
+            LoadError::refused(source, format!("it does not work as a {} module: {cause}", source.kind()))
+        })?;
+        Ok((Self { name: source.name(), store }, instance))
+    }
+
+    /// The store, to read between calls.
+    pub fn store(&self) -> &Store<Context<H, L>> {
+        &self.store
+    }
+
+    /// Lends the engine's state to `call`, which gets the longer time limit if it is `starting`.
+    pub fn call<T: Any, R>(
+        &mut self,
+        (common, host): (&mut Lendable<Common>, &mut Lendable<T>),
+        (erase, recover): Casts<T, H>,
+        starting: bool,
+        call: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<R>,
+    ) -> Result<R, Fault> {
+        let context = self.store.data_mut();
+        context.loan = Some((common.lend(), erase(host.lend())));
+        context.budget.begin_call(starting);
+        self.store.set_epoch_deadline(1);
+
+        let result = call(&mut self.store);
+
+        let (lent_common, lent_host) =
+            self.store.data_mut().loan.take().expect("imports only borrow the loan");
+        common.restore(lent_common);
+        host.restore(recover(lent_host).downcast().expect("the host keeps its type"));
+        result.map_err(|error| Fault::new(&self.name, &error))
+    }
+}
+
+impl<H: ?Sized, L> Context<H, L> {
+    /// The engine, which a module's start function cannot reach.
+    #[inline]
+    pub fn engine(&mut self) -> Checked<Engine<'_, H, L>> {
+        let Self { local, services, loan, .. } = self;
+        let (common, host) = loan.as_mut().ok_or_else(|| Violation("called before init".to_owned()))?;
+        Ok(Engine { common, host, services, local })
+    }
+
+    /// Runs the body of the import `name`.
+    pub(crate) fn syscall<R>(
+        &mut self,
+        name: &'static str,
+        body: impl FnOnce(Engine<'_, H, L>) -> Checked<R>,
+    ) -> wasmtime::Result<R> {
+        self.engine().and_then(body).context(name)
+    }
+}
