@@ -10,6 +10,11 @@ pub fn leading_int(text: &str) -> i32 {
 /// The number that `text` starts with. It is always finite.
 pub fn leading_float(text: &str) -> f32 {
     let text = text.trim_ascii_start();
+    // Mods keep colours in cvars as hexadecimal numbers.
+    if let Some(hex) = text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        let digits = hex.chars().map_while(|digit| digit.to_digit(16));
+        return digits.fold(0.0, |sum: f32, digit| (sum * 16.0 + digit as f32).min(f32::MAX));
+    }
     let mut length = sign(text) + digits(&text[sign(text)..]);
     if let Some(fraction) = text[length..].strip_prefix('.') {
         length += 1 + digits(fraction);
@@ -43,6 +48,7 @@ mod tests {
             ("3e", 3, 3.0),
             ("+7 8", 7, 7.0),
             ("nan", 0, 0.0),
+            ("0x1Fz", 0, 31.0),
             ("-", 0, 0.0),
             ("1e99", 1, f32::MAX),
             ("4000000000", i32::MAX, 4e9),

@@ -142,8 +142,8 @@ impl World for Game {
             107 => matrix_multiply,
             108 => angle_vectors,
             109 => perpendicular_vector,
-            110 => maths(f64::floor),
-            111 => maths(f64::ceil),
+            110 => round(f32::floor),
+            111 => round(f32::ceil),
             112 => print_integer,
             113 => print_float,
             // Setting up fails, and after that no map, area, goal or message is ever found.

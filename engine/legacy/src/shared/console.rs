@@ -70,7 +70,7 @@ impl<W: World> Trap<'_, W> {
         let (text, rights) = (self.string(1)?, self.services.rights());
         match self.args[0] {
             0 => {
-                let args = Args::parse(&text);
+                let args = Args::parse(&blank_high_bytes(&text));
                 self.shared.immediate = (!args.is_empty()).then_some(Command { args, rights });
                 self.shared.unsettled = true;
             }
@@ -87,4 +87,15 @@ impl<W: World> Trap<'_, W> {
             self.common.warn(format_args!("commands from {rights}: {error}"));
         }
     }
+}
+
+/// The original takes a byte above 127 outside quotes for a space, and a module reads these words back.
+/// What people type is spared that.
+fn blank_high_bytes(text: &str) -> String {
+    let mut quoted = false;
+    let blank = |character: char| {
+        quoted ^= character == '"';
+        if quoted || character.is_ascii() { character } else { ' ' }
+    };
+    text.chars().map(blank).collect()
 }

@@ -20,7 +20,7 @@ const MAX_HELD_BYTES: usize = 256 << 20;
 pub(super) struct Files(Vec<Option<Open>>);
 
 enum Open {
-    Reading { bytes: Vec<u8>, position: usize },
+    Reading { bytes: Vec<u8>, position: usize, packed: bool },
     Writing(File),
 }
 
@@ -63,7 +63,11 @@ impl<W: World> Trap<'_, W> {
     pub fn file_open(&mut self) -> Checked<i32> {
         let path = self.string(0)?;
         let opened = match self.args[2] {
-            0 => sandbox::read_file(self.common, &path).map(|bytes| Open::Reading { bytes, position: 0 }),
+            0 => sandbox::read_file(self.common, &path).map(|bytes| {
+                let packed =
+                    self.common.vfs.locate_first(&[&path]).is_some_and(|at| at.place.checksum().is_some());
+                Open::Reading { bytes, position: 0, packed }
+            }),
             1..=3 if !self.flag(1) => return Ok(-1),
             mode @ 1..=3 => sandbox::open_to_write(self.common, &path, mode > 1).map(Open::Writing),
             other => return Err(Violation(format!("{other} is not a way to open a file"))),
@@ -85,7 +89,7 @@ impl<W: World> Trap<'_, W> {
 
     /// A buffer, its length and a handle.
     pub fn file_read(&mut self) -> Checked {
-        if let Some(Some(Open::Reading { bytes, position })) = self.shared.files.get(self.args[2])? {
+        if let Some(Some(Open::Reading { bytes, position, .. })) = self.shared.files.get(self.args[2])? {
             let buffer = self.memory.bytes_mut(self.args[0], self.args[1])?;
             let length = buffer.len().min(bytes.len() - *position);
             buffer[..length].copy_from_slice(&bytes[*position..][..length]);
@@ -111,7 +115,8 @@ impl<W: World> Trap<'_, W> {
         Ok(())
     }
 
-    /// A handle, an offset, and what that counts from: here, the end or the start. Answers 0 or -1.
+    /// A handle, an offset, and what that counts from: here, the end or the start. Answers -1 if it
+    /// fails; otherwise, as the original happens to, with the offset in a pak and 0 outside one.
     pub fn file_seek(&mut self) -> Checked<i32> {
         let [handle, offset, origin, ..] = self.args;
         let to = match origin {
@@ -120,16 +125,19 @@ impl<W: World> Trap<'_, W> {
             2 => SeekFrom::Start(offset.max(0).unsigned_abs().into()),
             other => return Err(Violation(format!("{other} is not a place to seek from"))),
         };
-        let moved = match self.shared.files.get(handle)? {
-            Some(Some(Open::Writing(file))) => file.seek(to).is_ok(),
-            Some(Some(Open::Reading { bytes, position })) => {
+        let answer = match self.shared.files.get(handle)? {
+            Some(Some(Open::Writing(file))) => file.seek(to).ok().map(|_| 0),
+            Some(Some(Open::Reading { bytes, position, packed })) => {
                 let mut cursor = std::io::Cursor::new(&bytes[..]);
                 cursor.set_position(*position as u64);
-                cursor.seek(to).map(|at| *position = bytes.len().min(at as usize)).is_ok()
+                cursor.seek(to).ok().map(|at| {
+                    *position = bytes.len().min(at as usize);
+                    if *packed { offset } else { 0 }
+                })
             }
-            _ => false,
+            _ => None,
         };
-        Ok(if moved { 0 } else { -1 })
+        Ok(answer.unwrap_or(-1))
     }
 
     /// A folder, an extension, a buffer and its size. The buffer gets the names that fit, each ending in a

@@ -35,9 +35,14 @@ impl<W: World> Trap<'_, W> {
         f64::from(self.float(0)).atan2(self.float(1).into()) as f32
     }
 
+    /// Rounds a float. The original does it by way of an integer, so there is no negative zero.
+    pub fn round(&mut self, function: impl Fn(f32) -> f32) -> f32 {
+        function(self.float(0)) + 0.0
+    }
+
     /// Ties go to the even number; jump height depends on that.
     pub fn snap_vector(&mut self) -> Checked {
-        self.memory.write(self.args[0], &self.vector(0)?.map(f32::round_ties_even))
+        self.memory.write(self.args[0], &self.vector(0)?.map(|part| part.round_ties_even() + 0.0))
     }
 
     /// Two matrices of three rows, and where their product goes.
