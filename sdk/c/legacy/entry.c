@@ -10,6 +10,8 @@ __attribute__((weak)) void dllEntry(int (*syscall)(int, ...));
 
 int vmMain(int, int, int, int, int, int, int, int, int, int, int, int, int);
 
+/* It has no lines, so that backtraces end at the mod's own vmMain. */
+__attribute__((nodebug))
 int harena_enter(int command, int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k,
                  int l)
 {

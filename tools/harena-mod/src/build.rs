@@ -7,8 +7,12 @@ mod discover;
 mod link;
 mod linked;
 mod manifest;
+mod split;
 mod toolchain;
 mod tree;
+
+#[cfg(test)]
+mod tests;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -113,7 +117,8 @@ fn build_module(compiler: &Compiler, plan: &Plan, report: Report) -> Result<(Vec
     }
     let wasm = outcome.into_module()?;
     let module = linked::Linked::parse(&wasm)?;
-    for name in module.mismatched_names() {
+    // Older releases give the entry point fewer parameters, which is no mistake.
+    for name in module.mismatched_names().into_iter().filter(|&name| name != "vmMain") {
         let warning = format!("warning: {name} is not called as it is defined; the calls have been adapted");
         report(Progress::Warning(&warning));
     }

@@ -1,10 +1,13 @@
 //! Builds, translates and checks mods: the work behind the `harena-mod` command.
 //!
-//! [`build`] compiles a Quake III mod's C source to the legacy interface. This crate never runs a module,
+//! [`build`] compiles a Quake III mod's C source to the legacy interface, [`translate`] does the same for
+//! its bytecode, and [`check`] says whether the engine would load a module. This crate never calls a module,
 //! and knows no server or client.
 
 mod build;
+mod check;
 mod files;
+mod translate;
 
 use std::path::Path;
 
@@ -12,6 +15,8 @@ use anyhow::Result;
 use harena_console::ModuleKind;
 
 pub use build::{Built, DEFAULT_OUTPUT, Progress, build};
+pub use check::{Checked, check};
+pub use translate::translate;
 
 const KINDS: [ModuleKind; 3] = [ModuleKind::Game, ModuleKind::Cgame, ModuleKind::Ui];
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use harena_mod::Progress;
 
@@ -18,6 +18,19 @@ enum Command {
         /// The mod folder to make [default: DIR/harena-build]
         #[arg(short, long)]
         out: Option<PathBuf>,
+    },
+    /// Translate QVM bytecode to WebAssembly, naming its functions from the .map file beside it
+    Translate {
+        /// The .qvm file
+        qvm: PathBuf,
+        /// The module to write [default: the same name, with .wasm]
+        #[arg(short, long)]
+        out: Option<PathBuf>,
+    },
+    /// Describe a module, and say whether the engine loads it. The exit status is 0 if it does
+    Check {
+        /// A component, a core module or a QVM
+        file: PathBuf,
     },
     /// Turn what cargo built with the Rust SDK into a module for the engine
     Wrap {
@@ -34,6 +47,10 @@ fn main() -> ExitCode {
         Command::Build { dir, out } => {
             build(&dir, &out.unwrap_or_else(|| dir.join(harena_mod::DEFAULT_OUTPUT)))
         }
+        Command::Translate { qvm, out } => {
+            translate(&qvm, &out.unwrap_or_else(|| qvm.with_extension("wasm")))
+        }
+        Command::Check { file } => check(&file),
         Command::Wrap { core, out } => harena_mod::wrap(&core, &out),
     };
     match outcome {
@@ -43,6 +60,21 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn translate(qvm: &Path, out: &Path) -> Result<()> {
+    match harena_mod::translate(qvm, out)? {
+        Some(map) => println!("{}: functions named from {}", out.display(), map.display()),
+        None => println!("{}: functions numbered, since there is no .map file", out.display()),
+    }
+    Ok(())
+}
+
+fn check(file: &Path) -> Result<()> {
+    let checked = harena_mod::check(file)?;
+    println!("{checked}");
+    ensure!(checked.refusal.is_none(), "the engine would not load {}", file.display());
+    Ok(())
 }
 
 fn build(source: &Path, out: &Path) -> Result<()> {

@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use wasm_encoder::{
-    BlockType, ConstExpr, ElementSection, Elements, Encode, ExportKind, ExportSection, Function,
-    InstructionSink, Module, NameMap, NameSection, RawSection, SectionId, TypeSection,
+    BlockType, Encode, ExportKind, ExportSection, Function, InstructionSink, Module, NameMap, NameSection,
+    RawSection, SectionId, TypeSection,
 };
 use wasmparser::{BinaryReader, FuncType, Operator, ValType};
 
@@ -35,12 +35,10 @@ enum Call {
 /// The module as the engine wants it: with adapters, and exporting only `memory` and `vmMain`.
 pub fn finish(module: &Linked) -> Result<Vec<u8>> {
     let targets = module.stub_targets()?;
-    let table = module.table.iter().map(|function| *targets.get(function).unwrap_or(function)).collect();
     let mut mended = Mended {
         module,
         bytes: module.bytes.to_vec(),
         targets,
-        table,
         adapters: BTreeMap::new(),
         types: TypeSection::new(),
         signatures: Vec::new(),
@@ -68,8 +66,6 @@ struct Mended<'a> {
     /// The module, with its calls redirected.
     bytes: Vec<u8>,
     targets: BTreeMap<u32, u32>,
-    /// The module's table, with the real functions in place of stubs.
-    table: Vec<u32>,
     adapters: BTreeMap<Call, u32>,
     /// The adapters' entries in the type, function and code sections. Each has a type of its own.
     types: TypeSection,
@@ -125,7 +121,7 @@ impl Mended<'_> {
         // The first case also takes null and wild pointers, and traps on them.
         let mut cases = vec![signature];
         let mut case_of_slot = vec![0; self.module.table_start as usize];
-        for &function in &self.table {
+        for &function in &self.module.table {
             let real = self.module.functions[function as usize];
             let case = cases.iter().position(|&case| case == real).unwrap_or_else(|| {
                 cases.push(real);
@@ -149,7 +145,6 @@ impl Mended<'_> {
         const TYPE: u8 = SectionId::Type as u8;
         const FUNCTION: u8 = SectionId::Function as u8;
         const EXPORT: u8 = SectionId::Export as u8;
-        const ELEMENT: u8 = SectionId::Element as u8;
         const CODE: u8 = SectionId::Code as u8;
 
         let mut out = Module::new();
@@ -164,15 +159,10 @@ impl Mended<'_> {
                     exports.export("memory", ExportKind::Memory, 0);
                     out.section(exports.export("vmMain", ExportKind::Func, self.module.export(ENTRY)?))
                 }
-                ELEMENT => {
-                    let start = ConstExpr::i32_const(self.module.table_start as i32);
-                    let table = Elements::Functions(self.table.as_slice().into());
-                    out.section(ElementSection::new().active(None, &start, table))
-                }
                 _ => out.section(&RawSection { id, data: old }),
             };
         }
-        out.section(&self.names());
+        out.section(&self.names()?);
         Ok(out.finish())
     }
 
@@ -188,14 +178,15 @@ impl Mended<'_> {
         Ok(contents)
     }
 
-    fn names(&self) -> NameSection {
+    fn names(&self) -> Result<NameSection> {
         let mut all = self.module.names.clone();
         all.extend(self.adapters.values().copied().zip(iter::repeat(ADAPTER_NAME)));
+        all.insert(self.module.export(ENTRY)?, ADAPTER_NAME);
         let mut functions = NameMap::new();
         all.into_iter().for_each(|(function, name)| functions.append(function, name));
         let mut section = NameSection::new();
         section.functions(&functions);
-        section
+        Ok(section)
     }
 }
 

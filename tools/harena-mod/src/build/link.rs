@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use harena_console::ModuleKind;
 
 use super::compile::{Compiler, Object};
-use super::linked::{ENTRY, Linked};
+use super::linked::ENTRY;
+use super::split;
 use crate::files;
 
 /// Four times what a native module had on Windows. Pages that are never touched cost nothing.
@@ -34,45 +35,56 @@ impl Outcome {
 
 /// Links all of `objects`, and those `spares` that they need.
 pub fn link(compiler: &Compiler, kind: ModuleKind, objects: &[Object], spares: &[Object]) -> Result<Outcome> {
-    // The linker drops a function whose every call has the wrong signature. Exporting it brings it back,
-    // perhaps with wrong calls of its own.
-    let mut exports = BTreeSet::from([ENTRY.to_owned()]);
+    // Once the linker has named the functions that are called wrongly, it runs again with their calls set
+    // apart, and with them exported, since it would drop one that is never called rightly.
+    let mut mismatched = BTreeSet::new();
     loop {
-        let outcome = link_once(compiler, kind, objects, spares, &exports)?;
-        let Outcome::Linked { wasm, .. } = &outcome else { return Ok(outcome) };
-        let count = exports.len();
-        exports.extend(Linked::parse(wasm)?.mismatched_names().into_iter().map(str::to_owned));
-        if exports.len() == count {
+        let count = mismatched.len();
+        let outcome = link_once(compiler, kind, objects, spares, &mut mismatched)?;
+        if mismatched.len() == count || matches!(outcome, Outcome::Undefined(_)) {
             return Ok(outcome);
         }
     }
 }
 
+/// Adds to `mismatched` the functions that the linker warns of.
 fn link_once(
     compiler: &Compiler,
     kind: ModuleKind,
     objects: &[Object],
     spares: &[Object],
-    exports: &BTreeSet<String>,
+    mismatched: &mut BTreeSet<String>,
 ) -> Result<Outcome> {
     let folder = compiler.folder(kind);
-    let path = |object: &Object| format!("./{}", object.name);
+    let inputs = objects.iter().chain(spares).enumerate().map(|(tag, object)| {
+        if mismatched.is_empty() {
+            return Ok(format!("./{}", object.name));
+        }
+        let (whole, input) = (files::read(&folder.join(&object.name))?, format!("split/{}", object.name));
+        files::write(&folder.join(&input), &split::separate_calls(&whole, mismatched, tag)?)?;
+        Ok(input)
+    });
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let (always, if_needed) = inputs.split_at(objects.len());
+
     let mut clang = compiler.command();
     clang.current_dir(&folder).args(["-nostartfiles", "-o", "linked.wasm", "-Wl,--no-entry,--trace"]);
     // With the stack lowest, an overflow traps, and a null pointer reads zeros as it does in bytecode.
-    clang.arg(format!("-Wl,--stack-first,-z,stack-size={STACK_BYTES}"));
-    clang.args(exports.iter().map(|name| format!("-Wl,--export={name}")));
-    clang.args(objects.iter().map(path));
-    clang.arg("-Wl,--start-lib").args(spares.iter().map(path)).arg("-Wl,--end-lib");
+    clang.arg(format!("-Wl,--stack-first,-z,stack-size={STACK_BYTES},--export={ENTRY}"));
+    clang.args(mismatched.iter().map(|name| format!("-Wl,--export-if-defined={name}")));
+    clang.args(always).arg("-Wl,--start-lib").args(if_needed).arg("-Wl,--end-lib");
 
     let output = clang.output().context("cannot run clang")?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let warnings = said.lines().filter_map(|line| line.split_once("function signature mismatch: "));
+    mismatched.extend(warnings.map(|(_, name)| name.trim().to_owned()));
     if !output.status.success() {
-        let errors = errors(&String::from_utf8_lossy(&output.stderr));
+        let errors = errors(&said);
         ensure!(errors.contains("undefined symbol"), "it does not link:\n{errors}");
         return Ok(Outcome::Undefined(errors));
     }
     let loaded = String::from_utf8_lossy(&output.stdout);
-    let used = spares.iter().filter(|spare| loaded.contains(&path(spare)));
+    let used = spares.iter().filter(|spare| loaded.contains(&spare.name));
     let spares_used = used.map(|spare| spare.source.clone()).collect();
     Ok(Outcome::Linked { wasm: files::read(&folder.join("linked.wasm"))?, spares_used })
 }

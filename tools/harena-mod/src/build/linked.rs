@@ -12,9 +12,6 @@ use wasmparser::{
 /// The function of the support code that becomes the module's `vmMain`.
 pub const ENTRY: &str = "harena_enter";
 
-/// How the linker names a function that it makes for a call with the wrong signature, and which traps.
-const STUB_PREFIX: &str = "signature_mismatch:";
-
 /// A linked module.
 #[derive(Default)]
 pub struct Linked<'a> {
@@ -44,13 +41,12 @@ impl<'a> Linked<'a> {
 
     /// The functions that some file calls with a signature other than their own.
     pub fn mismatched_names(&self) -> BTreeSet<&'a str> {
-        self.names.values().filter_map(|name| name.strip_prefix(STUB_PREFIX)).collect()
+        self.names.values().filter_map(|name| stands_for(name)).collect()
     }
 
     /// For each of the linker's stubs, the function that it stands for. That must have been exported.
     pub fn stub_targets(&self) -> Result<BTreeMap<u32, u32>> {
-        let stubs =
-            self.names.iter().filter_map(|(&stub, name)| Some((stub, name.strip_prefix(STUB_PREFIX)?)));
+        let stubs = self.names.iter().filter_map(|(&stub, name)| Some((stub, stands_for(name)?)));
         stubs.map(|(stub, name)| Ok((stub, self.export(name)?))).collect()
     }
 
@@ -124,4 +120,10 @@ impl<'a> Linked<'a> {
         }
         Ok(())
     }
+}
+
+/// The function that a stub was made for, by the linker's name for the stub. A stub only traps.
+fn stands_for(stub: &str) -> Option<&str> {
+    let for_separated_calls = || Some(stub.strip_prefix("undefined_weak:")?.rsplit_once(':')?.0);
+    stub.strip_prefix("signature_mismatch:").or_else(for_separated_calls)
 }
