@@ -76,7 +76,9 @@ impl Toolchain {
             sysroot: sysroot.map(Path::to_owned),
             version: String::new(),
         });
-        let Some(number) = found.ask("-dumpversion") else { bail!("cannot be run as clang") };
+        let Some(number) = found.ask("-dumpversion").filter(|number| !number.is_empty()) else {
+            bail!("cannot be run as clang")
+        };
         let major = number.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
         ensure!(major >= OLDEST_VERSION, "is version {number}, and {OLDEST_VERSION} or later is needed");
 
