@@ -1,6 +1,6 @@
 //! The client's life: from the menu into a match and back, one frame at a time.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,20 +8,20 @@ use glam::{UVec2, Vec2};
 use harena_common::Common;
 use harena_console::{Command, Rights};
 use harena_protocol::{Packet, PlayerState};
-use harena_renderer::{Output, RenderError, Renderer, Target};
+use harena_renderer::{RenderError, Renderer, Target};
 use harena_scene::{ShaderId, ShaderUse};
 use harena_sound::Sound;
-use harena_vm::host::{MediaHost, Phase, UiHost};
+use harena_vm::host::{KeyHost, MediaHost, Phase, UiHost};
 use harena_vm::{CgameCall, Coverage, Lendable, Runtime, UiCall};
 
 use crate::connection::Connection;
 use crate::console::{Console, Line, Painter};
+use crate::events::Focus;
 use crate::input::{Binds, Buttons, Moment};
 use crate::modules::Modules;
-use crate::screenshot::Screenshot;
 use crate::settings::Settings;
 use crate::stage::Stage;
-use crate::{Key, Video, commands};
+use crate::{Video, commands};
 
 pub(crate) type Shared = Lendable<Common>;
 
@@ -57,20 +57,17 @@ pub struct Client {
     pub(crate) settings: Settings,
     pub(crate) stage: Lendable<Stage>,
     pub(crate) modules: Modules,
-    pub(crate) binds: Binds,
     pub(crate) buttons: Buttons,
-    pub(crate) keys_down: BTreeSet<Key>,
     pub(crate) pointer: Option<Vec2>,
+    /// Mouse counts that a module with a pointer of its own has not been given.
+    pub(crate) motion: Vec2,
     pub(crate) console: Console,
     /// What the player is about to say, and the command that will say it.
-    pub(crate) chat: Option<(&'static str, Line)>,
-    pub(crate) screenshot: Option<Screenshot>,
+    pub(crate) chat: Option<(String, Line)>,
     pub(crate) events: VecDeque<Event>,
     /// The last packets of a closed connection.
     parting: VecDeque<Packet>,
     font: Option<ShaderId>,
-    /// The sum of all frames.
-    now: Duration,
     /// Lines printed before this time do not show over the match.
     quiet_before: i32,
     seed: u64,
@@ -105,19 +102,16 @@ impl Startup {
         common.println(format_args!("Graphics: {}", renderer.adapter_name()));
         let mut client = Client {
             settings: self.settings,
-            stage: Lendable::new(Stage::new(renderer, devices.sound)),
+            stage: Lendable::new(Stage::new(renderer, devices.sound, self.binds, self.settings)),
             modules: Modules::new(runtime),
-            binds: self.binds,
             buttons: Buttons::default(),
-            keys_down: BTreeSet::new(),
             pointer: None,
+            motion: Vec2::ZERO,
             console: Console::default(),
             chat: None,
-            screenshot: None,
             events: VecDeque::new(),
             parting: VecDeque::new(),
             font: None,
-            now: Duration::ZERO,
             quiet_before: 0,
             seed,
         };
@@ -150,9 +144,13 @@ impl Client {
         Duration::from_millis(1000u32.checked_div(rate).unwrap_or(0).into())
     }
 
-    /// Whether the mouse aims, and so should be grabbed and hidden.
+    /// Whether the mouse aims or moves a pointer that a module draws, and so should be grabbed and hidden.
     pub fn wants_mouse(&self) -> bool {
-        self.phase() == Phase::Playing && !self.console.is_open && self.modules.coverage == Coverage::Hidden
+        match self.focus() {
+            Focus::Console => false,
+            Focus::Menu => self.modules.has_legacy_ui(),
+            Focus::Cgame | Focus::Chat | Focus::Match => self.phase() == Phase::Playing,
+        }
     }
 
     /// The window has a new size in pixels.
@@ -165,6 +163,8 @@ impl Client {
         if self.stage.connection.is_none() {
             self.modules.error = None;
             self.console.is_open = false;
+            common.cvars.force("com_errorMessage", "", Rights::Operator).ok();
+            self.stage.catch_input(common, false, false);
             self.seed = self.seed.rotate_left(17).wrapping_add(1);
             self.stage.connection = Some(Connection::new(common, self.seed));
         }
@@ -185,8 +185,8 @@ impl Client {
 
     /// Takes a packet from the server.
     pub fn receive(&mut self, common: &mut Lendable<Common>, packet: &[u8]) {
-        let Some(connection) = &mut self.stage.connection else { return };
-        connection.receive(common, self.now, packet);
+        let Stage { connection: Some(connection), now, .. } = &mut *self.stage else { return };
+        connection.receive(common, *now, packet);
         if self.stage.session().is_some_and(|session| session.is_new) {
             // The running cgame belongs to the last map, and must not see this one's state.
             self.modules.stop_cgame(common, &mut self.stage);
@@ -195,7 +195,8 @@ impl Client {
 
     /// The next packet for the server.
     pub fn poll_packet(&mut self) -> Option<Packet> {
-        self.parting.pop_front().or_else(|| self.stage.connection.as_mut()?.poll_packet(self.now))
+        let now = self.stage.now;
+        self.parting.pop_front().or_else(|| self.stage.connection.as_mut()?.poll_packet(now))
     }
 
     /// The next thing that happened.
@@ -205,23 +206,24 @@ impl Client {
 
     /// Lets `elapsed` milliseconds pass: loads, sends input, and draws. Fails if the graphics device does.
     pub fn frame(&mut self, common: &mut Lendable<Common>, elapsed: i32) -> Result<(), RenderError> {
-        self.now += Duration::from_millis(elapsed.unsigned_abs().into());
+        self.stage.now += Duration::from_millis(elapsed.unsigned_abs().into());
         if let Some(reason) = self.stage.connection.as_mut().and_then(|connection| connection.broken.take()) {
             common.println(&reason);
             self.leave(common, Some(reason));
         }
+        self.show_modules_who_types();
         self.load(common);
         self.keep_time(common, elapsed);
         self.send_input(common, elapsed);
         self.draw_modules(common);
         self.draw_console(common, elapsed);
-        self.present(common)
+        self.stage.present(common, true)
     }
 
     /// Saves the settings and binds, if either has changed.
     pub fn save_settings(&mut self, common: &mut Common) {
-        if (std::mem::take(&mut self.binds.changed) | common.settings_changed())
-            && let Err(error) = common.save_settings(&self.binds.config())
+        if (std::mem::take(&mut self.stage.keyboard.binds.changed) | common.settings_changed())
+            && let Err(error) = common.save_settings(&self.stage.keyboard.binds.config())
         {
             common.warn(format_args!("the settings are not saved: {error}"));
         }
@@ -250,8 +252,7 @@ impl Client {
     }
 
     fn clear_stage(&mut self, common: &mut Common) {
-        let settings = self.settings.renderer(&common.cvars);
-        self.stage.clear(common, settings);
+        self.stage.clear(common);
         self.font = self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok();
     }
 
@@ -276,7 +277,10 @@ impl Client {
     }
 
     fn keep_time(&mut self, common: &mut Shared, elapsed: i32) {
-        let wants_pause = self.phase() == Phase::Playing && self.modules.coverage != Coverage::Hidden;
+        // A legacy ui sets the cvar itself, since not all of its menus pause.
+        let wants_pause = self.phase() == Phase::Playing
+            && self.modules.coverage != Coverage::Hidden
+            && (!self.modules.has_legacy_ui() || common.cvars[self.settings.paused].bool());
         if wants_pause != common.cvars[self.settings.paused].bool() {
             common.cvars.force("cl_paused", if wants_pause { "1" } else { "0" }, Rights::Operator).ok();
         }
@@ -297,14 +301,14 @@ impl Client {
             elapsed,
             weapon: self.stage.weapon,
             sensitivity: self.stage.sensitivity,
-            typing: !self.wants_mouse() || self.chat.is_some(),
-            any_key: !self.keys_down.is_empty(),
+            typing: self.phase() != Phase::Playing || self.focus() != Focus::Match,
+            any_key: !self.stage.keyboard.down.is_empty(),
         };
         let input = self.buttons.sample(&common.cvars, &self.settings, &moment);
         // Input tells the server that the player is ready to enter. In a pause it would flush the history.
         let wanted = self.modules.is_loaded() && !common.cvars[self.settings.server_paused].bool();
-        if let Some(connection) = &mut self.stage.connection {
-            connection.send(common, self.now, wanted.then_some(input));
+        if let Stage { connection: Some(connection), now, .. } = &mut *self.stage {
+            connection.send(common, *now, wanted.then_some(input));
         }
     }
 
@@ -313,6 +317,8 @@ impl Client {
     }
 
     fn draw_modules(&mut self, common: &mut Shared) {
+        self.deliver_pointer(common);
+        self.modules.update_coverage(common, &mut self.stage);
         if self.modules.coverage != Coverage::Full {
             let time = self.level_time().filter(|_| self.modules.is_loaded());
             self.modules.call_cgame(
@@ -322,14 +328,14 @@ impl Client {
             );
             self.check_modules(common);
         }
-        if self.phase() == Phase::Disconnected {
-            self.modules.show_main_menu(common, &mut self.stage);
+        match self.phase() {
+            Phase::Disconnected => self.modules.show_main_menu(common, &mut self.stage),
+            Phase::Playing => {}
+            phase => self.modules.draw_connecting(common, &mut self.stage, phase == Phase::Loading),
         }
         if self.modules.coverage != Coverage::Hidden {
-            if let Some(position) = self.pointer.take() {
-                self.modules.call_ui(common, &mut self.stage, UiCall::Pointer(position));
-            }
-            self.modules.call_ui(common, &mut self.stage, UiCall::Draw(self.now.as_millis() as i32));
+            let time = self.stage.time();
+            self.modules.call_ui(common, &mut self.stage, UiCall::Draw(time));
         }
         self.check_modules(common);
     }
@@ -339,34 +345,12 @@ impl Client {
         self.console.is_open |= is_alone;
         self.console.slide(elapsed);
         let mut painter = Painter::new(self.stage.screen_size(), self.font);
-        if self.wants_mouse() {
+        if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
             let since = common.now().saturating_sub(shown_for).max(self.quiet_before);
             painter.overlay(&common.log, since, self.chat.as_ref().map(|(_, line)| line), common.now());
         }
         painter.console(&mut self.console, &common.log, common.now(), is_alone);
         self.stage.renderer.draw_quads(&painter.quads).expect("the font is registered after every reset");
-    }
-
-    fn present(&mut self, common: &mut Common) -> Result<(), RenderError> {
-        let stage = &mut *self.stage;
-        stage.sound.set_volume(common.cvars[self.settings.volume].float());
-        if let Some(error) = stage.sound.take_error() {
-            common.warn(format_args!("{error}; the game goes on without sound"));
-        }
-        stage.renderer.set_gamma(common.cvars[self.settings.gamma].float());
-        let output = match self.screenshot {
-            Some(_) => Output::Capture,
-            None if common.cvars[self.settings.skip_back_end].bool() => Output::Discard,
-            None => Output::Present,
-        };
-        let picture = stage.renderer.end_frame(self.now.as_millis() as i32, output)?;
-        stage.report_warnings(common);
-        if let Some(picture) = picture
-            && let Some(screenshot) = self.screenshot.take()
-        {
-            screenshot.save(common, &picture);
-        }
-        Ok(())
     }
 }

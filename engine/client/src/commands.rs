@@ -1,7 +1,7 @@
 //! The client's console commands, and where unknown ones go.
 
 use harena_common::Common;
-use harena_console::{Args, Command, Commands};
+use harena_console::{Args, Command, Commands, ModuleKind, Rights};
 use harena_renderer::PictureFormat;
 use harena_vm::host::{MediaHost, Phase, SoundSource};
 use harena_vm::{CgameCall, Lendable, Reply, UiCall};
@@ -14,7 +14,7 @@ use crate::{Client, Event};
 
 type Run = fn(&mut Client, &mut Shared, &Command);
 
-const COMMANDS: [(&str, &str, Run); 15] = [
+const COMMANDS: [(&str, &str, Run); 18] = [
     ("disconnect", "Leave the match", |client, common, _| client.leave(common, None)),
     ("cmd", "Send a command to the server", send),
     ("toggleconsole", "Open or close the console", |client, common, _| client.toggle_console(common)),
@@ -22,6 +22,12 @@ const COMMANDS: [(&str, &str, Run); 15] = [
     ("messagemode", "Type something to say", |client, common, _| chat(client, common, "say")),
     ("messagemode2", "Type something to say to the team", |client, common, _| {
         chat(client, common, "say_team")
+    }),
+    ("messagemode3", "Type something to tell the player in the crosshair", |client, common, _| {
+        tell(client, common, CgameCall::CrosshairPlayer)
+    }),
+    ("messagemode4", "Type something to tell the last attacker", |client, common, _| {
+        tell(client, common, CgameCall::LastAttacker)
     }),
     ("clear", "Empty the console", |_, common, _| common.log.clear()),
     ("centerview", "Look level", center_view),
@@ -33,6 +39,7 @@ const COMMANDS: [(&str, &str, Run); 15] = [
     ("screenshotPNG", "Save the screen as PNG", |client, _, it| shoot(client, &it.args, PictureFormat::Png)),
     ("writeconfig", "Write the settings and binds to a config file", write_config),
     ("vid_restart", "Apply the video settings, and load cgame and ui again", restart_video),
+    ("snd_restart", "Load sounds, cgame and ui again", |client, common, _| client.restart_media(common)),
     ("game_restart", "Leave the match and change to a mod; with no name, to the base game", restart_game),
 ];
 
@@ -47,7 +54,10 @@ impl Client {
     pub fn execute(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
         match COMMANDS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name())) {
             Some((.., run)) => run(self, common, command),
-            None => return self.buttons.execute(&command.args) || self.binds.execute(common, command),
+            None => {
+                return self.buttons.execute(&command.args)
+                    || self.stage.keyboard.binds.execute(common, command);
+            }
         }
         true
     }
@@ -83,11 +93,18 @@ fn send(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command
     }
 }
 
-fn chat(client: &mut Client, common: &mut Shared, command: &'static str) {
+fn chat(client: &mut Client, common: &mut Shared, command: &str) {
     if client.phase() == Phase::Playing {
-        client.binds.release_all(common);
-        client.chat = Some((command, Line::default()));
+        client.stage.keyboard.binds.release_all(common);
+        client.chat = Some((command.to_owned(), Line::default()));
     }
+}
+
+fn tell(client: &mut Client, common: &mut Shared, question: CgameCall<'_>) {
+    if let Reply::Player(slot) = client.modules.call_cgame(common, &mut client.stage, question) {
+        chat(client, common, &format!("tell {slot}"));
+    }
+    client.check_modules(common);
 }
 
 fn center_view(client: &mut Client, _: &mut Shared, _: &Command) {
@@ -109,20 +126,28 @@ fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command
 
 fn shoot(client: &mut Client, args: &Args, format: PictureFormat) {
     let name = Some(args.get(1)).filter(|name| *name != "silent").unwrap_or_default();
-    client.screenshot = Some(Screenshot { name: name.to_owned(), format });
+    client.stage.screenshot = Some(Screenshot { name: name.to_owned(), format });
 }
 
 fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
     match args.get(1) {
         "" => common.println("usage: writeconfig <file>"),
-        name => match common.write_config(name, &client.binds.config()) {
+        name => match common.write_config(name, &client.stage.keyboard.binds.config()) {
             Ok(()) => common.println(format_args!("Wrote {name}")),
             Err(error) => common.warn(error),
         },
     }
 }
 
-fn restart_video(client: &mut Client, common: &mut Shared, _: &Command) {
+fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
+    // OSP's cgame asks for this each time that it starts, which would never end.
+    if command.rights == Rights::Module(ModuleKind::Cgame) && client.modules.is_cgame_new(client.stage.now) {
+        return;
+    }
+    // This is how the menus of mods change to another mod.
+    if client.phase() == Phase::Disconnected && is_other_game_wanted(common) {
+        change_game(client, common);
+    }
     client.settings.apply_video(&mut common.cvars);
     client.restart_media(common);
     client.modules.forgive();
@@ -141,6 +166,18 @@ fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
     if let Err(error) = common.cvars.set("fs_game", command.args.get(1), command.rights) {
         return common.warn(error);
     }
+    change_game(client, common);
+}
+
+fn is_other_game_wanted(common: &Common) -> bool {
+    let mounted = common.vfs.roots().game.as_deref().unwrap_or_default();
+    common
+        .cvars
+        .get("fs_game", Rights::Operator)
+        .is_some_and(|game| !game.text().eq_ignore_ascii_case(mounted))
+}
+
+fn change_game(client: &mut Client, common: &mut Shared) {
     client.modules.stop(common, &mut client.stage);
     client.save_settings(common);
     common.remount();

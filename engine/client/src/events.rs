@@ -1,16 +1,19 @@
-//! Who gets the player's input: the console, then a menu, then the chat line, then the match.
+//! Who gets the player's input: the console, then a menu, then cgame, then the chat line, then the match.
 
+use glam::IVec2;
 use harena_common::Common;
 use harena_console::{Rights, quote};
-use harena_vm::host::Phase;
-use harena_vm::{Coverage, Lendable, Menu, UiCall};
+use harena_vm::host::{KeyHost, Phase};
+use harena_vm::{CgameCall, Coverage, Lendable, Menu, UiCall};
 
 use crate::client::Shared;
 use crate::{Client, Input, Key};
 
-enum Focus {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Focus {
     Console,
     Menu,
+    Cgame,
     Chat,
     Match,
 }
@@ -21,10 +24,12 @@ impl Client {
         match (input, self.focus()) {
             (Input::Press(key), _) => self.press(common, key),
             (Input::Release(key), focus) => {
-                self.keys_down.remove(&key);
-                self.binds.release(common, key);
-                if let Focus::Menu = focus {
-                    self.tell_ui(common, UiCall::Key(key.0, false));
+                self.stage.keyboard.down.remove(&key);
+                self.stage.keyboard.binds.release(common, key);
+                match focus {
+                    Focus::Menu => self.tell_ui(common, UiCall::Key(key.0, false)),
+                    Focus::Cgame => self.tell_cgame(common, CgameCall::Key(key.0, false)),
+                    _ => {}
                 }
             }
             (Input::Character(character), Focus::Console) => self.console.type_character(character),
@@ -35,10 +40,11 @@ impl Client {
                 self.chat.iter_mut().for_each(|(_, line)| line.insert(character))
             }
             (Input::Motion(counts), Focus::Chat | Focus::Match) => self.buttons.motion += counts,
+            (Input::Motion(counts), Focus::Menu | Focus::Cgame) => self.motion += counts,
             (Input::Pointer(position), _) => self.pointer = Some(position),
             (Input::FocusLost, _) => {
-                self.keys_down.clear();
-                self.binds.release_all(common);
+                self.stage.keyboard.down.clear();
+                self.stage.keyboard.binds.release_all(common);
             }
             (Input::Character(_) | Input::Motion(_), _) => {}
         }
@@ -46,13 +52,13 @@ impl Client {
 
     pub(crate) fn toggle_console(&mut self, common: &mut Common) {
         self.console.is_open = !self.console.is_open;
-        self.binds.release_all(common);
+        self.stage.keyboard.binds.release_all(common);
     }
 
     pub(crate) fn toggle_menu(&mut self, common: &mut Shared) {
         match self.phase() {
             Phase::Playing if self.modules.coverage == Coverage::Hidden => {
-                self.binds.release_all(common);
+                self.stage.keyboard.binds.release_all(common);
                 self.tell_ui(common, UiCall::Open(Menu::InGame));
             }
             Phase::Playing => self.tell_ui(common, UiCall::Open(Menu::Closed)),
@@ -61,11 +67,33 @@ impl Client {
         }
     }
 
-    fn focus(&self) -> Focus {
+    pub(crate) fn show_modules_who_types(&mut self) {
+        let catchers = &mut self.stage.keyboard.catchers;
+        (catchers.console, catchers.chat) = (self.console.is_open, self.chat.is_some());
+    }
+
+    /// Tells the module that has the input what the mouse has done since it was last told.
+    pub(crate) fn deliver_pointer(&mut self, common: &mut Shared) {
+        let counts = self.motion.as_ivec2();
+        self.motion = self.motion.fract();
+        match self.focus() {
+            _ if counts == IVec2::ZERO => {}
+            Focus::Menu => self.tell_ui(common, UiCall::Motion(counts)),
+            Focus::Cgame => self.tell_cgame(common, CgameCall::Motion(counts)),
+            _ => {}
+        }
+        if let Some(position) = self.pointer.take_if(|_| self.modules.coverage != Coverage::Hidden) {
+            self.tell_ui(common, UiCall::Pointer(position));
+        }
+    }
+
+    pub(crate) fn focus(&self) -> Focus {
         if self.console.is_open {
             Focus::Console
         } else if self.modules.coverage != Coverage::Hidden {
             Focus::Menu
+        } else if self.stage.keyboard.catchers.cgame {
+            Focus::Cgame
         } else if self.chat.is_some() {
             Focus::Chat
         } else {
@@ -74,8 +102,9 @@ impl Client {
     }
 
     fn press(&mut self, common: &mut Shared, key: Key) {
-        let repeated = !self.keys_down.insert(key);
-        let [alt, ctrl, shift] = [Key::ALT, Key::CTRL, Key::SHIFT].map(|key| self.keys_down.contains(&key));
+        let repeated = !self.stage.keyboard.down.insert(key);
+        let [alt, ctrl, shift] =
+            [Key::ALT, Key::CTRL, Key::SHIFT].map(|key| self.stage.keyboard.down.contains(&key));
         match (key, self.focus()) {
             (Key::CONSOLE | Key::ESCAPE, _) if repeated => {}
             (Key::CONSOLE, _) | (Key::ESCAPE, Focus::Console) => self.toggle_console(common),
@@ -84,14 +113,20 @@ impl Client {
             (_, Focus::Console) => self.console.press(common, key, ctrl),
             (_, Focus::Menu) => {
                 // A click must land where the pointer is now, not where the last frame had it.
-                if let Some(position) = self.pointer.take() {
-                    self.tell_ui(common, UiCall::Pointer(position));
-                }
+                self.deliver_pointer(common);
                 self.tell_ui(common, UiCall::Key(key.0, true));
+            }
+            (Key::ESCAPE, Focus::Cgame) => {
+                self.stage.catch_input(common, false, false);
+                self.tell_cgame(common, CgameCall::Release);
+            }
+            (_, Focus::Cgame) => {
+                self.deliver_pointer(common);
+                self.tell_cgame(common, CgameCall::Key(key.0, true));
             }
             (_, Focus::Chat) => self.press_in_chat(common, key, ctrl),
             (Key::ESCAPE, Focus::Match) => self.toggle_menu(common),
-            (_, Focus::Match) if !repeated => self.binds.press(common, key),
+            (_, Focus::Match) if !repeated => self.stage.keyboard.binds.press(common, key),
             (_, Focus::Match) => {}
         }
     }
@@ -108,6 +143,11 @@ impl Client {
                 self.chat = Some((command, line));
             }
         }
+    }
+
+    fn tell_cgame(&mut self, common: &mut Shared, call: CgameCall<'_>) {
+        self.modules.call_cgame(common, &mut self.stage, call);
+        self.check_modules(common);
     }
 
     fn tell_ui(&mut self, common: &mut Shared, call: UiCall<'_>) {

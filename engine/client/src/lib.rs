@@ -11,8 +11,10 @@ mod connection;
 mod console;
 mod events;
 mod input;
+mod keyboard;
 mod modules;
 mod screenshot;
+mod session;
 mod settings;
 mod stage;
 

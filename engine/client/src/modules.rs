@@ -1,26 +1,31 @@
 //! The running cgame and ui, and what becomes of them when they fail.
 
+mod front_end;
+
 use std::sync::Arc;
+use std::time::Duration;
 
 use harena_console::{ModuleKind, Rights};
-use harena_vm::{
-    CgameCall, CgameModule, Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall,
-    UiModule,
-};
+use harena_vm::host::KeyHost;
+use harena_vm::{CgameCall, Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
+use self::front_end::{Cgame, Ui};
 use crate::client::Shared;
 use crate::stage::Stage;
 
 /// Cgame loads for this many milliseconds, or steps, between two pictures of the loading screen.
 const LOADING_SLICE: i32 = 100;
 const STEPS_PER_SLICE: usize = 10_000;
+/// How long a cgame counts as having just started.
+const NEW_FOR: Duration = Duration::from_millis(500);
 
 pub(crate) struct Modules {
     runtime: Arc<Runtime>,
-    cgame: Option<CgameModule>,
+    cgame: Option<Cgame>,
     cgame_loaded: bool,
+    cgame_started: Duration,
     /// Started when it is first needed.
-    ui: Option<UiModule>,
+    ui: Option<Ui>,
     ui_choice: UiChoice,
     pub coverage: Coverage,
     /// Why a module failed. The match must end for it.
@@ -43,6 +48,7 @@ impl Modules {
             runtime,
             cgame: None,
             cgame_loaded: false,
+            cgame_started: Duration::ZERO,
             ui: None,
             ui_choice: UiChoice::SearchPath,
             coverage: Coverage::Hidden,
@@ -56,6 +62,15 @@ impl Modules {
         self.cgame.is_some() && self.cgame_loaded
     }
 
+    pub fn is_cgame_new(&self, now: Duration) -> bool {
+        self.cgame.is_some() && now < self.cgame_started + NEW_FOR
+    }
+
+    /// Whether the running ui is one that draws its own pointer and pauses the match itself.
+    pub fn has_legacy_ui(&self) -> bool {
+        matches!(self.ui, Some(Ui::Legacy(_)))
+    }
+
     /// Whether even the stock ui has failed.
     pub fn has_no_menu(&self) -> bool {
         self.ui_choice == UiChoice::None
@@ -67,8 +82,16 @@ impl Modules {
     }
 
     pub fn start_cgame(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, client: u8) {
+        // A legacy ui draws the connect screen, and registers cvars that its cgame counts on.
+        let is_legacy = |source: Source| source.is_legacy();
+        if self.ui_choice == UiChoice::SearchPath
+            && self.runtime.stock().choose(ModuleKind::Ui, &common.vfs).is_ok_and(is_legacy)
+        {
+            self.start_ui(common, stage);
+        }
+        self.cgame_started = stage.now;
         let source = self.choose(common, ModuleKind::Cgame);
-        match source.and_then(|source| CgameModule::load(&self.runtime, &source)) {
+        match source.and_then(|source| Cgame::load(&self.runtime, &source)) {
             Ok(cgame) => (self.cgame, self.cgame_loaded) = (Some(cgame), false),
             Err(error) => self.fail(common, ModuleKind::Cgame, &error),
         }
@@ -104,10 +127,21 @@ impl Modules {
             self.start_ui(common, stage);
         }
         let reply = self.call_running_ui(common, stage, call);
+        self.update_coverage(common, stage);
+        reply
+    }
+
+    /// Asks the ui how much of the screen it takes. A legacy cgame can close its menus.
+    pub fn update_coverage(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
         if let Reply::Coverage(coverage) = self.call_running_ui(common, stage, UiCall::Coverage) {
             self.coverage = coverage;
         }
-        reply
+        let cgame = self.cgame.is_some() && stage.keyboard.catchers.cgame;
+        stage.catch_input(common, self.coverage != Coverage::Hidden, cgame);
+    }
+
+    pub fn draw_connecting(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, overlay: bool) {
+        self.call_running_ui(common, stage, UiCall::DrawConnecting { overlay });
     }
 
     pub fn show_main_menu(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
@@ -128,6 +162,7 @@ impl Modules {
         self.stop_cgame(common, stage);
         self.call_running_ui(common, stage, UiCall::Shutdown);
         self.discard(common, ModuleKind::Ui);
+        stage.catch_input(common, false, false);
         // A module that fails as it ends has been reported, and is gone either way.
         self.failure = None;
     }
@@ -140,7 +175,7 @@ impl Modules {
             }
             UiChoice::None => return,
         };
-        match source.and_then(|source| UiModule::load(&self.runtime, &source)) {
+        match source.and_then(|source| Ui::load(&self.runtime, &source)) {
             Ok(ui) => self.ui = Some(ui),
             Err(error) => self.fail(common, ModuleKind::Ui, &error),
         }

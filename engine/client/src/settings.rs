@@ -24,7 +24,7 @@ const MODES: [[u32; 2]; 12] = [
 ];
 
 /// What the game is told of the player. The engine only passes these on.
-const USERINFO: [CvarSpec; 7] = [
+const USERINFO: [CvarSpec; 15] = [
     CvarSpec::new("name", "Player", PLAYER, "The player's name"),
     CvarSpec::new("model", "sarge/default", PLAYER, "The player's model and skin"),
     CvarSpec::new("headmodel", "sarge/default", PLAYER, "The model and skin of the player's head"),
@@ -32,6 +32,31 @@ const USERINFO: [CvarSpec; 7] = [
     CvarSpec::new("color2", "5", PLAYER, "The colour of the rail's spiral, from 1 to 7"),
     CvarSpec::new("handicap", "100", PLAYER, "The player's health and damage, in percent"),
     CvarSpec::new("sex", "male", PLAYER, "The pronoun in obituaries"),
+    CvarSpec::new("team_model", "sarge/default", PLAYER, "The player's model in team games"),
+    CvarSpec::new("team_headmodel", "sarge/default", PLAYER, "The player's head in team games"),
+    CvarSpec::new("teamtask", "0", Flags::USERINFO, "The player's job in the team"),
+    CvarSpec::new("password", "", Flags::USERINFO, "The password that the game asks for"),
+    CvarSpec::new("rate", "25000", PLAYER, "The bytes a second that the player asks of a server"),
+    CvarSpec::new("snaps", "20", PLAYER, "The snapshots a second that the player asks of a server"),
+    CvarSpec::new("cg_predictItems", "1", PLAYER, "Whether cgame picks up items before the server says so"),
+    CvarSpec::new(
+        "cl_guid",
+        "",
+        Flags::USERINFO.union(Flags::ROM),
+        "An identity for mods; Harena gives none",
+    ),
+];
+
+/// What legacy modules expect the engine to have declared. The engine reads none of them.
+const FOR_MODS: [CvarSpec; 8] = [
+    CvarSpec::new("cl_running", "1", Flags::ROM, "Tells mods that this process has a client"),
+    CvarSpec::new("com_errorMessage", "", Flags::ROM, "Why the last match ended, for a mod's menu"),
+    CvarSpec::new("com_blood", "1", SAVED, "Whether mods show blood and gibs"),
+    CvarSpec::new("cg_autoswitch", "1", SAVED, "Whether mods switch to a weapon that is picked up"),
+    CvarSpec::new("cg_viewsize", "100", SAVED, "How much of the screen a mod's view takes, in percent"),
+    CvarSpec::new("cl_maxpackets", "125", Flags::empty(), "Mods check this; a packet goes with every frame"),
+    CvarSpec::new("cl_timeNudge", "0", Flags::TEMP, "Mods check this; the clock is never nudged"),
+    CvarSpec::new("protocol", "71", Flags::ROM, "The number in the names of demos, for a mod's menu"),
 ];
 
 macro_rules! settings {
@@ -43,7 +68,7 @@ macro_rules! settings {
 
         impl Settings {
             pub fn declare(cvars: &mut Cvars) -> Self {
-                USERINFO.iter().for_each(|spec| _ = cvars.declare(spec));
+                USERINFO.iter().chain(&FOR_MODS).for_each(|spec| _ = cvars.declare(spec));
                 Self {
                     $($field: cvars.declare(&CvarSpec::new($name, $default, $flags, $help)$(.range($min, $max))?),)*
                 }

@@ -1,33 +1,65 @@
 //! The part of the client that cgame and ui work on, and the syscalls over it.
 
+use std::time::Duration;
+
 use glam::{Vec2, Vec3};
 use harena_collision::CollisionMap;
 use harena_common::Common;
 use harena_formats::bsp::Bsp;
 use harena_protocol::{Snapshot, UserCommand};
-use harena_renderer::Renderer;
-use harena_scene::{ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
+use harena_renderer::{Output, RenderError, Renderer};
+use harena_scene::{Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
 use harena_sound::{Frame, Listener, Loop, Sample, Sound, SoundId, Source};
 use harena_vm::host::{
-    AssetError, CgameHost, Checked, MediaHost, Phase, ServerCommand, SoundSource, Soundscape, UiHost,
-    Violation,
+    AssetError, CgameHost, Checked, MediaHost, Phase, Progress, ServerCommand, SoundSource, Soundscape,
+    UiHost, Violation,
 };
 
-use crate::connection::{Connection, Session};
+use crate::connection::Connection;
+use crate::input::Binds;
+use crate::keyboard::Keyboard;
+use crate::screenshot::Screenshot;
+use crate::session::Session;
+use crate::settings::Settings;
+
+/// A module that shows its progress as it loads gets a picture at most this often, in milliseconds.
+const PROGRESS_INTERVAL: i32 = 100;
 
 pub(crate) struct Stage {
     pub renderer: Renderer,
     pub sound: Sound,
     pub connection: Option<Connection>,
-    pub map: Option<CollisionMap>,
+    pub keyboard: Keyboard,
+    /// The sum of all frames.
+    pub now: Duration,
+    /// To be taken of the next picture.
+    pub screenshot: Option<Screenshot>,
+    settings: Settings,
+    map: Option<CollisionMap>,
+    entity_text: String,
+    /// By the live clock.
+    progress_shown_at: Option<i32>,
     /// What cgame has chosen for the user commands.
     pub weapon: u8,
     pub sensitivity: f32,
 }
 
 impl Stage {
-    pub fn new(renderer: Renderer, sound: Sound) -> Self {
-        Self { renderer, sound, connection: None, map: None, weapon: 0, sensitivity: 1.0 }
+    pub fn new(renderer: Renderer, sound: Sound, binds: Binds, settings: Settings) -> Self {
+        Self {
+            renderer,
+            sound,
+            connection: None,
+            keyboard: Keyboard::new(binds),
+            now: Duration::ZERO,
+            screenshot: None,
+            settings,
+            map: None,
+            entity_text: String::new(),
+            progress_shown_at: None,
+            weapon: 0,
+            sensitivity: 1.0,
+        }
     }
 
     pub fn session(&self) -> Option<&Session> {
@@ -39,8 +71,8 @@ impl Stage {
     }
 
     /// Forgets the map and every asset. No module may be running.
-    pub fn clear(&mut self, common: &mut Common, settings: harena_renderer::Settings) {
-        self.renderer.reset(common.vfs.clone(), settings);
+    pub fn clear(&mut self, common: &mut Common) {
+        self.renderer.reset(common.vfs.clone(), self.settings.renderer(&common.cvars));
         self.sound.reset();
         (self.map, self.weapon, self.sensitivity) = (None, 0, 1.0);
         self.report_warnings(common);
@@ -50,12 +82,35 @@ impl Stage {
         let file = format!("maps/{name}.bsp");
         let bsp = Bsp::parse(&file, &common.vfs.read(&file)?)?;
         self.map = Some(CollisionMap::new(&file, &bsp)?);
+        bsp.entity_text().clone_into(&mut self.entity_text);
         self.renderer.load_world(&file, &bsp)?;
         self.report_warnings(common);
         Ok(())
     }
 
-    pub fn report_warnings(&mut self, common: &mut Common) {
+    /// Ends the frame. Unless it is `wanted` or a screenshot is due, nobody sees it.
+    pub fn present(&mut self, common: &mut Common, wanted: bool) -> Result<(), RenderError> {
+        self.sound.set_volume(common.cvars[self.settings.volume].float());
+        if let Some(error) = self.sound.take_error() {
+            common.warn(format_args!("{error}; the game goes on without sound"));
+        }
+        self.renderer.set_gamma(common.cvars[self.settings.gamma].float());
+        let output = match self.screenshot {
+            Some(_) => Output::Capture,
+            None if !wanted || common.cvars[self.settings.skip_back_end].bool() => Output::Discard,
+            None => Output::Present,
+        };
+        let picture = self.renderer.end_frame(self.time(), output)?;
+        self.report_warnings(common);
+        if let Some(picture) = picture
+            && let Some(screenshot) = self.screenshot.take()
+        {
+            screenshot.save(common, &picture);
+        }
+        Ok(())
+    }
+
+    fn report_warnings(&mut self, common: &mut Common) {
         self.renderer.take_warnings().into_iter().for_each(|warning| common.warn(warning));
     }
 
@@ -121,6 +176,8 @@ impl MediaHost for Stage {
     }
 
     fn tag(&self, model: ModelId, pose: Pose, name: &str) -> Checked<Option<Orientation>> {
+        let pose =
+            if pose.fraction.is_finite() { pose } else { Pose { from: pose.to, fraction: 0.0, ..pose } };
         self.renderer.tag(model, pose, name).map_err(violation)
     }
 
@@ -130,6 +187,16 @@ impl MediaHost for Stage {
 
     fn draw_quads(&mut self, quads: &[Quad]) -> Checked {
         self.renderer.draw_quads(quads).map_err(violation)
+    }
+
+    fn show_progress(&mut self, common: &mut Common) -> Checked {
+        let is_due =
+            self.progress_shown_at.is_none_or(|at| common.now().wrapping_sub(at) >= PROGRESS_INTERVAL);
+        self.present(common, is_due).map_err(violation)?;
+        if is_due {
+            self.progress_shown_at = Some(common.now());
+        }
+        Ok(())
     }
 
     fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError> {
@@ -171,6 +238,26 @@ impl CgameHost for Stage {
         self.map.as_ref().ok_or_else(|| violation("no map is loaded"))
     }
 
+    fn entity_text(&self) -> &str {
+        &self.entity_text
+    }
+
+    fn light_at(&self, point: Vec3) -> Option<Illumination> {
+        self.renderer.light_at(point)
+    }
+
+    fn progress(&self) -> Progress {
+        self.session().map(Session::progress).unwrap_or_default()
+    }
+
+    fn snapshot(&self, number: i32) -> Option<&(Snapshot, i32)> {
+        self.session()?.snapshot(number)
+    }
+
+    fn server_command(&mut self, common: &mut Common, number: i32) -> Option<ServerCommand> {
+        self.session_mut()?.command(common, number)
+    }
+
     fn next_snapshot(&mut self) -> Option<(Snapshot, i32)> {
         self.session_mut()?.next_snapshot()
     }
@@ -188,7 +275,7 @@ impl CgameHost for Stage {
     }
 
     fn set_input(&mut self, weapon: u8, sensitivity: f32) {
-        (self.weapon, self.sensitivity) = (weapon, sensitivity);
+        (self.weapon, self.sensitivity) = (weapon, if sensitivity.is_finite() { sensitivity } else { 1.0 });
     }
 
     fn send_command(&mut self, common: &mut Common, text: &str) {
@@ -199,6 +286,18 @@ impl CgameHost for Stage {
 }
 
 impl UiHost for Stage {
+    fn time(&self) -> i32 {
+        self.now.as_millis() as i32
+    }
+
+    fn server_name(&self) -> &str {
+        if self.connection.is_some() { "localhost" } else { "" }
+    }
+
+    fn slot(&self) -> Option<u8> {
+        self.session().map(|session| session.client)
+    }
+
     fn phase(&self) -> Phase {
         match self.connection.as_ref().map(|connection| &connection.session) {
             None => Phase::Disconnected,

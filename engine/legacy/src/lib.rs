@@ -7,16 +7,21 @@
 //! Every address, length, index and handle from a module is checked here. This crate knows no server or
 //! client.
 
+mod cgame;
 mod game;
 mod layout;
+mod media;
 mod memory;
 mod module;
 mod shared;
 mod trap;
+mod ui;
 
+pub use cgame::LegacyCgame;
 pub use game::LegacyGame;
 use harena_console::ModuleKind;
 use harena_vm::{CgameModule, GameModule, LoadError, Runtime, Source, UiModule};
+pub use ui::LegacyUi;
 
 /// Loads the file `name`, a module of any form, as the engine would, and runs none of its exports.
 pub fn check(runtime: &Runtime, kind: ModuleKind, name: &str, bytes: Vec<u8>) -> Result<(), LoadError> {
@@ -25,7 +30,8 @@ pub fn check(runtime: &Runtime, kind: ModuleKind, name: &str, bytes: Vec<u8>) ->
         (ModuleKind::Game, false) => GameModule::load(runtime, source).map(drop),
         (ModuleKind::Cgame, false) => CgameModule::load(runtime, source).map(drop),
         (ModuleKind::Ui, false) => UiModule::load(runtime, source).map(drop),
-        // The three differ only in what their numbers mean.
-        (_, true) => LegacyGame::load(runtime, source).map(drop),
+        (ModuleKind::Game, true) => LegacyGame::load(runtime, source).map(drop),
+        (ModuleKind::Cgame, true) => LegacyCgame::load(runtime, source).map(drop),
+        (ModuleKind::Ui, true) => LegacyUi::load(runtime, source).map(drop),
     }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use harena_formats::FormatError;
 use harena_formats::md3::Md3;
 use harena_formats::skin;
-use harena_scene::{ModelId, ShaderId, ShaderUse, SkinId};
+use harena_scene::{ModelId, PLACEHOLDER_SHADER, ShaderId, ShaderUse, SkinId};
 use harena_vfs::{Vfs, VfsError};
 
 pub use self::materials::{MaterialId, Materials};
@@ -155,7 +155,10 @@ impl Assets {
 
     pub fn register_shader(&mut self, name: &str, purpose: ShaderUse) -> Result<ShaderId, AssetError> {
         let key = (names::stem(&names::path(name)?).to_owned(), purpose);
-        let load = || self.materials.load_one(name, Usage::Flat(purpose), &mut self.outbox);
+        let load = || match name {
+            PLACEHOLDER_SHADER => Ok(MaterialId::DEFAULT),
+            _ => self.materials.load_one(name, Usage::Flat(purpose), &mut self.outbox),
+        };
         self.shaders.register(name, key, load).map(ShaderId)
     }
 

@@ -75,9 +75,12 @@ impl Frontend {
         let material = |quad: &Quad| quad.shader.map_or(Ok(MaterialId::FILL), |id| assets.shader(id));
         quads.iter().try_for_each(|quad| material(quad).map(drop))?;
         let count = grant(&mut self.used.quads, quads.len(), MAX_QUADS);
-        if count > 0 {
-            let quads = quads[..count].iter().map(|quad| Ok((*quad, material(quad)?)));
-            self.commands.push(Command::Quads(quads.collect::<Result<_, _>>()?));
+        let quads = quads[..count].iter().filter_map(|quad| Some((*quad, material(quad).ok()?)));
+        match self.commands.last_mut() {
+            // Quads that come one at a time still share their draws.
+            Some(Command::Quads(earlier)) => earlier.extend(quads),
+            _ if count > 0 => self.commands.push(Command::Quads(quads.collect())),
+            _ => {}
         }
         Ok(())
     }

@@ -147,10 +147,16 @@ impl Material {
     pub fn pipelines(&self, in_fog: bool) -> impl Iterator<Item = (Pipeline, Bindings)> {
         let faces = self.sky.iter().flat_map(|sky| &sky.faces);
         let passes = self.passes.iter().chain(faces.flat_map(|face| &face.passes));
-        let overlays = self.light_pass.into_iter().chain(self.fog_pass.filter(|_| in_fog));
+        let lights = self.light_pass.into_iter().flat_map(|pass| [pass, additive(pass)]);
+        let overlays = lights.chain(self.fog_pass.filter(|_| in_fog));
         (passes.map(|pass| (pass.pipeline, pass.bindings(0.0))))
             .chain(overlays.map(|pipeline| (pipeline, Bindings::default())))
     }
+}
+
+/// A material's light pass, for a light that adds its colour.
+pub fn additive(light_pass: Pipeline) -> Pipeline {
+    Pipeline { blend: Blend { source: Factor::One, destination: Factor::One }, ..light_pass }
 }
 
 impl Pass {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3};
 use harena_formats::bsp::{Bounds, Bsp};
-use harena_scene::{ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
+use harena_scene::{Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
 use harena_vfs::Vfs;
 
 use crate::assets::{Assets, Model};
@@ -132,6 +132,11 @@ impl Renderer {
             Model::Animated(model) => model.tag(pose, name),
             Model::Inline(_) => None,
         })
+    }
+
+    /// The light that falls on a model at `point`, if there is a map with a light grid.
+    pub fn light_at(&self, point: Vec3) -> Option<Illumination> {
+        Some(self.assets.world.as_ref()?.light_grid.as_ref()?.at(point))
     }
 
     /// Adds a scene over all that the frame has so far. If it holds an unknown id, none of it is drawn.

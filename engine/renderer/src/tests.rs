@@ -138,6 +138,7 @@ fn model(id: harena_scene::ModelId) -> harena_scene::Model {
         axes: Vec3::AXES,
         pose: Default::default(),
         skin: None,
+        variant: 0,
         lighting_origin: Vec3::ZERO,
     }
 }

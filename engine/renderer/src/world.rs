@@ -2,7 +2,7 @@
 
 mod fog;
 mod geometry;
-mod light_grid;
+pub mod light_grid;
 mod lightmaps;
 mod patch;
 mod sight;
@@ -17,7 +17,6 @@ use harena_formats::bsp::{self, Bsp, Lighting, SurfaceKind};
 use harena_formats::{FormatError, entities};
 
 pub use self::fog::Fog;
-pub use self::light_grid::Illumination;
 use self::light_grid::LightGrid;
 use self::lightmaps::Atlas;
 pub use self::sight::Sight;

@@ -1,9 +1,16 @@
 //! What a module asks the renderer to draw, as plain data.
 //!
 //! These types sit between `vm` and `renderer`, so that a server can link the first without the second.
-//! Every float in them is finite: `vm` checks that. Ids are checked by the renderer, which issued them.
+//! Only those that are [`Drawable`] may reach the renderer. Ids are checked by the renderer, which issued
+//! them.
 
+mod drawable;
+
+pub use drawable::Drawable;
 use glam::{Vec2, Vec3};
+
+/// The name of the shader that stands in for missing ones.
+pub const PLACEHOLDER_SHADER: &str = "<default>";
 
 /// A registered model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -133,6 +140,10 @@ pub enum Shape {
     RailCore(Vec3),
     /// A lightning bolt to this point: crossed ribbons.
     Lightning(Vec3),
+    /// The rings of a rail trail: a row of small squares to this point.
+    RailRings(Vec3),
+    /// A thin tube to this point.
+    Beam(Vec3),
 }
 
 /// A model in a scene.
@@ -146,6 +157,8 @@ pub struct Model {
     pub pose: Pose,
     /// Replaces the shaders named in the model.
     pub skin: Option<SkinId>,
+    /// Chooses among the shaders that the model names for each surface, counting round and round.
+    pub variant: u32,
     /// Where the light grid is sampled, so that the parts of a player are lit alike.
     pub lighting_origin: Vec3,
 }
@@ -162,6 +175,8 @@ bitflags::bitflags! {
         const FIRST_PERSON = 4;
         /// Squeezed into the near part of the depth range, so the view weapon stays out of walls.
         const DEPTH_HACK = 8;
+        /// A model's frames count round and round, rather than stopping at the last.
+        const WRAP_FRAMES = 16;
     }
 }
 
@@ -194,4 +209,17 @@ pub struct Light {
     pub radius: f32,
     /// RGB from 0 to 1.
     pub color: Vec3,
+    /// Whether it adds its colour to walls, rather than brightening theirs.
+    pub additive: bool,
+}
+
+/// The map's light at a point: from all around, and from one direction. Colours are full at 1.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Illumination {
+    /// What comes from all around.
+    pub ambient: Vec3,
+    /// What comes from `direction`.
+    pub directed: Vec3,
+    /// The way to the light.
+    pub direction: Vec3,
 }

@@ -1,6 +1,6 @@
 //! What the engine asks of a module, as data. `wit/` describes each call.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use harena_protocol::UserCommand;
 
 /// A call into a game. Clients are numbered from 0.
@@ -60,6 +60,16 @@ pub enum CgameCall<'a> {
     ConsoleCommand(&'a [String]),
     /// Ends the match.
     Shutdown,
+    /// A key went down, or else up, while a legacy cgame catches the input.
+    Key(u16, bool),
+    /// The mouse moved by so many counts meanwhile.
+    Motion(IVec2),
+    /// Escape has taken the input back from it.
+    Release,
+    /// Asks a legacy cgame whom the player aims at. The reply may be [`Reply::Player`].
+    CrosshairPlayer,
+    /// Asks it who last hurt the player, likewise.
+    LastAttacker,
 }
 
 /// A call into a ui.
@@ -81,6 +91,13 @@ pub enum UiCall<'a> {
     Pointer(Vec2),
     /// Draws the menu at this time.
     Draw(i32),
+    /// The mouse moved by so many counts. A legacy ui follows this, and draws its own pointer.
+    Motion(IVec2),
+    /// Has a legacy ui draw how the connection is coming along.
+    DrawConnecting {
+        /// Whether that goes over cgame's loading screen.
+        overlay: bool,
+    },
     /// The console has these words. The reply is [`Reply::Yes`] if the ui knows them.
     ConsoleCommand(&'a [String]),
     /// Ends the menus.
@@ -98,6 +115,8 @@ pub enum Reply {
     Refused(String),
     /// How much of the screen the ui takes.
     Coverage(Coverage),
+    /// The player in this slot.
+    Player(u8),
 }
 
 impl From<bool> for Reply {

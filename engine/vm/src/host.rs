@@ -5,12 +5,14 @@
 
 mod cgame;
 mod game;
+mod keys;
 mod media;
 mod ui;
 
 pub use cgame::*;
 pub use game::*;
 use harena_protocol::{MAX_CONFIGSTRINGS, MAX_ENTITIES};
+pub use keys::*;
 pub use media::*;
 pub use ui::*;
 

@@ -69,6 +69,23 @@ impl Binds {
         }
     }
 
+    /// What a key runs; empty if it is not bound.
+    pub fn text(&self, key: Key) -> &str {
+        self.bound.get(&key).map_or("", |(text, _)| text)
+    }
+
+    /// Binds a key, or with no text unbinds it.
+    pub fn set(&mut self, common: &mut Common, key: Key, text: &str, rights: Rights) {
+        if text::len(text) > MAX_BIND {
+            return common.warn(format_args!("bind {key}: a key holds {MAX_BIND} bytes of commands"));
+        }
+        match text {
+            "" => self.bound.remove(&key),
+            _ => self.bound.insert(key, (text.to_owned(), rights)),
+        };
+        self.changed = true;
+    }
+
     /// Config text that restores these binds.
     pub fn config(&self) -> String {
         let lines = self
@@ -86,11 +103,8 @@ impl Binds {
                 Some((text, _)) => common.println(format_args!("\"{key}\" = \"{text}\"")),
                 None => common.println(format_args!("\"{key}\" is not bound")),
             }
-        } else if text::len(&text) > MAX_BIND {
-            common.warn(format_args!("bind {key}: a key holds {MAX_BIND} bytes of commands"));
         } else {
-            self.bound.insert(key, (text, command.rights));
-            self.changed = true;
+            self.set(common, key, &text, command.rights);
         }
     }
 

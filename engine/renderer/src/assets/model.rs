@@ -28,24 +28,33 @@ pub struct Animated {
 }
 
 pub struct Part {
-    pub material: MaterialId,
+    /// At least one.
+    materials: Vec<MaterialId>,
     pub indices: Range<u32>,
+}
+
+impl Part {
+    pub fn material(&self, variant: u32) -> MaterialId {
+        self.materials[variant as usize % self.materials.len()]
+    }
 }
 
 impl Animated {
     pub fn new(file: &str, md3: Md3, materials: &mut Materials, outbox: &mut Outbox) -> Self {
-        let shader = |surface| (Surface::shaders(surface).first().map_or("", String::as_str), Usage::Model);
-        let wanted: Vec<_> = md3.surfaces().iter().map(shader).collect();
+        let wanted: Vec<_> =
+            md3.surfaces().iter().flat_map(shaders).map(|name| (name, Usage::Model)).collect();
         let (materials, (points, extents)) =
             rayon::join(|| materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox), || poses(&md3));
 
         let mut mesh = Mesh { points, ..Mesh::default() };
         let mut parts = Vec::new();
-        for (surface, material) in md3.surfaces().iter().zip(materials) {
+        let mut materials = materials.into_iter();
+        for surface in md3.surfaces() {
+            let materials = materials.by_ref().take(shaders(surface).count()).collect();
             let (first_vertex, first_index) = (mesh.paints.len() as u32, mesh.indices.len() as u32);
             mesh.paints.extend(surface.texture().iter().map(|&texture| Paint::new(texture, [255; 4])));
             mesh.indices.extend(surface.triangles().as_flattened().iter().map(|index| first_vertex + index));
-            parts.push(Part { material, indices: first_index..mesh.indices.len() as u32 });
+            parts.push(Part { materials, indices: first_index..mesh.indices.len() as u32 });
         }
         Self { mesh: outbox.add_mesh(Arc::new(mesh)), md3, parts, extents }
     }
@@ -53,6 +62,12 @@ impl Animated {
     /// The two frames of `pose`, or the last one for any beyond it.
     pub fn frames(&self, pose: Pose) -> [usize; 2] {
         [pose.from, pose.to].map(|frame| (frame as usize).min(self.extents.len() - 1))
+    }
+
+    /// `pose` with its frames counted round and round.
+    pub fn wrapped(&self, pose: Pose) -> Pose {
+        let count = self.extents.len() as u32;
+        Pose { from: pose.from % count, to: pose.to % count, ..pose }
     }
 
     pub fn extent(&self, pose: Pose) -> Extent {
@@ -70,6 +85,11 @@ impl Animated {
             axes: std::array::from_fn(|axis| blend(from.axes[axis], to.axes[axis]).normalize_or_zero()),
         })
     }
+}
+
+/// A surface that names no shader has one with no name.
+fn shaders(surface: &Surface) -> impl Iterator<Item = &str> {
+    surface.shaders().iter().map(String::as_str).chain(surface.shaders().is_empty().then_some(""))
 }
 
 fn poses(md3: &Md3) -> (Vec<Point>, Vec<Extent>) {

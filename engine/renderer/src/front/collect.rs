@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 use harena_formats::shader::{Sides, sort};
-use harena_scene::{Entity, EntityFlags, Pose, Scene, Shape};
+use harena_scene::{Entity, EntityFlags, Illumination, Pose, Scene, Shape};
 
 use super::camera::Camera;
 use super::shapes;
 use crate::assets::{Animated, Assets, MaterialId, Model};
 use crate::space::Extent;
-use crate::world::{Illumination, Sight, Surface, World};
+use crate::world::{Sight, Surface, World, light_grid};
 
 /// The most items, and the most map surfaces, that one scene draws.
 const MAX_ITEMS: usize = 32768;
@@ -42,6 +42,8 @@ pub enum Content<'a> {
     },
     RailCore([Vec3; 2]),
     Lightning([Vec3; 2]),
+    RailRings([Vec3; 2]),
+    Beam([Vec3; 2]),
     Polygon(&'a [harena_scene::Vertex]),
 }
 
@@ -170,7 +172,12 @@ impl<'a> Visible<'a> {
         let shader = entity.shader.and_then(|id| self.assets.shader(id).ok());
         let beam = |end, radius| Extent::around([origin, end]).grown(radius);
         let (content, extent) = match entity.shape {
-            Shape::Model(model) => {
+            Shape::Model(mut model) => {
+                if let Ok(Model::Animated(animated)) = self.assets.model(model.id)
+                    && entity.flags.contains(EntityFlags::WRAP_FRAMES)
+                {
+                    model.pose = animated.wrapped(model.pose);
+                }
                 let [x, y, z] = model.axes;
                 let world_from_local = Affine3A::from_cols(x.into(), y.into(), z.into(), origin.into());
                 return self.add_model(&model, shader, Object { world_from_local, ..object });
@@ -180,6 +187,8 @@ impl<'a> Visible<'a> {
             }
             Shape::RailCore(end) => (Content::RailCore([origin, end]), beam(end, shapes::RAIL_RADIUS)),
             Shape::Lightning(end) => (Content::Lightning([origin, end]), beam(end, shapes::LIGHTNING_RADIUS)),
+            Shape::RailRings(end) => (Content::RailRings([origin, end]), beam(end, shapes::TUBE_RADIUS)),
+            Shape::Beam(end) => (Content::Beam([origin, end]), beam(end, shapes::TUBE_RADIUS)),
         };
         self.objects.push(object);
         self.add_shape(content, shader.unwrap_or(MaterialId::DEFAULT), extent);
@@ -218,7 +227,9 @@ impl<'a> Visible<'a> {
         let skin = model.skin.and_then(|id| self.assets.skin(id).ok());
         let fog = self.world.and_then(|world| world.fog_around(extent));
         for (index, (part, surface)) in animated.parts.iter().zip(animated.md3.surfaces()).enumerate() {
-            let material = shader.or_else(|| Some(skin?.material(surface.name()))).unwrap_or(part.material);
+            let material = shader
+                .or_else(|| Some(skin?.material(surface.name())))
+                .unwrap_or_else(|| part.material(model.variant));
             let content = Content::Part(animated, index, model.pose);
             self.add(content, material, fog, extent.distance_squared(self.camera.origin));
         }
@@ -228,11 +239,11 @@ impl<'a> Visible<'a> {
         let white = self.assets.materials.settings.white();
         let still = match self.world.and_then(|world| world.light_grid.as_ref()) {
             Some(grid) => grid.at(point),
-            None => Illumination::without_grid(
+            None => light_grid::without_grid(
                 self.assets.world.as_ref().map_or(Vec3::ZERO, |world| world.sun),
                 white,
             ),
         };
-        still.finished(point, &self.scene.lights, white)
+        light_grid::finished(still, point, &self.scene.lights, white)
     }
 }

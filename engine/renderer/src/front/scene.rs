@@ -10,7 +10,7 @@ use super::collect::{Content, Item, Object, Visible};
 use super::{screen, shapes};
 use crate::assets::Assets;
 use crate::frame::{DrawUniforms, Geometry, Mesh, Paint, Pipeline, Source};
-use crate::material::{Billboard, Material, Sky};
+use crate::material::{Billboard, Material, Sky, additive};
 use crate::space::Extent;
 use crate::world::{Fog, Sight, Surface, World, sky};
 
@@ -62,6 +62,7 @@ impl<'a> Painter<'a> {
         {
             for light in &self.scene.lights {
                 let light = Light { origin: object.local_point(light.origin), ..*light };
+                let pipeline = if light.additive { additive(pipeline) } else { pipeline };
                 self.draw_light(pipeline, light, world, &self.visible.surfaces[run.clone()], uniforms);
             }
         }
@@ -180,6 +181,8 @@ impl<'a> Painter<'a> {
             }
             Content::RailCore(ends) => shapes::rail_core(mesh, self.camera.origin, ends, object.color),
             Content::Lightning(ends) => shapes::lightning(mesh, self.camera.origin, ends, object.color),
+            Content::RailRings(ends) => shapes::rail_rings(mesh, ends, object.color),
+            Content::Beam(ends) => shapes::tube(mesh, ends, object.color),
             Content::Polygon(corners) => {
                 let [a, b, c] = [0, 1, 2].map(|corner| corners[corner].position);
                 let corners =

@@ -1,6 +1,6 @@
 //! Geometry that is built anew for each frame, because it faces the camera.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_3, FRAC_PI_4};
 
 use glam::{Vec2, Vec3};
 use harena_scene::Axes;
@@ -14,6 +14,10 @@ pub const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 /// Half the width of each kind of beam.
 pub const RAIL_RADIUS: f32 = 6.0;
 pub const LIGHTNING_RADIUS: f32 = 8.0;
+pub const TUBE_RADIUS: f32 = 4.0;
+const RING_SPACING: f32 = 32.0;
+/// Enough for a shot across the largest map.
+const MAX_RINGS: usize = 512;
 /// The length of beam over which its texture repeats.
 const BEAM_REPEAT: f32 = 256.0;
 
@@ -48,6 +52,28 @@ pub fn lightning(mesh: &mut Mesh, eye: Vec3, [start, end]: [Vec3; 2], color: [u8
     for turn in 0..4 {
         let (sin, cos) = (turn as f32 * FRAC_PI_4).sin_cos();
         ribbon(mesh, [start, end], first * cos + square_to_it * sin, color);
+    }
+}
+
+/// The rings count from the far end, and stop short of both ends.
+pub fn rail_rings(mesh: &mut Mesh, [gun, target]: [Vec3; 2], color: [u8; 4]) {
+    let Some(along) = (gun - target).try_normalize() else { return };
+    let (left, up) = along.any_orthonormal_pair();
+    let count = ((gun.distance(target) / RING_SPACING) as usize).saturating_sub(1).clamp(1, MAX_RINGS);
+    for ring in (0..count).map(|ring| ring + usize::from(count > 1)) {
+        let center = target + along * RING_SPACING * ring as f32;
+        sprite(mesh, [along, left, up], center, TUBE_RADIUS * FRAC_1_SQRT_2, 0.0, color);
+    }
+}
+
+pub fn tube(mesh: &mut Mesh, [start, end]: [Vec3; 2], color: [u8; 4]) {
+    let Some(along) = (end - start).try_normalize() else { return };
+    let (left, up) = along.any_orthonormal_pair();
+    let spoke = |side: f32| left * (side * FRAC_PI_3).cos() + up * (side * FRAC_PI_3).sin();
+    for side in (0..6u8).map(f32::from) {
+        let [near, far] = [side, side + 1.0].map(|side| spoke(side) * TUBE_RADIUS);
+        let corners = [start + near, end + near, end + far, start + far];
+        fan(mesh, spoke(side + 0.5), corners.into_iter().zip(SQUARE.map(|at| Paint::new(at, color))));
     }
 }
 

@@ -60,13 +60,23 @@ fn the_visibility_set_and_closed_doors_hide_surfaces() {
 #[test]
 fn a_dynamic_light_brightens_the_walls_that_allow_it() {
     let mut studio = studio();
-    let light = Light { origin: Vec3::new(64.0, 0.0, 0.0), radius: 48.0, color: Vec3::X };
+    let light = Light { origin: Vec3::new(64.0, 0.0, 0.0), radius: 48.0, color: Vec3::X, additive: false };
     for (wall, lit) in [("grey", [200, 100, 100]), ("unlit", [100; 3])] {
         load(&mut studio, Map { lightmaps: [[100; 3]; 2], ..Map::new(wall) });
         studio
             .shoot_scene(&Scene { lights: vec![light], ..scene(&[]) })
             .shows(MIDDLE, lit)
             .shows((8, 16), [100; 3]);
+    }
+}
+
+#[test]
+fn an_additive_light_shows_even_on_a_black_wall() {
+    let mut studio = studio();
+    load(&mut studio, Map { lightmaps: [[0; 3]; 2], ..Map::new("grey") });
+    for (additive, lit) in [(false, BLACK), (true, RED)] {
+        let light = Light { origin: Vec3::X * 64.0, radius: 48.0, color: Vec3::X, additive };
+        studio.shoot_scene(&Scene { lights: vec![light], ..scene(&[]) }).shows(MIDDLE, lit);
     }
 }
 
@@ -148,7 +158,7 @@ fn absurd_numbers_spoil_no_later_frame() {
         });
         let mut absurd = scene(entities.as_flattened());
         absurd.view.time = i32::MAX;
-        absurd.lights.push(Light { origin: Vec3::X * 64.0, radius: number, color: vector });
+        absurd.lights.push(Light { origin: Vec3::X * 64.0, radius: number, color: vector, additive: true });
         studio.renderer.draw_scene(&absurd).unwrap();
         absurd.view.eye = Orientation { origin: vector, axes: [vector; 3] };
         studio.renderer.draw_scene(&absurd).unwrap();

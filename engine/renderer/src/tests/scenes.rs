@@ -145,3 +145,27 @@ fn beams_and_polygons_are_drawn_where_they_lie() {
     // The fourth ribbon of the lightning is edge on.
     studio.shoot_scene(&scene).shows((16, 8), [0, 60, 0]).shows(MIDDLE, [0, 180, 0]).shows((13, 26), BLUE);
 }
+
+#[test]
+fn a_tube_is_solid_and_rail_rings_are_seen_along_the_shot() {
+    let mut studio = studio();
+    let shader = Some(studio.shader("solid"));
+    let tube = entity(Shape::Beam(Vec3::new(64.0, -64.0, 32.0)), Vec3::new(64.0, 64.0, 32.0), shader);
+    let rings = entity(Shape::RailRings(Vec3::X * 128.0), Vec3::ZERO, shader);
+    studio
+        .shoot_scene(&scene(&[tube, rings]))
+        .shows((8, 8), WHITE)
+        .shows(MIDDLE, WHITE)
+        .shows((8, 16), BLACK);
+}
+
+#[test]
+fn frames_can_count_round_and_round() {
+    let mut studio = studio();
+    let shader = Some(studio.shader("solid"));
+    let model = Model { pose: Pose { from: 2, to: 4, fraction: 0.5 }, ..square(&mut studio) };
+    for (flags, expected) in [(EntityFlags::empty(), BLACK), (EntityFlags::WRAP_FRAMES, WHITE)] {
+        let square = Entity { flags, ..entity(Shape::Model(model), AHEAD, shader) };
+        studio.shoot_scene(&scene(&[square])).shows(MIDDLE, expected);
+    }
+}

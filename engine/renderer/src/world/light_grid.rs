@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use harena_formats::bsp;
-use harena_scene::Light;
+use harena_scene::{Illumination, Light};
 
 use crate::Settings;
 use crate::space::Compass;
@@ -18,32 +18,23 @@ const AT_RADIUS: f32 = 16.0 / 255.0;
 /// A dynamic light grows no stronger within this distance.
 const NEAREST_LIGHT: f32 = 16.0;
 
-/// Light from all around and from one direction, where 1 is full.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct Illumination {
-    pub ambient: Vec3,
-    pub directed: Vec3,
-    pub direction: Vec3,
+/// The light where there is no grid.
+pub fn without_grid(sun: Vec3, white: f32) -> Illumination {
+    let light = Vec3::splat(WITHOUT_GRID * white);
+    Illumination { ambient: light, directed: light, direction: sun }
 }
 
-impl Illumination {
-    pub fn without_grid(sun: Vec3, white: f32) -> Self {
-        let light = Vec3::splat(WITHOUT_GRID * white);
-        Self { ambient: light, directed: light, direction: sun }
+/// `still` with the least ambient light and the scene's dynamic lights added.
+pub fn finished(still: Illumination, point: Vec3, lights: &[Light], white: f32) -> Illumination {
+    let (mut directed, mut pull) = (still.directed, still.direction * still.directed.length());
+    for light in lights {
+        let offset = light.origin - point;
+        let strength = AT_RADIUS * (light.radius / offset.length().max(NEAREST_LIGHT)).powi(2);
+        directed += light.color * strength;
+        pull += offset.normalize_or_zero() * strength;
     }
-
-    /// With the least ambient light and the scene's dynamic lights added.
-    pub fn finished(self, point: Vec3, lights: &[Light], white: f32) -> Self {
-        let (mut directed, mut pull) = (self.directed, self.direction * self.directed.length());
-        for light in lights {
-            let offset = light.origin - point;
-            let strength = AT_RADIUS * (light.radius / offset.length().max(NEAREST_LIGHT)).powi(2);
-            directed += light.color * strength;
-            pull += offset.normalize_or_zero() * strength;
-        }
-        let ambient = (self.ambient + LEAST_AMBIENT * white).min(Vec3::splat(white));
-        Self { ambient, directed, direction: pull.normalize_or_zero() }
-    }
+    let ambient = (still.ambient + LEAST_AMBIENT * white).min(Vec3::splat(white));
+    Illumination { ambient, directed, direction: pull.normalize_or_zero() }
 }
 
 pub struct LightGrid {

@@ -1,6 +1,7 @@
 //! The `audio` interface, for cgame and ui.
 
 use harena_formats::text::narrow;
+use harena_scene::Drawable;
 use wasmtime::Result;
 
 use super::bindings::{assets, audio as wit, graphics};
@@ -37,7 +38,9 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
         self.syscall("update", |Engine { host, .. }| {
             host.update_sound(&Soundscape {
                 listener: host::entity(listener)?,
-                ears: orientation(ears).ok_or_else(|| Violation("the ears are not finite".to_owned()))?,
+                ears: Some(orientation(ears))
+                    .filter(Drawable::is_drawable)
+                    .ok_or_else(|| Violation("the ears are not finite".to_owned()))?,
                 emitters: emitters.into_iter().map(emitter).collect::<Checked<_>>()?,
                 loops: loops.iter().map(|it| Ok((it.sound, emitter(it.emitter)?))).collect::<Checked<_>>()?,
             })

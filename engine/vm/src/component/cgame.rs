@@ -54,6 +54,11 @@ fn dispatch(cgame: &Cgame, store: &mut wasmtime::Store<CgameContext>, call: Cgam
         CgameCall::DrawFrame(time) => cgame.call_draw_frame(store, time)?.into(),
         CgameCall::ConsoleCommand(words) => cgame.call_console_command(store, words)?.into(),
         CgameCall::Shutdown => cgame.call_shutdown(store)?.into(),
+        CgameCall::Key(..)
+        | CgameCall::Motion(_)
+        | CgameCall::Release
+        | CgameCall::CrosshairPlayer
+        | CgameCall::LastAttacker => Reply::Nothing,
     })
 }
 
@@ -99,7 +104,7 @@ impl connection::Host for CgameContext {
 
     fn set_input(&mut self, weapon: u8, sensitivity: f32) -> Result<()> {
         self.syscall("set-input", |Engine { host, .. }| {
-            host.set_input(weapon, if sensitivity.is_finite() { sensitivity } else { 1.0 });
+            host.set_input(weapon, sensitivity);
             Ok(())
         })
     }

@@ -1,10 +1,10 @@
 //! The `graphics` interface, for cgame and ui.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use harena_formats::text::narrow;
 use harena_scene::{
-    Axes, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Quad, Rect, Scene,
-    ShaderId, ShaderUse, Shape, SkinId, Vertex, View,
+    Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Quad, Rect,
+    Scene, ShaderId, ShaderUse, Shape, SkinId, Vertex, View,
 };
 use wasmtime::Result;
 
@@ -67,8 +67,7 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
 
     fn tag(&mut self, model: u32, at: wit::Pose, name: String) -> Result<Option<wit::Orientation>> {
         self.syscall("tag", |Engine { host, .. }| {
-            let at = pose(at).unwrap_or(Pose { from: at.to, to: at.to, fraction: 0.0 });
-            let tag = host.tag(ModelId(model), at, &narrow(name))?;
+            let tag = host.tag(ModelId(model), pose(at), &narrow(name))?;
             Ok(tag.map(|tag| wit::Orientation {
                 origin: tag.origin.into(),
                 axes: tag.axes.map(Into::into).into(),
@@ -86,52 +85,41 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
         self.syscall("draw-scene", |Engine { host, .. }| {
             host.draw_scene(&Scene {
                 view: view(&camera)?,
-                entities: entities.iter().filter_map(entity).collect(),
-                polygons: polygons.iter().filter_map(polygon).collect(),
-                lights: lights.iter().filter_map(light).collect(),
+                entities: entities.iter().map(entity).filter(Entity::is_drawable).collect(),
+                polygons: polygons.iter().map(polygon).filter(Polygon::is_drawable).collect(),
+                lights: lights.iter().map(light).filter(Light::is_drawable).collect(),
             })
         })
     }
 
     fn draw_quads(&mut self, quads: Vec<wit::Quad>) -> Result<()> {
         self.syscall("draw-quads", |Engine { host, .. }| {
-            host.draw_quads(&quads.iter().filter_map(quad).collect::<Vec<_>>())
+            host.draw_quads(&quads.iter().map(quad).filter(Quad::is_drawable).collect::<Vec<_>>())
         })
     }
 }
 
 fn view(view: &wit::View) -> Checked<View> {
     let hidden_areas = view.hidden_areas.as_ref().map(|mask| padded("hidden-areas", mask)).transpose()?;
-    let checked = || {
-        let fov = vec2(view.fov).filter(|fov| fov.min_element() > 0.0 && fov.max_element() < 180.0)?;
-        Some(View {
-            viewport: rect(view.viewport)?,
-            fov,
-            eye: orientation(view.eye)?,
-            time: view.time,
-            hidden_areas,
-        })
-    };
-    checked()
+    let (viewport, fov, eye) = (rect(view.viewport), vec2(view.fov), orientation(view.eye));
+    Some(View { viewport, fov, eye, time: view.time, hidden_areas })
+        .filter(View::is_drawable)
         .ok_or_else(|| Violation("the view is not finite, or its field is not between 0 and 180".to_owned()))
 }
 
-// Each of these gives `None` for a number that is not finite.
-
-fn entity(entity: &wit::Entity) -> Option<Entity> {
-    let shape = match &entity.form {
+fn entity(entity: &wit::Entity) -> Entity {
+    let shape = match entity.form {
         wit::Form::Model(model) => Shape::Model(Model {
             id: ModelId(model.id),
-            axes: axes(model.axes)?,
-            pose: pose(model.pose)?,
+            axes: axes(model.axes),
+            pose: pose(model.pose),
             skin: model.skin.map(SkinId),
-            lighting_origin: vec3(model.lighting_origin)?,
+            variant: 0,
+            lighting_origin: model.lighting_origin.into(),
         }),
-        wit::Form::Sprite(sprite) => {
-            Shape::Sprite { radius: float(sprite.radius)?, rotation: float(sprite.rotation)? }
-        }
-        wit::Form::RailCore(end) => Shape::RailCore(vec3(*end)?),
-        wit::Form::Lightning(end) => Shape::Lightning(vec3(*end)?),
+        wit::Form::Sprite(sprite) => Shape::Sprite { radius: sprite.radius, rotation: sprite.rotation },
+        wit::Form::RailCore(end) => Shape::RailCore(end.into()),
+        wit::Form::Lightning(end) => Shape::Lightning(end.into()),
     };
     let flags = [
         (wit::EntityFlags::MIN_LIGHT, EntityFlags::MIN_LIGHT),
@@ -139,9 +127,9 @@ fn entity(entity: &wit::Entity) -> Option<Entity> {
         (wit::EntityFlags::FIRST_PERSON, EntityFlags::FIRST_PERSON),
         (wit::EntityFlags::DEPTH_HACK, EntityFlags::DEPTH_HACK),
     ];
-    Some(Entity {
+    Entity {
         shape,
-        origin: vec3(entity.origin)?,
+        origin: entity.origin.into(),
         shader: entity.shader.map(ShaderId),
         color: entity.color.to_le_bytes(),
         shader_start: entity.shader_start,
@@ -149,55 +137,47 @@ fn entity(entity: &wit::Entity) -> Option<Entity> {
             .into_iter()
             .filter_map(|(theirs, ours)| entity.flags.contains(theirs).then_some(ours))
             .collect(),
-    })
+    }
 }
 
-fn polygon(polygon: &wit::Polygon) -> Option<Polygon> {
-    let vertex = |vertex: &wit::Vertex| {
-        let (position, texture) = (vec3(vertex.position)?, vec2(vertex.texture)?);
-        Some(Vertex { position, texture, color: vertex.color.to_le_bytes() })
+fn polygon(polygon: &wit::Polygon) -> Polygon {
+    let vertex = |vertex: &wit::Vertex| Vertex {
+        position: vertex.position.into(),
+        texture: vec2(vertex.texture),
+        color: vertex.color.to_le_bytes(),
     };
-    let vertices = polygon.vertices.iter().map(vertex).collect::<Option<_>>()?;
-    Some(Polygon { shader: ShaderId(polygon.shader), vertices })
+    Polygon { shader: ShaderId(polygon.shader), vertices: polygon.vertices.iter().map(vertex).collect() }
 }
 
-fn light(light: &wit::Light) -> Option<Light> {
-    Some(Light { origin: vec3(light.origin)?, radius: float(light.radius)?, color: vec3(light.color)? })
+fn light(light: &wit::Light) -> Light {
+    Light { origin: light.origin.into(), radius: light.radius, color: light.color.into(), additive: false }
 }
 
-fn quad(quad: &wit::Quad) -> Option<Quad> {
-    Some(Quad {
-        rect: rect(quad.rect)?,
-        texture: [vec2(quad.texture.0)?, vec2(quad.texture.1)?],
+fn quad(quad: &wit::Quad) -> Quad {
+    Quad {
+        rect: rect(quad.rect),
+        texture: [vec2(quad.texture.0), vec2(quad.texture.1)],
         color: quad.color.to_le_bytes(),
         shader: quad.shader.map(ShaderId),
-    })
+    }
 }
 
-pub fn orientation(orientation: wit::Orientation) -> Option<Orientation> {
-    Some(Orientation { origin: vec3(orientation.origin)?, axes: axes(orientation.axes)? })
+pub fn orientation(orientation: wit::Orientation) -> Orientation {
+    Orientation { origin: orientation.origin.into(), axes: axes(orientation.axes) }
 }
 
-fn axes((forward, left, up): wit::Axes) -> Option<Axes> {
-    Some([vec3(forward)?, vec3(left)?, vec3(up)?])
+fn axes((forward, left, up): wit::Axes) -> Axes {
+    [forward.into(), left.into(), up.into()]
 }
 
-fn pose(pose: wit::Pose) -> Option<Pose> {
-    Some(Pose { from: pose.from, to: pose.to, fraction: float(pose.fraction)? })
+fn pose(pose: wit::Pose) -> Pose {
+    Pose { from: pose.from, to: pose.to, fraction: pose.fraction }
 }
 
-fn rect(rect: wit::Rect) -> Option<Rect> {
-    Some(Rect { position: vec2(rect.position)?, size: vec2(rect.size)? })
+fn rect(rect: wit::Rect) -> Rect {
+    Rect { position: vec2(rect.position), size: vec2(rect.size) }
 }
 
-fn vec3(vector: geometry::Vec3) -> Option<Vec3> {
-    Some(Vec3::from(vector)).filter(|vector| vector.is_finite())
-}
-
-fn vec2(vector: wit::Vec2) -> Option<Vec2> {
-    Some(Vec2::new(float(vector.x)?, float(vector.y)?))
-}
-
-fn float(number: f32) -> Option<f32> {
-    number.is_finite().then_some(number)
+fn vec2(vector: wit::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
 }

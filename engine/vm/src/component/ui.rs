@@ -59,6 +59,7 @@ fn dispatch(ui: &Ui, store: &mut wasmtime::Store<UiContext>, call: UiCall<'_>) -
         UiCall::Draw(time) => ui.call_draw(store, time)?.into(),
         UiCall::ConsoleCommand(words) => ui.call_console_command(store, words)?.into(),
         UiCall::Shutdown => ui.call_shutdown(store)?.into(),
+        UiCall::Motion(_) | UiCall::DrawConnecting { .. } => Reply::Nothing,
     })
 }
 

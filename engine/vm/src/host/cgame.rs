@@ -1,10 +1,30 @@
 //! The client, as a cgame sees it.
 
+use glam::Vec3;
 use harena_collision::CollisionMap;
 use harena_common::Common;
 use harena_protocol::{Snapshot, UserCommand};
+use harena_scene::Illumination;
 
-use super::{Checked, MediaHost};
+use super::{Checked, KeyHost, MediaHost};
+
+/// How many user commands prediction can look back over.
+pub const INPUT_HISTORY: usize = 64;
+
+/// The latest number of each thing that is counted in a match; 0 before the first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Progress {
+    /// The latest message from the server.
+    pub message: i32,
+    /// The latest snapshot, which has the number of its message.
+    pub snapshot: i32,
+    /// That snapshot's level time.
+    pub snapshot_time: i32,
+    /// The last server command that the configstrings take account of.
+    pub server_command: i32,
+    /// The latest user command.
+    pub user_command: i32,
+}
 
 /// A reliable message from the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,16 +36,26 @@ pub enum ServerCommand {
 }
 
 /// The client, as a cgame sees it.
-pub trait CgameHost: MediaHost {
+pub trait CgameHost: MediaHost + KeyHost {
     /// The loaded map.
     fn map(&self) -> Checked<&CollisionMap>;
+    /// The map's entities, as its file has them.
+    fn entity_text(&self) -> &str;
+    /// The light that falls on a model at `point`, if the map says.
+    fn light_at(&self, point: Vec3) -> Option<Illumination>;
+    /// How far the match has come.
+    fn progress(&self) -> Progress;
+    /// A recent snapshot, if it came, and the ping when it did.
+    fn snapshot(&self, number: i32) -> Option<&(Snapshot, i32)>;
+    /// Takes a recent server command. The early pieces of a long configstring have numbers but give nothing.
+    fn server_command(&mut self, common: &mut Common, number: i32) -> Option<ServerCommand>;
     /// The oldest snapshot not yet taken, and the ping when it arrived.
     fn next_snapshot(&mut self) -> Option<(Snapshot, i32)>;
     /// Takes the next server command, unless its number is past `sequence`.
     fn next_server_command(&mut self, common: &mut Common, sequence: i32) -> Option<ServerCommand>;
     /// A configstring, by an index that is in range.
     fn configstring(&self, index: usize) -> &str;
-    /// The latest user commands, oldest first.
+    /// The latest user commands, up to [`INPUT_HISTORY`] of them, oldest first.
     fn user_commands(&self) -> &[UserCommand];
     /// Sets the weapon of later user commands, and a factor on mouse sensitivity.
     fn set_input(&mut self, weapon: u8, sensitivity: f32);

@@ -67,6 +67,8 @@ pub trait MediaHost: Any {
     fn draw_scene(&mut self, scene: &Scene) -> Checked;
     /// Draws pictures.
     fn draw_quads(&mut self, quads: &[Quad]) -> Checked;
+    /// Shows what has been drawn so far and starts afresh, for a module that loads in one long call.
+    fn show_progress(&mut self, common: &mut Common) -> Checked;
     /// Loads a sound.
     fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError>;
     /// Starts a sound.

@@ -1,0 +1,163 @@
+//! What the server has said of one map, and the input that it has been sent.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use harena_common::Common;
+use harena_console::Args;
+use harena_formats::info::Info;
+use harena_protocol::{
+    Configstrings, Gamestate, PlayerState, SNAPSHOT_HISTORY, Snapshot, SnapshotFlags, UserCommand,
+    parse_configstring_command,
+};
+use harena_vm::host::{INPUT_HISTORY, Progress, ServerCommand};
+
+use crate::clock::Clock;
+
+/// How many server commands are kept. A cgame that leaves more than this untaken loses the oldest.
+const COMMAND_HISTORY: usize = 1024;
+
+/// Cgame takes snapshots and commands either in turn or by number, so both are kept a while after that.
+pub(crate) struct Session {
+    pub client: u8,
+    /// As of the last server command that cgame took.
+    pub configstrings: Configstrings,
+    /// Whether the map and cgame are yet to be loaded for it.
+    pub is_new: bool,
+    /// From the first snapshot on.
+    pub clock: Option<Clock>,
+    pub input: Vec<UserCommand>,
+    /// The player in the newest snapshot.
+    pub player: PlayerState,
+    pub server_id: i32,
+    pub latest_message: i32,
+    commands: VecDeque<(i32, String)>,
+    taken_command: i32,
+    /// Each with the ping when it came.
+    snapshots: VecDeque<(Snapshot, i32)>,
+    taken_snapshot: Option<i32>,
+    /// The time of the snapshot that came since the last frame.
+    arrived: Option<i32>,
+    /// For each of `input`, its level time and when it was sent.
+    sent_at: VecDeque<(i32, Duration)>,
+    inputs_made: i32,
+}
+
+impl Session {
+    pub fn new(gamestate: Gamestate) -> Self {
+        Self {
+            client: gamestate.client,
+            server_id: gamestate.configstrings.server_id(),
+            configstrings: gamestate.configstrings,
+            is_new: true,
+            clock: None,
+            input: Vec::new(),
+            player: PlayerState::default(),
+            latest_message: 0,
+            commands: VecDeque::new(),
+            taken_command: gamestate.command_sequence,
+            snapshots: VecDeque::new(),
+            taken_snapshot: None,
+            arrived: None,
+            sent_at: VecDeque::new(),
+            inputs_made: 0,
+        }
+    }
+
+    pub fn map_name(&self) -> String {
+        let serverinfo = Info::parse(self.configstrings.get(Configstrings::SERVER_INFO));
+        serverinfo.get("mapname").unwrap_or_default().to_owned()
+    }
+
+    /// Moves the clock, and returns whether this was its start.
+    pub fn advance(&mut self, elapsed: i32) -> bool {
+        match (&mut self.clock, self.arrived.take()) {
+            (Some(clock), arrived) => clock.advance(elapsed, arrived),
+            (None, Some(time)) => {
+                self.clock = Some(Clock::starting_at(time));
+                return true;
+            }
+            (None, None) => {}
+        }
+        false
+    }
+
+    pub fn progress(&self) -> Progress {
+        let newest = self.snapshots.back().map(|(snapshot, _)| snapshot);
+        Progress {
+            message: self.latest_message,
+            snapshot: newest.map_or(0, |snapshot| snapshot.number),
+            snapshot_time: newest.map_or(0, |snapshot| snapshot.server_time),
+            server_command: self.taken_command,
+            user_command: self.inputs_made,
+        }
+    }
+
+    pub fn snapshot(&self, number: i32) -> Option<&(Snapshot, i32)> {
+        self.snapshots.iter().rfind(|(snapshot, _)| snapshot.number == number)
+    }
+
+    pub fn next_snapshot(&mut self) -> Option<(Snapshot, i32)> {
+        let next = self.snapshots.iter().find(|(snapshot, _)| Some(snapshot.number) > self.taken_snapshot)?;
+        self.taken_snapshot = Some(next.0.number);
+        Some(next.clone())
+    }
+
+    pub fn command(&mut self, common: &mut Common, number: i32) -> Option<ServerCommand> {
+        let (_, text) = self.commands.iter().rfind(|(sequence, _)| *sequence == number)?;
+        self.taken_command = number;
+        let Some((index, value)) = parse_configstring_command(text) else {
+            return Some(ServerCommand::Words(Args::parse(text).words().to_vec()));
+        };
+        match self.configstrings.set(index, value) {
+            Ok(()) => Some(ServerCommand::Configstring(index as u16)),
+            Err(error) => {
+                common.warn(format_args!("from the server: {error}"));
+                Some(ServerCommand::Words(Vec::new()))
+            }
+        }
+    }
+
+    pub fn next_command(&mut self, common: &mut Common, up_to: i32) -> Option<ServerCommand> {
+        let next = self.commands.partition_point(|(sequence, _)| *sequence <= self.taken_command);
+        let &(number, _) = self.commands.get(next).filter(|(sequence, _)| *sequence <= up_to)?;
+        self.command(common, number)
+    }
+
+    pub fn keep_command(&mut self, common: &mut Common, sequence: i32, text: String) {
+        // The server ignores our input until we quote its new id, so that cannot wait for cgame.
+        if let Some((Configstrings::SYSTEM_INFO, systeminfo)) = parse_configstring_command(&text) {
+            self.server_id =
+                Info::parse(systeminfo).get("sv_serverid").map_or(0, harena_console::leading_int);
+        }
+        if self.commands.len() == COMMAND_HISTORY {
+            self.next_command(common, self.commands[0].0);
+            self.commands.pop_front();
+        }
+        self.commands.push_back((sequence, text));
+    }
+
+    pub fn keep_snapshot(&mut self, snapshot: Snapshot, now: Duration) {
+        if snapshot.flags.contains(SnapshotFlags::NOT_ACTIVE) {
+            return;
+        }
+        let answered = self.sent_at.iter().rfind(|(time, _)| *time <= snapshot.player.command_time);
+        let ping = answered.map_or(999, |(_, sent)| now.saturating_sub(*sent).as_millis().min(999) as i32);
+        if self.snapshots.len() == SNAPSHOT_HISTORY {
+            self.snapshots.pop_front();
+        }
+        self.arrived = Some(snapshot.server_time);
+        self.player = snapshot.player;
+        self.snapshots.push_back((snapshot, ping));
+    }
+
+    pub fn record(&mut self, input: UserCommand, now: Duration) {
+        if self.input.len() == INPUT_HISTORY {
+            self.input.remove(0);
+            self.sent_at.pop_front();
+        }
+        self.input.push(input);
+        self.sent_at.push_back((input.server_time, now));
+        self.inputs_made = self.inputs_made.wrapping_add(1);
+    }
+}

@@ -1,0 +1,86 @@
+//! The cgame's traps for sounds that have a place.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use harena_protocol::{ENTITY_WORLD, MAX_ENTITIES};
+use harena_scene::{Drawable, Orientation};
+use harena_vm::host::{Checked, SoundSource, Soundscape};
+
+use super::Cgame;
+use crate::media::Asset;
+use crate::trap::Trap;
+
+/// What goes to the host when the listener is next placed, by entity.
+#[derive(Default)]
+pub(super) struct Sounds {
+    loops: BTreeMap<u16, Loop>,
+    moved: BTreeMap<u16, Vec3>,
+}
+
+struct Loop {
+    sound: u32,
+    origin: Vec3,
+    /// Whether it outlasts the frame.
+    lasting: bool,
+}
+
+impl Trap<'_, Cgame> {
+    /// A place or null, an entity, a channel and a sound. With a place, the entity need not exist.
+    pub(super) fn start_sound(&mut self) -> Checked {
+        let source = match self.memory.read_optional::<Vec3>(self.args[0])? {
+            Some(origin) if !origin.is_finite() => return Ok(()),
+            Some(origin) => SoundSource::Point((self.emitter(1).unwrap_or(ENTITY_WORLD), origin)),
+            None => SoundSource::Entity(self.emitter(1)?),
+        };
+        self.play(self.args[3], source, self.args[2])
+    }
+
+    /// A flag for whether the lasting ones go too.
+    pub(super) fn clear_loops(&mut self) {
+        let all = self.flag(0);
+        self.world.sounds.loops.retain(|_, looped| looped.lasting && !all);
+    }
+
+    /// An entity, its place, a velocity that is not used, and a sound.
+    pub(super) fn add_loop(&mut self, lasting: bool) -> Checked {
+        let (entity, origin) = (self.emitter(0)?, self.vector(1)?);
+        if let Some(sound) = self.asset(Asset::Sound, self.args[3]).filter(|_| origin.is_finite()) {
+            self.world.sounds.loops.insert(entity, Loop { sound, origin, lasting });
+        }
+        Ok(())
+    }
+
+    pub(super) fn stop_loop(&mut self) -> Checked {
+        self.emitter(0).map(|entity| _ = self.world.sounds.loops.remove(&entity))
+    }
+
+    pub(super) fn place_entity(&mut self) -> Checked {
+        let (entity, origin) = (self.emitter(0)?, self.vector(1)?);
+        if origin.is_finite() {
+            self.world.sounds.moved.insert(entity, origin);
+            self.world.sounds.loops.entry(entity).and_modify(|looped| looped.origin = origin);
+        }
+        Ok(())
+    }
+
+    /// The listener's entity, place and axes.
+    pub(super) fn place_listener(&mut self) -> Checked {
+        let listener = self.emitter(0)?;
+        let ears = Orientation { origin: self.vector(1)?, axes: self.memory.read(self.args[2])? };
+        if !ears.is_drawable() {
+            return Ok(());
+        }
+        let Sounds { loops, moved } = &mut self.world.sounds;
+        self.host.update_sound(&Soundscape {
+            listener,
+            ears,
+            emitters: std::mem::take(moved).into_iter().collect(),
+            loops: loops.iter().map(|(&entity, looped)| (looped.sound, (entity, looped.origin))).collect(),
+        })
+    }
+
+    fn emitter(&self, argument: usize) -> Checked<u16> {
+        self.index(argument, "entity", MAX_ENTITIES).map(|number| number as u16)
+    }
+}

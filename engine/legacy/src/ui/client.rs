@@ -1,0 +1,67 @@
+//! The ui's traps for the client's connection and its console.
+
+use bytemuck::{Pod, Zeroable};
+use harena_protocol::MAX_CONFIGSTRINGS;
+use harena_vm::host::{Checked, Phase};
+
+use super::Ui;
+use crate::memory::fill;
+use crate::trap::Trap;
+
+/// The word that asks for console text to run after all the rest.
+const LAST: i32 = 2;
+/// Text with an open quote is held back until it is this long.
+const MAX_UNFINISHED: usize = 1024;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct RawClientState {
+    phase: i32,
+    attempts: i32,
+    slot: i32,
+    server: [u8; 1024],
+    /// The news of the day, and why the server refuses us.
+    messages: [[u8; 1024]; 2],
+}
+
+impl Trap<'_, Ui> {
+    pub(super) fn client_state(&mut self) -> Checked {
+        let phase = match self.host.phase() {
+            Phase::Disconnected => 1,
+            Phase::Connecting => 5,
+            Phase::Loading => 7,
+            Phase::Playing => 8,
+        };
+        let slot = self.host.slot().unwrap_or(0).into();
+        let mut state = RawClientState { phase, slot, ..RawClientState::zeroed() };
+        fill(&mut state.server, self.host.server_name());
+        self.memory.write(self.args[0], &state)
+    }
+
+    /// An index, a buffer and its size. Answers whether the string is set.
+    pub(super) fn configstring(&mut self) -> Checked<bool> {
+        let Ok(index) = self.index(0, "configstring", MAX_CONFIGSTRINGS) else { return Ok(false) };
+        let value = self.host.configstring(index);
+        self.memory.write_string(self.args[1], self.args[2], value)?;
+        Ok(!value.is_empty())
+    }
+
+    /// Like [`Self::execute_text`], but menus give a quoted message in several pieces.
+    pub(super) fn execute_piece(&mut self) -> Checked {
+        if self.args[0] != LAST {
+            return self.execute_text();
+        }
+        let piece = self.string(1)?;
+        let text = &mut self.world.unfinished;
+        text.push_str(&piece);
+        if text.ends_with('\n') || text.matches('"').count().is_multiple_of(2) || text.len() >= MAX_UNFINISHED
+        {
+            self.finish_text();
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_text(&mut self) {
+        self.common.queue(&std::mem::take(&mut self.world.unfinished), self.services.rights());
+    }
+}
