@@ -10,6 +10,8 @@ pub mod mods;
 #[cfg(test)]
 mod client;
 #[cfg(test)]
+mod legacy;
+#[cfg(test)]
 mod maps;
 #[cfg(test)]
 mod pictures;

@@ -8,7 +8,7 @@ use screen::Screen;
 use crate::pictures;
 
 /// A place on oa_dm1, and the yaw, from which a straight walk leads over armour shards.
-const BEFORE_THE_ARMOR: &str = "-700 766 30 0";
+const BEFORE_THE_ARMOR: &str = "-560 768 30 0";
 
 /// The number after `name` in the line that `printstatus` gives, if the player is in a match.
 fn status(screen: &mut Screen, name: &str) -> Option<i32> {
@@ -56,8 +56,8 @@ fn a_player_goes_from_the_menu_into_a_map_walks_picks_up_armor_and_shoots() {
 
     screen.xdotool("keydown w");
     screen.wait_for("the armor", |screen| status(screen, "armor").is_some_and(|armor| armor > 0));
+    screen.wait_for("the walk", |screen| view(screen).0.distance(start) > 200.0);
     screen.xdotool("keyup w");
-    assert!(view(&mut screen).0.distance(start) > 40.0);
     screen.wait_for("a new view", |screen| pictures::difference(&before, &screen.picture()) > 0.1);
 
     // 200 counts at sensitivity 5 and 0.022 degrees a count.

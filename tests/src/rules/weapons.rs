@@ -50,6 +50,23 @@ fn each_weapon_does_its_damage_in_one_shot() {
 }
 
 #[test]
+fn an_outside_module_changes_the_rules_with_no_rebuild_of_the_engine() {
+    let (mut arena, ana, bo) = duel(Stage::new(), MACHINEGUN, 100.0);
+    arena.shoot(ana, bo);
+    assert_eq!((arena[bo].health(), arena[ana].score()), (93, 0));
+
+    std::fs::create_dir(arena.home.path("baseoa/vm")).unwrap();
+    std::fs::write(arena.home.path("baseoa/vm/qagame.wasm"), crate::mods::component("one_hit")).unwrap();
+    arena.operate("map_restart 0");
+    arena.run_for(500);
+    arena.stand(bo, 100.0, 0.0);
+    arena.stand(ana, 0.0, 0.0);
+    arena.shoot(ana, bo);
+
+    assert!(arena[bo].health() < 0 && arena[ana].score() == 1);
+}
+
+#[test]
 fn the_gauntlet_and_lightning_do_not_reach_far() {
     for (weapon, distance) in [(GAUNTLET, 80.0), (LIGHTNING, 820.0)] {
         let (mut arena, ana, bo) = duel(Stage::new(), weapon, distance);

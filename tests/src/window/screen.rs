@@ -109,7 +109,14 @@ impl Screen {
             if began.elapsed() > PATIENCE || self.game.0.try_wait().unwrap().is_some() {
                 let kept = home::target_folder().join("window-test.png");
                 self.picture().save(&kept).unwrap();
-                panic!("gave up waiting for {what}; the screen is in {}\n{}", kept.display(), self.console());
+                let mut lines: Vec<String> =
+                    self.console().replace("ANSWERED\n", "").lines().map(Into::into).collect();
+                lines.dedup();
+                panic!(
+                    "gave up waiting for {what}; the screen is in {}\n{}",
+                    kept.display(),
+                    lines.join("\n")
+                );
             }
             thread::sleep(Duration::from_millis(20));
         }

@@ -31,7 +31,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     let mut steps = Steps::default();
 
     steps.run("Set-up", || install_tools(workspace, peers.is_some(), probes.is_some()))?;
-    steps.run("OpenArena's source", || source::fetch(workspace).map(drop))?;
+    steps.run("Real mods", || source::fetch(workspace))?;
     steps.run("Formatting", || cargo("fmt --all --check"))?;
     steps.run("Build", || setup::build(workspace))?;
     steps.run("Game data", || setup::game_data(workspace))?;

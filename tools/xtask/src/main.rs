@@ -23,7 +23,7 @@ usage: cargo xtask COMMAND
     play [ENGINE ARGUMENTS]   Install what is missing, build, and start the game
     test                      Install what is missing, build, and run every check
     bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks
-    source                    Fetch OpenArena's C source, which some tests build";
+    source                    Fetch the real mods that some tests build and play";
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
@@ -45,10 +45,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
             bail!("test takes no arguments; for one test, run: cargo test --release --workspace NAME")
         }
         Some("bench") => bench(&Workspace::locate()?, rest),
-        Some("source") if rest.is_empty() => {
-            println!("OpenArena's source is in {}", source::fetch(&Workspace::locate()?)?.display());
-            Ok(())
-        }
+        Some("source") if rest.is_empty() => source::fetch(&Workspace::locate()?),
         Some("source") => bail!("source takes no arguments"),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

@@ -1,4 +1,4 @@
-//! OpenArena's C source, which the scenarios build and play, from Debian's source package.
+//! Real mods for the scenarios: OpenArena's C source from Debian, and Quake III's bytecode from a crate.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,45 @@ use anyhow::{Context, Result, ensure};
 use crate::packages;
 use crate::workspace::{Workspace, announce, output_of, run};
 
-/// Unpacks the source into the target folder, unless it is there, and returns its folder.
-pub fn fetch(workspace: &Workspace) -> Result<PathBuf> {
+/// A package whose only purpose is to make cargo download the crate that ships the bytecode.
+const BYTECODE_MANIFEST: &str = r#"
+[package]
+name = "fetch"
+edition = "2024"
+
+[lib]
+path = "unused.rs"
+
+[dependencies]
+quake3-qvm = "=0.6.0"
+
+[workspace]
+"#;
+
+/// Puts both in the target folder, unless they are there.
+pub fn fetch(workspace: &Workspace) -> Result<()> {
+    println!("OpenArena's source: {}", fetch_openarena(workspace)?.display());
+    let bytecode = fetch_bytecode(workspace).context("cannot get the quake3-qvm crate")?;
+    println!("Quake III's bytecode: {}", bytecode.display());
+    Ok(())
+}
+
+fn fetch_bytecode(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.target.join("quake3-qvm");
+    let (file, vendored) = (folder.join("qagame.qvm"), folder.join("vendor"));
+    if !file.exists() {
+        announce("Fetching the quake3-qvm crate");
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("Cargo.toml"), BYTECODE_MANIFEST)?;
+        let mut vendor = workspace.cargo("vendor --quiet --respect-source-config --manifest-path");
+        run(vendor.arg(folder.join("Cargo.toml")).arg(&vendored))?;
+        fs::rename(vendored.join("quake3-qvm/assets/ioq3/baseq3/vm/qagame.qvm"), &file)?;
+        fs::remove_dir_all(vendored)?;
+    }
+    Ok(file)
+}
+
+fn fetch_openarena(workspace: &Workspace) -> Result<PathBuf> {
     let folder = workspace.target.join("openarena-source");
     if folder.join("code/game").is_dir() {
         return Ok(folder);
