@@ -33,7 +33,7 @@ pub(super) fn cvars(common: &mut Common, Command { args, rights }: &Command) {
 pub(super) fn commands(common: &mut Common, Command { args, .. }: &Command) {
     let lines = common.commands.iter().filter(|known| matches(args.get(1), &known.name)).map(|known| {
         match known.modules.first() {
-            Some(module) => format!("{:<20} ({module} module)", known.name),
+            Some(module) => format!("{:<20} {} ({module})", known.name, known.help),
             None => format!("{:<20} {}", known.name, known.help),
         }
     });
