@@ -55,13 +55,13 @@ pub fn lightning(mesh: &mut Mesh, eye: Vec3, [start, end]: [Vec3; 2], color: [u8
     }
 }
 
-/// The rings count from the far end, and stop short of both ends.
+/// The rings face the gun. They count from the far end, and stop short of both ends.
 pub fn rail_rings(mesh: &mut Mesh, [gun, target]: [Vec3; 2], color: [u8; 4]) {
-    let Some(along) = (gun - target).try_normalize() else { return };
+    let Some(along) = (target - gun).try_normalize() else { return };
     let (left, up) = along.any_orthonormal_pair();
     let count = ((gun.distance(target) / RING_SPACING) as usize).saturating_sub(1).clamp(1, MAX_RINGS);
     for ring in (0..count).map(|ring| ring + usize::from(count > 1)) {
-        let center = target + along * RING_SPACING * ring as f32;
+        let center = target - along * RING_SPACING * ring as f32;
         sprite(mesh, [along, left, up], center, TUBE_RADIUS * FRAC_1_SQRT_2, 0.0, color);
     }
 }
