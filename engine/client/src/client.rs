@@ -257,6 +257,7 @@ impl Client {
     }
 
     fn load(&mut self, common: &mut Shared) {
+        let is_loading = !self.modules.is_loaded();
         if let Some(session) = self.stage.session().filter(|session| session.is_new) {
             let (map, client) = (session.map_name(), session.client);
             if session.clock.is_none() {
@@ -273,6 +274,9 @@ impl Client {
             }
         }
         self.modules.load_some(common, &mut self.stage);
+        if is_loading {
+            self.quiet_before = common.now();
+        }
         self.check_modules(common);
     }
 

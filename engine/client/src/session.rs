@@ -107,7 +107,13 @@ impl Session {
         let (_, text) = self.commands.iter().rfind(|(sequence, _)| *sequence == number)?;
         self.taken_command = number;
         let Some((index, value)) = parse_configstring_command(text) else {
-            return Some(ServerCommand::Words(Args::parse(text).words().to_vec()));
+            let command = Args::parse(text);
+            if command.name() == "map_restart" {
+                // Prediction must not replay the last match's input in the new one.
+                self.input.clear();
+                self.sent_at.clear();
+            }
+            return Some(ServerCommand::Words(command.words().to_vec()));
         };
         match self.configstrings.set(index, value) {
             Ok(()) => Some(ServerCommand::Configstring(index as u16)),
