@@ -1,5 +1,7 @@
 //! QVMs and C mods.
 
+mod client;
+mod client_traps;
 mod game;
 mod traps;
 
