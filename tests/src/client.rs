@@ -136,6 +136,38 @@ fn the_match_goes_on_through_restarts_and_a_map_change() {
 }
 
 #[test]
+fn any_two_upheavals_however_close_end_in_a_match_or_the_menu_as_the_last_says() {
+    const ENDINGS: [&str; 2] = ["killserver", "disconnect"];
+    let commands = ["map oa_dm1", "map_restart 0", "vid_restart", "clientkick 0", "killserver", "disconnect"];
+    let mut desk = Desk::start(Home::default(), "+set r_picmip 4");
+    for (first, second) in commands.iter().flat_map(|first| commands.map(|second| (*first, second))) {
+        for gap in ["", "wait", "wait 3", "wait 5"] {
+            if desk.engine.client.phase() != Phase::Playing {
+                desk.operate("map oa_dm1");
+                desk.wait_for(Phase::Playing);
+            }
+            desk.operate(&format!("{first}; {gap}; {second}"));
+            desk.run_for(600);
+
+            let ended = ENDINGS.contains(&second) || ENDINGS.contains(&first) && second != "map oa_dm1";
+            let story = format!("{first}; {gap}; {second}");
+            assert_eq!(desk.engine.server.is_running(), !ended, "{story}");
+            assert_eq!(
+                desk.engine.client.phase(),
+                if ended { Phase::Disconnected } else { Phase::Playing },
+                "{story}"
+            );
+            if !ended {
+                let before = level_time(&desk);
+                desk.run_for(200);
+                assert!(level_time(&desk) > before, "{story}");
+            }
+        }
+    }
+    assert!(!desk.console().contains("ERROR"), "{}", desk.console());
+}
+
+#[test]
 fn binds_and_settings_are_there_at_the_next_start() {
     let mut desk = Desk::start(Home::default(), "");
     desk.operate(

@@ -88,7 +88,11 @@ pub fn runtime() -> Arc<Runtime> {
 
 /// A runtime with its own limits.
 pub fn runtime_with(limits: Limits) -> Arc<Runtime> {
-    let cache = target_folder().join("scenario-cache");
+    runtime_in(target_folder().join("scenario-cache"), limits)
+}
+
+/// A runtime with its own limits and its own cache of compiled code.
+pub fn runtime_in(cache: PathBuf, limits: Limits) -> Arc<Runtime> {
     Arc::new(Runtime::new(harena_stock::MODULES, limits, Some(cache)).expect("a supported processor"))
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use glam::UVec2;
+use harena_console::{ModuleKind, Rights};
 use harena_vm::Limits;
 use harena_vm::host::Phase;
 
@@ -16,10 +17,11 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
 /// Each misdeed, and what its fault must say.
-const MISDEEDS: [(&str, &str); 5] = [
+const MISDEEDS: [(&str, &str); 6] = [
     ("panic", "a planted panic"),
     ("spin", "time limit of 500ms"),
     ("chatter", "time limit of 500ms"),
+    ("rummage", "time limit of 500ms"),
     ("hoard", "memory limit of 64 MiB"),
     ("recurse", "stack"),
 ];
@@ -98,6 +100,14 @@ fn a_game_that_faults_as_it_ends_does_not_stop_the_next_map() {
 
     assert!(last_error(&arena.console()).contains("a planted panic"));
     assert!(arena.host.server.is_running() && arena.cvar("mapname") == "oa_dm4");
+
+    let mut desk = Desk::start(
+        arena.home,
+        "+set fs_game mod +set game_at_shutdown panic +map oa_dm1 +wait 9 +map oa_dm4",
+    );
+    desk.run_for(1000);
+    assert!(last_error(&desk.console()).contains("a planted panic"));
+    assert_eq!(desk.engine.client.phase(), Phase::Playing);
 }
 
 #[test]
@@ -121,6 +131,39 @@ fn a_game_reaches_no_secret_and_nothing_outside_its_folder() {
     assert!(refused.iter().all(|line| console.contains(line)) && !console.contains('\u{1b}'), "{console}");
     assert!(arena.home.path("mod/notes.txt").exists());
     assert!(arena.cvar("rconPassword") == "secret" && !arena.host.common.quit_requested());
+}
+
+#[test]
+fn a_name_that_a_game_chose_never_runs_with_the_operators_rights() {
+    let map = home::installed().read("maps/oa_dm1.bsp").unwrap();
+    let mut arena = Arena::start(Home::default().with("baseoa/maps/quit.bsp", map), "");
+
+    arena.host.common.queue("map quit; vstr mapname", Rights::Module(ModuleKind::Game));
+    arena.run_for(100);
+
+    assert!(arena.cvar("mapname") == "quit" && !arena.host.common.quit_requested());
+}
+
+#[test]
+fn a_game_that_restarts_as_it_starts_does_not_hold_up_the_console() {
+    let arguments = "+set fs_game mod +set game_at_init relapse +map oa_dm1";
+    let mut arena = Arena::start(home_with("qagame", "unruly_game"), arguments);
+
+    arena.operate("echo heard");
+    arena.run_for(100);
+
+    assert!(arena.console().contains("heard\n") && arena.console().matches("Running").count() < 50);
+}
+
+#[test]
+fn a_change_of_mod_ends_the_old_game_in_its_own_folder_and_runs_the_new_configs_first() {
+    let home = Home::default().with("mod/autoexec.cfg", "set g_log mod.log");
+    let mut arena = Arena::start(home, "+map oa_dm1");
+
+    arena.operate("fs_game mod; map oa_dm4; killserver");
+
+    let log = |file| std::fs::read_to_string(arena.home.path(file)).unwrap();
+    assert!(log("baseoa/games.log").contains("ShutdownGame") && log("mod/mod.log").contains("oa_dm4"));
 }
 
 #[test]

@@ -55,6 +55,7 @@ fn a_refused_or_surplus_client_is_told_why_and_takes_no_slot() {
     };
 
     assert!(refusal(&mut arena, "banned").contains("Not you."));
+    assert!(refusal(&mut arena, "bounced").contains("dropped") && arena.console().contains("was bounced"));
     arena.join(["ana"]);
     assert!(refusal(&mut arena, "bo").contains("full"));
 }
@@ -116,6 +117,40 @@ fn a_lower_client_limit_waits_for_the_next_map_and_evicts_nobody() {
     arena.run_for(500);
 
     assert_eq!((arena.cvar("sv_maxclients"), arena[cy].gamestates), ("3", 2));
+}
+
+#[test]
+fn a_client_limit_with_an_exponent_counts_as_its_value() {
+    for (typed, slots) in [("64000e-3", "64"), (".8e1", "8"), ("1e9", "64")] {
+        assert_eq!(
+            with_bare_game(&format!("+set sv_maxclients {typed} +map oa_dm1")).cvar("sv_maxclients"),
+            slots
+        );
+    }
+}
+
+#[test]
+fn single_player_commands_set_their_game_type_and_leave_the_bots_behind() {
+    let mut arena = with_bare_game("+set sv_maxclients 12 +map oa_dm1 +misbehave bot +map oa_dm4");
+    assert!(arena.host.server.player(0).is_some());
+
+    arena.operate("spdevmap oa_dm1");
+    assert_eq!(["g_gametype", "sv_maxclients", "sv_cheats"].map(|name| arena.cvar(name)), ["2", "8", "1"]);
+    assert!(arena.host.server.player(0).is_none());
+
+    arena.operate("map oa_dm1; set sv_killserver 1");
+    assert_eq!(["g_gametype", "sv_cheats"].map(|name| arena.cvar(name)), ["0", "0"]);
+    arena.run_for(100);
+    assert!(!arena.host.server.is_running());
+}
+
+#[test]
+fn cvar_restart_returns_settings_to_their_defaults() {
+    let mut arena = with_bare_game("+set sv_hostname mine +set made_up 1 +map oa_dm1");
+
+    arena.operate("cvar_restart");
+
+    assert_eq!(["sv_hostname", "made_up", "mapname"].map(|name| arena.cvar(name)), ["Harena", "", "oa_dm1"]);
 }
 
 #[test]

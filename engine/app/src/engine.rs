@@ -114,15 +114,16 @@ impl Engine {
                 client.receive(common, &packet);
             } else if let Some(packet) = client.poll_packet() {
                 server.receive(common, PLAYER, &packet);
+            } else if let Some(event) = server.poll_event() {
+                // These come first: a client that has left one match may be about to join the next.
+                match event {
+                    harena_server::Event::MapLoaded => client.join(common),
+                    harena_server::Event::Failed(message) => client.leave(common, Some(message)),
+                }
             } else if let Some(event) = client.poll_event() {
                 match event {
                     harena_client::Event::Left => server.stop(common, "The host left."),
                     harena_client::Event::VideoRestarted => self.video_restarted = true,
-                }
-            } else if let Some(event) = server.poll_event() {
-                match event {
-                    harena_server::Event::MapLoaded => client.join(common),
-                    harena_server::Event::Failed(message) => client.leave(common, Some(message)),
                 }
             } else {
                 return;

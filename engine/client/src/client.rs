@@ -68,6 +68,8 @@ pub struct Client {
     /// The last packets of a closed connection.
     parting: VecDeque<Packet>,
     font: Option<ShaderId>,
+    /// The mod that the modules and assets came from.
+    game_folder: Option<String>,
     /// Lines printed before this time do not show over the match.
     quiet_before: i32,
     seed: u64,
@@ -112,6 +114,7 @@ impl Startup {
             events: VecDeque::new(),
             parting: VecDeque::new(),
             font: None,
+            game_folder: None,
             quiet_before: 0,
             seed,
         };
@@ -161,6 +164,8 @@ impl Client {
     /// Joins the server at the other end of the link, unless the client is with it already.
     pub fn join(&mut self, common: &mut Lendable<Common>) {
         if self.stage.connection.is_none() {
+            // Whichever server the client has left, it is not this one.
+            self.events.retain(|event| *event != Event::Left);
             self.modules.error = None;
             self.console.is_open = false;
             common.cvars.force("com_errorMessage", "", Rights::Operator).ok();
@@ -187,8 +192,9 @@ impl Client {
     pub fn receive(&mut self, common: &mut Lendable<Common>, packet: &[u8]) {
         let Stage { connection: Some(connection), now, .. } = &mut *self.stage else { return };
         connection.receive(common, *now, packet);
+        self.check_connection(common);
         if self.stage.session().is_some_and(|session| session.is_new) {
-            // The running cgame belongs to the last map, and must not see this one's state.
+            // The running cgame belongs to the last map, and must not draw this one.
             self.modules.stop_cgame(common, &mut self.stage);
         }
     }
@@ -207,10 +213,8 @@ impl Client {
     /// Lets `elapsed` milliseconds pass: loads, sends input, and draws. Fails if the graphics device does.
     pub fn frame(&mut self, common: &mut Lendable<Common>, elapsed: i32) -> Result<(), RenderError> {
         self.stage.now += Duration::from_millis(elapsed.unsigned_abs().into());
-        if let Some(reason) = self.stage.connection.as_mut().and_then(|connection| connection.broken.take()) {
-            common.println(&reason);
-            self.leave(common, Some(reason));
-        }
+        self.check_connection(common);
+        self.follow_game_folder(common);
         self.show_modules_who_types();
         self.load(common);
         self.keep_time(common, elapsed);
@@ -251,8 +255,24 @@ impl Client {
         }
     }
 
+    /// Starts the modules afresh if the server has changed the mod under them.
+    fn follow_game_folder(&mut self, common: &mut Shared) {
+        if self.game_folder != common.vfs.roots().game {
+            self.restart_media(common);
+            self.modules.forgive();
+        }
+    }
+
+    fn check_connection(&mut self, common: &mut Shared) {
+        if let Some(reason) = self.stage.connection.as_mut().and_then(|connection| connection.broken.take()) {
+            common.println(&reason);
+            self.leave(common, Some(reason));
+        }
+    }
+
     fn clear_stage(&mut self, common: &mut Common) {
         self.stage.clear(common);
+        self.game_folder = common.vfs.roots().game.clone();
         self.font = self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok();
     }
 
@@ -289,7 +309,10 @@ impl Client {
             common.cvars.force("cl_paused", if wants_pause { "1" } else { "0" }, Rights::Operator).ok();
         }
         let paused = wants_pause && common.cvars[self.settings.server_paused].bool();
-        let started = !paused && self.stage.session_mut().is_some_and(|session| session.advance(elapsed));
+        // A restart brings a client into the match early, but its time starts when it can show it.
+        let is_ready = self.modules.is_loaded() || self.phase() == Phase::Playing;
+        let started =
+            is_ready && !paused && self.stage.session_mut().is_some_and(|session| session.advance(elapsed));
         if started {
             self.quiet_before = common.now();
             let action = &common.cvars[self.settings.active_action];

@@ -145,7 +145,7 @@ fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
         return;
     }
     // This is how the menus of mods change to another mod.
-    if client.phase() == Phase::Disconnected && is_other_game_wanted(common) {
+    if client.phase() == Phase::Disconnected && common.wants_other_game() {
         change_game(client, common);
     }
     client.settings.apply_video(&mut common.cvars);
@@ -155,6 +155,9 @@ fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
 }
 
 fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
+    if let Err(error) = common.cvars.set("fs_game", command.args.get(1), command.rights) {
+        return common.warn(error);
+    }
     if client.phase() != Phase::Disconnected {
         // A local game must end in its own folder, which it has done by the time this runs again.
         client.leave(common, None);
@@ -163,24 +166,13 @@ fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
             .insert(command.args.line(), command.rights)
             .unwrap_or_else(|error| common.warn(error));
     }
-    if let Err(error) = common.cvars.set("fs_game", command.args.get(1), command.rights) {
-        return common.warn(error);
-    }
     change_game(client, common);
-}
-
-fn is_other_game_wanted(common: &Common) -> bool {
-    let mounted = common.vfs.roots().game.as_deref().unwrap_or_default();
-    common
-        .cvars
-        .get("fs_game", Rights::Operator)
-        .is_some_and(|game| !game.text().eq_ignore_ascii_case(mounted))
+    client.restart_media(common);
+    client.modules.forgive();
 }
 
 fn change_game(client: &mut Client, common: &mut Shared) {
     client.modules.stop(common, &mut client.stage);
     client.save_settings(common);
     common.remount();
-    client.restart_media(common);
-    client.modules.forgive();
 }

@@ -44,6 +44,12 @@ const BUILTINS: &[Builtin] = &[
     },
     Builtin { name: "reset", usage: "<cvar>", help: "Return a cvar to its default", run: cvars::reset },
     Builtin {
+        name: "cvar_restart",
+        usage: "",
+        help: "Return every cvar to its default",
+        run: cvars::reset_all,
+    },
+    Builtin {
         name: "unset",
         usage: "<cvar>",
         help: "Remove a cvar that was made with set",

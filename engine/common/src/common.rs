@@ -20,6 +20,12 @@ const MAX_LOCAL_FRAME: i32 = 200;
 /// The longest frame when other machines keep time too.
 const MAX_FRAME: i32 = 5000;
 
+const VERSION: CvarSpec = CvarSpec::new(
+    "version",
+    concat!("Harena ", env!("CARGO_PKG_VERSION")),
+    CvarFlags::ROM.union(CvarFlags::SERVERINFO),
+    "The engine's name and version",
+);
 const DEVELOPER: CvarSpec =
     CvarSpec::new("developer", "0", CvarFlags::TEMP, "Print messages meant for developers");
 const SERVER_RUNNING: CvarSpec = CvarSpec::new(
@@ -76,6 +82,7 @@ pub(crate) struct CommonCvars {
 
 impl CommonCvars {
     pub fn declare(cvars: &mut Cvars) -> Self {
+        cvars.declare(&VERSION);
         Self {
             developer: cvars.declare(&DEVELOPER),
             server_running: cvars.declare(&SERVER_RUNNING),
@@ -230,9 +237,9 @@ mod tests {
     #[test]
     fn a_cvar_that_does_not_fit_an_info_string_is_named() {
         let mut run = Disk::new().start(&[]);
-        run.type_in("sets a 1; sets b 12345678; sets c 3");
-        assert_eq!(run.common.info("serverinfo", CvarFlags::SERVERINFO, 10).to_string(), "\\a\\1\\c\\3");
-        assert!(run.console().contains("the serverinfo holds 10 bytes, so it lacks b"));
+        run.type_in("setu a 1; setu b 12345678; setu c 3");
+        assert_eq!(run.common.info("userinfo", CvarFlags::USERINFO, 10).to_string(), "\\a\\1\\c\\3");
+        assert!(run.console().contains("the userinfo holds 10 bytes, so it lacks b"));
     }
 
     #[test]

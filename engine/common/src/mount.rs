@@ -27,19 +27,24 @@ pub(crate) const GAME: CvarSpec = CvarSpec::new(
 pub(crate) const CVARS: [CvarSpec; 5] = [INSTALL, HOME, BASE, BASE_ALIAS, GAME];
 
 impl Common {
-    /// Opens the search path again if there are new paks or `fs_game` has changed, and otherwise
-    /// leaves [`Self::vfs`] as it is.
+    /// Opens the search path again if there are new paks, and otherwise leaves [`Self::vfs`] as it is.
+    pub fn rescan(&mut self) {
+        self.mount(&self.vfs.roots().clone());
+    }
+
+    /// Whether `fs_game` asks for another game folder than the one in use.
+    pub fn wants_other_game(&mut self) -> bool {
+        self.wanted_game() != self.vfs.roots().game
+    }
+
+    /// Like [`Self::rescan`], and changes to the game folder that `fs_game` asks for. End the game first.
     ///
-    /// Says whether the game folder changed. If so, every module must start again: the cvars of the
+    /// Says whether that folder changed. If so, every module must start again: the cvars of the
     /// old ones are forgotten, and the new game's configs are the next to run.
     pub fn remount(&mut self) -> bool {
-        let game = self.wanted_game();
-        let roots = Roots { game, ..self.vfs.roots().clone() };
+        let roots = Roots { game: self.wanted_game(), ..self.vfs.roots().clone() };
         let game_changed = roots.game != self.vfs.roots().game;
-        if !self.vfs.is_current(&roots) {
-            self.vfs = Arc::new(Vfs::open(&roots));
-            self.report_mount();
-        }
+        self.mount(&roots);
         if game_changed {
             self.cvars.forget_modules();
             let overrides = self.overrides();
@@ -70,6 +75,13 @@ impl Common {
         if let Some(game) = game.as_ref().filter(|game| !vfs.roots().has_game(game)) {
             let (home, install) = (path_text(home), path_text(install));
             self.warn(format_args!("fs_game: there is no folder {game} in {home} or {install}"));
+        }
+    }
+
+    fn mount(&mut self, roots: &Roots) {
+        if !self.vfs.is_current(roots) {
+            self.vfs = Arc::new(Vfs::open(roots));
+            self.report_mount();
         }
     }
 

@@ -221,7 +221,10 @@ impl Cvar {
         check_text(&self.name, text, self.flags)?;
         let Some((min, max)) = self.range else { return Ok(Value::new(text, writer)) };
         match text.trim_ascii().parse::<f32>() {
-            Ok(number) if (min..=max).contains(&number) => Ok(Value::new(text, writer)),
+            // With an exponent, the digits that `int` reads need not be in range.
+            Ok(number) if (min..=max).contains(&number) && !text.contains(['e', 'E']) => {
+                Ok(Value::new(text, writer))
+            }
             Ok(number) if number.is_finite() => Ok(Value::new(&number.min(max).max(min).to_string(), writer)),
             _ => Err(CvarError::NotANumber { name: self.name.clone(), min, max }),
         }

@@ -32,6 +32,7 @@ impl Host {
         self.server.advance(&mut self.common, elapsed);
         // The server has printed what went wrong, and there is no menu to return to.
         while self.server.poll_event().is_some() {}
+        self.save_settings();
     }
 
     /// Makes one pass through the command buffer.
@@ -45,7 +46,15 @@ impl Host {
     /// Ends the match and saves the settings.
     pub fn shut_down(&mut self) {
         self.server.stop(&mut self.common, "The server quit.");
-        process::save_settings(&mut self.common, "");
+        self.save_settings();
+    }
+
+    fn save_settings(&mut self) {
+        if self.common.settings_changed()
+            && let Err(error) = self.common.save_settings("")
+        {
+            self.common.warn(format_args!("the settings are not saved: {error}"));
+        }
     }
 
     fn execute(&mut self, command: &Command) {

@@ -4,6 +4,7 @@
 
 mod host;
 pub mod process;
+mod terminal;
 
 use std::time::Duration;
 

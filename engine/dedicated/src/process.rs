@@ -1,19 +1,16 @@
 //! What both programs take from the operating system: arguments, the clock, randomness and the terminal.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufRead, Read};
 use std::process::ExitCode;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, io};
 
 use harena_common::{Common, Launch};
-use harena_console::{Command, CvarFlags, CvarSpec, Rights};
-use harena_formats::text;
+use harena_console::{Command, CvarFlags, CvarSpec};
 use harena_vm::{Limits, Runtime};
 
-/// A longer line of standard input is taken in pieces.
-const MAX_LINE_BYTES: u64 = 1 << 20;
+pub use crate::terminal::Terminal;
 
 const CALL_TIME: CvarSpec = CvarSpec::new(
     "vm_timeLimit",
@@ -107,13 +104,6 @@ pub fn unknown(common: &mut Common, command: &Command) {
     common.println(format_args!("Unknown command \"{}\"", command.args.name()));
 }
 
-/// Saves the settings, or warns that they could not be.
-pub fn save_settings(common: &mut Common, binds: &str) {
-    if let Err(error) = common.save_settings(binds) {
-        common.warn(format_args!("the settings are not saved: {error}"));
-    }
-}
-
 /// Measures frames in whole milliseconds, and carries the rest over to the next.
 pub struct Stopwatch(Instant);
 
@@ -133,40 +123,5 @@ impl Stopwatch {
     /// The time that the next lap has so far.
     pub fn since_lap(&self) -> Duration {
         self.0.elapsed()
-    }
-}
-
-/// Lines from standard input, as the operator's commands. The end of the input is not a `quit`.
-pub struct Terminal(mpsc::Receiver<String>);
-
-impl Terminal {
-    /// Starts reading.
-    pub fn open() -> Self {
-        let (sender, lines) = mpsc::sync_channel(64);
-        thread::spawn(move || {
-            let mut line = Vec::new();
-            while io::stdin()
-                .lock()
-                .take(MAX_LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .is_ok_and(|read| read > 0)
-                && sender.send(text::decode_file(&line)).is_ok()
-            {
-                line.clear();
-            }
-        });
-        Self(lines)
-    }
-
-    /// Queues the lines that have come, waiting up to `patience` for the first.
-    pub fn feed(&self, common: &mut Common, patience: Duration) {
-        match self.0.recv_timeout(patience) {
-            Ok(first) => {
-                let lines = std::iter::once(first).chain(self.0.try_iter().take(1000));
-                lines.for_each(|line| common.queue(line.trim_start_matches(['/', '\\']), Rights::Operator));
-            }
-            Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(patience),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-        }
     }
 }

@@ -37,6 +37,24 @@ fn commands_come_from_standard_input() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn it_keeps_running_as_a_background_job_of_a_terminal() {
+    let home = tempfile::tempdir().unwrap();
+    let job = "set -m; \"$SERVER\" +set fs_homepath \"$SCRATCH\" +set cl_motd 0 +wait 10 +echo still running +quit & wait";
+    let mut terminal = Command::new("script");
+    terminal.args(["--quiet", "--command", job, "/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    terminal
+        .env("SHELL", "bash")
+        .env("SERVER", env!("CARGO_BIN_EXE_harena-server"))
+        .env("SCRATCH", home.path());
+    let mut terminal = terminal.spawn().unwrap();
+    let _keyboard = terminal.stdin.take();
+
+    let text = String::from_utf8(terminal.wait_with_output().unwrap().stdout).unwrap();
+    assert!(text.lines().any(|line| line.trim() == "still running"), "{text}");
+}
+
+#[test]
 fn missing_game_data_is_an_error_that_says_where_it_was_sought() {
     let (output, text) = run("+set fs_basepath /no/such/folder", "");
 

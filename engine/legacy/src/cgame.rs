@@ -152,7 +152,7 @@ impl World for Cgame {
             84 => trace_placed(true),
             85 => add_light(true),
             86 => entity_token,
-            87 => add_polygons(trap.args[3]),
+            87 => add_polygons(trap.word(3)),
             88 => in_pvs,
             89 => file_seek,
             100 => memset,

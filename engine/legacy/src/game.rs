@@ -157,7 +157,7 @@ impl World for Game {
         while let Some(client) = guest.with(|trap| Ok(trap.host.begin_drop()))? {
             guest.enter(&[CLIENT_DISCONNECT, client.into()])?;
             guest.with(|trap| {
-                trap.host.finish_drop(client);
+                trap.host.finish_drop(trap.common, client);
                 Ok(())
             })?;
         }

@@ -15,10 +15,13 @@ use wasmtime::{
 
 use crate::memory::Memory;
 use crate::shared::Shared;
-use crate::trap::{MAX_ARGUMENTS, Trap};
+use crate::trap::Trap;
 
 /// How deep calls into a module may nest. Dropping a client from a console command makes three.
 const MAX_DEPTH: usize = 32;
+
+/// How many commands may wait for a module to return.
+const MAX_POSTPONED: usize = 256;
 
 type Words = (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32);
 type Data<W> = Context<<W as World>::Host, Local<W>>;
@@ -83,7 +86,8 @@ impl<W: World> Module<W> {
     ) -> Result<R, Fault> {
         let mut explanation = None;
         let outcome = self.0.call(engine, casts, starting, |store| {
-            let outcome = call(&mut Guest(store.as_context_mut()));
+            let mut guest = Guest(store.as_context_mut());
+            let outcome = call(&mut guest).and_then(|reply| guest.queue_postponed().map(|()| reply));
             explanation = outcome.is_err().then(|| explain(store)).flatten();
             outcome
         });
@@ -118,15 +122,7 @@ impl<W: World> Guest<'_, W> {
         let memory = self.exports()?.memory;
         let (bytes, context) = memory.data_and_store_mut(&mut self.0);
         let Engine { common, host, services, local: Local { shared, world, .. } } = context.engine()?;
-        Ok(work(&mut Trap {
-            args: [0; MAX_ARGUMENTS],
-            memory: Memory(bytes),
-            common,
-            host,
-            services,
-            shared,
-            world,
-        })?)
+        Ok(work(&mut Trap { arguments: 0, memory: Memory(bytes), common, host, services, shared, world })?)
     }
 
     /// Makes `words` the command that the argument traps read.
@@ -154,8 +150,15 @@ impl<W: World> Guest<'_, W> {
         W::settle(self)
     }
 
+    fn queue_postponed(&mut self) -> Result<()> {
+        self.with(|trap| {
+            std::mem::take(&mut trap.shared.postponed).iter().rev().for_each(|line| trap.queue_first(line));
+            Ok(())
+        })
+    }
+
     /// Runs a command that the module wants done before its trap returns. One that belongs to the server
-    /// or the client could unload the module, so it only goes first in the queue.
+    /// or the client could unload the module, so it goes first in the queue when the module returns.
     fn run_now(&mut self, command: &Command) -> Result<()> {
         self.0.data_mut().local.shared.command = command.args.clone();
         let (done, is_engines) = self.with(|Trap { common, .. }| {
@@ -164,10 +167,9 @@ impl<W: World> Guest<'_, W> {
             Ok((common.execute(command) || !is_engines && common.execute_cvar(command), is_engines))
         })?;
         if !done && (is_engines || !self.console_command(command.args.words())?) {
-            self.with(|trap| {
-                trap.queue_first(command.args.line());
-                Ok(())
-            })?;
+            let postponed = &mut self.0.data_mut().local.shared.postponed;
+            ensure!(postponed.len() < MAX_POSTPONED, "it ran more than {MAX_POSTPONED} commands in one call");
+            postponed.push(command.args.line().to_owned());
         }
         Ok(())
     }
@@ -199,25 +201,13 @@ fn instantiate<W: World>(
 fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
     let mut guest = Guest::<W>(caller.as_context_mut());
     let (answer, unsettled) = guest.with(|trap| {
-        trap.args = read_arguments(trap.memory.0, arguments);
+        trap.arguments = arguments;
         Ok((W::trap(trap, number)?, std::mem::take(&mut trap.shared.unsettled)))
     })?;
     if unsettled {
         guest.settle()?;
     }
     Ok(answer)
-}
-
-/// Nothing says how many arguments there are, so those past the end of memory read as zero.
-#[inline]
-fn read_arguments(memory: &[u8], address: i32) -> [i32; MAX_ARGUMENTS] {
-    let rest = memory.get(address.cast_unsigned() as usize..).unwrap_or_default();
-    if let Some(all) = rest.first_chunk::<{ MAX_ARGUMENTS * 4 }>() {
-        return bytemuck::pod_read_unaligned(all);
-    }
-    let mut words = [0; MAX_ARGUMENTS];
-    bytemuck::bytes_of_mut(&mut words)[..rest.len()].copy_from_slice(rest);
-    words
 }
 
 fn explain<W: World>(store: &mut Store<Data<W>>) -> Option<&'static str> {

@@ -15,6 +15,8 @@ pub(crate) struct Shared {
     pub immediate: Option<Command>,
     /// Whether the trap has queued something that calls the module.
     pub unsettled: bool,
+    /// Such commands that have to wait for the module to return, in order.
+    pub postponed: Vec<String>,
     files: files::Files,
     /// The missing features that the player has been told of.
     lacking: Vec<&'static str>,
@@ -26,6 +28,7 @@ impl Default for Shared {
             command: Args::parse(""),
             immediate: None,
             unsettled: false,
+            postponed: Vec::new(),
             files: Default::default(),
             lacking: Vec::new(),
         }

@@ -10,12 +10,10 @@ use crate::memory::Memory;
 use crate::module::World;
 use crate::shared::Shared;
 
-/// The most arguments that a trap has.
-pub(crate) const MAX_ARGUMENTS: usize = 16;
-
 /// What a trap's handler works on. Between calls the front end gets one too, with no arguments.
 pub(crate) struct Trap<'a, W: World> {
-    pub args: [i32; MAX_ARGUMENTS],
+    /// The address of the first argument.
+    pub arguments: i32,
     pub memory: Memory<&'a mut [u8]>,
     pub common: &'a mut Common,
     pub host: &'a mut W::Host,
@@ -25,38 +23,50 @@ pub(crate) struct Trap<'a, W: World> {
 }
 
 impl<W: World> Trap<'_, W> {
+    /// An argument. Nothing says how many there are, so one past the end of memory reads as zero.
+    #[inline]
+    pub fn word(&self, argument: usize) -> i32 {
+        let start = (self.arguments.cast_unsigned() as usize).saturating_add(argument * 4);
+        self.memory.0.get(start..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| i32::from_le_bytes(*bytes))
+    }
+
+    /// The first arguments.
+    pub fn words<const N: usize>(&self) -> [i32; N] {
+        std::array::from_fn(|argument| self.word(argument))
+    }
+
     pub fn float(&self, argument: usize) -> f32 {
-        f32::from_bits(self.args[argument].cast_unsigned())
+        f32::from_bits(self.word(argument).cast_unsigned())
     }
 
     pub fn flag(&self, argument: usize) -> bool {
-        self.args[argument] != 0
+        self.word(argument) != 0
     }
 
     /// The string that an argument points to.
     pub fn string(&self, argument: usize) -> Checked<String> {
-        self.memory.string(self.args[argument])
+        self.memory.string(self.word(argument))
     }
 
     /// The vector that an argument points to, which need not be finite.
     pub fn vector(&self, argument: usize) -> Checked<Vec3> {
-        self.memory.read(self.args[argument])
+        self.memory.read(self.word(argument))
     }
 
     /// The box whose corners this argument and the next point to. A null corner is the origin.
     pub fn bounds(&self, argument: usize) -> Checked<Bounds> {
         let corner = |address| self.memory.read_optional(address).map(Option::unwrap_or_default);
-        Ok(Bounds { min: corner(self.args[argument])?, max: corner(self.args[argument + 1])? })
+        Ok(Bounds { min: corner(self.word(argument))?, max: corner(self.word(argument + 1))? })
     }
 
     /// An argument that numbers one of `count` things of some `kind`.
     pub fn index(&self, argument: usize, kind: &str, count: usize) -> Checked<usize> {
-        index(self.args[argument], kind, count)
+        index(self.word(argument), kind, count)
     }
 
     /// Fills the buffer that this argument points to, whose size is the next.
     pub fn answer_string(&mut self, argument: usize, value: &str) -> Checked {
-        self.memory.write_string(self.args[argument], self.args[argument + 1], value)
+        self.memory.write_string(self.word(argument), self.word(argument + 1), value)
     }
 }
 

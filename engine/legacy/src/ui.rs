@@ -92,7 +92,7 @@ impl World for Ui {
             6 => cvar_set_float,
             7 => cvar_reset,
             8 => cvar_create,
-            9 => cvar_info(CvarFlags::from_bits_truncate(trap.args[0].cast_unsigned()), 1),
+            9 => cvar_info(CvarFlags::from_bits_truncate(trap.word(0).cast_unsigned()), 1),
             10 => argument_count,
             11 => argument,
             12 => execute_piece,

@@ -162,6 +162,13 @@ impl Assets {
         self.shaders.register(name, key, load).map(ShaderId)
     }
 
+    /// Warns, once, of what is wrong with the own shaders of a model that is drawn with them.
+    pub fn complain_of(&mut self, id: ModelId) {
+        if let Some(Model::Animated(model)) = self.models.get_mut(id.0) {
+            model.complaints.drain(..).for_each(|complaint| self.outbox.warn(complaint));
+        }
+    }
+
     pub fn model(&self, id: ModelId) -> Result<&Model, UnknownId> {
         self.models.get(id.0).ok_or(UnknownId::Model(id))
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3};
 use harena_formats::bsp::{Bounds, Bsp};
-use harena_scene::{Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
+use harena_scene::{
+    Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, Shape, SkinId,
+};
 use harena_vfs::Vfs;
 
 use crate::assets::{Assets, Model};
@@ -141,6 +143,11 @@ impl Renderer {
 
     /// Adds a scene over all that the frame has so far. If it holds an unknown id, none of it is drawn.
     pub fn draw_scene(&mut self, scene: &Scene) -> Result<(), UnknownId> {
+        for entity in scene.entities.iter().filter(|entity| entity.shader.is_none()) {
+            if let Shape::Model(harena_scene::Model { id, skin: None, .. }) = entity.shape {
+                self.assets.complain_of(id);
+            }
+        }
         self.front.add_scene(scene, &self.assets)
     }
 

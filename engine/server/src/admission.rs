@@ -82,6 +82,9 @@ impl Match {
                 self.level.slots[usize::from(client)] = None;
                 Ok(Err(reason))
             }
+            _ if self.client_at(address, request.qport()).is_none() => {
+                Ok(Err("The game dropped the player.".to_owned()))
+            }
             _ => Ok(Ok(())),
         }
     }

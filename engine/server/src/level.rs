@@ -5,11 +5,11 @@ use harena_common::Common;
 use harena_formats::entities::MapEntity;
 use harena_formats::info::Info;
 use harena_formats::text;
-use harena_protocol::{ConfigstringError, Configstrings, MAX_COMMAND_BYTES};
+use harena_protocol::{ConfigstringError, Configstrings, MAX_COMMAND_BYTES, UserCommand};
 use harena_vm::host::{self, Checked, GameHost};
 
 use crate::map::Map;
-use crate::slot::{Link, Outgoing, Slot};
+use crate::slot::{Link, Outgoing, Slot, Stage};
 
 pub(crate) struct Level {
     pub map: Map,
@@ -42,6 +42,20 @@ impl Level {
     /// The link of a player who is not about to be dropped.
     pub fn link_mut(&mut self, client: u8) -> Option<&mut Link> {
         self.slot_mut(client).filter(|slot| slot.leaving.is_none())?.link.as_mut()
+    }
+
+    /// Makes a client active if it has been loading, and returns whether it has. The game is to be told next.
+    pub fn enter(&mut self, client: u8, input: UserCommand) -> bool {
+        let Some(link) = self.link_mut(client) else { return false };
+        let Stage::Primed(changed) = &mut link.stage else { return false };
+        let changed = std::mem::take(changed);
+        (link.stage, link.last_input) = (Stage::Active, input);
+        if let Some(slot) = &mut self.slots[usize::from(client)] {
+            changed
+                .into_iter()
+                .for_each(|index| slot.send_configstring(index, self.configstrings.get(index)));
+        }
+        true
     }
 
     pub fn change_configstring(&mut self, index: usize, value: &str) -> Result<(), ConfigstringError> {
@@ -143,11 +157,14 @@ impl GameHost for Level {
         Some(client)
     }
 
-    fn finish_drop(&mut self, client: u8) {
+    fn finish_drop(&mut self, common: &mut Common, client: u8) {
         if let Some(mut slot) = self.slots[usize::from(client)].take() {
             let (name, reason) = (slot.name(), slot.leaving.take().unwrap_or_default());
             slot.say_goodbye(&reason, &mut self.outgoing);
             self.announce(&format!("{name} {reason}"));
+            if common.is_dedicated() {
+                common.println(format_args!("{name} {}", reason.replace('\n', " ")));
+            }
         }
     }
 

@@ -31,10 +31,14 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    /// The file of the map `name`.
+    pub fn file(name: &str) -> String {
+        format!("maps/{}.bsp", name.strip_suffix(".bsp").unwrap_or(name))
+    }
+
     /// `name` may have the file's extension, as when a player completes it from a listing.
     pub fn load(vfs: &Vfs, name: &str) -> Result<Self, MapError> {
-        let name = name.strip_suffix(".bsp").unwrap_or(name);
-        let file = format!("maps/{name}.bsp");
+        let (file, name) = (Self::file(name), name.strip_suffix(".bsp").unwrap_or(name));
         if Info::default().set("mapname", name).is_err() {
             return Err(MapError::BadName(file));
         }

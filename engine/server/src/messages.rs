@@ -83,7 +83,9 @@ impl Match {
 
     fn run_input(&mut self, common: &mut Shared, client: u8, input: &[UserCommand]) -> Result<(), Fault> {
         let (Some(first), Some(last)) = (input.first(), input.last()) else { return Ok(()) };
-        self.enter(common, client, *first)?;
+        if self.level.enter(client, *first) {
+            self.call(common, GameCall::ClientBegin(client, *first))?;
+        }
         let Some(link) = self.level.link_mut(client) else { return Ok(()) };
         // Clients repeat input against loss. Any that is later than the last belongs to before a restart.
         let mut fresh = Vec::new();
@@ -97,19 +99,5 @@ impl Match {
             self.call(common, GameCall::ClientThink(client, &fresh))?;
         }
         Ok(())
-    }
-
-    /// Brings a client into the match, if it has just finished loading.
-    fn enter(&mut self, common: &mut Shared, client: u8, input: UserCommand) -> Result<(), Fault> {
-        let Some(link) = self.level.link_mut(client) else { return Ok(()) };
-        let Stage::Primed(changed) = std::mem::replace(&mut link.stage, Stage::Active) else { return Ok(()) };
-        link.last_input = input;
-        let level = &mut *self.level;
-        if let Some(slot) = &mut level.slots[usize::from(client)] {
-            changed
-                .into_iter()
-                .for_each(|index| slot.send_configstring(index, level.configstrings.get(index)));
-        }
-        self.call(common, GameCall::ClientBegin(client, input)).map(drop)
     }
 }

@@ -65,7 +65,7 @@ impl Match {
     /// Starts the game on a new map. Players from the last map get its gamestate when they are next heard.
     pub fn begin(&mut self, common: &mut Shared, seed: u32) -> Result<(), Fault> {
         for link in self.level.slots.iter_mut().flatten().filter_map(|slot| slot.link.as_mut()) {
-            link.stage = Stage::Connected;
+            (link.stage, link.last_input) = (Stage::Connected, UserCommand::default());
         }
         let returning = self.init_game(common, seed, false)?;
         self.baselines = self.game.entities().into_iter().map(|(state, _)| state).collect();
@@ -119,7 +119,7 @@ impl Match {
         for _ in 0..MAX_CLIENTS {
             let Some(client) = self.level.begin_drop() else { break };
             self.game.call(common, &mut self.level, GameCall::ClientDisconnect(client))?;
-            self.level.finish_drop(client);
+            self.level.finish_drop(common, client);
         }
         Ok(())
     }
@@ -161,12 +161,11 @@ impl Match {
             let (bot, active) = (slot.link.is_none(), slot.is_active());
             let input = slot.link.as_ref().map_or(UserCommand::default(), |link| link.last_input);
             let connect = GameCall::ClientConnect { client, first_time: false, bot };
-            match self.game.call(common, &mut self.level, connect)? {
-                Reply::Refused(reason) => self.turn_away(client, &reason),
-                _ if active => {
-                    drop(self.game.call(common, &mut self.level, GameCall::ClientBegin(client, input))?)
-                }
-                _ => {}
+            if let Reply::Refused(reason) = self.game.call(common, &mut self.level, connect)? {
+                self.turn_away(client, &reason);
+            // One that is still loading learns the new server id, which its input needs, only once it is in.
+            } else if self.level.is_present(client) && (active || self.level.enter(client, input)) {
+                self.game.call(common, &mut self.level, GameCall::ClientBegin(client, input))?;
             }
         }
         self.call(common, GameCall::RunFrame(self.time))?;

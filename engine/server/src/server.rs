@@ -20,6 +20,11 @@ use crate::slot::{Address, Outgoing};
 /// The map is loaded again at this level time, after 21 days, well before the time could overflow.
 const LATEST_TIME: i32 = 0x7000_0000;
 
+/// After this many loads and restarts with no frame between, commands wait for the next frame.
+const STARTS_PER_FRAME: u32 = 4;
+
+pub(crate) const SHUT_DOWN: &str = "The server was shut down.";
+
 /// Something that whoever runs the server may need to act on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
@@ -39,6 +44,7 @@ pub struct Server {
     seed: u64,
     /// The id of the latest load or restart.
     server_id: i32,
+    starts_this_frame: u32,
 }
 
 impl Server {
@@ -53,6 +59,7 @@ impl Server {
             events: VecDeque::new(),
             seed,
             server_id: 0,
+            starts_this_frame: 0,
         }
     }
 
@@ -89,6 +96,11 @@ impl Server {
 
     /// Lets `elapsed` milliseconds pass.
     pub fn advance(&mut self, common: &mut Lendable<Common>, elapsed: i32) {
+        self.starts_this_frame = 0;
+        if common.cvars[self.settings.kill].bool() {
+            assign(&mut common.cvars, self.settings.kill, 0);
+            self.stop(common, SHUT_DOWN);
+        }
         let Some(running) = &self.running else { return };
         let mut players = running.level.clients().filter(|(_, slot)| slot.link.is_some());
         let is_alone = players.next().is_some_and(|(_, slot)| slot.is_active()) && players.next().is_none();
@@ -125,7 +137,7 @@ impl Server {
 
     /// Changes to a map, keeping the clients. `cheats` says whether to allow them, or keeps them as they are.
     pub(crate) fn load_map(&mut self, common: &mut Shared, name: &str, cheats: Option<bool>) {
-        common.remount();
+        common.rescan();
         let map = match Map::load(&common.vfs, name) {
             Ok(map) => map,
             // A typing slip costs nobody their match.
@@ -158,6 +170,7 @@ impl Server {
         assign(cvars, self.settings.map_name, &map.name);
         assign(cvars, self.settings.map_checksum, map.checksum);
         assign(cvars, self.settings.running, 1);
+        assign(cvars, self.settings.kill, 0);
         if let Some(cheats) = cheats {
             assign(cvars, self.settings.cheats, i32::from(cheats));
             cvars.set_cheats_allowed(cheats);
@@ -208,7 +221,15 @@ impl Server {
         None
     }
 
+    /// Keeps a game that asks for a restart as it starts from holding up the frame and the console.
+    pub(crate) fn ration_starts(&self, common: &mut Common) {
+        if self.starts_this_frame >= STARTS_PER_FRAME && !common.buffer.is_empty() {
+            common.buffer.wait(1);
+        }
+    }
+
     fn prepare_game(&mut self, common: &Common) -> Result<Opening, LoadError> {
+        self.starts_this_frame += 1;
         let game = Game::load(&self.runtime, &common.vfs)?;
         self.server_id += 1;
         Ok(Opening { game, server_id: self.server_id, seed: self.random("game") })

@@ -19,6 +19,7 @@ pub(crate) struct Settings {
     pub client_paused: CvarId,
     pub frame_rate: CvarId,
     pub game_type: CvarId,
+    pub kill: CvarId,
     pub map_checksum: CvarId,
     pub map_name: CvarId,
     pub max_clients: CvarId,
@@ -55,6 +56,12 @@ impl Settings {
                 "0",
                 SHOWN | Flags::LATCH,
                 "The game's rules, from the next map on; 0 is free-for-all",
+            )),
+            kill: declare(CvarSpec::new(
+                "sv_killserver",
+                "0",
+                Flags::empty(),
+                "Setting it ends the match, as old menus do",
             )),
             map_checksum: declare(CvarSpec::new(
                 "sv_mapChecksum",

@@ -1,11 +1,14 @@
 //! How much time and memory a module may use.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use wasmtime::{ResourceLimiter, UpdateDeadline, bail};
 
 /// How often running code is interrupted to check its time.
 pub(crate) const TICK: Duration = Duration::from_millis(25);
+
+/// The most that one interruption is charged, so that a module is not blamed for a suspended process.
+const MAX_CHARGE: Duration = Duration::from_millis(250);
 
 /// A function table has about one element for each function whose address is taken.
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
@@ -35,23 +38,25 @@ pub(crate) struct Budget {
     limits: Limits,
     allowed: Duration,
     spent: Duration,
+    /// When this call was last interrupted.
+    interrupted: Option<Instant>,
     memory: usize,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, allowed: limits.start_time, spent: Duration::ZERO, memory: 0 }
+        Self { limits, allowed: limits.start_time, spent: Duration::ZERO, interrupted: None, memory: 0 }
     }
 
     pub fn begin_call(&mut self, starting: bool) {
         self.allowed = if starting { self.limits.start_time } else { self.limits.call_time };
-        self.spent = Duration::ZERO;
+        (self.spent, self.interrupted) = (Duration::ZERO, None);
     }
 
-    /// Charges for one interruption. However many ticks passed since the last, this counts as one, so a
-    /// module is not blamed for a suspended process or for one slow syscall.
+    /// Charges for the time since the last interruption, syscalls included.
     pub fn tick(&mut self) -> wasmtime::Result<UpdateDeadline> {
-        self.spent += TICK;
+        let now = Instant::now();
+        self.spent += self.interrupted.replace(now).map_or(TICK, |last| (now - last).min(MAX_CHARGE));
         if self.spent > self.allowed {
             bail!("it ran past its time limit of {:?} for one call", self.allowed);
         }

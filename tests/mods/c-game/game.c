@@ -97,6 +97,7 @@ static int console_command(void)
         trap(EXECUTE, 0, "again");
     } else if (!strcmp(name, "travel")) {
         trap(EXECUTE, 0, "map oa_dm4");
+        trap(EXECUTE, 0, "status");
         say("still here\n");
     } else if (!strcmp(name, "crash")) {
         __builtin_trap();

@@ -24,6 +24,8 @@ fn commit(misdeed: &str) {
         "panic" => panic!("a planted panic"),
         "spin" => while black_box(true) {},
         "chatter" => while black_box(console::milliseconds()) >= 0 {},
+        "rummage" => while files::read("maps/oa_dm1.bsp").is_ok() {},
+        "relapse" => console::run("map_restart 0").expect("room for a command"),
         "hoard" => {
             while black_box(true) {
                 black_box(Vec::<u8>::with_capacity(1 << 20).leak());

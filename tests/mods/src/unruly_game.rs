@@ -26,6 +26,10 @@ impl Game for Unruly {
     ) -> Result<(), String> {
         match server.userinfo(client).get("name") {
             Some("banned") => Err("Not you.".to_owned()),
+            Some("bounced") => {
+                server.drop_client(client, "was bounced");
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -47,6 +51,7 @@ impl Game for Unruly {
         match args.get(1) {
             "nan" => assert_eq!(server.contents_at(Vec3::NAN, None), Contents::empty()),
             "stranger" => server.print(Some(ClientId(200)), "hello"),
+            "bot" => assert!(server.add_bot().is_some()),
             "essay" => server.set_configstring(30, &"long ".repeat(900)).expect("room for it"),
             _ => {}
         }

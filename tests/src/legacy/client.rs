@@ -94,13 +94,14 @@ fn its_menu_shows_why_a_match_could_not_start() {
 
 #[test]
 fn its_loading_screen_shows_while_cgame_is_still_starting() {
-    let mut desk = start(&["cgame"], "");
+    // With this, the optional models that cgame tries as it starts leave a trail in the console.
+    let mut desk = start(&["cgame"], "+set developer 1");
     desk.operate("map oa_dm1");
     let loading = desk.picture();
 
     let console = desk.console();
     let after_picture = console.split_once("Wrote screenshots").unwrap().1;
-    assert!(after_picture.contains("models/weaphits/bullet.md3"), "{console}");
+    assert!(after_picture.contains("_barrel.md3: not found"), "{console}");
     assert!(pictures::colors(&loading) > 200);
 }
 

@@ -28,7 +28,10 @@ fn a_dropped_client_is_disconnected_once_and_before_the_trap_returns() {
     let mut arena = start();
     let [ana] = arena.join(["ana"]);
 
-    assert_eq!(ask(&mut arena, "evict"), "told of the drop: present\nafter the trap: gone\n");
+    assert_eq!(
+        ask(&mut arena, "evict"),
+        "told of the drop: present\nana was evicted\nafter the trap: gone\n"
+    );
     arena.run_for(100);
     assert!(arena[ana].was_told("disconnect \"was evicted\""));
 }
@@ -37,7 +40,7 @@ fn a_dropped_client_is_disconnected_once_and_before_the_trap_returns() {
 fn a_command_that_would_unload_the_game_waits_for_it_to_return() {
     let said = ask(&mut start(), "travel");
 
-    assert!(said.starts_with("still here\nStarting oa_dm4"), "{said}");
+    assert!(said.starts_with("still here\nStarting oa_dm4") && said.contains("map: oa_dm4"), "{said}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Prints what a syscall, a trace, a server frame, a client frame and loading a map cost.
 //!
 //! Everything runs through the real sandbox with its limits on. Each figure is the median of several rounds.
+//! Each argument is a game module, such as a QVM, whose start is timed as well.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
@@ -23,6 +25,7 @@ fn main() {
     server_frames();
     client_frames();
     loading();
+    std::env::args_os().skip(1).for_each(|file| starting(Path::new(&file)));
 }
 
 fn boundary() {
@@ -79,6 +82,22 @@ fn loading() {
         })
     };
     report("From choosing the map to its first picture", median(round));
+}
+
+/// From a game module's file to a running match, with and without its compiled code on disk.
+fn starting(file: &Path) {
+    let module = std::fs::read(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    let start = |cache: &Home| {
+        let runtime = home::runtime_in(cache.path("cache"), Limits::default());
+        let mut arena = Arena::start_on(runtime, Home::default().with("baseoa/vm/qagame.qvm", &module), "");
+        let cost = time(|| arena.operate(&format!("map {MAP}")));
+        assert!(arena.host.server.is_running(), "{}", arena.console());
+        cost
+    };
+    let (name, kept) = (format!("Starting a game of {} kB", module.len() / 1000), Home::default());
+    report(&format!("{name}, cold"), median(|| start(&Home::default())));
+    start(&kept);
+    report(&format!("{name}, cached"), median(|| start(&kept)));
 }
 
 fn add_bots(count: usize) -> String {

@@ -3,6 +3,7 @@
 use harena_console::{Command, Cvar, CvarError, CvarFlags, Rights, SetOutcome, leading_float};
 
 use crate::Common;
+use crate::mount::GAME;
 
 impl Common {
     /// If `command` is a cvar's name, shows the cvar or sets it to the arguments. Says whether it is.
@@ -35,6 +36,16 @@ pub(super) fn reset(common: &mut Common, Command { args, rights }: &Command) {
     report(common, args.get(1), outcome);
 }
 
+pub(super) fn reset_all(common: &mut Common, Command { rights, .. }: &Command) {
+    let kept = CvarFlags::ROM | CvarFlags::INIT | CvarFlags::NORESTART;
+    let all =
+        common.cvars.iter().filter(|(_, cvar)| !cvar.flags().intersects(kept) && cvar.name() != GAME.name);
+    for name in all.map(|(_, cvar)| cvar.name().to_owned()).collect::<Vec<_>>() {
+        // What is out of reach of `rights` stays as it is.
+        common.cvars.unset(&name, *rights).or_else(|_| common.cvars.reset(&name, *rights).map(drop)).ok();
+    }
+}
+
 pub(super) fn unset(common: &mut Common, Command { args, rights }: &Command) {
     match common.cvars.unset(args.get(1), *rights) {
         Ok(()) | Err(CvarError::Unknown(_)) => {}
@@ -62,6 +73,9 @@ pub(super) fn print(common: &mut Common, Command { args, rights }: &Command) {
 pub(super) fn run_value(common: &mut Common, Command { args, rights }: &Command) {
     let name = args.get(1);
     let outcome = match common.cvars.get(name, *rights) {
+        Some(cvar) if is_report(cvar) => {
+            return common.warn(format_args!("vstr {name}: that cvar holds no commands"));
+        }
         Some(cvar) => common.buffer.insert(cvar.text(), cvar.writer()),
         // Scripts run cvars that they may or may not have set.
         None => return common.debug(format_args!("vstr {name}: there is no such cvar")),
@@ -125,4 +139,10 @@ fn show(common: &mut Common, name: &str, rights: Rights) {
         text += &format!("\n{}", cvar.help());
     }
     common.println(text);
+}
+
+/// Whether the engine keeps a cvar to report something, such as a map's name. It writes those with the
+/// operator's rights, but a module may have chosen the words.
+fn is_report(cvar: &Cvar) -> bool {
+    cvar.writer() == Rights::Operator && (cvar.flags().contains(CvarFlags::ROM) || cvar.name() == GAME.name)
 }

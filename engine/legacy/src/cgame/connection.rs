@@ -39,20 +39,20 @@ impl Trap<'_, Cgame> {
         let length = strings.len() as i32;
         strings.resize(MAX_GAMESTATE_BYTES, 0);
         let whole = [bytemuck::cast_slice(&offsets), &strings[..], &length.to_le_bytes()].concat();
-        self.memory.bytes_mut(self.args[0], whole.len() as i32)?.copy_from_slice(&whole);
+        self.memory.bytes_mut(self.word(0), whole.len() as i32)?.copy_from_slice(&whole);
         Ok(())
     }
 
     /// Where its number goes, and where its time goes.
     pub(super) fn latest_snapshot(&mut self) -> Checked {
         let progress = self.host.progress();
-        self.memory.write(self.args[0], &progress.snapshot)?;
-        self.memory.write(self.args[1], &progress.snapshot_time)
+        self.memory.write(self.word(0), &progress.snapshot)?;
+        self.memory.write(self.word(1), &progress.snapshot_time)
     }
 
     /// A number, and where the snapshot goes. Answers whether there is one.
     pub(super) fn snapshot(&mut self) -> Checked<bool> {
-        let Some((snapshot, ping)) = self.host.snapshot(self.args[0]) else { return Ok(false) };
+        let Some((snapshot, ping)) = self.host.snapshot(self.word(0)) else { return Ok(false) };
         let head = RawSnapshotHead {
             flags: snapshot.flags.bits().into(),
             ping: *ping,
@@ -62,7 +62,7 @@ impl Trap<'_, Cgame> {
             entity_count: snapshot.entities.len().min(SNAPSHOT_ENTITIES) as i32,
         };
         let entity_bytes = SNAPSHOT_ENTITIES * size_of::<RawEntity>();
-        let whole = self.memory.bytes_mut(self.args[1], (size_of_val(&head) + entity_bytes + 8) as i32)?;
+        let whole = self.memory.bytes_mut(self.word(1), (size_of_val(&head) + entity_bytes + 8) as i32)?;
         let (front, rest) = whole.split_at_mut(size_of_val(&head));
         let (entities, back) = rest.split_at_mut(entity_bytes);
         front.copy_from_slice(bytemuck::bytes_of(&head));
@@ -75,7 +75,7 @@ impl Trap<'_, Cgame> {
 
     /// Makes the command with some number the one that the argument traps read. Answers whether there is one.
     pub(super) fn server_command(&mut self) -> bool {
-        self.shared.command = match self.host.server_command(self.common, self.args[0]) {
+        self.shared.command = match self.host.server_command(self.common, self.word(0)) {
             Some(ServerCommand::Words(words)) => Args::from_words(words),
             Some(ServerCommand::Configstring(index)) => {
                 Args::from_words(["cs", &index.to_string(), self.host.configstring(index.into())])
@@ -91,7 +91,7 @@ impl Trap<'_, Cgame> {
 
     /// A number, and where the command goes. Answers whether it is recent enough.
     pub(super) fn user_command(&mut self) -> Checked<bool> {
-        let number = self.args[0];
+        let number = self.word(0);
         let age = usize::try_from(i64::from(self.latest_user_command()) - i64::from(number))
             .map_err(|_| Violation(format!("user command {number} has not been made yet")))?;
         if age >= INPUT_HISTORY {
@@ -100,13 +100,13 @@ impl Trap<'_, Cgame> {
         // From its first frame on, prediction reads the whole history without looking at the answer.
         let command: UserCommand =
             self.host.user_commands().iter().nth_back(age).copied().unwrap_or_default();
-        self.memory.write(self.args[1], &RawCommand::from(command))?;
+        self.memory.write(self.word(1), &RawCommand::from(command))?;
         Ok(true)
     }
 
     /// A weapon, and a factor on mouse sensitivity.
     pub(super) fn set_input(&mut self) {
-        self.host.set_input(self.args[0] as u8, self.float(1));
+        self.host.set_input(self.word(0) as u8, self.float(1));
     }
 
     pub(super) fn send_command(&mut self) -> Checked {

@@ -44,14 +44,14 @@ impl Trap<'_, Cgame> {
             Shape::Inline(InlineModel::WORLD) => map.trace(&sweep),
             shape => map.trace_shape(&sweep, shape, Vec3::ZERO, Vec3::ZERO),
         };
-        self.memory.write(self.args[0], &RawTrace::new(&trace, 0))
+        self.memory.write(self.word(0), &RawTrace::new(&trace, 0))
     }
 
     /// The same, and then the shape's origin and angles.
     pub(super) fn trace_placed(&mut self, capsule: bool) -> Checked {
         let (sweep, shape) = (self.sweep(capsule)?, self.clip_shape(5)?);
         let trace = self.host.map()?.trace_shape(&sweep, shape, self.vector(7)?, self.vector(8)?);
-        self.memory.write(self.args[0], &RawTrace::new(&trace, 0))
+        self.memory.write(self.word(0), &RawTrace::new(&trace, 0))
     }
 
     /// Whether one point may see another, with every door open.
@@ -65,9 +65,9 @@ impl Trap<'_, Cgame> {
     pub(super) fn light_at(&mut self) -> Checked<bool> {
         let point = Some(self.vector(0)?).filter(|point| point.is_finite());
         let Some(light) = point.and_then(|point| self.host.light_at(point)) else { return Ok(false) };
-        self.memory.write(self.args[1], &(light.ambient * 255.0))?;
-        self.memory.write(self.args[2], &(light.directed * 255.0))?;
-        self.memory.write(self.args[3], &light.direction)?;
+        self.memory.write(self.word(1), &(light.ambient * 255.0))?;
+        self.memory.write(self.word(2), &(light.directed * 255.0))?;
+        self.memory.write(self.word(3), &light.direction)?;
         Ok(true)
     }
 
@@ -78,20 +78,20 @@ impl Trap<'_, Cgame> {
         let token = tokens.next();
         self.world.entity_text_read = if token.is_some() { text.len() - tokens.rest().len() } else { 0 };
         self.memory.write_string(
-            self.args[0],
-            self.args[1],
+            self.word(0),
+            self.word(1),
             token.as_ref().map_or("", |token| token.text),
         )?;
         Ok(token.is_some())
     }
 
     fn sweep(&self, capsule: bool) -> Checked<Sweep> {
-        let mask = Contents::from_bits_retain(self.args[6].cast_unsigned());
+        let mask = Contents::from_bits_retain(self.word(6).cast_unsigned());
         Ok(Sweep { start: self.vector(1)?, end: self.vector(2)?, bounds: self.bounds(3)?, mask, capsule })
     }
 
     fn clip_shape(&self, argument: usize) -> Checked<Shape> {
-        match self.args[argument] {
+        match self.word(argument) {
             BOX => Ok(Shape::Box(self.world.temporary)),
             CAPSULE => Ok(Shape::Capsule(self.world.temporary)),
             handle => (self.host.map()?.inline_model(handle.cast_unsigned()).map(Shape::Inline))

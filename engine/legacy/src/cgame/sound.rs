@@ -28,12 +28,12 @@ struct Loop {
 impl Trap<'_, Cgame> {
     /// A place or null, an entity, a channel and a sound. With a place, the entity need not exist.
     pub(super) fn start_sound(&mut self) -> Checked {
-        let source = match self.memory.read_optional::<Vec3>(self.args[0])? {
+        let source = match self.memory.read_optional::<Vec3>(self.word(0))? {
             Some(origin) if !origin.is_finite() => return Ok(()),
             Some(origin) => SoundSource::Point((self.emitter(1).unwrap_or(ENTITY_WORLD), origin)),
             None => SoundSource::Entity(self.emitter(1)?),
         };
-        self.play(self.args[3], source, self.args[2])
+        self.play(self.word(3), source, self.word(2))
     }
 
     /// A flag for whether the lasting ones go too.
@@ -45,7 +45,7 @@ impl Trap<'_, Cgame> {
     /// An entity, its place, a velocity that is not used, and a sound.
     pub(super) fn add_loop(&mut self, lasting: bool) -> Checked {
         let (entity, origin) = (self.emitter(0)?, self.vector(1)?);
-        if let Some(sound) = self.asset(Asset::Sound, self.args[3]).filter(|_| origin.is_finite()) {
+        if let Some(sound) = self.asset(Asset::Sound, self.word(3)).filter(|_| origin.is_finite()) {
             self.world.sounds.loops.insert(entity, Loop { sound, origin, lasting });
         }
         Ok(())
@@ -67,7 +67,7 @@ impl Trap<'_, Cgame> {
     /// The listener's entity, place and axes.
     pub(super) fn place_listener(&mut self) -> Checked {
         let listener = self.emitter(0)?;
-        let ears = Orientation { origin: self.vector(1)?, axes: self.memory.read(self.args[2])? };
+        let ears = Orientation { origin: self.vector(1)?, axes: self.memory.read(self.word(2))? };
         if !ears.is_drawable() {
             return Ok(());
         }

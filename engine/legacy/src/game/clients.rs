@@ -24,7 +24,7 @@ impl Trap<'_, Game> {
 
     pub(super) fn user_command(&mut self) -> Checked {
         let command = self.world.commands[usize::from(self.client()?)];
-        self.memory.write(self.args[1], &RawCommand::from(command))
+        self.memory.write(self.word(1), &RawCommand::from(command))
     }
 
     pub(super) fn drop_client(&mut self) -> Checked {
@@ -36,7 +36,7 @@ impl Trap<'_, Game> {
     /// A client, or -1 for all, and the command.
     pub(super) fn send_server_command(&mut self) -> Checked {
         let (client, text) = (self.present_client(), self.string(1)?);
-        if client.is_none() && self.args[0] != -1 {
+        if client.is_none() && self.word(0) != -1 {
             return Ok(());
         }
         // A client with no room for it is dropped before the trap returns.
@@ -46,7 +46,7 @@ impl Trap<'_, Game> {
 
     pub(super) fn configstring(&mut self) -> Checked {
         let value = self.host.configstring(self.index(0, "configstring", MAX_CONFIGSTRINGS)?);
-        self.memory.write_string(self.args[1], self.args[2], value)
+        self.memory.write_string(self.word(1), self.word(2), value)
     }
 
     pub(super) fn set_configstring(&mut self) -> Checked {
@@ -81,6 +81,6 @@ impl Trap<'_, Game> {
 
     /// Old games address empty slots and other entities freely, and nothing comes of it.
     fn present_client(&self) -> Option<u8> {
-        u8::try_from(self.args[0]).ok().filter(|&client| self.host.is_present(client))
+        u8::try_from(self.word(0)).ok().filter(|&client| self.host.is_present(client))
     }
 }

@@ -29,7 +29,7 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn locate_game_data(&mut self) -> Checked {
-        self.world.arrays = Arrays::new(&self.memory, std::array::from_fn(|argument| self.args[argument]))?;
+        self.world.arrays = Arrays::new(&self.memory, self.words())?;
         Ok(())
     }
 
@@ -76,27 +76,27 @@ impl Trap<'_, Game> {
 
     /// Where the result goes, the start, two corners, the end, an entity to pass through, and a mask.
     pub(super) fn trace(&mut self, capsule: bool) -> Checked {
-        let mask = Contents::from_bits_retain(self.args[6].cast_unsigned());
+        let mask = Contents::from_bits_retain(self.word(6).cast_unsigned());
         let sweep =
             Sweep { start: self.vector(1)?, end: self.vector(4)?, bounds: self.bounds(2)?, mask, capsule };
-        let world = &*self.host.world();
+        let (ignore, world) = (optional_entity(self.word(5)), &*self.host.world());
         let view = View { memory: Memory(self.memory.0), arrays: self.world.arrays, map: world.map() };
-        let (trace, entity) = world.trace(&view, &sweep, optional_entity(self.args[5]));
-        self.memory.write(self.args[0], &RawTrace::new(&trace, entity))
+        let (trace, entity) = world.trace(&view, &sweep, ignore);
+        self.memory.write(self.word(0), &RawTrace::new(&trace, entity))
     }
 
     pub(super) fn point_contents(&mut self) -> Checked<i32> {
-        let (point, world) = (self.vector(0)?, &*self.host.world());
+        let (point, ignore, world) = (self.vector(0)?, optional_entity(self.word(1)), &*self.host.world());
         let view = View { memory: Memory(self.memory.0), arrays: self.world.arrays, map: world.map() };
-        Ok(world.contents_at(&view, point, optional_entity(self.args[1])).bits().cast_signed())
+        Ok(world.contents_at(&view, point, ignore).bits().cast_signed())
     }
 
     /// Two corners, an array of words and its length. Answers with how many it filled.
     pub(super) fn entities_in_box(&mut self) -> Checked<i32> {
         let area = self.bounds(0)?;
         self.host.world().entities_in_box(area, &mut self.world.found);
-        let count = self.args[3].clamp(0, self.world.found.len() as i32);
-        let list = self.memory.bytes_mut(self.args[2], count * 4)?.as_chunks_mut().0;
+        let count = self.word(3).clamp(0, self.world.found.len() as i32);
+        let list = self.memory.bytes_mut(self.word(2), count * 4)?.as_chunks_mut().0;
         list.iter_mut()
             .zip(&self.world.found)
             .for_each(|(word, &number)| *word = i32::from(number).to_le_bytes());
@@ -121,12 +121,12 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn areas_connected(&mut self) -> bool {
-        let world = &*self.host.world();
-        let [a, b] = [0, 1].map(|argument| world.map().area(self.args[argument].cast_unsigned() as usize));
+        let (areas, world) = (self.words(), &*self.host.world());
+        let [a, b] = areas.map(|area| world.map().area(area.cast_unsigned() as usize));
         a.zip(b).is_some_and(|(a, b)| world.areas_connected(a, b))
     }
 
     fn entity(&self, argument: usize) -> Checked<Entity> {
-        Entity::at(&self.memory, self.args[argument])
+        Entity::at(&self.memory, self.word(argument))
     }
 }

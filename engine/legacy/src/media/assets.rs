@@ -50,27 +50,27 @@ impl<W: Presenter> Trap<'_, W> {
 
     /// A model, and where its two corners go.
     pub fn model_bounds(&mut self) -> Checked {
-        let model = self.asset(Asset::Model, self.args[0]);
+        let model = self.asset(Asset::Model, self.word(0));
         let (min, max) = model.map(|id| self.host.model_bounds(ModelId(id))).transpose()?.unwrap_or_default();
-        self.memory.write(self.args[1], &min)?;
-        self.memory.write(self.args[2], &max)
+        self.memory.write(self.word(1), &min)?;
+        self.memory.write(self.word(2), &max)
     }
 
     /// Where the tag goes, a model, two frames, a fraction and a name. A missing tag is the model's origin.
     pub fn model_tag(&mut self) -> Checked<bool> {
-        let [from, to] = [2, 3].map(|argument| self.args[argument].max(0).unsigned_abs());
+        let [from, to] = [2, 3].map(|argument| self.word(argument).max(0).unsigned_abs());
         let (pose, name) = (Pose { from, to, fraction: self.float(4) }, self.string(5)?);
-        let model = self.asset(Asset::Model, self.args[1]);
+        let model = self.asset(Asset::Model, self.word(1));
         let tag = model.map(|id| self.host.tag(ModelId(id), pose, &name)).transpose()?.flatten();
         let Orientation { origin, axes: [forward, left, up] } =
             tag.unwrap_or(Orientation { origin: Vec3::ZERO, axes: Vec3::AXES });
-        self.memory.write(self.args[0], &[origin, forward, left, up])?;
+        self.memory.write(self.word(0), &[origin, forward, left, up])?;
         Ok(tag.is_some())
     }
 
     /// A sound and a channel.
     pub fn start_local_sound(&mut self) -> Checked {
-        self.play(self.args[0], SoundSource::Listener, self.args[1])
+        self.play(self.word(0), SoundSource::Listener, self.word(1))
     }
 
     pub fn play(&mut self, handle: i32, source: SoundSource, channel: i32) -> Checked {

@@ -17,7 +17,7 @@ pub(crate) fn key(word: i32) -> Option<u8> {
 
 impl<W: Presenter> Trap<'_, W> {
     pub fn key_is_down(&mut self) -> bool {
-        key(self.args[0]).is_some_and(|key| self.host.is_down(key))
+        key(self.word(0)).is_some_and(|key| self.host.is_down(key))
     }
 
     pub fn key_catchers(&mut self) -> i32 {
@@ -27,6 +27,6 @@ impl<W: Presenter> Trap<'_, W> {
     }
 
     pub fn set_key_catchers(&mut self) {
-        self.host.catch_input(self.common, self.args[0] & UI != 0, self.args[0] & CGAME != 0);
+        self.host.catch_input(self.common, self.word(0) & UI != 0, self.word(0) & CGAME != 0);
     }
 }

@@ -95,7 +95,7 @@ impl<W: Presenter> Trap<'_, W> {
     }
 
     pub fn add_entity(&mut self) -> Checked {
-        let raw: RawEntity = self.memory.read(self.args[0])?;
+        let raw: RawEntity = self.memory.read(self.word(0))?;
         let Some(shape) = self.shape(&raw)? else { return Ok(()) };
         let entity = Entity {
             shape,
@@ -117,7 +117,7 @@ impl<W: Presenter> Trap<'_, W> {
 
     /// A shader, the number of corners in each of `count` polygons, and all those corners.
     pub fn add_polygons(&mut self, count: i32) -> Checked {
-        let [shader, corners, address, ..] = self.args;
+        let [shader, corners, address] = self.words();
         let shader = self.asset(Asset::Shader, shader).map(ShaderId);
         let Some(shader) = shader.filter(|_| corners >= 3 && count > 0) else { return Ok(()) };
         let stride = corners.saturating_mul(size_of::<RawVertex>() as i32);
@@ -150,7 +150,7 @@ impl<W: Presenter> Trap<'_, W> {
 
     /// Draws the scene through a view, and starts the next.
     pub fn draw_scene(&mut self) -> Checked {
-        let raw: RawView = self.memory.read(self.args[0])?;
+        let raw: RawView = self.memory.read(self.word(0))?;
         let view = View {
             viewport: self.on_screen(raw.position.as_vec2(), raw.size.as_vec2()),
             fov: raw.fov,

@@ -61,12 +61,12 @@ impl<W: Presenter> Trap<'_, W> {
         };
         let names = ["wgpu", "Harena", env!("CARGO_PKG_VERSION")];
         display.names.iter_mut().zip(names).for_each(|(buffer, name)| fill(buffer, name));
-        self.memory.write(self.args[0], &display)
+        self.memory.write(self.word(0), &display)
     }
 
     /// The RGBA of later pictures. Null is white.
     pub fn set_color(&mut self) -> Checked {
-        let color = self.memory.read_optional::<[f32; 4]>(self.args[0])?.unwrap_or([1.0; 4]);
+        let color = self.memory.read_optional::<[f32; 4]>(self.word(0))?.unwrap_or([1.0; 4]);
         self.world.media().screen.color = color.map(|channel| (channel * 255.0) as u8);
         Ok(())
     }
@@ -75,7 +75,7 @@ impl<W: Presenter> Trap<'_, W> {
     pub fn draw_picture(&mut self) -> Checked {
         let [position, size, start, end] =
             [0, 2, 4, 6].map(|at| Vec2::new(self.float(at), self.float(at + 1)));
-        let shader = match self.asset(Asset::Shader, self.args[8]) {
+        let shader = match self.asset(Asset::Shader, self.word(8)) {
             Some(id) => Some(ShaderId(id)),
             None => self.host.register_shader(self.common, PLACEHOLDER_SHADER, ShaderUse::Sharp).ok(),
         };

@@ -51,7 +51,7 @@ impl<W: World> Trap<'_, W> {
             date.time_zone().to_offset_info(date.timestamp()).dst().is_dst().into(),
         ];
         if self.flag(0) {
-            self.memory.write(self.args[0], &fields)?;
+            self.memory.write(self.word(0), &fields)?;
         }
         Ok(date.timestamp().as_second() as i32)
     }
@@ -61,14 +61,14 @@ impl<W: World> Trap<'_, W> {
     }
 
     pub fn argument(&mut self) -> Checked {
-        let word = self.shared.command.get(self.args[0].cast_unsigned() as usize);
-        self.memory.write_string(self.args[1], self.args[2], word)
+        let word = self.shared.command.get(self.word(0).cast_unsigned() as usize);
+        self.memory.write_string(self.word(1), self.word(2), word)
     }
 
     /// Console text, after a word that says when it runs: now, next or last.
     pub fn execute_text(&mut self) -> Checked {
         let (text, rights) = (self.string(1)?, self.services.rights());
-        match self.args[0] {
+        match self.word(0) {
             0 => {
                 let args = Args::parse(&blank_high_bytes(&text));
                 self.shared.immediate = (!args.is_empty()).then_some(Command { args, rights });

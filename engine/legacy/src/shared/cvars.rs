@@ -27,11 +27,11 @@ impl<W: World> Trap<'_, W> {
     /// The copy, which may be null; then name, default and flags.
     pub fn cvar_register(&mut self) -> Checked {
         let (name, default) = (self.string(1)?, self.string(2)?);
-        let handle = self.register(&name, &default, self.args[3]);
+        let handle = self.register(&name, &default, self.word(3));
         if !self.flag(0) {
             return Ok(());
         }
-        self.memory.write(self.args[0], &Copy { handle, changes: -1, ..Copy::zeroed() })?;
+        self.memory.write(self.word(0), &Copy { handle, changes: -1, ..Copy::zeroed() })?;
         self.cvar_update()
     }
 
@@ -50,7 +50,7 @@ impl<W: World> Trap<'_, W> {
     }
 
     pub fn cvar_update(&mut self) -> Checked {
-        let [handle, changes] = self.memory.read::<[i32; 2]>(self.args[0])?;
+        let [handle, changes] = self.memory.read::<[i32; 2]>(self.word(0))?;
         if handle == 0 || handle == HIDDEN {
             return Ok(());
         }
@@ -63,7 +63,7 @@ impl<W: World> Trap<'_, W> {
         let (changes, float, integer) = (cvar.changes().cast_signed(), cvar.float(), cvar.int());
         let mut copy = Copy { handle, changes, float, integer, text: [0; 256] };
         memory::fill(&mut copy.text, cvar.text());
-        self.memory.write(self.args[0], &copy)
+        self.memory.write(self.word(0), &copy)
     }
 
     /// A name and a value. A null value stands for the default.

@@ -62,7 +62,7 @@ impl<W: World> Trap<'_, W> {
     /// handle to go it only measures, and a missing file is 0.
     pub fn file_open(&mut self) -> Checked<i32> {
         let path = self.string(0)?;
-        let opened = match self.args[2] {
+        let opened = match self.word(2) {
             0 => sandbox::read_file(self.common, &path).map(|bytes| {
                 let packed =
                     self.common.vfs.locate_first(&[&path]).is_some_and(|at| at.place.checksum().is_some());
@@ -83,14 +83,14 @@ impl<W: World> Trap<'_, W> {
         {
             self.common.warn(format_args!("{}: {error}", self.services.rights()));
         }
-        self.memory.write(self.args[1], handle.as_ref().unwrap_or(&0))?;
+        self.memory.write(self.word(1), handle.as_ref().unwrap_or(&0))?;
         Ok(handle.map_or(-1, |_| length))
     }
 
-    /// A buffer, its length and a handle.
     pub fn file_read(&mut self) -> Checked {
-        if let Some(Some(Open::Reading { bytes, position, .. })) = self.shared.files.get(self.args[2])? {
-            let buffer = self.memory.bytes_mut(self.args[0], self.args[1])?;
+        let [address, length, handle] = self.words();
+        if let Some(Some(Open::Reading { bytes, position, .. })) = self.shared.files.get(handle)? {
+            let buffer = self.memory.bytes_mut(address, length)?;
             let length = buffer.len().min(bytes.len() - *position);
             buffer[..length].copy_from_slice(&bytes[*position..][..length]);
             *position += length;
@@ -98,11 +98,11 @@ impl<W: World> Trap<'_, W> {
         Ok(())
     }
 
-    /// A buffer, its length and a handle.
     pub fn file_write(&mut self) -> Checked {
-        if let Some(slot) = self.shared.files.get(self.args[2])?
+        let [address, length, handle] = self.words();
+        if let Some(slot) = self.shared.files.get(handle)?
             && let Some(Open::Writing(file)) = slot
-            && let Err(error) = file.write_all(self.memory.bytes(self.args[0], self.args[1])?)
+            && let Err(error) = file.write_all(self.memory.bytes(address, length)?)
         {
             *slot = None;
             self.common.warn(format_args!("a file of {} is closed: {error}", self.services.rights()));
@@ -111,14 +111,14 @@ impl<W: World> Trap<'_, W> {
     }
 
     pub fn file_close(&mut self) -> Checked {
-        self.shared.files.get(self.args[0])?.map(Option::take);
+        self.shared.files.get(self.word(0))?.map(Option::take);
         Ok(())
     }
 
     /// A handle, an offset, and what that counts from: here, the end or the start. Answers -1 if it
     /// fails; otherwise, as the original happens to, with the offset in a pak and 0 outside one.
     pub fn file_seek(&mut self) -> Checked<i32> {
-        let [handle, offset, origin, ..] = self.args;
+        let [handle, offset, origin] = self.words();
         let to = match origin {
             0 => SeekFrom::Current(offset.into()),
             1 => SeekFrom::End(offset.into()),
@@ -150,7 +150,7 @@ impl<W: World> Trap<'_, W> {
             }
             false => self.common.vfs.list(&folder, &extension),
         };
-        let mut rest = self.memory.bytes_mut(self.args[2], self.args[3])?;
+        let mut rest = self.memory.bytes_mut(self.word(2), self.word(3))?;
         rest.fill(0);
         let mut count = 0;
         for entry in entries.iter().map(|entry| text::encode(entry)) {

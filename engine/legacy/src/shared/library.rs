@@ -8,16 +8,17 @@ use crate::trap::Trap;
 
 impl<W: World> Trap<'_, W> {
     pub fn memset(&mut self) -> Checked {
-        self.memory.bytes_mut(self.args[0], self.args[2])?.fill(self.args[1] as u8);
+        let [address, value, length] = self.words();
+        self.memory.bytes_mut(address, length)?.fill(value as u8);
         Ok(())
     }
 
     pub fn memcpy(&mut self) -> Checked {
-        self.memory.copy(self.args[0], self.args[1], self.args[2])
+        self.memory.copy(self.word(0), self.word(1), self.word(2))
     }
 
     pub fn strncpy(&mut self) -> Checked<i32> {
-        let [to, from, size, ..] = self.args;
+        let [to, from, size] = self.words();
         let room = self.memory.bytes(to, size)?.len();
         let length = self.memory.until_zero(from, room)?.len();
         self.memory.copy(to, from, length as i32)?;
@@ -42,21 +43,21 @@ impl<W: World> Trap<'_, W> {
 
     /// Ties go to the even number; jump height depends on that.
     pub fn snap_vector(&mut self) -> Checked {
-        self.memory.write(self.args[0], &self.vector(0)?.map(|part| part.round_ties_even() + 0.0))
+        self.memory.write(self.word(0), &self.vector(0)?.map(|part| part.round_ties_even() + 0.0))
     }
 
     /// Two matrices of three rows, and where their product goes.
     pub fn matrix_multiply(&mut self) -> Checked {
-        let [left, right] = [self.memory.read::<[Vec3; 3]>(self.args[0])?, self.memory.read(self.args[1])?];
+        let [left, right] = [self.memory.read::<[Vec3; 3]>(self.word(0))?, self.memory.read(self.word(1))?];
         self.memory
-            .write(self.args[2], &left.map(|row| right[0] * row.x + right[1] * row.y + right[2] * row.z))
+            .write(self.word(2), &left.map(|row| right[0] * row.x + right[1] * row.y + right[2] * row.z))
     }
 
     /// Pitch, yaw and roll, and where forward, right and up go; each of those may be null.
     pub fn angle_vectors(&mut self) -> Checked {
         let [pitch, yaw, roll] = self.vector(0)?.to_array().map(f32::to_radians);
         let turn = glam::Mat3::from_euler(glam::EulerRot::ZYX, yaw, pitch, roll);
-        let places = [self.args[1], self.args[2], self.args[3]].into_iter().zip([
+        let places = [self.word(1), self.word(2), self.word(3)].into_iter().zip([
             turn.x_axis,
             -turn.y_axis,
             turn.z_axis,
@@ -70,11 +71,11 @@ impl<W: World> Trap<'_, W> {
     pub fn perpendicular_vector(&mut self) -> Checked {
         let normal = self.vector(1)?;
         let axis = Vec3::AXES[normal.abs().min_position()];
-        self.memory.write(self.args[0], &axis.reject_from(normal).normalize_or_zero())
+        self.memory.write(self.word(0), &axis.reject_from(normal).normalize_or_zero())
     }
 
     pub fn print_integer(&mut self) -> Checked {
-        self.string(0).map(|label| self.common.println(format_args!("{label}{}", self.args[1])))
+        self.string(0).map(|label| self.common.println(format_args!("{label}{}", self.word(1))))
     }
 
     pub fn print_float(&mut self) -> Checked {

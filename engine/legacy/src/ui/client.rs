@@ -35,20 +35,20 @@ impl Trap<'_, Ui> {
         let slot = self.host.slot().unwrap_or(0).into();
         let mut state = RawClientState { phase, slot, ..RawClientState::zeroed() };
         fill(&mut state.server, self.host.server_name());
-        self.memory.write(self.args[0], &state)
+        self.memory.write(self.word(0), &state)
     }
 
     /// An index, a buffer and its size. Answers whether the string is set.
     pub(super) fn configstring(&mut self) -> Checked<bool> {
         let Ok(index) = self.index(0, "configstring", MAX_CONFIGSTRINGS) else { return Ok(false) };
         let value = self.host.configstring(index);
-        self.memory.write_string(self.args[1], self.args[2], value)?;
+        self.memory.write_string(self.word(1), self.word(2), value)?;
         Ok(!value.is_empty())
     }
 
     /// Like [`Self::execute_text`], but menus give a quoted message in several pieces.
     pub(super) fn execute_piece(&mut self) -> Checked {
-        if self.args[0] != LAST {
+        if self.word(0) != LAST {
             return self.execute_text();
         }
         let piece = self.string(1)?;

@@ -28,26 +28,26 @@ impl Trap<'_, Ui> {
 
     /// A name, a default and flags.
     pub(super) fn cvar_create(&mut self) -> Checked {
-        self.register(&self.string(0)?, &self.string(1)?, self.args[2]);
+        self.register(&self.string(0)?, &self.string(1)?, self.word(2));
         Ok(())
     }
 
     /// A key, a buffer and its size.
     pub(super) fn key_name(&mut self) -> Checked {
-        let name = key(self.args[0]).map(|key| self.host.key_name(key));
+        let name = key(self.word(0)).map(|key| self.host.key_name(key));
         self.answer_string(1, name.as_deref().unwrap_or("<KEY NOT FOUND>"))
     }
 
     /// A key, a buffer and its size.
     pub(super) fn binding(&mut self) -> Checked {
-        let text = key(self.args[0]).map_or("", |key| self.host.binding(key));
-        self.memory.write_string(self.args[1], self.args[2], text)
+        let text = key(self.word(0)).map_or("", |key| self.host.binding(key));
+        self.memory.write_string(self.word(1), self.word(2), text)
     }
 
     /// A key and its commands, which will run with the ui's rights.
     pub(super) fn bind(&mut self) -> Checked {
         let text = self.string(1)?;
-        if let Some(key) = key(self.args[0]) {
+        if let Some(key) = key(self.word(0)) {
             self.host.bind(self.common, key, &text, self.services.rights());
         }
         Ok(())

@@ -233,11 +233,10 @@ impl Materials {
     }
 }
 
-/// Player models always wear a skin, and name whatever their editor made up. Skins hide parts on purpose.
+/// Skins hide parts on purpose.
 fn is_meant_to_be_missing(file: &str, shader: &str) -> bool {
-    let is_player_model = file.starts_with("models/players/") && file.ends_with(".md3");
     let hides = file.ends_with(".skin") && (shader == "null" || shader.ends_with("nodraw"));
-    shader.is_empty() || is_player_model || hides
+    shader.is_empty() || hides
 }
 
 /// In the order of [`MaterialId`]'s constants.

@@ -25,6 +25,9 @@ pub struct Animated {
     pub parts: Vec<Part>,
     /// For each frame. They are measured, as the ones in files are not always right.
     extents: Vec<Extent>,
+    /// What is wrong with its own shaders. Many models are only ever drawn with others, and name whatever
+    /// their editor made up, so this waits until it matters.
+    pub complaints: Vec<String>,
 }
 
 pub struct Part {
@@ -43,8 +46,10 @@ impl Animated {
     pub fn new(file: &str, md3: Md3, materials: &mut Materials, outbox: &mut Outbox) -> Self {
         let wanted: Vec<_> =
             md3.surfaces().iter().flat_map(shaders).map(|name| (name, Usage::Model)).collect();
+        let known = outbox.warnings.len();
         let (materials, (points, extents)) =
             rayon::join(|| materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox), || poses(&md3));
+        let complaints = outbox.warnings.split_off(known);
 
         let mut mesh = Mesh { points, ..Mesh::default() };
         let mut parts = Vec::new();
@@ -56,7 +61,7 @@ impl Animated {
             mesh.indices.extend(surface.triangles().as_flattened().iter().map(|index| first_vertex + index));
             parts.push(Part { materials, indices: first_index..mesh.indices.len() as u32 });
         }
-        Self { mesh: outbox.add_mesh(Arc::new(mesh)), md3, parts, extents }
+        Self { mesh: outbox.add_mesh(Arc::new(mesh)), md3, parts, extents, complaints }
     }
 
     /// The two frames of `pose`, or the last one for any beyond it.

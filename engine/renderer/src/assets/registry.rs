@@ -43,6 +43,10 @@ impl<K: Eq + Hash, T> Registry<K, T> {
         outcome
     }
 
+    pub fn get_mut(&mut self, id: u32) -> Option<&mut T> {
+        self.items.get_mut(id.checked_sub(1)? as usize)
+    }
+
     pub fn get(&self, id: u32) -> Option<&T> {
         self.items.get(id.checked_sub(1)? as usize)
     }

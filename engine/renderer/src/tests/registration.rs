@@ -60,11 +60,15 @@ fn errors_name_the_file_and_the_cause() {
 }
 
 #[test]
-fn a_model_with_a_missing_shader_warns_unless_it_is_a_players_and_so_wears_a_skin() {
-    let names = ["a.md3", "models/players/a/head.md3"];
-    let mut studio = Studio::new("", &names.map(|name| (name, files::model("lost"))));
-    assert!(names.iter().all(|name| studio.renderer.register_model(name).is_ok()));
-    assert_eq!(studio.renderer.take_warnings(), ["a.md3: shader lost: lost: not found"]);
+fn a_model_with_a_missing_shader_warns_when_it_is_first_drawn_with_it() {
+    let mut studio = Studio::new("", &[("a.md3", files::model("lost"))]);
+    let (shape, red) =
+        (Shape::Model(model(studio.renderer.register_model("a.md3").unwrap())), studio.shader("red"));
+    let warnings = [Some(red), None, None].map(|shader| {
+        studio.renderer.draw_scene(&scene(&[entity(shape, Vec3::X * 64.0, shader)])).unwrap();
+        studio.renderer.take_warnings().join("")
+    });
+    assert_eq!(warnings, ["", "a.md3: shader lost: lost: not found", ""]);
 }
 
 #[test]

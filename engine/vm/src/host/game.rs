@@ -57,7 +57,7 @@ pub trait GameHost: Any {
     /// Starts a queued disconnection, if there is one. The caller tells the game, and then finishes it.
     fn begin_drop(&mut self) -> Option<u8>;
     /// Frees the slot of a client that the game has let go.
-    fn finish_drop(&mut self, client: u8);
+    fn finish_drop(&mut self, common: &mut Common, client: u8);
     /// Takes a free slot for a bot.
     fn add_bot(&mut self) -> Option<u8>;
     /// Frees a bot's slot without telling the game. A player's is left alone.
