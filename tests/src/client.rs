@@ -85,7 +85,7 @@ fn chat_stays_text() {
     desk.tap(Key::ENTER);
     desk.run_for(300);
 
-    assert!(desk.console().contains("Player: gg'"), "{}", desk.console());
+    assert!(desk.console().contains("Player: gg'; quit"), "{}", desk.console());
     assert!(!desk.engine.common.quit_requested());
 }
 
@@ -165,6 +165,20 @@ fn any_two_upheavals_however_close_end_in_a_match_or_the_menu_as_the_last_says()
         }
     }
     assert!(!desk.console().contains("ERROR"), "{}", desk.console());
+}
+
+#[test]
+fn a_full_house_of_bots_comes_and_goes_at_once() {
+    let mut desk = Desk::start(Home::default(), "+set sv_maxclients 64 +map oa_dm4");
+    desk.wait_for(Phase::Playing);
+
+    for command in ["addbot sarge; ".repeat(63), "kick allbots".to_owned()] {
+        desk.operate(&command);
+        desk.run_for(1000);
+
+        assert_eq!(desk.engine.client.phase(), Phase::Playing, "{}", desk.console());
+        assert_eq!(desk.engine.server.player(63).is_some(), command.starts_with("addbot"));
+    }
 }
 
 #[test]

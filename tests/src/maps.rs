@@ -81,6 +81,41 @@ fn a_damaged_pak_is_named_in_the_menu_and_the_rest_still_play() {
 }
 
 #[test]
+fn another_player_model_stands_in_even_for_the_default_one() {
+    let portrait = |home: Home, model: &str| {
+        let view = "+set cg_thirdPerson 1 +set cg_draw2D 0 +set con_notifytime 0";
+        let mut desk =
+            Desk::start(home, &format!("{view} +set model {model} +set headmodel {model} +map oa_dm1"));
+        desk.run_for(2000);
+        desk.picture()
+    };
+
+    let stand_in = portrait(Home::default().with("baseoa/models/players/sarge/upper.md3", "junk"), "sarge");
+
+    assert_eq!(pictures::difference(&stand_in, &portrait(Home::default(), "major")), 0.0);
+}
+
+#[test]
+fn a_model_that_a_map_names_and_nobody_has_is_named() {
+    let mut map = home::installed().read("maps/oa_dm1.bsp").unwrap();
+    let door = map.windows(23).position(|text| text == b"\"classname\" \"func_door\"").unwrap();
+    let entities = u32::from_le_bytes(map[8..12].try_into().unwrap()) as usize;
+    let length = u32::from_le_bytes(map[12..16].try_into().unwrap()) as usize;
+    let text =
+        [&map[entities..door], b"\"model2\" \"models/lost.md3\"\n", &map[door..entities + length]].concat();
+    let lump = [map.len(), text.len()].map(|number| (number as u32).to_le_bytes()).concat();
+    map.splice(8..16, lump);
+    map.extend(text);
+
+    let mut desk = Desk::start(Home::default().with("baseoa/maps/ornate.bsp", map), "+map ornate");
+    desk.wait_for(Phase::Playing);
+
+    let console = desk.console();
+    let warnings: Vec<_> = console.lines().filter(|line| line.starts_with("WARNING")).collect();
+    assert_eq!(warnings, ["WARNING: models/lost.md3: not found"]);
+}
+
+#[test]
 fn a_damaged_model_image_or_sound_is_named_and_the_match_goes_on_without_it() {
     let files =
         ["models/weapons2/machinegun/machinegun.md3", "gfx/2d/bigchars.tga", "sound/weapons/change.wav"];

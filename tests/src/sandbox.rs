@@ -174,7 +174,7 @@ fn a_file_that_is_no_game_module_is_named_with_the_cause() {
         ("qagame.wasm", &b""[..], "neither WebAssembly nor QVM"),
         ("qagame.wasm", &game[..game.len() / 2], "cannot be loaded"),
         ("qagame.wasm", &core, "core module"),
-        ("qagame.wasm", &mods::component("unruly_ui"), "does not work as a game module"),
+        ("qagame.wasm", &mods::component("unruly_ui"), "it is a ui module, not a game"),
         ("qagame.qvm", b"\x44\x14\x72\x12", "header"),
     ] {
         let arena = Arena::start(Home::default().with(&format!("baseoa/vm/{file}"), bytes), "+map oa_dm1");

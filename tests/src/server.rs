@@ -47,6 +47,21 @@ fn a_long_configstring_reaches_those_who_play_and_those_who_come_later() {
 }
 
 #[test]
+fn a_burst_of_commands_arrives_in_order_and_a_flood_ends_with_the_reason() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.operate("misbehave lecture 300");
+    arena.run_for(3000);
+    let lines: Vec<_> = (0..300).map(|line| format!("print \"{line:900}\n\"")).collect();
+    assert!(arena[ana].commands == lines, "{} arrived", arena[ana].commands.len());
+
+    arena.operate("misbehave lecture 2000");
+    arena.run_for(100);
+    assert!(arena[ana].was_told("disconnect \"fell too far behind"));
+}
+
+#[test]
 fn a_refused_or_surplus_client_is_told_why_and_takes_no_slot() {
     let mut arena = with_bare_game("+set sv_maxclients 1 +map oa_dm1");
     let refusal = |arena: &mut Arena, name| match arena.connect(name) {
@@ -158,7 +173,7 @@ fn a_dedicated_server_keeps_its_match_when_the_next_map_is_missing_or_damaged() 
     let mut arena = Arena::start(Home::default().with("baseoa/maps/torn.bsp", "IBSP.\0\0\0"), "+map oa_dm1");
     let [ana] = arena.join(["ana"]);
 
-    arena.operate("map nowhere; map torn");
+    arena.operate("map nowhere; map torn; map \"caf\u{e9}\"");
     arena.run_for(200);
 
     let console = arena.console();
@@ -166,5 +181,6 @@ fn a_dedicated_server_keeps_its_match_when_the_next_map_is_missing_or_damaged() 
         console.contains("maps/nowhere.bsp: there is no such map")
             && console.contains("ERROR: maps/torn.bsp: ")
     );
+    assert!(console.contains("rename the map to ASCII"));
     assert!(arena.cvar("mapname") == "oa_dm1" && !arena[ana].was_told("disconnect"));
 }

@@ -21,7 +21,10 @@ use crate::{Engine, Launcher, USUAL_DESKTOP, keyboard};
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(launcher: Launcher) -> anyhow::Result<()> {
     let events = EventLoop::new().map_err(|error| {
-        anyhow::anyhow!("cannot open a window. With no display, add `+set r_offscreen 1`.\nThe window system said: {error}")
+        // The rest says where in winit's source this was noticed.
+        let cause =
+            error.to_string().split_once(": ").map_or_else(|| error.to_string(), |(_, it)| it.to_owned());
+        anyhow::anyhow!("cannot open a window: {cause}\nWith no display, add `+set r_offscreen 1`.")
     })?;
     let mut app = App { launcher: Some(launcher), game: None, outcome: Ok(()) };
     events.run_app(&mut app)?;

@@ -21,14 +21,16 @@ fn run(home: &Path, arguments: &str) -> (Option<i32>, String) {
 fn with_no_display_it_says_how_to_run_without_one() {
     let (status, text) = run(tempfile::tempdir().unwrap().path(), "+quit");
 
-    assert!(status == Some(1) && text.contains("r_offscreen"), "{text}");
+    assert!(status == Some(1) && text.contains("r_offscreen") && !text.contains(".rs:"), "{text}");
 }
 
 #[test]
-fn a_screenshot_just_before_quit_is_still_taken() {
+fn screenshots_just_before_quit_are_all_taken() {
     let home = tempfile::tempdir().unwrap();
-    let (status, text) = run(home.path(), "+set r_offscreen 1 +set r_mode 0 +screenshot last +quit");
+    let (status, text) =
+        run(home.path(), "+set r_offscreen 1 +set r_mode 0 +screenshotPNG first +screenshot last +quit");
 
     assert_eq!(status, Some(0), "{text}");
-    assert!(home.path().join("baseoa/screenshots/last.tga").exists(), "{text}");
+    let taken = |file: &str| home.path().join("baseoa/screenshots").join(file).exists();
+    assert!(taken("first.png") && taken("last.tga"), "{text}");
 }

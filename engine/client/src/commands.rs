@@ -1,7 +1,7 @@
 //! The client's console commands, and where unknown ones go.
 
 use harena_common::Common;
-use harena_console::{Args, Command, Commands, ModuleKind, Rights};
+use harena_console::{Command, Commands, ModuleKind, Rights};
 use harena_renderer::PictureFormat;
 use harena_vm::host::{MediaHost, Phase, SoundSource};
 use harena_vm::{CgameCall, Lendable, Reply, UiCall};
@@ -11,6 +11,8 @@ use crate::console::Line;
 use crate::input::{Binds, Buttons};
 use crate::screenshot::Screenshot;
 use crate::{Client, Event};
+
+const MAX_SCREENSHOTS: usize = 8;
 
 type Run = fn(&mut Client, &mut Shared, &Command);
 
@@ -32,11 +34,9 @@ const COMMANDS: [(&str, &str, Run); 18] = [
     ("clear", "Empty the console", |_, common, _| common.log.clear()),
     ("centerview", "Look level", center_view),
     ("play", "Play a sound file", play),
-    ("screenshot", "Save the screen as TGA", |client, _, it| shoot(client, &it.args, PictureFormat::Tga)),
-    ("screenshotJPEG", "Save the screen as JPEG", |client, _, it| {
-        shoot(client, &it.args, PictureFormat::Jpeg)
-    }),
-    ("screenshotPNG", "Save the screen as PNG", |client, _, it| shoot(client, &it.args, PictureFormat::Png)),
+    ("screenshot", "Save the screen as TGA", shoot),
+    ("screenshotJPEG", "Save the screen as JPEG", shoot),
+    ("screenshotPNG", "Save the screen as PNG", shoot),
     ("writeconfig", "Write the settings and binds to a config file", write_config),
     ("vid_restart", "Apply the video settings, and load cgame and ui again", restart_video),
     ("snd_restart", "Load sounds, cgame and ui again", |client, common, _| client.restart_media(common)),
@@ -124,9 +124,17 @@ fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command
     }
 }
 
-fn shoot(client: &mut Client, args: &Args, format: PictureFormat) {
+fn shoot(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+    let format = match args.name().to_ascii_lowercase().as_str() {
+        "screenshotjpeg" => PictureFormat::Jpeg,
+        "screenshotpng" => PictureFormat::Png,
+        _ => PictureFormat::Tga,
+    };
     let name = Some(args.get(1)).filter(|name| *name != "silent").unwrap_or_default();
-    client.stage.screenshot = Some(Screenshot { name: name.to_owned(), format });
+    match client.stage.screenshots.len() {
+        ..MAX_SCREENSHOTS => client.stage.screenshots.push(Screenshot { name: name.to_owned(), format }),
+        _ => common.warn(format_args!("a frame gives {MAX_SCREENSHOTS} screenshots at most")),
+    }
 }
 
 fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {

@@ -33,7 +33,7 @@ pub(crate) struct Stage {
     /// The sum of all frames.
     pub now: Duration,
     /// To be taken of the next picture.
-    pub screenshot: Option<Screenshot>,
+    pub screenshots: Vec<Screenshot>,
     settings: Settings,
     map: Option<CollisionMap>,
     entity_text: String,
@@ -52,7 +52,7 @@ impl Stage {
             connection: None,
             keyboard: Keyboard::new(binds),
             now: Duration::ZERO,
-            screenshot: None,
+            screenshots: Vec::new(),
             settings,
             map: None,
             entity_text: String::new(),
@@ -95,17 +95,17 @@ impl Stage {
             common.warn(format_args!("{error}; the game goes on without sound"));
         }
         self.renderer.set_gamma(common.cvars[self.settings.gamma].float());
-        let output = match self.screenshot {
-            Some(_) => Output::Capture,
-            None if !wanted || common.cvars[self.settings.skip_back_end].bool() => Output::Discard,
-            None => Output::Present,
+        let output = if !self.screenshots.is_empty() {
+            Output::Capture
+        } else if wanted && !common.cvars[self.settings.skip_back_end].bool() {
+            Output::Present
+        } else {
+            Output::Discard
         };
         let picture = self.renderer.end_frame(self.time(), output)?;
         self.report_warnings(common);
-        if let Some(picture) = picture
-            && let Some(screenshot) = self.screenshot.take()
-        {
-            screenshot.save(common, &picture);
+        if let Some(picture) = picture {
+            self.screenshots.drain(..).for_each(|screenshot| screenshot.save(common, &picture));
         }
         Ok(())
     }

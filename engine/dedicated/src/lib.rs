@@ -36,7 +36,8 @@ pub fn serve(mut common: Common) -> anyhow::Result<()> {
     let mut stopwatch = Stopwatch::start();
     while !host.common.quit_requested() {
         host.frame(stopwatch.lap());
-        let hurry = host.common.cvars[timedemo].bool() && host.server.is_running();
+        let hurry = host.common.cvars[timedemo].bool()
+            && (host.server.is_running() || !host.common.buffer.is_empty());
         let rest = if hurry { 0 } else { host.server.next_frame_in(&host.common).unwrap_or(IDLE) };
         let rest = Duration::from_millis(rest.unsigned_abs().into()).saturating_sub(stopwatch.since_lap());
         terminal.feed(&mut host.common, rest);

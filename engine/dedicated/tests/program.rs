@@ -1,19 +1,24 @@
 //! The `harena-server` program, as an operator runs it.
 
-use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
 
-fn run(arguments: &str, input: &str) -> (Output, String) {
-    let home = tempfile::tempdir().unwrap();
+fn start(home: &Path, arguments: &str) -> Child {
     let mut server = Command::new(env!("CARGO_BIN_EXE_harena-server"));
-    server.args(["+set", "fs_homepath"]).arg(home.path()).args(["+set", "cl_motd", "0"]);
+    server.args(["+set", "fs_homepath"]).arg(home).args(["+set", "cl_motd", "0"]);
     (1..=5).for_each(|number| _ = server.args(["+set", &format!("sv_master{number}"), ""]));
     server
         .args(arguments.split_whitespace())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut server = server.spawn().unwrap();
+    server.spawn().unwrap()
+}
+
+fn run(arguments: &str, input: &str) -> (Output, String) {
+    let home = tempfile::tempdir().unwrap();
+    let mut server = start(home.path(), arguments);
     server.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = server.wait_with_output().unwrap();
     let text = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr[..]].concat()).into_owned();
@@ -52,6 +57,24 @@ fn it_keeps_running_as_a_background_job_of_a_terminal() {
 
     let text = String::from_utf8(terminal.wait_with_output().unwrap().stdout).unwrap();
     assert!(text.lines().any(|line| line.trim() == "still running"), "{text}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_to_end_finishes_the_log() {
+    for signal in ["-INT", "-TERM"] {
+        let home = tempfile::tempdir().unwrap();
+        let mut server = start(home.path(), "+map oa_dm1 +echo ready");
+        let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap() == "ready"));
+
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", server.id())]).status().unwrap();
+
+        assert!(server.wait().unwrap().success());
+        assert!(
+            std::fs::read_to_string(home.path().join("baseoa/games.log")).unwrap().contains("ShutdownGame")
+        );
+    }
 }
 
 #[test]

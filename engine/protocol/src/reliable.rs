@@ -7,6 +7,9 @@ use harena_formats::text;
 use crate::bits::{Reader, Writer, wire_text};
 use crate::{MAX_COMMAND_BYTES, MAX_RELIABLE_COMMANDS, ProtocolError};
 
+/// More pending text than this is given up for a goodbye.
+const GOODBYE_COMPANY_BYTES: usize = 4096;
+
 /// Why a reliable command was not queued.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Overflow {
@@ -62,6 +65,10 @@ impl Outbox {
 
     /// Queues `command`, cut to fit, in a place kept for the last one of a connection.
     pub fn queue_goodbye(&mut self, command: &str) {
+        // It must share one message with all before it, since no acknowledgement is waited for.
+        if self.pending.iter().map(|command| command.text.len()).sum::<usize>() > GOODBYE_COMPANY_BYTES {
+            self.pending.iter_mut().for_each(|command| command.text.clear());
+        }
         if self.pending.len() <= MAX_RELIABLE_COMMANDS {
             self.push(text::truncate(command, MAX_COMMAND_BYTES));
         }

@@ -2,11 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use harena_protocol::{ConnectRequest, Dialect, OutOfBand, ServerEnd, UserCommand};
+use harena_protocol::{ConnectRequest, Dialect, OutOfBand, ServerEnd};
 use harena_vm::{Fault, GameCall, Reply};
 
 use crate::running::{Match, Shared};
-use crate::slot::{Address, Link, Slot, Stage};
+use crate::slot::{Address, Link, Slot};
 
 const DIALECT: Dialect = Dialect::OPENARENA;
 
@@ -71,7 +71,7 @@ impl Match {
             return Ok(Err("The server is full.".to_owned()));
         };
         let end = ServerEnd::new(DIALECT.framing, request.qport(), challenge);
-        let link = Link { address, end, stage: Stage::Connected, last_input: UserCommand::default() };
+        let link = Link::new(address, end);
         let slot = free.insert(Slot::new(Some(link)));
         if let Err(error) = slot.accept_userinfo(request.userinfo().clone()) {
             *free = None;

@@ -120,7 +120,7 @@ fn status(server: &mut Server, common: &mut Shared, _: &Command) {
 
 fn serverinfo(server: &mut Server, common: &mut Shared, _: &Command) {
     let Some(running) = &mut server.running else { return };
-    running.share_cvars(common);
+    running.level.share_cvars(common);
     for (key, value) in Info::parse(running.level.configstrings.get(Configstrings::SERVER_INFO)).iter() {
         common.println(format!("{key:20} {value}"));
     }

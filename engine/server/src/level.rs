@@ -2,6 +2,7 @@
 
 use harena_collision::World;
 use harena_common::Common;
+use harena_console::CvarFlags;
 use harena_formats::entities::MapEntity;
 use harena_formats::info::Info;
 use harena_formats::text;
@@ -17,6 +18,8 @@ pub(crate) struct Level {
     pub configstrings: Configstrings,
     pub slots: Vec<Option<Slot>>,
     pub outgoing: Outgoing,
+    /// The version of the cvars in the two info configstrings.
+    info_version: Option<u64>,
 }
 
 impl Level {
@@ -27,6 +30,7 @@ impl Level {
             configstrings: Configstrings::default(),
             slots,
             outgoing: Outgoing::new(),
+            info_version: None,
         }
     }
 
@@ -66,6 +70,23 @@ impl Level {
         Ok(())
     }
 
+    /// Keeps the serverinfo and systeminfo configstrings in step with their cvars.
+    pub fn share_cvars(&mut self, common: &mut Common) {
+        let version = common.cvars.flags_version(CvarFlags::SERVERINFO | CvarFlags::SYSTEMINFO);
+        if self.info_version.replace(version) == Some(version) {
+            return;
+        }
+        for (name, index, flags, limit) in [
+            ("serverinfo", Configstrings::SERVER_INFO, CvarFlags::SERVERINFO, Info::LIMIT),
+            ("systeminfo", Configstrings::SYSTEM_INFO, CvarFlags::SYSTEMINFO, Info::BIG_LIMIT),
+        ] {
+            let info = common.info(name, flags, limit);
+            if let Err(error) = self.change_configstring(index, &info.to_string()) {
+                common.warn(format!("the {name} cannot be sent: {error}"));
+            }
+        }
+    }
+
     /// Writes a line to every client's console.
     fn announce(&mut self, line: &str) {
         let quoted = harena_console::quote(text::truncate(line, MAX_COMMAND_BYTES - 16));
@@ -87,7 +108,8 @@ impl GameHost for Level {
         &mut self.world
     }
 
-    fn configstring(&self, index: usize) -> &str {
+    fn configstring(&mut self, common: &mut Common, index: usize) -> &str {
+        self.share_cvars(common);
         self.configstrings.get(index)
     }
 

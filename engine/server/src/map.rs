@@ -14,7 +14,7 @@ use harena_vfs::{Vfs, VfsError};
 pub(crate) enum MapError {
     #[error("{0}: there is no such map")]
     Missing(String),
-    #[error("{0}: a map's name cannot hold a backslash, a quote or a semicolon")]
+    #[error("{0}: clients cannot be sent this name; rename the map to ASCII without % \\ \" or ;")]
     BadName(String),
     #[error(transparent)]
     Unreadable(VfsError),
@@ -39,7 +39,7 @@ impl Map {
     /// `name` may have the file's extension, as when a player completes it from a listing.
     pub fn load(vfs: &Vfs, name: &str) -> Result<Self, MapError> {
         let (file, name) = (Self::file(name), name.strip_suffix(".bsp").unwrap_or(name));
-        if Info::default().set("mapname", name).is_err() {
+        if !name.is_ascii() || name.contains('%') || Info::default().set("mapname", name).is_err() {
             return Err(MapError::BadName(file));
         }
         let bytes = match vfs.read(&file) {

@@ -10,6 +10,8 @@ use harena_vm::{Fault, GameCall};
 use crate::running::{Match, Shared};
 use crate::slot::{Address, Stage};
 
+const CHAT: [&str; 3] = ["say", "say_team", "tell"];
+
 impl Match {
     /// Takes a packet that claims to belong to a connection. Anyone can send junk, so it is only dropped.
     pub fn receive(&mut self, common: &mut Shared, from: Address, packet: &[u8]) -> Result<(), Fault> {
@@ -25,6 +27,7 @@ impl Match {
                 return Ok(());
             }
         };
+        link.work_off_backlog();
         // A client on the last map cannot be playing this one, so it need not wait to be shown behind.
         let is_new_here = matches!(link.stage, Stage::Connected);
         if is_new_here || message.standing == Standing::NeedsGamestate {
@@ -39,7 +42,7 @@ impl Match {
     }
 
     fn send_gamestate(&mut self, common: &mut Shared, client: u8) {
-        self.share_cvars(common);
+        self.level.share_cvars(common);
         let gamestate = Gamestate {
             configstrings: self.level.configstrings.clone(),
             baselines: self.baselines.clone(),
@@ -72,9 +75,11 @@ impl Match {
                 Err(error) => slot.dismiss(&format!("sent settings that do not fit: {error}")),
             },
             _ => {
-                // Games put these words into votes and log lines.
+                // Games put these words into votes and log lines. Chat goes into neither as a command.
+                let is_chat = CHAT.iter().any(|name| name.eq_ignore_ascii_case(args.name()));
+                let is_unsafe = |character| matches!(character, '\n' | '\r') || character == ';' && !is_chat;
                 let words: Vec<String> =
-                    args.words().iter().map(|word| word.replace(['\n', '\r', ';'], " ")).collect();
+                    args.words().iter().map(|word| word.replace(is_unsafe, " ")).collect();
                 self.call(common, GameCall::ClientCommand(client, &words))?;
             }
         }

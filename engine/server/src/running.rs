@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use harena_collision::World;
 use harena_common::Common;
-use harena_console::{CvarFlags, ModuleKind};
-use harena_formats::info::Info;
-use harena_protocol::{Baselines, Configstrings, MAX_CLIENTS, ServerIds, UserCommand};
+use harena_console::ModuleKind;
+use harena_protocol::{Baselines, MAX_CLIENTS, ServerIds, UserCommand};
 use harena_vm::host::GameHost;
 use harena_vm::{Fault, GameCall, Lendable, Reply};
 
 use crate::game::Game;
 use crate::level::Level;
-use crate::slot::Stage;
+use crate::slot::Link;
 
 /// A new level runs this many frames before anybody enters, so that items fall and doors find their teams.
 const SETTLING_FRAMES: i32 = 3;
@@ -41,8 +40,6 @@ pub(crate) struct Match {
     pub residue: i32,
     /// The level time of a delayed `map_restart`.
     pub restart_at: Option<i32>,
-    /// The version of the cvars in the two info configstrings.
-    info_version: Option<u64>,
 }
 
 impl Match {
@@ -58,15 +55,12 @@ impl Match {
             clock: Duration::ZERO,
             residue: 0,
             restart_at: None,
-            info_version: None,
         }
     }
 
     /// Starts the game on a new map. Players from the last map get its gamestate when they are next heard.
     pub fn begin(&mut self, common: &mut Shared, seed: u32) -> Result<(), Fault> {
-        for link in self.level.slots.iter_mut().flatten().filter_map(|slot| slot.link.as_mut()) {
-            (link.stage, link.last_input) = (Stage::Connected, UserCommand::default());
-        }
+        self.level.slots.iter_mut().flatten().filter_map(|slot| slot.link.as_mut()).for_each(Link::leave_map);
         let returning = self.init_game(common, seed, false)?;
         self.baselines = self.game.entities().into_iter().map(|(state, _)| state).collect();
         self.readmit_clients(common, &returning)
@@ -102,7 +96,7 @@ impl Match {
             self.time += step;
             self.call(common, GameCall::RunFrame(self.time))?;
         }
-        self.share_cvars(common);
+        self.level.share_cvars(common);
         self.send_snapshots();
         Ok(())
     }
@@ -124,27 +118,10 @@ impl Match {
         Ok(())
     }
 
-    /// Keeps the serverinfo and systeminfo configstrings in step with their cvars.
-    pub fn share_cvars(&mut self, common: &mut Common) {
-        let version = common.cvars.flags_version(CvarFlags::SERVERINFO | CvarFlags::SYSTEMINFO);
-        if self.info_version.replace(version) == Some(version) {
-            return;
-        }
-        for (name, index, flags, limit) in [
-            ("serverinfo", Configstrings::SERVER_INFO, CvarFlags::SERVERINFO, Info::LIMIT),
-            ("systeminfo", Configstrings::SYSTEM_INFO, CvarFlags::SYSTEMINFO, Info::BIG_LIMIT),
-        ] {
-            let info = common.info(name, flags, limit);
-            if let Err(error) = self.level.change_configstring(index, &info.to_string()) {
-                common.warn(format!("the {name} cannot be sent: {error}"));
-            }
-        }
-    }
-
     /// Returns the clients that were there before the game, and so are still to be introduced to it.
     fn init_game(&mut self, common: &mut Shared, seed: u32, restart: bool) -> Result<Vec<u8>, Fault> {
         let returning = self.level.clients().map(|(client, _)| client).collect();
-        self.share_cvars(common);
+        self.level.share_cvars(common);
         self.game.announce(common);
         // The new game has not met the clients yet, so those whom it dismisses wait for `readmit_clients`.
         self.game.call(common, &mut self.level, GameCall::Init { time: self.time, seed, restart })?;
@@ -170,7 +147,7 @@ impl Match {
         }
         self.call(common, GameCall::RunFrame(self.time))?;
         self.time += SETTLING_STEP;
-        self.share_cvars(common);
+        self.level.share_cvars(common);
         Ok(())
     }
 

@@ -1,10 +1,13 @@
 //! One client, as the server knows it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use harena_formats::info::{Info, InfoError};
 use harena_formats::text;
 use harena_protocol::{Overflow, Packet, ServerEnd, UserCommand};
+
+/// Adding or kicking 63 bots at once makes about 300 messages.
+const MAX_BACKLOG: usize = 1024;
 
 /// OSP overruns a buffer with a longer name.
 const MAX_NAME: usize = 31;
@@ -14,7 +17,7 @@ const MAX_NAME: usize = 31;
 pub struct Address(pub u16);
 
 /// Packets that wait to be sent.
-pub(crate) type Outgoing = std::collections::VecDeque<(Address, Packet)>;
+pub(crate) type Outgoing = VecDeque<(Address, Packet)>;
 
 /// A player or a bot.
 pub(crate) struct Slot {
@@ -32,6 +35,13 @@ pub(crate) struct Link {
     pub end: ServerEnd,
     pub stage: Stage,
     pub last_input: UserCommand,
+    /// What waits for room among the 64 commands that the protocol lets go unacknowledged.
+    backlog: VecDeque<Reliable>,
+}
+
+enum Reliable {
+    Command(String),
+    Configstring(usize, String),
 }
 
 pub(crate) enum Stage {
@@ -79,21 +89,16 @@ impl Slot {
 
     /// Queues a reliable command. A client that has no gamestate could make nothing of it.
     pub fn send_command(&mut self, command: &str) {
-        if let Some(link) = self.link.as_mut().filter(|link| !matches!(link.stage, Stage::Connected)) {
-            let queued = link.end.queue_command(command);
-            self.check(queued);
+        if self.link.as_ref().is_some_and(|link| !matches!(link.stage, Stage::Connected)) {
+            self.send(Reliable::Command(command.to_owned()));
         }
     }
 
     pub fn send_configstring(&mut self, index: usize, value: &str) {
-        let Some(link) = &mut self.link else { return };
-        match &mut link.stage {
-            Stage::Connected => {}
-            Stage::Primed(changed) => drop(changed.insert(index)),
-            Stage::Active => {
-                let queued = link.end.queue_configstring(index, value);
-                self.check(queued);
-            }
+        match self.link.as_mut().map(|link| &mut link.stage) {
+            None | Some(Stage::Connected) => {}
+            Some(Stage::Primed(changed)) => drop(changed.insert(index)),
+            Some(Stage::Active) => self.send(Reliable::Configstring(index, value.to_owned())),
         }
     }
 
@@ -106,14 +111,47 @@ impl Slot {
         }
     }
 
-    fn check(&mut self, queued: Result<(), Overflow>) {
-        if queued == Err(Overflow::Full) {
-            self.dismiss("fell too far behind the server's commands");
+    fn send(&mut self, message: Reliable) {
+        let Some(link) = &mut self.link else { return };
+        if link.backlog.len() == MAX_BACKLOG {
+            return self.dismiss("fell too far behind the server's commands");
         }
+        link.backlog.push_back(message);
+        link.work_off_backlog();
     }
 }
 
 impl Link {
+    pub fn new(address: Address, end: ServerEnd) -> Self {
+        Self {
+            address,
+            end,
+            stage: Stage::Connected,
+            last_input: UserCommand::default(),
+            backlog: VecDeque::new(),
+        }
+    }
+
+    /// Forgets the last map, whose gamestate the client has.
+    pub fn leave_map(&mut self) {
+        (self.stage, self.last_input) = (Stage::Connected, UserCommand::default());
+        self.backlog.clear();
+    }
+
+    /// Moves messages into the protocol's window, as far as acknowledgements have made room.
+    pub fn work_off_backlog(&mut self) {
+        while let Some(message) = self.backlog.front() {
+            let queued = match message {
+                Reliable::Command(command) => self.end.queue_command(command),
+                Reliable::Configstring(index, value) => self.end.queue_configstring(*index, value),
+            };
+            if queued == Err(Overflow::Full) {
+                break;
+            }
+            self.backlog.pop_front();
+        }
+    }
+
     pub fn post(&self, packets: Vec<Packet>, outgoing: &mut Outgoing) {
         outgoing.extend(packets.into_iter().map(|packet| (self.address, packet)));
     }

@@ -79,7 +79,10 @@ fn perform(stage: &mut Stage, task: Task) {
 
 fn load_item(stage: &mut Stage, item: Item) {
     let Some(&spec) = stage.registry.items.get(item) else { return };
-    spec.models.iter().for_each(|name| _ = stage.media.model(name));
+    if let [body, ornaments @ ..] = &spec.models[..] {
+        stage.media.model(body);
+        ornaments.iter().for_each(|name| _ = stage.media.optional_model(name));
+    }
     spec.sound.iter().for_each(|name| _ = stage.media.sound(name));
     stage.media.shader(spec.icon);
     if let ItemKind::Weapon(weapon) = spec.kind {
@@ -95,8 +98,9 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
     let size = canvas.size;
 
     // Level shots are 4:3 views, whatever the shape of their files. Crop rather than stretch.
-    let shot =
-        media.shader(&format!("levelshots/{}", server.map)).or_else(|| media.shader("menu/art/unknownmap"));
+    let shot = media
+        .optional_shader(&format!("levelshots/{}", server.map))
+        .or_else(|| media.shader("menu/art/unknownmap"));
     let cover = Vec2::new(4.0, 3.0) * (size / Vec2::new(4.0, 3.0)).max_element();
     canvas.picture(Rect { position: (size - cover) / 2.0, size: cover }, shot, Color::WHITE);
 

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use harena_sdk::Bounds;
 use harena_sdk::audio::Sound;
 use harena_sdk::cgame::prediction;
 use harena_sdk::graphics::{Font, Model, Shader, ShaderUse};
+use harena_sdk::{AssetError, Bounds};
 use harena_shared::{Items, Weapon};
 
 use crate::players::{Costume, Outfit};
@@ -28,13 +28,23 @@ pub struct Media {
 }
 
 impl Media {
-    /// An MD3 file.
+    /// An MD3 file. A missing one is warned of.
     pub fn model(&mut self, name: &str) -> Option<Model> {
+        cached(&mut self.models, name, || expected(name, Model::load(name)))
+    }
+
+    /// An MD3 file that need not exist.
+    pub fn optional_model(&mut self, name: &str) -> Option<Model> {
         cached(&mut self.models, name, || Model::load(name).ok())
     }
 
-    /// A shader or an image.
+    /// A shader or an image. A missing one is warned of.
     pub fn shader(&mut self, name: &str) -> Option<Shader> {
+        cached(&mut self.shaders, name, || expected(name, Shader::load(name, ShaderUse::Mipmapped)))
+    }
+
+    /// A shader or an image that need not exist.
+    pub fn optional_shader(&mut self, name: &str) -> Option<Shader> {
         cached(&mut self.shaders, name, || Shader::load(name, ShaderUse::Mipmapped).ok())
     }
 
@@ -68,7 +78,7 @@ impl Media {
         models
     }
 
-    /// A player's body; the default one, after a warning, if `costume` cannot be loaded.
+    /// A player's body; another, after a warning, if `costume` cannot be loaded.
     pub fn outfit(&mut self, costume: &Costume) -> Option<Rc<Outfit>> {
         if let Some(outfit) = self.outfits.get(costume) {
             return outfit.clone();
@@ -80,7 +90,7 @@ impl Media {
             Ok(outfit) => Some(Rc::new(outfit)),
             Err(cause) => {
                 harena_sdk::warn!("cannot load the player model {costume}: {cause}");
-                (*costume != Costume::default()).then(|| self.outfit(&Costume::default())).flatten()
+                costume.understudy().and_then(|other| self.outfit(&other))
             }
         };
         self.outfits.insert(costume.clone(), outfit.clone());
@@ -95,6 +105,14 @@ impl Media {
             Some((Model::load(&format!("*{index}")).ok(), bounds))
         })
     }
+}
+
+/// The engine has warned of a damaged asset already.
+fn expected<T>(name: &str, asset: Result<T, AssetError>) -> Option<T> {
+    if let Err(AssetError::Missing) = asset {
+        harena_sdk::warn!("{name}: not found");
+    }
+    asset.ok()
 }
 
 fn cached<T: Copy>(

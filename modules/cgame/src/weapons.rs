@@ -174,7 +174,7 @@ impl WeaponModels {
         let gun = media.model(name)?;
         let stem = name.strip_suffix(".md3").unwrap_or(name);
         let [barrel, flash, hands] =
-            ["barrel", "flash", "hand"].map(|part| media.model(&format!("{stem}_{part}.md3")));
+            ["barrel", "flash", "hand"].map(|part| media.optional_model(&format!("{stem}_{part}.md3")));
         let hands = hands.or_else(|| media.model(models::DEFAULT_HANDS));
         Some(Self { gun, center: gun.bounds().center(), barrel, flash, hands })
     }

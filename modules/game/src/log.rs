@@ -2,7 +2,7 @@
 
 use std::fmt::{Arguments, Write};
 
-use harena_sdk::{Cvar, Info, console, files, get_cvar, text, warn};
+use harena_sdk::{Cvar, console, files, text, warn};
 use harena_shared::configstring;
 
 use crate::{Cvars, World, cvars};
@@ -55,11 +55,7 @@ impl World<'_> {
     }
 
     pub(crate) fn log_start(&mut self) {
-        // The serverinfo does not yet have the cvars that the game has just registered.
-        let mut info = Info::parse(&self.server.configstring(configstring::SERVER_INFO));
-        for name in ["gamename", "g_gametype", "fraglimit", "timelimit", "dmflags"] {
-            info.set(name, &get_cvar(name).unwrap_or_default());
-        }
+        let info = self.server.configstring(configstring::SERVER_INFO);
         self.log(format_args!("{DIVIDER}"));
         self.log(format_args!("InitGame: {info}"));
     }

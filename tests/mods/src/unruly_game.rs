@@ -7,7 +7,7 @@ mod misdeeds;
 use harena_sdk::console::Args;
 use harena_sdk::game::{Game, Server, Start};
 use harena_sdk::glam::Vec3;
-use harena_sdk::{ClientId, Contents, PlayerState, UserCommand};
+use harena_sdk::{ClientId, Contents, PlayerState, UserCommand, text};
 
 struct Unruly;
 
@@ -52,6 +52,9 @@ impl Game for Unruly {
             "nan" => assert_eq!(server.contents_at(Vec3::NAN, None), Contents::empty()),
             "stranger" => server.print(Some(ClientId(200)), "hello"),
             "bot" => assert!(server.add_bot().is_some()),
+            "lecture" => {
+                (0..text::integer(args.get(2))).for_each(|line| server.print(None, &format!("{line:900}")))
+            }
             "essay" => server.set_configstring(30, &"long ".repeat(900)).expect("room for it"),
             _ => {}
         }

@@ -45,8 +45,8 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn configstring(&mut self) -> Checked {
-        let value = self.host.configstring(self.index(0, "configstring", MAX_CONFIGSTRINGS)?);
-        self.memory.write_string(self.word(1), self.word(2), value)
+        let (index, [_, buffer, size]) = (self.index(0, "configstring", MAX_CONFIGSTRINGS)?, self.words());
+        self.memory.write_string(buffer, size, self.host.configstring(self.common, index))
     }
 
     pub(super) fn set_configstring(&mut self) -> Checked {

@@ -134,7 +134,7 @@ impl server::Host for GameContext {
 
     fn configstring(&mut self, index: u16) -> Result<String> {
         self.syscall("configstring", |engine| {
-            Ok(engine.host.configstring(host::configstring(index)?).to_owned())
+            Ok(engine.host.configstring(engine.common, host::configstring(index)?).to_owned())
         })
     }
 

@@ -27,6 +27,16 @@ impl<H: ?Sized + 'static, L: Default + 'static, B> Instance<H, L, B> {
         ) -> wasmtime::Result<B>,
     ) -> Result<Self, LoadError> {
         let component = runtime.compile_component(source)?;
+        let exported = component.component_type();
+        let world = exported
+            .exports(&runtime.engine)
+            .find_map(|(name, _)| Some(name.strip_prefix("harena:engine/")?.split_once("-events@")?.0));
+        if let Some(other) = world.filter(|world| *world != source.kind().to_string()) {
+            return Err(LoadError::refused(
+                source,
+                format!("it is a {other} module, not a {}", source.kind()),
+            ));
+        }
         let instantiate = |store: &mut _| link(store, &component, &mut Linker::new(&runtime.engine));
         let (sandbox, exports) = Sandbox::new(runtime, source, L::default(), instantiate)?;
         Ok(Self { sandbox, exports: Box::new(exports) })

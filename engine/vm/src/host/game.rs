@@ -39,7 +39,7 @@ pub trait GameHost: Any {
     /// The map, its area portals and what is linked in it.
     fn world(&mut self) -> &mut World;
     /// A configstring, by an index that is in range.
-    fn configstring(&self, index: usize) -> &str;
+    fn configstring(&mut self, common: &mut Common, index: usize) -> &str;
     /// Changes a configstring, or says why not.
     fn set_configstring(&mut self, index: usize, value: &str) -> Result<(), String>;
     /// A client's userinfo.

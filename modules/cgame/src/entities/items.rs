@@ -58,7 +58,7 @@ fn draw_pickup(stage: &mut Stage, item: &ItemSpec, origin: Vec3, yaw: f32, size:
         ItemKind::Powerup(_) => upright(origin + Vec3::Z * 12.0, -spin(stage.state.time, 1024), size),
         _ => return,
     };
-    if let Some(model) = item.models.get(1).and_then(|name| stage.media.model(name)) {
+    if let Some(model) = item.models.get(1).and_then(|name| stage.media.optional_model(name)) {
         stage.scene.add(&Entity::model(model, halo));
     }
 }

@@ -11,6 +11,7 @@ use super::AnimationSet;
 use crate::Media;
 
 const DEFAULT_MODEL: &str = "sarge";
+const LAST_RESORT: &str = "major";
 const DEFAULT_SKIN: &str = "default";
 
 /// The most characters of a model's or skin's name; a whole path has room for 63.
@@ -56,6 +57,13 @@ impl Costume {
         let (head, head_skin) = split(if head.is_empty() { body } else { head });
         Self { model, skin, head, head_skin }
     }
+
+    /// What to wear if this cannot be loaded.
+    pub fn understudy(&self) -> Option<Self> {
+        let mut understudies = [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "")).into_iter();
+        let passed = understudies.clone().position(|other| other == *self).map_or(0, |place| place + 1);
+        understudies.nth(passed)
+    }
 }
 
 impl Default for Costume {
@@ -95,7 +103,8 @@ impl Outfit {
     pub(crate) fn load(media: &mut Media, costume: &Costume) -> Result<Self, String> {
         let Costume { model, skin, head, head_skin } = costume;
         let folders = [format!("models/players/{model}"), format!("models/players/characters/{model}")];
-        let folder = folders.iter().find(|folder| media.model(&format!("{folder}/lower.md3")).is_some());
+        let folder =
+            folders.iter().find(|folder| media.optional_model(&format!("{folder}/lower.md3")).is_some());
         let folder = folder.unwrap_or(&folders[0]);
 
         let legs = load_part(media, folder, "lower", "lower", skin)?;
@@ -113,7 +122,7 @@ impl Outfit {
         ];
         let found = places.iter().find_map(|(folder, file, skin)| {
             let head = load_part(media, folder, file, "head", skin).ok()?;
-            Some((head, media.shader(&format!("{folder}/icon_{skin}"))))
+            Some((head, media.optional_shader(&format!("{folder}/icon_{skin}"))))
         });
         let (head, icon) = found.ok_or_else(|| format!("{folder}/head.md3 or its skin is missing"))?;
 
@@ -142,7 +151,7 @@ fn load_part(
     let (model, skin) = (format!("{folder}/{file}.md3"), format!("{folder}/{part}_{skin}.skin"));
     let unusable = |path| format!("{path} is missing or damaged");
     Ok((
-        media.model(&model).ok_or_else(|| unusable(&model))?,
+        media.optional_model(&model).ok_or_else(|| unusable(&model))?,
         Skin::load(&skin).map_err(|_| unusable(&skin))?,
     ))
 }
