@@ -25,7 +25,7 @@ pub enum Medal {
     Gauntlet = 0,
     /// Two frags in quick succession.
     Excellent = 1,
-    /// Two railgun hits in a row.
+    /// A railgun hit that follows another.
     Impressive = 2,
 }
 

@@ -87,6 +87,6 @@ fn cheats_need_a_server_that_allows_them() {
 
     arena.order(ana, "give all");
 
-    assert!(arena[ana].was_told("Cheats are not enabled"));
+    assert!(arena[ana].was_told("That is a cheat"));
     assert_eq!(arena[ana].armor(), 0);
 }

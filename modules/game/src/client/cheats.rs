@@ -24,7 +24,7 @@ pub(super) fn find(name: &str) -> Option<fn(&mut World, ClientId, &Args)> {
 fn check_alive(world: &mut World, id: ClientId) -> bool {
     let alive = world.clients[id].state.health() > 0;
     if !alive {
-        world.tell(id, "You must be alive to use this command.");
+        world.tell(id, "That works only while you are alive.");
     }
     alive
 }

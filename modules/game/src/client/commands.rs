@@ -29,7 +29,7 @@ pub(crate) fn run(world: &mut World, id: ClientId, args: &Args) {
         "kill" => death::suicide(world, id),
         name => match cheats::find(name) {
             Some(cheat) if cvars::engine("sv_cheats") => cheat(world, id, args),
-            Some(_) => world.tell(id, "Cheats are not enabled on this server."),
+            Some(_) => world.tell(id, "That is a cheat; start the map with devmap to allow it."),
             None => world.tell(id, &format!("unknown cmd {}", name.chars().take(64).collect::<String>())),
         },
     }
