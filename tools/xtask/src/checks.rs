@@ -42,7 +42,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
              -p harena-game -p harena-cgame -p harena-ui -p harena-test-mods --features export -- -D warnings"
         ))
     })?;
-    steps.run("Tests", || cargo("test --release --workspace"))?;
+    steps.run("Tests", || cargo("test --release --workspace --no-fail-fast"))?;
     if let Some(probes) = &probes {
         steps.run("Probes as bytecode", || compare_bytecode(workspace, probes))?;
         steps.run("Probes as C", || compare_c(workspace, probes))?;

@@ -29,7 +29,7 @@ impl Workspace {
 
     /// Cargo with `arguments`, which are split at spaces, as if typed in the repository's root.
     pub fn cargo(&self, arguments: &str) -> Command {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut cargo = self.command(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.args(arguments.split(' ')).current_dir(&self.root);
         for (name, _) in env::vars_os().filter(|(name, _)| describes_this_package(name)) {
             cargo.env_remove(name);
@@ -48,7 +48,16 @@ impl Workspace {
 
     /// A binary of the release build, to run in the user's own folder.
     pub fn program(&self, name: &str) -> Command {
-        Command::new(self.binary(name))
+        self.command(self.binary(name).into())
+    }
+
+    fn command(&self, program: std::ffi::OsString) -> Command {
+        let mut command = Command::new(program);
+        // Without one, as in a container, the Vulkan driver prints an error each time it looks for Wayland.
+        if env::var_os("XDG_RUNTIME_DIR").is_none() {
+            command.env("XDG_RUNTIME_DIR", &self.target);
+        }
+        command
     }
 }
 
