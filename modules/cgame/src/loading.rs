@@ -79,7 +79,7 @@ fn perform(stage: &mut Stage, task: Task) {
 
 fn load_item(stage: &mut Stage, item: Item) {
     let Some(&spec) = stage.registry.items.get(item) else { return };
-    if let [body, ornaments @ ..] = &spec.models[..] {
+    if let [body, ornaments @ ..] = spec.models {
         stage.media.model(body);
         ornaments.iter().for_each(|name| _ = stage.media.optional_model(name));
     }
