@@ -25,6 +25,7 @@ use crate::{Video, commands};
 
 pub(crate) type Shared = Lendable<Common>;
 
+const RESIZE_SETTLING: Duration = Duration::from_millis(500);
 const FONT: &str = "gfx/2d/bigchars";
 
 /// Something that whoever runs the client needs to act on.
@@ -68,6 +69,8 @@ pub struct Client {
     /// The last packets of a closed connection.
     parting: VecDeque<Packet>,
     font: Option<ShaderId>,
+    /// When the screen last changed its size, if that was after the modules started.
+    resized_at: Option<Duration>,
     /// The mod that the modules and assets came from.
     game_folder: Option<String>,
     /// Lines printed before this time do not show over the match.
@@ -114,6 +117,7 @@ impl Startup {
             events: VecDeque::new(),
             parting: VecDeque::new(),
             font: None,
+            resized_at: None,
             game_folder: None,
             quiet_before: 0,
             seed,
@@ -158,7 +162,10 @@ impl Client {
 
     /// The window has a new size in pixels.
     pub fn resize(&mut self, size: UVec2) {
-        self.stage.renderer.resize(size);
+        if size != self.stage.renderer.size() {
+            self.stage.renderer.resize(size);
+            self.resized_at = Some(self.stage.now);
+        }
     }
 
     /// Joins the server at the other end of the link, unless the client is with it already.
@@ -215,6 +222,7 @@ impl Client {
         self.stage.now += Duration::from_millis(elapsed.unsigned_abs().into());
         self.check_connection(common);
         self.follow_game_folder(common);
+        self.follow_screen_size(common);
         self.show_modules_who_types();
         self.load(common);
         self.keep_time(common, elapsed);
@@ -263,6 +271,14 @@ impl Client {
         }
     }
 
+    /// A legacy module asks for the screen's size only once, so it starts again when a new one has settled.
+    fn follow_screen_size(&mut self, common: &mut Shared) {
+        let now = self.stage.now;
+        if self.resized_at.take_if(|at| now - *at >= RESIZE_SETTLING).is_some() && self.modules.has_legacy() {
+            self.restart_media(common);
+        }
+    }
+
     fn check_connection(&mut self, common: &mut Shared) {
         if let Some(reason) = self.stage.connection.as_mut().and_then(|connection| connection.broken.take()) {
             common.println(&reason);
@@ -272,6 +288,7 @@ impl Client {
 
     fn clear_stage(&mut self, common: &mut Common) {
         self.stage.clear(common);
+        self.resized_at = None;
         self.game_folder = common.vfs.roots().game.clone();
         self.font = self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok();
     }

@@ -10,13 +10,13 @@ use crate::client::Shared;
 use crate::console::Line;
 use crate::input::{Binds, Buttons};
 use crate::screenshot::Screenshot;
-use crate::{Client, Event};
+use crate::{Client, Event, Video, WindowSize};
 
 const MAX_SCREENSHOTS: usize = 8;
 
 type Run = fn(&mut Client, &mut Shared, &Command);
 
-const COMMANDS: [(&str, &str, Run); 18] = [
+const COMMANDS: [(&str, &str, Run); 19] = [
     ("disconnect", "Leave the match", |client, common, _| client.leave(common, None)),
     ("cmd", "Send a command to the server", send),
     ("toggleconsole", "Open or close the console", |client, common, _| client.toggle_console(common)),
@@ -33,6 +33,7 @@ const COMMANDS: [(&str, &str, Run); 18] = [
     }),
     ("clear", "Empty the console", |_, common, _| common.log.clear()),
     ("centerview", "Look level", center_view),
+    ("music", "Accepted from old mods; Harena plays no music", |_, _, _| {}),
     ("play", "Play a sound file", play),
     ("screenshot", "Save the screen as TGA", shoot),
     ("screenshotJPEG", "Save the screen as JPEG", shoot),
@@ -157,6 +158,10 @@ fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
         change_game(client, common);
     }
     client.settings.apply_video(&mut common.cvars);
+    // The window follows a little later, and modules ask for its size as they start.
+    if let Video { size: WindowSize::Pixels(size), fullscreen: false, .. } = client.video(common) {
+        client.resize(size);
+    }
     client.restart_media(common);
     client.modules.forgive();
     client.events.push_back(Event::VideoRestarted);

@@ -71,6 +71,11 @@ impl Modules {
         matches!(self.ui, Some(Ui::Legacy(_)))
     }
 
+    /// Whether either module is a legacy one.
+    pub fn has_legacy(&self) -> bool {
+        self.has_legacy_ui() || matches!(self.cgame, Some(Cgame::Legacy(_)))
+    }
+
     /// Whether even the stock ui has failed.
     pub fn has_no_menu(&self) -> bool {
         self.ui_choice == UiChoice::None

@@ -147,9 +147,11 @@ impl World for Game {
             112 => print_integer,
             113 => print_float,
             // Setting up fails, and after that no map, area, goal or message is ever found.
-            200 | 206 => lacking(BOTS, 1),
+            200 | 206 => fixed(1),
+            // A game asks whether the areas are ready just before it brings in a bot.
+            304 => lacking(BOTS, 0),
             209 | 539 => fixed(-1),
-            201..=211 | 300..=318 | 400..=423 | 500..=581 => fixed(0),
+            201..=205 | 207 | 208 | 210 | 211 | 300..=303 | 305..=318 | 400..=423 | 500..=538 | 540..=581 => fixed(0),
         })
     }
 

@@ -87,7 +87,12 @@ impl<W: World> Module<W> {
         let mut explanation = None;
         let outcome = self.0.call(engine, casts, starting, |store| {
             let mut guest = Guest(store.as_context_mut());
-            let outcome = call(&mut guest).and_then(|reply| guest.queue_postponed().map(|()| reply));
+            let outcome = call(&mut guest).and_then(|reply| {
+                guest.with(|trap| {
+                    trap.queue_leftovers();
+                    Ok(reply)
+                })
+            });
             explanation = outcome.is_err().then(|| explain(store)).flatten();
             outcome
         });
@@ -148,13 +153,6 @@ impl<W: World> Guest<'_, W> {
             self.run_now(&command)?;
         }
         W::settle(self)
-    }
-
-    fn queue_postponed(&mut self) -> Result<()> {
-        self.with(|trap| {
-            std::mem::take(&mut trap.shared.postponed).iter().rev().for_each(|line| trap.queue_first(line));
-            Ok(())
-        })
     }
 
     /// Runs a command that the module wants done before its trap returns. One that belongs to the server

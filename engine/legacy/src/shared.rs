@@ -17,6 +17,8 @@ pub(crate) struct Shared {
     pub unsettled: bool,
     /// Such commands that have to wait for the module to return, in order.
     pub postponed: Vec<String>,
+    /// Console text that has not reached the end of a line.
+    unfinished: String,
     files: files::Files,
     /// The missing features that the player has been told of.
     lacking: Vec<&'static str>,
@@ -29,6 +31,7 @@ impl Default for Shared {
             immediate: None,
             unsettled: false,
             postponed: Vec::new(),
+            unfinished: String::new(),
             files: Default::default(),
             lacking: Vec::new(),
         }

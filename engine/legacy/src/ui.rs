@@ -48,13 +48,7 @@ impl LegacyUi {
         // Any key or command may open a menu, which loads its pictures then.
         let starting =
             matches!(call, UiCall::Init | UiCall::Open(_) | UiCall::Key(..) | UiCall::ConsoleCommand(_));
-        self.0.call((common, host), (|host| host, |host| host), starting, |guest| {
-            let reply = dispatch(guest, call)?;
-            guest.with(|trap| {
-                trap.finish_text();
-                Ok(reply)
-            })
-        })
+        self.0.call((common, host), (|host| host, |host| host), starting, |guest| dispatch(guest, call))
     }
 }
 
@@ -63,8 +57,6 @@ pub(crate) struct Ui {
     media: Media,
     /// Whether typing replaces what is under the cursor.
     overstrike: bool,
-    /// Console text whose last quote is still open.
-    unfinished: String,
 }
 
 impl Presenter for Ui {
@@ -95,7 +87,7 @@ impl World for Ui {
             9 => cvar_info(CvarFlags::from_bits_truncate(trap.word(0).cast_unsigned()), 1),
             10 => argument_count,
             11 => argument,
-            12 => execute_piece,
+            12 => execute_text,
             13 => file_open,
             14 => file_read,
             15 => file_write,

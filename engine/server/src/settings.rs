@@ -33,7 +33,10 @@ impl Settings {
     pub fn declare(cvars: &mut Cvars) -> Self {
         let mut declare = |spec: CvarSpec| cvars.declare(&spec);
         declare(CvarSpec::new("sv_hostname", "Harena", SHOWN | SAVED, "The server's name"));
-        declare(CvarSpec::new("vm_game", "2", SAVED, "Has no effect: every module runs as WebAssembly"));
+        declare(CvarSpec::new("bot_enable", "1", Flags::empty(), "Whether an old mod offers bots"));
+        for name in ["vm_game", "vm_cgame", "vm_ui"] {
+            declare(CvarSpec::new(name, "2", SAVED, "Has no effect: every module runs as WebAssembly"));
+        }
         Self {
             cheats: declare(CvarSpec::new(
                 "sv_cheats",

@@ -1,5 +1,7 @@
 //! Which files may be written at all, and which ones modules are kept from.
 
+use harena_formats::text;
+
 use crate::name::Name;
 use crate::{Vfs, VfsError};
 
@@ -10,14 +12,17 @@ const RUNNABLE: &[&str] = &[
     "scr", "sh", "so", "url", "vbe", "vbs", "wasm", "wsf",
 ];
 
+/// A game reads the others, such as `g_password`, as cvars.
+const HIDDEN_PASSWORDS: [&str; 2] = ["rconpassword", "sv_privatepassword"];
+
 impl Vfs {
     /// Refuses the files that a module must not read: keys, the console's log and history, saved
-    /// settings, and any loose config that mentions a password. Map and vote lists pass.
+    /// settings, and any loose config that names a password hidden from modules. Map and vote lists pass.
     pub fn check_module_read(&self, path: &str) -> Result<(), VfsError> {
         let name = module_name(path)?;
         let has_password = || {
-            let config = self.read_loose(path).unwrap_or_default();
-            config.windows(8).any(|word| word.eq_ignore_ascii_case(b"password"))
+            let config = text::decode_file(&self.read_loose(path).unwrap_or_default()).to_ascii_lowercase();
+            HIDDEN_PASSWORDS.iter().any(|cvar| config.contains(cvar))
         };
         if is_private(&name) || is_config(&name) && has_password() {
             return Err(VfsError::refused(path, "modules cannot read files that may hold keys or passwords"));
@@ -95,11 +100,17 @@ mod tests {
         let disk = Disk::new();
         disk.file("home/baseoa/mappools/maps_dm.cfg", "oa_dm1\noa_dm2\n");
         disk.file("home/baseoa/ctf.cfg", "set rconPassword hunter2\n");
+        disk.file("home/baseoa/vote.cfg", "set g_password \"\"\n");
+        let wide: Vec<u8> =
+            "\u{feff}set sv_privatePassword x".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        disk.file("home/baseoa/wide.cfg", wide);
         let vfs = disk.open(None);
-        for path in ["mappools/maps_dm.cfg", "models/players/sarge/animation.cfg", "admin.dat"] {
+        for path in ["mappools/maps_dm.cfg", "vote.cfg", "models/players/sarge/animation.cfg", "admin.dat"] {
             assert!(vfs.check_module_read(path).is_ok(), "{path}");
         }
-        for path in ["CTF.cfg", "Q3KEY", "./server.cfg", "/q3config.cfg/", "qconsole.log", "Q3CONF~1.CFG"] {
+        for path in
+            ["CTF.cfg", "wide.cfg", "Q3KEY", "./server.cfg", "/q3config.cfg/", "qconsole.log", "Q3CONF~1.CFG"]
+        {
             assert!(vfs.check_module_read(path).is_err(), "{path}");
         }
     }

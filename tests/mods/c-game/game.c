@@ -99,6 +99,10 @@ static int console_command(void)
         trap(EXECUTE, 0, "map oa_dm4");
         trap(EXECUTE, 0, "status");
         say("still here\n");
+    } else if (!strcmp(name, "pieces")) {
+        trap(EXECUTE, 2, "echo 1");
+        trap(EXECUTE, 2, "2\necho \"3");
+        trap(EXECUTE, 2, ";4\"");
     } else if (!strcmp(name, "crash")) {
         __builtin_trap();
     } else if (!strcmp(name, "trap")) {

@@ -93,6 +93,25 @@ fn its_menu_shows_why_a_match_could_not_start() {
 }
 
 #[test]
+fn its_menu_fills_the_screen_after_a_change_of_size_by_either_road() {
+    let wide = "+set r_customwidth 400 +set r_customheight 150";
+    let fresh = |desk: &mut Desk| {
+        desk.run_for(1000);
+        desk.picture()
+    };
+    let [mut restarted, mut dragged] = [wide, ""].map(|arguments| start(&["ui"], arguments));
+
+    restarted.operate("vid_restart");
+    dragged.engine.client.resize(glam::UVec2::new(400, 150));
+
+    let [restarted, dragged] = [&mut restarted, &mut dragged].map(fresh);
+    assert!(pictures::difference(&restarted, &dragged) < 0.05);
+    // The menu keeps its shape, and so lies in the middle.
+    let ink = |left| pictures::colors(&crop_imm(&restarted, left, 0, 80, 150).to_image());
+    assert!(ink(160) > 10 * ink(0), "{} {}", ink(160), ink(0));
+}
+
+#[test]
 fn its_loading_screen_shows_while_cgame_is_still_starting() {
     // With this, the optional models that cgame tries as it starts leave a trail in the console.
     let mut desk = start(&["cgame"], "+set developer 1");

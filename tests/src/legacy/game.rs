@@ -75,7 +75,8 @@ fn openarenas_c_runs_a_match() {
 
 #[test]
 fn asking_for_a_bot_warns_once_and_costs_no_slot() {
-    let mut arena = start("qagame.qvm", quake3(), "+set bot_enable 1 +map oa_dm1");
+    let mut arena = start("qagame.qvm", quake3(), "+map oa_dm1");
+    assert!(!arena.console().contains("bot library"));
 
     arena.operate("addbot sarge 3; addbot major 3");
     arena.run_for(1000);

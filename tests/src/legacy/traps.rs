@@ -44,6 +44,16 @@ fn a_command_that_would_unload_the_game_waits_for_it_to_return() {
 }
 
 #[test]
+fn console_text_given_in_pieces_is_joined() {
+    assert_eq!(ask(&mut start(), "pieces"), "12\n3;4\n");
+}
+
+#[test]
+fn ioquake3s_vm_cvars_are_accepted() {
+    assert_eq!(ask(&mut start(), "vm_game 1; vm_cgame 0; vm_ui 2"), "");
+}
+
+#[test]
 fn a_crash_in_c_names_the_file_and_line() {
     let said = ask(&mut start(), "crash");
 

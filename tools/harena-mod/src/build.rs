@@ -26,7 +26,7 @@ use self::link::Outcome;
 use self::manifest::Manifest;
 use self::toolchain::Toolchain;
 use self::tree::Tree;
-use crate::{file_stem, files};
+use crate::{KINDS, file_stem, files};
 
 /// The folder in a source tree that the command builds into, unless it is told another.
 pub const DEFAULT_OUTPUT: &str = "harena-build";
@@ -81,10 +81,19 @@ pub fn build(source: &Path, out: &Path, report: &(dyn Fn(Progress) + Sync)) -> R
     let work = std::path::absolute(out.join(WORK_FOLDER))?;
     let _turn = take_turn(&work).with_context(|| format!("cannot write in {}", out.display()))?;
     let compiler = Compiler::new(&toolchain, &tree, &work, report)?;
+    let module_file = |kind| out.join("vm").join(file_stem(kind)).with_extension("wasm");
+    let unplanned = KINDS.into_iter().filter(|kind| plans.iter().all(|plan| plan.kind != *kind));
+    // It may have come from somewhere else on purpose, so it stays.
+    for file in unplanned.map(module_file).filter(|file| file.exists()) {
+        report(Progress::Warning(&format!(
+            "warning: {} is not from this build, and will still run",
+            file.display()
+        )));
+    }
     let build_one = |plan: &Plan| {
         let (module, sources) = build_module(&compiler, plan, report)
             .with_context(|| format!("cannot build the {} module", plan.kind))?;
-        let file = out.join("vm").join(file_stem(plan.kind)).with_extension("wasm");
+        let file = module_file(plan.kind);
         files::write(&file, &module)?;
         Ok(Built { kind: plan.kind, file, bytes: module.len(), sources })
     };

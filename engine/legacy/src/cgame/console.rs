@@ -14,7 +14,7 @@ impl Trap<'_, Cgame> {
 
     /// The text always waits for its turn, so it cannot unload the cgame under its own feet.
     pub(super) fn queue_text(&mut self) -> Checked {
-        self.string(0).map(|text| self.common.queue(&text, self.services.rights()))
+        self.string(0).map(|text| self.queue_last(&text))
     }
 
     /// This is only for completion, as cgame is offered every command that the engine does not know.

@@ -6,6 +6,9 @@ use harena_vm::host::{Checked, Violation};
 use crate::module::World;
 use crate::trap::Trap;
 
+/// Console text is queued when it is this long, even in the middle of a line.
+const MAX_UNFINISHED: usize = 1 << 16;
+
 impl<W: World> Trap<'_, W> {
     pub fn print(&mut self) -> Checked {
         self.string(0).map(|text| self.common.print(&text))
@@ -75,13 +78,33 @@ impl<W: World> Trap<'_, W> {
                 self.shared.unsettled = true;
             }
             1 => self.queue_first(&text),
-            2 => self.common.queue(&text, rights),
+            2 => self.queue_last(&text),
             other => return Err(Violation(format!("{other} is not a time to run a command"))),
         }
         Ok(())
     }
 
-    pub fn queue_first(&mut self, text: &str) {
+    /// Modules give a line in pieces, so text waits for a line's end, or for the module to return.
+    pub fn queue_last(&mut self, piece: &str) {
+        self.shared.unfinished.push_str(piece);
+        if piece.ends_with('\n') || self.shared.unfinished.len() > MAX_UNFINISHED {
+            self.queue_unfinished();
+        }
+    }
+
+    /// Queues what has waited for the module to return.
+    pub fn queue_leftovers(&mut self) {
+        self.queue_unfinished();
+        std::mem::take(&mut self.shared.postponed).iter().rev().for_each(|line| self.queue_first(line));
+    }
+
+    fn queue_unfinished(&mut self) {
+        if !self.shared.unfinished.is_empty() {
+            self.common.queue(&std::mem::take(&mut self.shared.unfinished), self.services.rights());
+        }
+    }
+
+    fn queue_first(&mut self, text: &str) {
         let rights = self.services.rights();
         if let Err(error) = self.common.buffer.insert(text, rights) {
             self.common.warn(format_args!("commands from {rights}: {error}"));

@@ -8,11 +8,6 @@ use super::Ui;
 use crate::memory::fill;
 use crate::trap::Trap;
 
-/// The word that asks for console text to run after all the rest.
-const LAST: i32 = 2;
-/// Text with an open quote is held back until it is this long.
-const MAX_UNFINISHED: usize = 1024;
-
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct RawClientState {
@@ -44,24 +39,5 @@ impl Trap<'_, Ui> {
         let value = self.host.configstring(index);
         self.memory.write_string(self.word(1), self.word(2), value)?;
         Ok(!value.is_empty())
-    }
-
-    /// Like [`Self::execute_text`], but menus give a quoted message in several pieces.
-    pub(super) fn execute_piece(&mut self) -> Checked {
-        if self.word(0) != LAST {
-            return self.execute_text();
-        }
-        let piece = self.string(1)?;
-        let text = &mut self.world.unfinished;
-        text.push_str(&piece);
-        if text.ends_with('\n') || text.matches('"').count().is_multiple_of(2) || text.len() >= MAX_UNFINISHED
-        {
-            self.finish_text();
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish_text(&mut self) {
-        self.common.queue(&std::mem::take(&mut self.world.unfinished), self.services.rights());
     }
 }

@@ -72,6 +72,17 @@ impl Sample {
     }
 }
 
+#[test]
+fn a_module_left_from_another_build_is_pointed_out() {
+    let sample = Sample::new(&[("mod.c", "int vmMain(void) { return 0; }")]);
+    fs::create_dir_all(sample.out().join("vm")).unwrap();
+    fs::write(sample.out().join("vm/cgame.wasm"), "").unwrap();
+
+    let (_, events) = sample.build().unwrap();
+
+    assert!(events.iter().any(|event| event.contains("cgame.wasm is not from this build")), "{events:?}");
+}
+
 /// A module under the stand-in engine.
 struct Running {
     store: Store<String>,
