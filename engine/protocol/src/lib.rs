@@ -10,6 +10,7 @@
 //!
 //! As between stock peers, `%` and bytes above 127 in any text arrive as `.`.
 
+mod address;
 mod bits;
 mod channel;
 mod client_end;
@@ -32,6 +33,7 @@ mod state;
 mod tests;
 mod user_commands;
 
+pub use address::Address;
 pub use channel::{Dialect, Framing, Packet, packet_qport};
 pub use client_end::{ClientEnd, ServerEvent};
 pub use configstring_commands::parse_configstring_command;

@@ -1,0 +1,1 @@
+//! Lists of servers: local, internet and favourite.

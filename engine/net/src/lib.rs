@@ -1,0 +1,1 @@
+//! UDP, name lookup and HTTP.
