@@ -101,7 +101,8 @@ impl Desk {
     /// The screen in the next frame.
     pub fn picture(&mut self) -> RgbImage {
         self.operate("screenshotPNG desk");
-        let file = self.engine.common.vfs.writable_dir().join("screenshots/desk.png");
+        let files = self.engine.client.files_for(&self.engine.common, Rights::Operator);
+        let file = files.writable_dir().join("screenshots/desk.png");
         let picture = image::open(&file).unwrap_or_else(|error| panic!("{error}\n{}", self.console()));
         std::fs::remove_file(file).expect("a file that was just read");
         picture.into_rgb8()
@@ -110,6 +111,16 @@ impl Desk {
     /// All that the engine has printed.
     pub fn console(&self) -> String {
         self.transcript.text()
+    }
+
+    /// What the engine has printed since the last call, which is then forgotten.
+    pub fn take_console(&mut self) -> String {
+        self.transcript.take()
+    }
+
+    /// A cvar's value; empty if it does not exist.
+    pub fn cvar(&self, name: &str) -> &str {
+        self.engine.common.cvars.get(name, Rights::Operator).map_or("", |cvar| cvar.text())
     }
 
     /// Quits, and leaves the home folder for another start.

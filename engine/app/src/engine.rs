@@ -1,29 +1,39 @@
-//! A client and a local server, joined by an in-memory link and driven by elapsed time.
+//! A client and a local server, joined by an in-memory link and driven by packets and elapsed time.
 
+use std::collections::VecDeque;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use harena_client::{Client, Devices, Startup, Video};
 use harena_common::Common;
-use harena_console::Command;
-use harena_dedicated::process;
+use harena_console::{Command, Rights};
+use harena_dedicated::{NetSettings, process};
+use harena_protocol::{Address, Packet};
 use harena_renderer::RenderError;
-use harena_server::{Address, Server};
+use harena_server::Server;
 use harena_sound::Sound;
 use harena_vm::{Lendable, Runtime};
 
-const PLAYER: Address = Address(0);
+/// The commands that start the local server.
+const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
+/// The `g_gametype` that admits nobody else.
+const SINGLE_PLAYER: i32 = 2;
+/// With this many packets untaken, more are lost.
+const MAX_OUTGOING: usize = 16_384;
 
 /// An engine that has run its start-up configs, and so knows what window it wants.
 pub struct Launcher {
     common: Common,
     server: Server,
     client: Startup,
+    net_settings: NetSettings,
+    is_port_given: bool,
     runtime: Arc<Runtime>,
     seed: u64,
 }
 
-/// The whole game but for its window. It reads no clock, so tests run it in simulated time. Dropping it
-/// ends the match and saves the settings.
+/// The whole game but for its window and sockets. It reads no clock, so tests run it in simulated time.
+/// Dropping it ends the match and saves the settings.
 pub struct Engine {
     /// Its cvars, commands, files and console.
     pub common: Lendable<Common>,
@@ -31,6 +41,10 @@ pub struct Engine {
     pub server: Server,
     /// The client.
     pub client: Client,
+    pub(crate) net_settings: NetSettings,
+    is_port_given: bool,
+    incoming: Vec<(SocketAddr, Packet)>,
+    outgoing: VecDeque<(SocketAddr, Packet)>,
     video_restarted: bool,
 }
 
@@ -39,8 +53,12 @@ impl Launcher {
     pub fn new(mut common: Common, runtime: Arc<Runtime>, seed: u64) -> Self {
         let server = Server::new(&mut common, runtime.clone(), seed);
         let mut client = Startup::new(&mut common);
+        let mut is_port_given = common.cvars.find("net_port", Rights::Operator).is_some();
+        let net_settings = NetSettings::declare(&mut common);
         process::run_configs(&mut common, |common, command| client.execute(common, command));
-        Self { common, server, client, runtime, seed }
+        is_port_given |=
+            common.cvars.get("net_port", Rights::Operator).is_some_and(|it| it.text() != it.default_text());
+        Self { common, server, client, net_settings, is_port_given, runtime, seed }
     }
 
     /// The window that the player wants.
@@ -59,17 +77,29 @@ impl Launcher {
     /// Starts the client. The command line's commands run in the first frame.
     pub fn finish(mut self, devices: Devices) -> Result<Engine, RenderError> {
         let client = self.client.finish(&mut self.common, self.runtime, devices, self.seed)?;
-        Ok(Engine { common: Lendable::new(self.common), server: self.server, client, video_restarted: false })
+        Ok(Engine {
+            common: Lendable::new(self.common),
+            server: self.server,
+            client,
+            net_settings: self.net_settings,
+            is_port_given: self.is_port_given,
+            incoming: Vec::new(),
+            outgoing: VecDeque::new(),
+            video_restarted: false,
+        })
     }
 }
 
 impl Engine {
     /// Runs one frame, which took `elapsed` real milliseconds. Fails if the graphics device does.
     pub fn frame(&mut self, elapsed: i32) -> Result<(), RenderError> {
+        self.client.pass_real_time(elapsed);
+        self.take_packets();
         // Scripts count on two passes a frame, with the server's turn between them.
         self.run_commands();
         let elapsed = self.common.frame_time(elapsed);
         self.server.advance(&mut self.common, elapsed);
+        self.server.send_waiting(&mut self.common);
         self.exchange();
         self.run_commands();
         self.client.frame(&mut self.common, elapsed)?;
@@ -78,9 +108,48 @@ impl Engine {
         Ok(())
     }
 
+    /// Takes a packet from another machine, for the next frame.
+    pub fn receive(&mut self, from: SocketAddr, packet: Packet) {
+        self.incoming.push((from, packet));
+    }
+
+    /// The next packet for another machine.
+    pub fn poll_packet(&mut self) -> Option<(SocketAddr, Packet)> {
+        self.outgoing.pop_front()
+    }
+
+    /// Whether there must be a socket even with nothing to send: others may join, or a port has been asked for.
+    pub fn is_listening(&self) -> bool {
+        let number = |name| self.common.cvars.get(name, Rights::Operator).map_or(0, |cvar| cvar.int());
+        self.is_port_given
+            || self.server.is_running() && number("net_guests") != 0 && number("g_gametype") != SINGLE_PLAYER
+    }
+
+    /// Ends the match and saves the settings. The goodbyes are left for [`Self::poll_packet`].
+    pub fn shut_down(&mut self) {
+        self.client.shut_down(&mut self.common);
+        self.exchange();
+        self.server.stop(&mut self.common, "The host quit.");
+        self.exchange();
+        self.client.save_settings(&mut self.common);
+    }
+
     /// Whether `vid_restart` has run since this was last asked.
     pub fn take_video_restart(&mut self) -> bool {
         std::mem::take(&mut self.video_restarted)
+    }
+
+    /// The two sides share a socket, and each ignores what is for the other.
+    fn take_packets(&mut self) {
+        for (from, packet) in std::mem::take(&mut self.incoming) {
+            self.client.receive(&mut self.common, from.into(), &packet);
+            self.server.receive(&mut self.common, from.into(), &packet);
+            while let Some(command) = self.server.begin_rcon(&mut self.common) {
+                self.execute(&command);
+                self.server.end_rcon(&mut self.common);
+            }
+        }
+        self.exchange();
     }
 
     fn run_commands(&mut self) {
@@ -93,9 +162,16 @@ impl Engine {
     }
 
     fn execute(&mut self, command: &Command) {
-        let Self { common, server, client, .. } = self;
-        let known = common.execute(command)
-            || server.execute(common, command)
+        let Self { common, server, client, net_settings, .. } = self;
+        if common.execute(command) {
+            return;
+        }
+        let is_named = |name: &&str| name.eq_ignore_ascii_case(command.args.name());
+        if command.args.len() > 1 && MAP_COMMANDS.iter().any(is_named) {
+            client.leave_for_local_match(common);
+        }
+        let known = server.execute(common, command)
+            || net_settings.execute(common, command)
             || client.execute(common, command)
             || common.execute_cvar(command)
             || client.offer_to_cgame(common, command)
@@ -108,12 +184,19 @@ impl Engine {
 
     /// Carries packets and events between the two sides until neither has more to say.
     fn exchange(&mut self) {
-        let Self { common, server, client, .. } = self;
+        let Self { common, server, client, outgoing, .. } = self;
+        let mut send = |to, packet| outgoing.extend((outgoing.len() < MAX_OUTGOING).then_some((to, packet)));
         loop {
-            if let Some((_, packet)) = server.poll_packet() {
-                client.receive(common, &packet);
-            } else if let Some(packet) = client.poll_packet() {
-                server.receive(common, PLAYER, &packet);
+            if let Some((to, packet)) = server.poll_packet() {
+                match to {
+                    Address::Loopback => client.receive(common, to, &packet),
+                    Address::Ip(to) => send(to, packet),
+                }
+            } else if let Some((to, packet)) = client.poll_packet() {
+                match to {
+                    Address::Loopback => server.receive(common, to, &packet),
+                    Address::Ip(to) => send(to, packet),
+                }
             } else if let Some(event) = server.poll_event() {
                 // These come first: a client that has left one match may be about to join the next.
                 match event {
@@ -136,10 +219,7 @@ impl Drop for Engine {
     fn drop(&mut self) {
         // A panic inside a syscall leaves the state lent, and nothing can be saved without it.
         if !std::thread::panicking() {
-            self.client.shut_down(&mut self.common);
-            self.exchange();
-            self.server.stop(&mut self.common, "The host quit.");
-            self.client.save_settings(&mut self.common);
+            self.shut_down();
         }
     }
 }

@@ -5,6 +5,7 @@
 mod engine;
 mod keyboard;
 mod mouse;
+mod online;
 mod window;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use harena_dedicated::process::{self, Program, Stopwatch, Terminal};
 use harena_renderer::Target;
 use harena_sound::Sound;
 use harena_vm::Runtime;
+pub use online::Online;
 
 /// Stands for the desktop's size where there is no desktop to ask.
 const USUAL_DESKTOP: UVec2 = UVec2::new(1920, 1080);
@@ -58,16 +60,18 @@ fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
     };
     let devices =
         Devices { target: Target::Offscreen, size: size(launcher.video().size), sound: Sound::silent() };
-    let mut engine = launcher.finish(devices)?;
-    let terminal = Terminal::open();
+    let mut online = Online::new(launcher.finish(devices)?)?;
+    let waker = online.waker();
+    let terminal = Terminal::start(&mut online.engine.common, waker);
     let mut stopwatch = Stopwatch::start();
-    while !engine.common.quit_requested() {
-        engine.frame(stopwatch.lap())?;
+    while !online.engine.common.quit_requested() {
+        online.frame(stopwatch.lap())?;
+        let engine = &mut online.engine;
         if engine.take_video_restart() {
             engine.client.resize(size(engine.client.video(&engine.common).size));
         }
-        let rest = engine.client.frame_interval(&engine.common).saturating_sub(stopwatch.since_lap());
-        terminal.feed(&mut engine.common, rest);
+        thread::sleep(engine.client.frame_interval(&engine.common).saturating_sub(stopwatch.since_lap()));
+        terminal.take_lines(&mut engine.common);
     }
     Ok(())
 }

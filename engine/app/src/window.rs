@@ -16,7 +16,7 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use crate::mouse::{Echo, Wheel};
-use crate::{Engine, Launcher, USUAL_DESKTOP, keyboard};
+use crate::{Launcher, Online, USUAL_DESKTOP, keyboard};
 
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(launcher: Launcher) -> anyhow::Result<()> {
@@ -38,7 +38,7 @@ struct App {
 }
 
 struct Game {
-    engine: Engine,
+    online: Online,
     window: Arc<Window>,
     terminal: Terminal,
     stopwatch: Stopwatch,
@@ -89,7 +89,7 @@ impl ApplicationHandler for App {
         {
             return self.end(events, Err(error));
         }
-        match game.engine.common.quit_requested() {
+        match game.online.engine.common.quit_requested() {
             true => self.end(events, Ok(())),
             false => events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + game.rest())),
         }
@@ -106,9 +106,11 @@ impl Game {
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let size = UVec2::from(<[u32; 2]>::from(window.inner_size()));
         let devices = Devices { target: Target::window(window.clone()), size, sound: launcher.open_sound() };
+        let mut online = Online::new(launcher.finish(devices)?)?;
+        let waker = online.waker();
         Ok(Self {
-            engine: launcher.finish(devices)?,
-            terminal: Terminal::open(),
+            terminal: Terminal::start(&mut online.engine.common, waker),
+            online,
             stopwatch: Stopwatch::start(),
             focused: window.has_focus(),
             fullscreen: video.fullscreen,
@@ -120,32 +122,38 @@ impl Game {
 
     /// The time until the next frame is due.
     fn rest(&self) -> Duration {
-        self.engine.client.frame_interval(&self.engine.common).saturating_sub(self.stopwatch.since_lap())
+        self.online
+            .engine
+            .client
+            .frame_interval(&self.online.engine.common)
+            .saturating_sub(self.stopwatch.since_lap())
     }
 
     fn frame(&mut self) -> anyhow::Result<()> {
-        self.terminal.feed(&mut self.engine.common, Duration::ZERO);
-        self.engine.frame(self.stopwatch.lap())?;
+        self.terminal.take_lines(&mut self.online.engine.common);
+        self.online.frame(self.stopwatch.lap())?;
 
-        let video = self.engine.client.video(&self.engine.common);
+        let video = self.online.engine.client.video(&self.online.engine.common);
         if std::mem::replace(&mut self.fullscreen, video.fullscreen) != video.fullscreen {
             self.window.set_fullscreen(video.fullscreen.then_some(Fullscreen::Borderless(None)));
         }
-        if self.engine.take_video_restart()
+        if self.online.engine.take_video_restart()
             && !video.fullscreen
             && let Some(size) =
                 self.window.request_inner_size(pixels(video.size, self.window.current_monitor()))
         {
             self.handle(WindowEvent::Resized(size));
         }
-        self.set_grab(self.focused && self.engine.client.wants_mouse());
+        self.set_grab(self.focused && self.online.engine.client.wants_mouse());
         Ok(())
     }
 
     fn handle(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.engine.common.request_quit(),
-            WindowEvent::Resized(size) => self.engine.client.resize(UVec2::new(size.width, size.height)),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.online.engine.common.request_quit(),
+            WindowEvent::Resized(size) => {
+                self.online.engine.client.resize(UVec2::new(size.width, size.height))
+            }
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
                 if !focused {
@@ -173,7 +181,7 @@ impl Game {
     }
 
     fn input(&mut self, input: Input) {
-        self.engine.client.input(&mut self.engine.common, input);
+        self.online.engine.client.input(&mut self.online.engine.common, input);
     }
 
     fn set_grab(&mut self, wanted: bool) {

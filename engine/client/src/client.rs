@@ -5,33 +5,40 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use harena_browser::Browser;
 use harena_common::Common;
-use harena_console::{Command, Rights};
-use harena_protocol::{Packet, PlayerState};
+use harena_console::{Command, CvarId, Rights};
+use harena_formats::info::Info;
+use harena_protocol::{Address, PlayerState};
 use harena_renderer::{RenderError, Renderer, Target};
 use harena_scene::{ShaderId, ShaderUse};
 use harena_sound::Sound;
-use harena_vm::host::{KeyHost, MediaHost, Phase, UiHost};
+use harena_vm::host::{Joining, KeyHost, MediaHost, Phase, UiHost};
 use harena_vm::{CgameCall, Coverage, Lendable, Runtime, UiCall};
 
-use crate::connection::Connection;
+use crate::connection::{Connection, Dice, Source};
 use crate::console::{Console, Line, Painter};
 use crate::events::Focus;
 use crate::input::{Binds, Buttons, Moment};
 use crate::modules::Modules;
+use crate::network::Network;
+use crate::prompt::Prompt;
 use crate::settings::Settings;
 use crate::stage::Stage;
+use crate::visit::Visit;
 use crate::{Video, commands};
 
 pub(crate) type Shared = Lendable<Common>;
 
 const RESIZE_SETTLING: Duration = Duration::from_millis(500);
+/// A longer frame counts as this long, so that a slow load or a suspended machine times nothing out.
+const LONGEST_FRAME: Duration = Duration::from_secs(5);
 const FONT: &str = "gfx/2d/bigchars";
 
 /// Something that whoever runs the client needs to act on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
-    /// The client has left its server. A local one has no further use.
+    /// The client has left the local server, which has no further use.
     Left,
     /// `vid_restart` asks for the window that [`Client::video`] describes.
     VideoRestarted,
@@ -66,8 +73,11 @@ pub struct Client {
     /// What the player is about to say, and the command that will say it.
     pub(crate) chat: Option<(String, Line)>,
     pub(crate) events: VecDeque<Event>,
-    /// The last packets of a closed connection.
-    parting: VecDeque<Packet>,
+    pub(crate) prompt: Option<Prompt>,
+    pub(crate) network: Network,
+    /// While the files and cvars are those of another machine's server, or of a demo.
+    pub(crate) visit: Option<Visit>,
+    pub(crate) dice: Dice,
     font: Option<ShaderId>,
     /// When the screen last changed its size, if that was after the modules started.
     resized_at: Option<Duration>,
@@ -75,13 +85,13 @@ pub struct Client {
     game_folder: Option<String>,
     /// Lines printed before this time do not show over the match.
     quiet_before: i32,
-    seed: u64,
 }
 
 impl Startup {
     /// Declares the client's cvars and commands.
     pub fn new(common: &mut Common) -> Self {
         commands::declare(&mut common.commands);
+        Browser::declare(common);
         Self { settings: Settings::declare(&mut common.cvars), binds: Binds::default() }
     }
 
@@ -105,9 +115,11 @@ impl Startup {
     ) -> Result<Client, RenderError> {
         let renderer = Renderer::new(devices.target, devices.size, self.settings.renderer(&common.cvars))?;
         common.println(format_args!("Graphics: {}", renderer.adapter_name()));
+        let mut dice = Dice::new(seed);
+        let browser = Browser::new(common, dice.roll());
         let mut client = Client {
             settings: self.settings,
-            stage: Lendable::new(Stage::new(renderer, devices.sound, self.binds, self.settings)),
+            stage: Lendable::new(Stage::new(renderer, devices.sound, self.binds, browser, self.settings)),
             modules: Modules::new(runtime),
             buttons: Buttons::default(),
             pointer: None,
@@ -115,12 +127,14 @@ impl Startup {
             console: Console::default(),
             chat: None,
             events: VecDeque::new(),
-            parting: VecDeque::new(),
+            prompt: None,
+            network: Network::default(),
+            visit: None,
+            dice,
             font: None,
             resized_at: None,
             game_folder: None,
             quiet_before: 0,
-            seed,
         };
         client.clear_stage(common);
         let skipped: Vec<String> = common.vfs.warnings().iter().map(ToString::to_string).collect();
@@ -140,13 +154,21 @@ impl Client {
         self.stage.session().filter(|session| session.clock.is_some()).map(|session| &session.player)
     }
 
+    /// How far the client has come on its way into a match, until the map loads.
+    pub fn joining(&self) -> Option<Joining> {
+        self.stage.joining()
+    }
+
     /// The window that the player wants.
     pub fn video(&self, common: &Common) -> Video {
         self.settings.video(&common.cvars)
     }
 
-    /// The least time between frames that `com_maxfps` allows.
+    /// The least time between frames that `com_maxfps` allows. A timedemo has none.
     pub fn frame_interval(&self, common: &Common) -> Duration {
+        if self.stage.plays_demo() && common.cvars[self.settings.timedemo].bool() {
+            return Duration::ZERO;
+        }
         let rate = common.cvars[self.settings.max_fps].int().unsigned_abs();
         Duration::from_millis(1000u32.checked_div(rate).unwrap_or(0).into())
     }
@@ -154,7 +176,7 @@ impl Client {
     /// Whether the mouse aims or moves a pointer that a module draws, and so should be grabbed and hidden.
     pub fn wants_mouse(&self) -> bool {
         match self.focus() {
-            Focus::Console => false,
+            Focus::Console | Focus::Prompt => false,
             Focus::Menu => self.modules.has_legacy_ui(),
             Focus::Cgame | Focus::Chat | Focus::Match => self.phase() == Phase::Playing,
         }
@@ -168,48 +190,33 @@ impl Client {
         }
     }
 
-    /// Joins the server at the other end of the link, unless the client is with it already.
+    /// Joins the local server, unless the client is with it already.
     pub fn join(&mut self, common: &mut Lendable<Common>) {
+        self.leave_for_local_match(common);
         if self.stage.connection.is_none() {
-            // Whichever server the client has left, it is not this one.
+            // Whichever match the client has left, it is not this one.
             self.events.retain(|event| *event != Event::Left);
-            self.modules.error = None;
-            self.console.is_open = false;
-            common.cvars.force("com_errorMessage", "", Rights::Operator).ok();
-            self.stage.catch_input(common, false, false);
-            self.seed = self.seed.rotate_left(17).wrapping_add(1);
-            self.stage.connection = Some(Connection::new(common, self.seed));
+            let source = Source::knock(common, &self.settings, Address::Loopback, &mut self.dice);
+            self.begin(common, Connection::new("localhost", source));
+        }
+    }
+
+    /// Leaves a demo or another machine's server. The local server must not start on their files.
+    pub fn leave_for_local_match(&mut self, common: &mut Lendable<Common>) {
+        if self.stage.connection.as_ref().is_some_and(|connection| !connection.is_local()) {
+            self.leave(common, None);
         }
     }
 
     /// Leaves any match for the main menu, which shows `error`.
     pub fn leave(&mut self, common: &mut Lendable<Common>, error: Option<String>) {
         if self.stage.connection.is_some() {
-            self.restart_media(common);
-            self.parting.extend(self.stage.connection.take().into_iter().flat_map(Connection::close));
-            self.chat = None;
-            self.events.push_back(Event::Left);
+            self.shut_down(common);
+            self.clear_stage(common);
         }
         if error.is_some() {
             self.modules.error = error;
         }
-    }
-
-    /// Takes a packet from the server.
-    pub fn receive(&mut self, common: &mut Lendable<Common>, packet: &[u8]) {
-        let Stage { connection: Some(connection), now, .. } = &mut *self.stage else { return };
-        connection.receive(common, *now, packet);
-        self.check_connection(common);
-        if self.stage.session().is_some_and(|session| session.is_new) {
-            // The running cgame belongs to the last map, and must not draw this one.
-            self.modules.stop_cgame(common, &mut self.stage);
-        }
-    }
-
-    /// The next packet for the server.
-    pub fn poll_packet(&mut self) -> Option<Packet> {
-        let now = self.stage.now;
-        self.parting.pop_front().or_else(|| self.stage.connection.as_mut()?.poll_packet(now))
     }
 
     /// The next thing that happened.
@@ -217,10 +224,20 @@ impl Client {
         self.events.pop_front()
     }
 
-    /// Lets `elapsed` milliseconds pass: loads, sends input, and draws. Fails if the graphics device does.
+    /// Lets real milliseconds pass. A frame starts with this, so that its packets are timed rightly.
+    pub fn pass_real_time(&mut self, elapsed: i32) {
+        let stage = &mut *self.stage;
+        stage.last_frame = Duration::from_millis(elapsed.unsigned_abs().into()).min(LONGEST_FRAME);
+        stage.real += stage.last_frame;
+    }
+
+    /// Lets `elapsed` milliseconds of game time pass: loads, sends input, and draws. Fails if the graphics device does.
     pub fn frame(&mut self, common: &mut Lendable<Common>, elapsed: i32) -> Result<(), RenderError> {
         self.stage.now += Duration::from_millis(elapsed.unsigned_abs().into());
-        self.check_connection(common);
+        let Stage { connection, real, .. } = &mut *self.stage;
+        connection.iter_mut().for_each(|connection| connection.check_time(common, &self.settings, *real));
+        self.follow_connection(common);
+        self.follow_request(common);
         self.follow_game_folder(common);
         self.follow_screen_size(common);
         self.show_modules_who_types();
@@ -228,7 +245,8 @@ impl Client {
         self.keep_time(common, elapsed);
         self.send_input(common, elapsed);
         self.draw_modules(common);
-        self.draw_console(common, elapsed);
+        self.run_browser(common);
+        self.draw_overlay(common);
         self.stage.present(common, true)
     }
 
@@ -244,7 +262,50 @@ impl Client {
     /// Leaves any match, and ends the modules.
     pub fn shut_down(&mut self, common: &mut Lendable<Common>) {
         self.modules.stop(common, &mut self.stage);
-        self.parting.extend(self.stage.connection.take().into_iter().flat_map(Connection::close));
+        if let Some(connection) = self.stage.connection.take() {
+            self.events.extend(connection.is_local().then_some(Event::Left));
+            connection.close(common).into_iter().for_each(|(to, packet)| self.network.send(to, packet));
+        }
+        self.chat = None;
+        self.end_visit(common);
+    }
+
+    /// Makes `connection` the client's, which must have none.
+    pub(crate) fn begin(&mut self, common: &mut Shared, connection: Connection) {
+        self.modules.error = None;
+        self.console.make_way();
+        common.cvars.force("com_errorMessage", "", Rights::Operator).ok();
+        let is_local = connection.is_local();
+        self.stage.connection = Some(connection);
+        if !is_local {
+            self.modules.close_menu(common, &mut self.stage);
+        }
+        self.stage.catch_input(common, false, false);
+    }
+
+    /// Leaves the match, and says why in the console and in the menu.
+    pub(crate) fn give_up(&mut self, common: &mut Shared, reason: String) {
+        common.println(&reason);
+        self.leave(common, Some(reason));
+    }
+
+    /// Acts on what the server has said since this was last called.
+    pub(crate) fn follow_connection(&mut self, common: &mut Shared) {
+        let Some(connection) = &mut self.stage.connection else { return };
+        if let Some(reason) = connection.broken.take() {
+            return self.give_up(common, reason);
+        }
+        let is_settled = connection.session.as_ref().is_some_and(|session| session.is_settled);
+        if let Some(systeminfo) =
+            connection.link_mut().and_then(|link| link.systeminfo.take_if(|_| is_settled))
+        {
+            self.take_on_cvars(common, &Info::parse(&systeminfo));
+        }
+        if self.stage.session().is_some_and(|session| session.is_new) {
+            // The running cgame belongs to the last map, and must not draw this one.
+            self.modules.stop_cgame(common, &mut self.stage);
+            self.modules.failure = None;
+        }
     }
 
     /// Ends both modules and forgets every asset. A match loads again in the next frame.
@@ -256,7 +317,7 @@ impl Client {
         }
     }
 
-    /// Ends the match if a module has failed.
+    /// Ends the match if cgame has failed.
     pub(crate) fn check_modules(&mut self, common: &mut Shared) {
         if let Some(failure) = self.modules.failure.take() {
             self.leave(common, Some(failure));
@@ -279,22 +340,23 @@ impl Client {
         }
     }
 
-    fn check_connection(&mut self, common: &mut Shared) {
-        if let Some(reason) = self.stage.connection.as_mut().and_then(|connection| connection.broken.take()) {
-            common.println(&reason);
-            self.leave(common, Some(reason));
-        }
-    }
-
     fn clear_stage(&mut self, common: &mut Common) {
         self.stage.clear(common);
         self.resized_at = None;
         self.game_folder = common.vfs.roots().game.clone();
-        self.font = self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok();
+        // A server's mod could bring a font in which the console cannot be read.
+        let may_use_font = !common.vfs.is_guest();
+        self.font =
+            may_use_font.then(|| self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok()).flatten();
     }
 
     fn load(&mut self, common: &mut Shared) {
         let is_loading = !self.modules.is_loaded();
+        if self.stage.session_mut().is_some_and(|session| !std::mem::replace(&mut session.is_settled, true))
+            && let Err(reason) = self.settle_in(common)
+        {
+            self.give_up(common, reason);
+        }
         if let Some(session) = self.stage.session().filter(|session| session.is_new) {
             let (map, client) = (session.map_name(), session.client);
             if session.clock.is_none() {
@@ -305,8 +367,10 @@ impl Client {
             match self.stage.load_map(common, &map) {
                 Ok(()) => self.modules.start_cgame(common, &mut self.stage, client),
                 Err(error) => {
+                    let lack = self.visit.as_ref().and_then(|visit| visit.lack.as_ref());
+                    let error = lack.map_or_else(|| error.to_string(), |lack| format!("{error}; {lack}"));
                     common.error(&error);
-                    self.leave(common, Some(error.to_string()));
+                    self.leave(common, Some(error));
                 }
             }
         }
@@ -328,15 +392,18 @@ impl Client {
         let paused = wants_pause && common.cvars[self.settings.server_paused].bool();
         // A restart brings a client into the match early, but its time starts when it can show it.
         let is_ready = self.modules.is_loaded() || self.phase() == Phase::Playing;
-        let started =
-            is_ready && !paused && self.stage.session_mut().is_some_and(|session| session.advance(elapsed));
+        let nudge = common.cvars[self.settings.time_nudge].int();
+        let started = match self.stage.plays_demo() {
+            true => self.advance_demo(common, elapsed),
+            false => {
+                is_ready && !paused && self.stage.session_mut().is_some_and(|it| it.advance(elapsed, nudge))
+            }
+        };
         if started {
             self.quiet_before = common.now();
-            let action = &common.cvars[self.settings.active_action];
-            let (text, rights) = (action.text().to_owned(), action.writer());
-            common.queue(&text, rights);
-            common.cvars.force("activeAction", "", Rights::Operator).ok();
+            run_once(common, self.settings.active_action);
         }
+        self.follow_connection(common);
     }
 
     fn send_input(&mut self, common: &mut Shared, elapsed: i32) {
@@ -351,13 +418,20 @@ impl Client {
         let input = self.buttons.sample(&common.cvars, &self.settings, &moment);
         // Input tells the server that the player is ready to enter. In a pause it would flush the history.
         let wanted = self.modules.is_loaded() && !common.cvars[self.settings.server_paused].bool();
-        if let Stage { connection: Some(connection), now, .. } = &mut *self.stage {
-            connection.send(common, *now, wanted.then_some(input));
+        let Stage { connection, real, .. } = &mut *self.stage;
+        if let Some(Connection { source: Source::Open(link), session, outgoing, .. }) = connection {
+            outgoing.extend(link.send(
+                common,
+                &self.settings,
+                *real,
+                session.as_mut(),
+                wanted.then_some(input),
+            ));
         }
     }
 
     fn level_time(&self) -> Option<i32> {
-        Some(self.stage.session()?.clock.as_ref()?.time())
+        self.stage.session()?.time()
     }
 
     fn draw_modules(&mut self, common: &mut Shared) {
@@ -375,19 +449,24 @@ impl Client {
         match self.phase() {
             Phase::Disconnected => self.modules.show_main_menu(common, &mut self.stage),
             Phase::Playing => {}
+            Phase::Connecting if self.stage.connection.as_ref().is_some_and(|it| !it.is_local()) => {
+                self.modules.call_ui(common, &mut self.stage, UiCall::DrawConnecting { overlay: false });
+            }
             phase => self.modules.draw_connecting(common, &mut self.stage, phase == Phase::Loading),
         }
-        if self.modules.coverage != Coverage::Hidden {
+        // A menu that is not called cannot stall the prompt.
+        if self.modules.coverage != Coverage::Hidden && self.prompt.is_none() {
             let time = self.stage.time();
             self.modules.call_ui(common, &mut self.stage, UiCall::Draw(time));
         }
         self.check_modules(common);
     }
 
-    fn draw_console(&mut self, common: &Common, elapsed: i32) {
+    /// Draws what is the engine's own, over all that the modules have drawn.
+    fn draw_overlay(&mut self, common: &Common) {
         let is_alone = self.phase() == Phase::Disconnected && self.modules.has_no_menu();
         self.console.is_open |= is_alone;
-        self.console.slide(elapsed);
+        self.console.slide(self.stage.last_frame.as_millis() as i32);
         let mut painter = Painter::new(self.stage.screen_size(), self.font);
         if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
@@ -395,6 +474,18 @@ impl Client {
             painter.overlay(&common.log, since, self.chat.as_ref().map(|(_, line)| line), common.now());
         }
         painter.console(&mut self.console, &common.log, common.now(), is_alone);
+        if let Some(prompt) = &mut self.prompt {
+            painter = Painter::new(self.stage.screen_size(), None);
+            prompt.fits = painter.prompt(&prompt.question, prompt.takes_keys());
+        }
+        self.stage.renderer.begin_overlay();
         self.stage.renderer.draw_quads(&painter.quads).expect("the font is registered after every reset");
     }
+}
+
+/// Queues the commands in a cvar with their writer's rights, and empties it.
+pub(crate) fn run_once(common: &mut Common, id: CvarId) {
+    let cvar = common.cvars[id].clone();
+    common.queue(cvar.text(), cvar.writer());
+    common.cvars.force(cvar.name(), "", Rights::Operator).ok();
 }

@@ -30,9 +30,11 @@ impl Clock {
     }
 
     /// Lets a frame of `elapsed` milliseconds pass, in which a snapshot of time `arrived` may have come.
-    pub fn advance(&mut self, elapsed: i32, arrived: Option<i32>) {
+    ///
+    /// The time shown is `nudge` milliseconds earlier than the estimate.
+    pub fn advance(&mut self, elapsed: i32, arrived: Option<i32>, nudge: i32) {
         self.estimate += i64::from(elapsed);
-        self.shown = self.shown.max(self.estimate);
+        self.shown = self.shown.max(self.estimate - i64::from(nudge));
         self.newest = arrived.map_or(self.newest, i64::from);
         self.ran_out |= self.estimate >= self.newest - MARGIN;
         if arrived.is_none() {
@@ -59,7 +61,7 @@ mod tests {
         let mut behind = Vec::new();
         for now in (8..10_000).step_by(8) {
             let (before, newest) = (clock.time(), now / 50 * 50);
-            clock.advance(8, (newest > (now - 8) / 50 * 50).then_some(newest));
+            clock.advance(8, (newest > (now - 8) / 50 * 50).then_some(newest), 0);
             assert!(clock.time() >= before);
             behind.push(newest - clock.time());
         }
@@ -67,10 +69,20 @@ mod tests {
     }
 
     #[test]
+    fn a_nudge_shifts_the_time_but_never_turns_it_back() {
+        let mut clock = Clock::starting_at(0);
+        let times = [-30, 30, 30, 30].map(|nudge| {
+            clock.advance(25, None, nudge);
+            clock.time()
+        });
+        assert_eq!(times, [55, 55, 55, 70]);
+    }
+
+    #[test]
     fn it_jumps_to_a_server_that_is_far_off() {
         let mut clock = Clock::starting_at(i32::MAX);
-        clock.advance(200, None);
-        clock.advance(8, Some(i32::MIN));
+        clock.advance(200, None, 0);
+        clock.advance(8, Some(i32::MIN), 0);
         assert_eq!(clock.time(), i32::MIN);
     }
 }

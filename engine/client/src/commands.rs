@@ -2,6 +2,7 @@
 
 use harena_common::Common;
 use harena_console::{Command, Commands, ModuleKind, Rights};
+use harena_formats::text;
 use harena_renderer::PictureFormat;
 use harena_vm::host::{MediaHost, Phase, SoundSource};
 use harena_vm::{CgameCall, Lendable, Reply, UiCall};
@@ -10,16 +11,25 @@ use crate::client::Shared;
 use crate::console::Line;
 use crate::input::{Binds, Buttons};
 use crate::screenshot::Screenshot;
-use crate::{Client, Event, Video, WindowSize};
+use crate::{Client, Event, Video, WindowSize, demo, network};
 
 const MAX_SCREENSHOTS: usize = 8;
 
 type Run = fn(&mut Client, &mut Shared, &Command);
 
-const COMMANDS: [(&str, &str, Run); 19] = [
+const COMMANDS: &[(&str, &str, Run)] = &[
+    ("connect", "Join a server: connect [-4|-6] <host>[:port]", network::connect),
+    ("reconnect", "Join the last server again", network::reconnect),
+    ("rcon", "Run a command on a server, with rconPassword", network::rcon),
+    ("clientinfo", "Show the connection and the userinfo", network::describe),
+    ("configstrings", "List the strings that the server shares", network::list_configstrings),
+    ("record", "Record the match as a demo", demo::record),
+    ("stoprecord", "End the recording", demo::stop_recording),
+    ("demo", "Play a demo", demo::play),
+    ("condump", "Write the console's text to a .txt file", dump_console),
     ("disconnect", "Leave the match", |client, common, _| client.leave(common, None)),
     ("cmd", "Send a command to the server", send),
-    ("toggleconsole", "Open or close the console", |client, common, _| client.toggle_console(common)),
+    ("toggleconsole", "Open or close the console", toggle_console),
     ("togglemenu", "Open or close the menu in a match", |client, common, _| client.toggle_menu(common)),
     ("messagemode", "Type something to say", |client, common, _| chat(client, common, "say")),
     ("messagemode2", "Type something to say to the team", |client, common, _| {
@@ -56,7 +66,9 @@ impl Client {
         match COMMANDS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name())) {
             Some((.., run)) => run(self, common, command),
             None => {
+                let server = self.remote_server();
                 return self.buttons.execute(&command.args)
+                    || self.stage.browser.execute(common, command, server)
                     || self.stage.keyboard.binds.execute(common, command);
             }
         }
@@ -83,8 +95,12 @@ impl Client {
     }
 
     fn forward(&mut self, common: &mut Common, line: &str) -> bool {
-        let connection = self.stage.connection.as_mut().filter(|connection| connection.session.is_some());
-        connection.map(|connection| connection.send_command(common, line.trim())).is_some()
+        let has_match = self.stage.session().is_some();
+        self.stage
+            .link_mut()
+            .filter(|_| has_match)
+            .map(|link| link.send_command(common, line.trim()))
+            .is_some()
     }
 }
 
@@ -94,8 +110,32 @@ fn send(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command
     }
 }
 
+fn toggle_console(client: &mut Client, common: &mut Shared, command: &Command) {
+    // No key runs its commands while the console is open, so that would be a module shutting the player out.
+    if command.rights == Rights::Operator || !client.console.is_open {
+        client.toggle_console(common);
+    }
+}
+
+fn dump_console(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
+    let name = args.get(1);
+    let file = if name.contains('.') { name.to_owned() } else { format!("{name}.txt") };
+    if name.is_empty() {
+        return common.println("usage: condump <file>");
+    } else if !file.to_ascii_lowercase().ends_with(".txt") {
+        return common.warn(format_args!("{file}: the name must end in .txt"));
+    }
+    let lines: String = common.log.lines().map(|line| text::strip_colors(&line.text) + "\n").collect();
+    if common.charge_disk(*rights, lines.len() as u64).is_ok() {
+        match client.files_for(common, *rights).write(&file, &text::encode(&lines)) {
+            Ok(()) => common.println(format_args!("Wrote {file}")),
+            Err(error) => common.warn(error),
+        }
+    }
+}
+
 fn chat(client: &mut Client, common: &mut Shared, command: &str) {
-    if client.phase() == Phase::Playing {
+    if client.phase() == Phase::Playing && !client.stage.plays_demo() {
         client.stage.keyboard.binds.release_all(common);
         client.chat = Some((command.to_owned(), Line::default()));
     }
@@ -125,15 +165,21 @@ fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command
     }
 }
 
-fn shoot(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+fn shoot(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
     let format = match args.name().to_ascii_lowercase().as_str() {
         "screenshotjpeg" => PictureFormat::Jpeg,
         "screenshotpng" => PictureFormat::Png,
         _ => PictureFormat::Tga,
     };
     let name = Some(args.get(1)).filter(|name| *name != "silent").unwrap_or_default();
+    let screenshot = Screenshot {
+        name: name.to_owned(),
+        format,
+        rights: *rights,
+        files: client.files_for(common, *rights),
+    };
     match client.stage.screenshots.len() {
-        ..MAX_SCREENSHOTS => client.stage.screenshots.push(Screenshot { name: name.to_owned(), format }),
+        ..MAX_SCREENSHOTS => client.stage.screenshots.push(screenshot),
         _ => common.warn(format_args!("a frame gives {MAX_SCREENSHOTS} screenshots at most")),
     }
 }
@@ -141,10 +187,9 @@ fn shoot(client: &mut Client, common: &mut Shared, Command { args, .. }: &Comman
 fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
     match args.get(1) {
         "" => common.println("usage: writeconfig <file>"),
-        name => match common.write_config(name, &client.stage.keyboard.binds.config()) {
-            Ok(()) => common.println(format_args!("Wrote {name}")),
-            Err(error) => common.warn(error),
-        },
+        name => common
+            .write_config(name, &client.stage.keyboard.binds.config())
+            .unwrap_or_else(|it| common.warn(it)),
     }
 }
 
@@ -172,7 +217,7 @@ fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
         return common.warn(error);
     }
     if client.phase() != Phase::Disconnected {
-        // A local game must end in its own folder, which it has done by the time this runs again.
+        // A game must end in its own folder, which it has done by the time this runs again.
         client.leave(common, None);
         return common
             .buffer

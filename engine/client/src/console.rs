@@ -1,5 +1,6 @@
 //! The drop-down console and the chat line.
 
+mod font;
 mod line;
 mod paint;
 
@@ -10,6 +11,9 @@ pub(crate) use paint::Painter;
 
 use crate::Key;
 
+/// The cvars whose values are kept out of the log and the history, in lower case.
+const SECRETS: [&str; 2] = ["rconpassword", "sv_privatepassword"];
+
 const MAX_HISTORY: usize = 256;
 /// Rows that a page key or the wheel scrolls.
 const SCROLL_STEP: usize = 4;
@@ -19,6 +23,8 @@ const SLIDE_TIME: f32 = 120.0;
 #[derive(Default)]
 pub(crate) struct Console {
     pub is_open: bool,
+    /// Whether a command has been entered since it was opened.
+    is_used: bool,
     /// How far it has slid open, from 0 to 1.
     shown: f32,
     line: Line,
@@ -31,6 +37,15 @@ pub(crate) struct Console {
 }
 
 impl Console {
+    pub fn toggle(&mut self) {
+        (self.is_open, self.is_used) = (!self.is_open, false);
+    }
+
+    /// Closes for a match that the player may have asked for here. One that a module starts leaves it open.
+    pub fn make_way(&mut self) {
+        self.is_open &= !self.is_used;
+    }
+
     pub fn slide(&mut self, elapsed: i32) {
         let step = elapsed as f32 / SLIDE_TIME;
         self.shown = (self.shown + if self.is_open { step } else { -step }).clamp(0.0, 1.0);
@@ -54,9 +69,10 @@ impl Console {
 
     fn enter(&mut self, common: &mut Common) {
         let text = self.line.take();
-        common.println(format_args!("]{text}"));
         common.queue(command(&text), Rights::Operator);
-        (self.recalled, self.scrolled) = (0, 0);
+        let (text, had_secret) = without_secrets(common, &text);
+        common.println(format_args!("]{text}{}", if had_secret { "..." } else { "" }));
+        (self.recalled, self.scrolled, self.is_used) = (0, 0, true);
         if !text.is_empty() && self.history.last() != Some(&text) {
             self.history.push(text);
             self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
@@ -92,6 +108,21 @@ impl Console {
                 common.println(format_args!("]{typed}\n    {}", names.join("\n    ")));
             }
         }
+    }
+}
+
+/// `line` up to the first place where it may give a password away, and whether it has such a place.
+fn without_secrets(common: &Common, line: &str) -> (String, bool) {
+    let lower = line.to_ascii_lowercase();
+    let places = SECRETS.into_iter().flat_map(|name| {
+        let value =
+            common.cvars.get(name, Rights::Operator).map(|cvar| cvar.text()).filter(|it| !it.is_empty());
+        let after_name = lower.find(name).map(|start| start + name.len());
+        [after_name.filter(|&end| !line[end..].trim().is_empty()), value.and_then(|value| line.find(value))]
+    });
+    match places.flatten().min() {
+        Some(place) => (format!("{} ", line[..place].trim_end()), true),
+        None => (line.to_owned(), false),
     }
 }
 

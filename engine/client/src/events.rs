@@ -1,4 +1,4 @@
-//! Who gets the player's input: the console, then a menu, then cgame, then the chat line, then the match.
+//! Who gets the player's input: the console, then the prompt, then a menu, then cgame, the chat line, the match.
 
 use glam::IVec2;
 use harena_common::Common;
@@ -12,6 +12,7 @@ use crate::{Client, Input, Key};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Focus {
     Console,
+    Prompt,
     Menu,
     Cgame,
     Chat,
@@ -22,6 +23,7 @@ impl Client {
     /// Takes something that the player did.
     pub fn input(&mut self, common: &mut Lendable<Common>, input: Input) {
         match (input, self.focus()) {
+            (_, Focus::Prompt) => self.input_to_prompt(common, input),
             (Input::Press(key), _) => self.press(common, key),
             (Input::Release(key), focus) => {
                 self.stage.keyboard.down.remove(&key);
@@ -51,12 +53,14 @@ impl Client {
     }
 
     pub(crate) fn toggle_console(&mut self, common: &mut Common) {
-        self.console.is_open = !self.console.is_open;
+        self.console.toggle();
+        self.show_modules_who_types();
         self.stage.keyboard.binds.release_all(common);
     }
 
     pub(crate) fn toggle_menu(&mut self, common: &mut Shared) {
         match self.phase() {
+            Phase::Playing if self.stage.plays_demo() => self.leave(common, None),
             Phase::Playing if self.modules.coverage == Coverage::Hidden => {
                 self.stage.keyboard.binds.release_all(common);
                 self.tell_ui(common, UiCall::Open(Menu::InGame));
@@ -90,6 +94,8 @@ impl Client {
     pub(crate) fn focus(&self) -> Focus {
         if self.console.is_open {
             Focus::Console
+        } else if self.prompt.is_some() {
+            Focus::Prompt
         } else if self.modules.coverage != Coverage::Hidden {
             Focus::Menu
         } else if self.stage.keyboard.catchers.cgame {
@@ -127,7 +133,7 @@ impl Client {
             (_, Focus::Chat) => self.press_in_chat(common, key, ctrl),
             (Key::ESCAPE, Focus::Match) => self.toggle_menu(common),
             (_, Focus::Match) if !repeated => self.stage.keyboard.binds.press(common, key),
-            (_, Focus::Match) => {}
+            (_, Focus::Match | Focus::Prompt) => {}
         }
     }
 

@@ -24,7 +24,8 @@ impl Keyboard {
 
 impl KeyHost for Stage {
     fn is_down(&self, key: u8) -> bool {
-        self.keyboard.down.contains(&Key(key.into()))
+        // What is typed in the console may be a password.
+        !self.keyboard.catchers.console && self.keyboard.down.contains(&Key(key.into()))
     }
 
     fn key_name(&self, key: u8) -> String {

@@ -5,7 +5,7 @@ mod front_end;
 use std::sync::Arc;
 use std::time::Duration;
 
-use harena_console::{ModuleKind, Rights};
+use harena_console::ModuleKind;
 use harena_vm::host::KeyHost;
 use harena_vm::{CgameCall, Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
@@ -28,7 +28,7 @@ pub(crate) struct Modules {
     ui: Option<Ui>,
     ui_choice: UiChoice,
     pub coverage: Coverage,
-    /// Why a module failed. The match must end for it.
+    /// Why cgame failed. The match must end for it.
     pub failure: Option<String>,
     /// What the main menu is yet to show.
     pub error: Option<String>,
@@ -90,7 +90,7 @@ impl Modules {
         // A legacy ui draws the connect screen, and registers cvars that its cgame counts on.
         let is_legacy = |source: Source| source.is_legacy();
         if self.ui_choice == UiChoice::SearchPath
-            && self.runtime.stock().choose(ModuleKind::Ui, &common.vfs).is_ok_and(is_legacy)
+            && self.runtime.choose(ModuleKind::Ui, common).is_ok_and(is_legacy)
         {
             self.start_ui(common, stage);
         }
@@ -98,7 +98,7 @@ impl Modules {
         let source = self.choose(common, ModuleKind::Cgame);
         match source.and_then(|source| Cgame::load(&self.runtime, &source)) {
             Ok(cgame) => (self.cgame, self.cgame_loaded) = (Some(cgame), false),
-            Err(error) => self.fail(common, ModuleKind::Cgame, &error),
+            Err(error) => self.fail(common, ModuleKind::Cgame, &error, ""),
         }
         self.call_cgame(common, stage, CgameCall::Init(client));
     }
@@ -145,6 +145,12 @@ impl Modules {
         stage.catch_input(common, self.coverage != Coverage::Hidden, cgame);
     }
 
+    /// Closes any menu, as a connection starts.
+    pub fn close_menu(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        self.call_running_ui(common, stage, UiCall::Open(Menu::Closed));
+        self.update_coverage(common, stage);
+    }
+
     pub fn draw_connecting(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, overlay: bool) {
         self.call_running_ui(common, stage, UiCall::DrawConnecting { overlay });
     }
@@ -165,11 +171,12 @@ impl Modules {
 
     pub fn stop(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
         self.stop_cgame(common, stage);
+        let error = self.error.clone();
         self.call_running_ui(common, stage, UiCall::Shutdown);
         self.discard(common, ModuleKind::Ui);
         stage.catch_input(common, false, false);
         // A module that fails as it ends has been reported, and is gone either way.
-        self.failure = None;
+        (self.failure, self.error) = (None, error);
     }
 
     fn start_ui(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
@@ -182,7 +189,7 @@ impl Modules {
         };
         match source.and_then(|source| Ui::load(&self.runtime, &source)) {
             Ok(ui) => self.ui = Some(ui),
-            Err(error) => self.fail(common, ModuleKind::Ui, &error),
+            Err(error) => self.fail(common, ModuleKind::Ui, &error, ""),
         }
         self.call_running_ui(common, stage, UiCall::Init);
     }
@@ -198,25 +205,32 @@ impl Modules {
     }
 
     fn choose(&self, common: &mut Shared, kind: ModuleKind) -> Result<Source, LoadError> {
-        let source = self.runtime.stock().choose(kind, &common.vfs)?;
+        let source = self.runtime.choose(kind, common)?;
         source.announce(common);
         Ok(source)
     }
 
     fn fault(&mut self, common: &mut Shared, kind: ModuleKind, fault: &Fault) -> Reply {
-        self.fail(common, kind, fault);
-        common.print(&fault.backtrace_text());
-        common.buffer.discard(Rights::Module(kind));
+        self.fail(common, kind, fault, &fault.backtrace_text());
         Reply::Nothing
     }
 
-    fn fail(&mut self, common: &mut Shared, kind: ModuleKind, error: &dyn std::error::Error) {
-        common.error(error);
+    /// A match cannot go on without its cgame, but can with another ui.
+    fn fail(
+        &mut self,
+        common: &mut Shared,
+        kind: ModuleKind,
+        error: &dyn std::fmt::Display,
+        backtrace: &str,
+    ) {
+        common.report_fault(kind, error, backtrace);
         self.discard(common, kind);
-        self.failure = Some(error.to_string());
         if kind == ModuleKind::Ui {
+            self.error = Some(error.to_string());
             self.ui_choice =
                 if self.ui_choice == UiChoice::SearchPath { UiChoice::Stock } else { UiChoice::None };
+        } else {
+            self.failure = Some(error.to_string());
         }
     }
 

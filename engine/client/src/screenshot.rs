@@ -1,7 +1,11 @@
 //! Pictures of the screen, saved in the mod's `screenshots` folder.
 
+use std::sync::Arc;
+
 use harena_common::Common;
+use harena_console::Rights;
 use harena_renderer::{Picture, PictureFormat};
+use harena_vfs::Vfs;
 
 /// Unnamed screenshots are numbered below this.
 const MAX_NUMBERED: u32 = 10_000;
@@ -11,6 +15,9 @@ pub(crate) struct Screenshot {
     /// Without folder or extension; empty for the next free number.
     pub name: String,
     pub format: PictureFormat,
+    /// Who asked for it, and where it goes.
+    pub rights: Rights,
+    pub files: Arc<Vfs>,
 }
 
 impl Screenshot {
@@ -21,7 +28,7 @@ impl Screenshot {
         }
     }
 
-    fn write(&self, common: &Common, picture: &Picture) -> Result<String, Box<dyn std::error::Error>> {
+    fn write(&self, common: &mut Common, picture: &Picture) -> Result<String, Box<dyn std::error::Error>> {
         let extension = match self.format {
             PictureFormat::Tga => "tga",
             PictureFormat::Jpeg => "jpg",
@@ -30,11 +37,13 @@ impl Screenshot {
         let file = if self.name.is_empty() {
             let mut numbered =
                 (0..MAX_NUMBERED).map(|number| format!("screenshots/shot{number:04}.{extension}"));
-            numbered.find(|file| !common.vfs.exists(file)).ok_or("every number is taken")?
+            numbered.find(|file| self.files.written_size(file).is_none()).ok_or("every number is taken")?
         } else {
             format!("screenshots/{}.{extension}", self.name)
         };
-        common.vfs.write(&file, &picture.encode(self.format)?)?;
+        let bytes = picture.encode(self.format)?;
+        common.charge_disk(self.rights, bytes.len() as u64)?;
+        self.files.write(&file, &bytes)?;
         Ok(file)
     }
 }

@@ -7,8 +7,8 @@ use harena_common::Common;
 use harena_console::Args;
 use harena_formats::info::Info;
 use harena_protocol::{
-    Configstrings, Gamestate, PlayerState, SNAPSHOT_HISTORY, Snapshot, SnapshotFlags, UserCommand,
-    parse_configstring_command,
+    Configstrings, Gamestate, PlayerState, SNAPSHOT_HISTORY, ServerEvent, Snapshot, SnapshotFlags,
+    UserCommand, parse_configstring_command,
 };
 use harena_vm::host::{INPUT_HISTORY, Progress, ServerCommand};
 
@@ -24,12 +24,16 @@ pub(crate) struct Session {
     pub configstrings: Configstrings,
     /// Whether the map and cgame are yet to be loaded for it.
     pub is_new: bool,
+    /// Whether the search path and the cvars have been made to suit it.
+    pub is_settled: bool,
+    /// Whether the server has been told which paks are loaded for it.
+    pub is_proven: bool,
+    pub checksum_feed: i32,
     /// From the first snapshot on.
     pub clock: Option<Clock>,
     pub input: Vec<UserCommand>,
     /// The player in the newest snapshot.
     pub player: PlayerState,
-    pub server_id: i32,
     pub latest_message: i32,
     commands: VecDeque<(i32, String)>,
     taken_command: i32,
@@ -47,9 +51,11 @@ impl Session {
     pub fn new(gamestate: Gamestate) -> Self {
         Self {
             client: gamestate.client,
-            server_id: gamestate.configstrings.server_id(),
             configstrings: gamestate.configstrings,
             is_new: true,
+            is_settled: false,
+            is_proven: false,
+            checksum_feed: gamestate.checksum_feed,
             clock: None,
             input: Vec::new(),
             player: PlayerState::default(),
@@ -69,10 +75,36 @@ impl Session {
         serverinfo.get("mapname").unwrap_or_default().to_owned()
     }
 
+    /// The level time that is shown, from the first snapshot on.
+    pub fn time(&self) -> Option<i32> {
+        self.clock.as_ref().map(Clock::time)
+    }
+
+    /// The level time of the newest snapshot.
+    pub fn newest_time(&self) -> Option<i32> {
+        self.snapshots.back().map(|(snapshot, _)| snapshot.server_time)
+    }
+
+    /// Sets the clock, for a match that has no server to follow.
+    pub fn show(&mut self, time: i32) {
+        self.clock = Some(Clock::starting_at(time));
+    }
+
+    /// The configstrings after every command that has come, whether or not cgame has taken it.
+    pub fn latest_configstrings(&self) -> Configstrings {
+        let mut configstrings = self.configstrings.clone();
+        let untaken = self.commands.iter().filter(|(sequence, _)| *sequence > self.taken_command);
+        for (index, value) in untaken.filter_map(|(_, text)| parse_configstring_command(text)) {
+            // One that does not fit is reported when cgame takes it.
+            configstrings.set(index, value).ok();
+        }
+        configstrings
+    }
+
     /// Moves the clock, and returns whether this was its start.
-    pub fn advance(&mut self, elapsed: i32) -> bool {
+    pub fn advance(&mut self, elapsed: i32, nudge: i32) -> bool {
         match (&mut self.clock, self.arrived.take()) {
-            (Some(clock), arrived) => clock.advance(elapsed, arrived),
+            (Some(clock), arrived) => clock.advance(elapsed, arrived, nudge),
             (None, Some(time)) => {
                 self.clock = Some(Clock::starting_at(time));
                 return true;
@@ -130,12 +162,7 @@ impl Session {
         self.command(common, number)
     }
 
-    pub fn keep_command(&mut self, common: &mut Common, sequence: i32, text: String) {
-        // The server ignores our input until we quote its new id, so that cannot wait for cgame.
-        if let Some((Configstrings::SYSTEM_INFO, systeminfo)) = parse_configstring_command(&text) {
-            self.server_id =
-                Info::parse(systeminfo).get("sv_serverid").map_or(0, harena_console::leading_int);
-        }
+    fn keep_command(&mut self, common: &mut Common, sequence: i32, text: String) {
         if self.commands.len() == COMMAND_HISTORY {
             self.next_command(common, self.commands[0].0);
             self.commands.pop_front();
@@ -143,7 +170,7 @@ impl Session {
         self.commands.push_back((sequence, text));
     }
 
-    pub fn keep_snapshot(&mut self, snapshot: Snapshot, now: Duration) {
+    fn keep_snapshot(&mut self, snapshot: Snapshot, now: Duration) {
         if snapshot.flags.contains(SnapshotFlags::NOT_ACTIVE) {
             return;
         }
@@ -166,4 +193,25 @@ impl Session {
         self.sent_at.push_back((input.server_time, now));
         self.inputs_made = self.inputs_made.wrapping_add(1);
     }
+}
+
+/// Starts a session with a gamestate, or adds to the one that there is.
+pub(crate) fn note(session: &mut Option<Session>, common: &mut Common, now: Duration, event: ServerEvent) {
+    match (event, session) {
+        (ServerEvent::Gamestate(gamestate), session) => *session = Some(Session::new(gamestate)),
+        (ServerEvent::Command { sequence, text }, Some(session)) => {
+            session.keep_command(common, sequence, text)
+        }
+        (ServerEvent::Snapshot(snapshot), Some(session)) => session.keep_snapshot(snapshot, now),
+        (ServerEvent::Download(_), _) | (_, None) => {}
+    }
+}
+
+/// What to tell the player, if the server's `command` ends the connection.
+pub(crate) fn farewell(command: &str) -> Option<String> {
+    let args = Args::parse(command);
+    (args.name() == "disconnect").then(|| match args.get(1).trim() {
+        "" => "Disconnected by the server.".to_owned(),
+        reason => format!("Disconnected: {reason}"),
+    })
 }

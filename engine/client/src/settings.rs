@@ -2,9 +2,12 @@
 
 use glam::UVec2;
 use harena_console::{CvarFlags as Flags, CvarId, CvarSpec, Cvars};
+use harena_protocol::ENGINE_KEY;
 
 const SAVED: Flags = Flags::ARCHIVE;
 const VIDEO: Flags = Flags::ARCHIVE.union(Flags::LATCH);
+const GUARDED: Flags = Flags::ARCHIVE.union(Flags::PROTECTED);
+const IDENTITY: Flags = Flags::USERINFO.union(Flags::ROM).union(Flags::PROTECTED);
 const PLAYER: Flags = Flags::ARCHIVE.union(Flags::USERINFO);
 
 /// The sizes that `r_mode` 0 to 11 stand for.
@@ -24,7 +27,7 @@ const MODES: [[u32; 2]; 12] = [
 ];
 
 /// What the game is told of the player. The engine only passes these on.
-const USERINFO: [CvarSpec; 15] = [
+const USERINFO: [CvarSpec; 16] = [
     CvarSpec::new("name", "Player", PLAYER, "The player's name"),
     CvarSpec::new("model", "sarge/default", PLAYER, "The player's model and skin"),
     CvarSpec::new("headmodel", "sarge/default", PLAYER, "The model and skin of the player's head"),
@@ -39,24 +42,22 @@ const USERINFO: [CvarSpec; 15] = [
     CvarSpec::new("rate", "25000", PLAYER, "The bytes a second that the player asks of a server"),
     CvarSpec::new("snaps", "20", PLAYER, "The snapshots a second that the player asks of a server"),
     CvarSpec::new("cg_predictItems", "1", PLAYER, "Whether cgame picks up items before the server says so"),
+    CvarSpec::new("cl_guid", "", IDENTITY, "What this server's mod knows the player by"),
     CvarSpec::new(
-        "cl_guid",
-        "",
-        Flags::USERINFO.union(Flags::ROM),
-        "An identity for mods; Harena gives none",
+        ENGINE_KEY,
+        env!("CARGO_PKG_VERSION"),
+        IDENTITY,
+        "Tells a server that WebAssembly runs here",
     ),
 ];
 
 /// What legacy modules expect the engine to have declared. The engine reads none of them.
-const FOR_MODS: [CvarSpec; 8] = [
+const FOR_MODS: [CvarSpec; 5] = [
     CvarSpec::new("cl_running", "1", Flags::ROM, "Tells mods that this process has a client"),
     CvarSpec::new("com_errorMessage", "", Flags::ROM, "Why the last match ended, for a mod's menu"),
     CvarSpec::new("com_blood", "1", SAVED, "Whether mods show blood and gibs"),
     CvarSpec::new("cg_autoswitch", "1", SAVED, "Whether mods switch to a weapon that is picked up"),
     CvarSpec::new("cg_viewsize", "100", SAVED, "How much of the screen a mod's view takes, in percent"),
-    CvarSpec::new("cl_maxpackets", "125", Flags::empty(), "Mods check this; a packet goes with every frame"),
-    CvarSpec::new("cl_timeNudge", "0", Flags::TEMP, "Mods check this; the clock is never nudged"),
-    CvarSpec::new("protocol", "71", Flags::ROM, "The number in the names of demos, for a mod's menu"),
 ];
 
 macro_rules! settings {
@@ -84,6 +85,21 @@ settings! {
     max_fps: "com_maxfps", "125", SAVED, "The most frames a second; 0 for no limit", 0.0..=1000.0;
     notify_time: "con_notifytime", "3", SAVED, "Seconds that new console lines stay on the screen";
     volume: "s_volume", "0.8", SAVED, "The volume of sound effects", 0.0..=1.0;
+
+    timeout: "cl_timeout", "200", Flags::PROTECTED, "Seconds of silence after which a server is given up", 1.0..=86400.0;
+    max_packets: "cl_maxpackets", "125", SAVED, "The most packets a second to a server", 15.0..=125.0;
+    lan_packets: "cl_lanForcePackets", "1", SAVED, "Whether a server on the LAN gets a packet with every frame";
+    packet_repeats: "cl_packetdup", "1", SAVED, "How many earlier packets' input each repeats, against loss", 0.0..=5.0;
+    time_nudge: "cl_timeNudge", "0", Flags::TEMP, "Milliseconds to show the match later, or if negative sooner", -30.0..=30.0;
+    guid_per_server: "cl_guidServerUniq", "1", GUARDED, "Whether each server gets a cl_guid of its own";
+    allow_download: "cl_allowDownload", "1", GUARDED, "1 to download what a server needs; add 2 for no HTTP, 4 for no UDP";
+    download_limit: "cl_downloadLimit", "1024", GUARDED, "The largest pak to download, in MiB", 1.0..=1e6;
+    download_folder_limit: "cl_downloadFolderLimit", "8192", GUARDED, "The most that all downloads may take, in MiB", 1.0..=1e6;
+    rcon_address: "rconAddress", "", Flags::PROTECTED, "The server for rcon, while none is joined";
+
+    timedemo: "timedemo", "0", Flags::empty(), "Whether demos play as fast as they can, and report the frame rate";
+    freeze_demo: "cl_freezeDemo", "0", Flags::TEMP, "Whether a demo stands still";
+    next_demo: "nextdemo", "", Flags::empty(), "Commands that run once, when a demo ends";
 
     sensitivity: "sensitivity", "5", SAVED, "A factor on mouse movement", 0.0..=1000.0;
     mouse_yaw: "m_yaw", "0.022", SAVED, "Degrees of turn for each count of the mouse", -10.0..=10.0;

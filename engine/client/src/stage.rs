@@ -3,19 +3,21 @@
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
+use harena_browser::Browser;
 use harena_collision::CollisionMap;
-use harena_common::Common;
+use harena_common::{Common, Gauge};
+use harena_console::Rights;
 use harena_formats::bsp::Bsp;
 use harena_protocol::{Snapshot, UserCommand};
 use harena_renderer::{Output, RenderError, Renderer};
 use harena_scene::{Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
-use harena_sound::{Frame, Listener, Loop, Sample, Sound, SoundId, Source};
+use harena_sound::{Frame, Listener, Loop, MAX_SOUND_BYTES, MAX_SOUNDS, Sample, Sound, SoundId, Source};
 use harena_vm::host::{
-    AssetError, CgameHost, Checked, MediaHost, Phase, Progress, ServerCommand, SoundSource, Soundscape,
-    UiHost, Violation,
+    AssetError, CgameHost, Checked, Joining, MediaHost, Phase, Progress, ServerCommand, SoundSource,
+    Soundscape, UiHost, Violation,
 };
 
-use crate::connection::Connection;
+use crate::connection::{Connection, Link};
 use crate::input::Binds;
 use crate::keyboard::Keyboard;
 use crate::screenshot::Screenshot;
@@ -24,14 +26,20 @@ use crate::settings::Settings;
 
 /// A module that shows its progress as it loads gets a picture at most this often, in milliseconds.
 const PROGRESS_INTERVAL: i32 = 100;
+/// No file has a longer name, in bytes.
+const MAX_SOUND_NAME: usize = 255;
 
 pub(crate) struct Stage {
     pub renderer: Renderer,
     pub sound: Sound,
     pub connection: Option<Connection>,
     pub keyboard: Keyboard,
-    /// The sum of all frames.
+    pub browser: Browser,
+    /// The sum of all frames, in game time.
     pub now: Duration,
+    /// The same in real time, which the network goes by, and its last term.
+    pub real: Duration,
+    pub last_frame: Duration,
     /// To be taken of the next picture.
     pub screenshots: Vec<Screenshot>,
     settings: Settings,
@@ -45,13 +53,16 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub fn new(renderer: Renderer, sound: Sound, binds: Binds, settings: Settings) -> Self {
+    pub fn new(renderer: Renderer, sound: Sound, binds: Binds, browser: Browser, settings: Settings) -> Self {
         Self {
             renderer,
             sound,
             connection: None,
             keyboard: Keyboard::new(binds),
+            browser,
             now: Duration::ZERO,
+            real: Duration::ZERO,
+            last_frame: Duration::ZERO,
             screenshots: Vec::new(),
             settings,
             map: None,
@@ -68,6 +79,14 @@ impl Stage {
 
     pub fn session_mut(&mut self) -> Option<&mut Session> {
         self.connection.as_mut()?.session.as_mut()
+    }
+
+    pub fn link_mut(&mut self) -> Option<&mut Link> {
+        self.connection.as_mut()?.link_mut()
+    }
+
+    pub fn plays_demo(&self) -> bool {
+        self.connection.as_ref().is_some_and(Connection::is_demo)
     }
 
     /// Forgets the map and every asset. No module may be running.
@@ -95,19 +114,32 @@ impl Stage {
             common.warn(format_args!("{error}; the game goes on without sound"));
         }
         self.renderer.set_gamma(common.cvars[self.settings.gamma].float());
+        // A module that could freeze the screen could hide the console and the prompt.
+        let skip = &common.cvars[self.settings.skip_back_end];
         let output = if !self.screenshots.is_empty() {
             Output::Capture
-        } else if wanted && !common.cvars[self.settings.skip_back_end].bool() {
+        } else if wanted && !(skip.bool() && skip.writer() == Rights::Operator) {
             Output::Present
         } else {
             Output::Discard
         };
         let picture = self.renderer.end_frame(self.time(), output)?;
+        self.note_use(common);
         self.report_warnings(common);
         if let Some(picture) = picture {
             self.screenshots.drain(..).for_each(|screenshot| screenshot.save(common, &picture));
         }
         Ok(())
+    }
+
+    /// Keeps `vminfo` up to date with what the modules have registered.
+    fn note_use(&self, common: &mut Common) {
+        let (sounds, sound_bytes) = self.sound.held();
+        let counts = self.renderer.counts().into_iter().chain([("sounds", (sounds, MAX_SOUNDS))]);
+        let sizes =
+            self.renderer.sizes().into_iter().chain([("sound memory", (sound_bytes, MAX_SOUND_BYTES))]);
+        counts.for_each(|(name, amounts)| common.note_media_use(Gauge::count(name, amounts)));
+        sizes.for_each(|(name, amounts)| common.note_media_use(Gauge::bytes(name, amounts)));
     }
 
     fn report_warnings(&mut self, common: &mut Common) {
@@ -190,8 +222,9 @@ impl MediaHost for Stage {
     }
 
     fn show_progress(&mut self, common: &mut Common) -> Checked {
-        let is_due =
-            self.progress_shown_at.is_none_or(|at| common.now().wrapping_sub(at) >= PROGRESS_INTERVAL);
+        // These pictures have no prompt on them.
+        let is_due = common.request().is_none()
+            && self.progress_shown_at.is_none_or(|at| common.now().wrapping_sub(at) >= PROGRESS_INTERVAL);
         self.present(common, is_due).map_err(violation)?;
         if is_due {
             self.progress_shown_at = Some(common.now());
@@ -200,6 +233,12 @@ impl MediaHost for Stage {
     }
 
     fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError> {
+        if harena_formats::text::len(name) > MAX_SOUND_NAME {
+            return Err(unusable(
+                common,
+                format_args!("a sound's name is longer than {MAX_SOUND_NAME} bytes"),
+            ));
+        }
         if let Some(known) = self.sound.find(name) {
             return Ok(known.0);
         }
@@ -244,6 +283,10 @@ impl CgameHost for Stage {
 
     fn light_at(&self, point: Vec3) -> Option<Illumination> {
         self.renderer.light_at(point)
+    }
+
+    fn is_demo(&self) -> bool {
+        self.plays_demo()
     }
 
     fn progress(&self) -> Progress {
@@ -291,7 +334,20 @@ impl UiHost for Stage {
     }
 
     fn server_name(&self) -> &str {
-        if self.connection.is_some() { "localhost" } else { "" }
+        self.connection.as_ref().map_or("", |connection| &connection.name)
+    }
+
+    fn is_demo(&self) -> bool {
+        self.plays_demo()
+    }
+
+    fn joining(&self) -> Option<Joining> {
+        let connection = self.connection.as_ref().filter(|connection| connection.session.is_none());
+        connection.map(|connection| connection.joining(self.real))
+    }
+
+    fn browser(&mut self) -> &mut Browser {
+        &mut self.browser
     }
 
     fn slot(&self) -> Option<u8> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use harena_console::Rights::Operator;
 use harena_console::{CvarFlags, CvarSpec, saved_command};
-use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_install, is_plain_name, path_text};
+use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_game_name, is_install, path_text};
 
 use crate::command_line::CommandLine;
 use crate::{Common, StartError};
@@ -46,12 +46,27 @@ impl Common {
         let game_changed = roots.game != self.vfs.roots().game;
         self.mount(&roots);
         if game_changed {
-            self.cvars.forget_modules();
-            let overrides = self.overrides();
-            let again = overrides.iter().map(|(name, value)| saved_command("set", name, value, Operator));
-            self.queue_configs(vec![("the command line", again.collect(), Operator)]);
+            self.begin_game();
         }
         game_changed
+    }
+
+    /// Makes `vfs` the search path, and has `fs_game` report its game. End every module first.
+    pub fn replace_vfs(&mut self, vfs: Arc<Vfs>) {
+        let old = std::mem::replace(&mut self.vfs, vfs.clone());
+        if old.roots().game != vfs.roots().game {
+            self.publish(&GAME, vfs.roots().game.as_deref().unwrap_or_default());
+        }
+        let is_news = |warning: &String| old.warnings().iter().all(|known| known.to_string() != *warning);
+        vfs.warnings().iter().map(ToString::to_string).filter(is_news).for_each(|warning| self.warn(warning));
+    }
+
+    /// Forgets the cvars of the last game's modules, and makes this game's configs the next to run.
+    pub fn begin_game(&mut self) {
+        self.cvars.forget_modules();
+        let overrides = self.overrides();
+        let again = overrides.iter().map(|(name, value)| saved_command("set", name, value, Operator));
+        self.queue_configs(vec![("the command line", again.collect(), Operator)]);
     }
 
     pub(crate) fn publish_roots(&mut self) {
@@ -80,7 +95,9 @@ impl Common {
 
     fn mount(&mut self, roots: &Roots) {
         if !self.vfs.is_current(roots) {
-            self.vfs = Arc::new(Vfs::open(roots));
+            let server = self.vfs.server_paks();
+            self.vfs =
+                Arc::new(server.map_or_else(|| Vfs::open(roots), |server| Vfs::open_for(roots, server)));
             self.report_mount();
         }
     }
@@ -94,7 +111,7 @@ impl Common {
             None
         } else if game.as_ref().is_some_and(|game| game.eq_ignore_ascii_case(&wanted)) {
             game
-        } else if is_plain_name(&wanted) {
+        } else if is_game_name(&wanted) {
             Some(wanted)
         } else {
             self.warn(format_args!("fs_game must be one plain folder name, not \"{wanted}\""));
@@ -149,7 +166,7 @@ fn folder(line: &CommandLine, spec: &CvarSpec) -> Option<PathBuf> {
 
 fn game_name(line: &CommandLine, spec: &CvarSpec) -> Result<Option<String>, StartError> {
     match line.text(spec.name).zip(line.value(spec.name)) {
-        Some((name, value)) if !is_plain_name(&name) || name.contains(';') => {
+        Some((name, value)) if !is_game_name(&name) => {
             Err(StartError::BadGameName { cvar: spec.name, value: value.to_owned() })
         }
         given => Ok(given.map(|(name, _)| name)),
@@ -176,9 +193,12 @@ mod tests {
         assert!(matches!(disk.try_start(&["+set", "fs_game", "../x"]), Err(StartError::BadGameName { .. })));
 
         let mut run = disk.start(&[]);
-        run.common.cvars.force("fs_game", "../x", UI).unwrap();
-        assert!(!run.common.remount());
-        assert_eq!(run.cvar("fs_game"), "");
+        for name in ["../x", "Downloads", "policy.toml"] {
+            assert!(Disk::new().try_start(&["+set", "fs_game", name]).is_err(), "{name}");
+            run.common.cvars.force("fs_game", name, UI).unwrap();
+            assert!(!run.common.remount());
+            assert_eq!(run.cvar("fs_game"), "");
+        }
         assert!(run.console().contains("one plain folder name"));
     }
 

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use crate::bits::{Reader, Writer};
 use crate::channel::{Channel, SEND_LIMIT, Side};
 use crate::configstring_commands::Joiner;
+use crate::demo::Record;
+use crate::download::{Block, DownloadPart, Receiver};
 use crate::opcode::{client, server};
 use crate::reliable::{Command, Outbox};
 use crate::server_end::SERVER_HEADER_BYTES;
@@ -32,6 +34,12 @@ pub struct ClientEnd {
     checksum_feed: i32,
     /// The latest snapshots since that gamestate, oldest first.
     snapshots: VecDeque<Snapshot>,
+    download: Option<Receiver>,
+    /// The last message from the server, unscrambled.
+    last_message: Vec<u8>,
+    /// Whether that message had a snapshot that builds on no other.
+    has_full_snapshot: bool,
+    wants_full_snapshot: bool,
 }
 
 /// Something that the server said.
@@ -52,6 +60,8 @@ pub enum ServerEvent {
     },
     /// A snapshot, complete.
     Snapshot(Snapshot),
+    /// More of the file that [`ClientEnd::request_download`] asked for.
+    Download(DownloadPart),
 }
 
 /// A server's message, read but not yet acted on.
@@ -60,6 +70,8 @@ struct Message {
     commands: Vec<Command>,
     gamestate: Option<Gamestate>,
     snapshot: Option<Snapshot>,
+    is_delta: bool,
+    blocks: Vec<Block>,
 }
 
 impl ClientEnd {
@@ -73,6 +85,10 @@ impl ClientEnd {
             baselines: None,
             checksum_feed: 0,
             snapshots: VecDeque::new(),
+            download: None,
+            last_message: Vec::new(),
+            has_full_snapshot: false,
+            wants_full_snapshot: false,
         }
     }
 
@@ -89,6 +105,41 @@ impl ClientEnd {
     /// Queues the connection's last command, for which there is room even after [`Overflow::Full`].
     pub fn queue_goodbye(&mut self, command: &str) {
         self.outbox.queue_goodbye(command);
+    }
+
+    /// Asks for `file`, in place of any earlier one. Its blocks are acknowledged as they come.
+    pub fn request_download(&mut self, file: &str) -> Result<(), Overflow> {
+        self.queue_command(&format!("download {file}"))?;
+        self.download = Some(Receiver { request: self.outbox.latest().sequence, next: 0 });
+        Ok(())
+    }
+
+    /// Gives up the download, if there is one.
+    pub fn stop_download(&mut self) {
+        if self.download.take().is_some() {
+            // With no room to say so, the server stops when its window is full.
+            self.queue_command("stopdl").ok();
+        }
+    }
+
+    /// Asks for snapshots that build on no other, from which a demo can start, or for deltas again.
+    pub fn want_full_snapshots(&mut self, wanted: bool) {
+        self.wants_full_snapshot = wanted;
+    }
+
+    /// The last message that [`ClientEnd::receive`] took, as a demo holds it.
+    pub fn last_message(&self) -> Record<'_> {
+        Record { sequence: self.channel.incoming, message: &self.last_message }
+    }
+
+    /// If a demo can start with the last message, the gamestate to put before it, less its configstrings.
+    pub fn demo_start(&self) -> Option<Gamestate> {
+        Some(Gamestate {
+            baselines: self.baselines.as_ref().filter(|_| self.has_full_snapshot)?.clone(),
+            checksum_feed: self.checksum_feed,
+            command_sequence: self.received.sequence,
+            ..Gamestate::default()
+        })
     }
 
     /// How many reliable commands the server has yet to acknowledge.
@@ -113,7 +164,8 @@ impl ClientEnd {
         out.int(self.received.sequence);
         self.outbox.write(&mut out, client::COMMAND, SEND_LIMIT - USER_COMMAND_BYTES);
         if !input.is_empty() {
-            let holds_snapshot = self.snapshots.back().is_some_and(|latest| latest.number == message);
+            let holds_snapshot = !self.wants_full_snapshot
+                && self.snapshots.back().is_some_and(|latest| latest.number == message);
             out.byte(if holds_snapshot { client::MOVE } else { client::MOVE_WITHOUT_BASE });
             let key = user_commands::key(self.checksum_feed, message, &self.received.text);
             user_commands::write(&mut out, key, &input[input.len().saturating_sub(MAX_USER_COMMANDS)..]);
@@ -131,9 +183,10 @@ impl ClientEnd {
         let Some((sequence, mut bytes)) = self.channel.receive(packet)? else { return Ok(Vec::new()) };
         let acknowledged = Reader::new(&bytes).int()?;
         self.channel.scramble(&mut bytes, SERVER_HEADER_BYTES, sequence, self.outbox.text(acknowledged)?);
-        let events = self.receive_message(sequence, &bytes)?;
+        let message = self.read(sequence, &bytes)?;
         self.outbox.acknowledge(acknowledged);
-        Ok(events)
+        self.last_message = bytes;
+        Ok(self.take(sequence, message))
     }
 
     /// Takes a whole message without framing, as a demo holds them.
@@ -142,8 +195,14 @@ impl ClientEnd {
         sequence: i32,
         bytes: &[u8],
     ) -> Result<Vec<ServerEvent>, ProtocolError> {
-        let Message { commands, gamestate, snapshot } = self.read(sequence, bytes)?;
+        let message = self.read(sequence, bytes)?;
+        Ok(self.take(sequence, message))
+    }
+
+    fn take(&mut self, sequence: i32, message: Message) -> Vec<ServerEvent> {
+        let Message { commands, gamestate, snapshot, is_delta, blocks } = message;
         self.channel.incoming = sequence;
+        self.has_full_snapshot = snapshot.is_some() && !is_delta;
         let mut events: Vec<_> =
             commands.into_iter().filter_map(|command| self.take_command(command)).collect();
         if let Some(gamestate) = gamestate {
@@ -162,7 +221,29 @@ impl ClientEnd {
             self.snapshots.push_back(snapshot.clone());
             events.push(ServerEvent::Snapshot(snapshot));
         }
-        Ok(events)
+        events.extend(blocks.into_iter().flat_map(|block| self.take_block(block)).map(ServerEvent::Download));
+        events
+    }
+
+    fn take_block(&mut self, block: Block) -> Vec<DownloadPart> {
+        let Some(Receiver { request, next }) = self.download else { return Vec::new() };
+        match block {
+            Block::Refusal(reason) => {
+                self.stop_download();
+                vec![DownloadPart::Refused(reason)]
+            }
+            // A block that cannot be acknowledged counts as lost, and comes again.
+            Block::Data { number, .. }
+                if number != next as u16 || self.queue_command(&format!("nextdl {next}")).is_err() =>
+            {
+                Vec::new()
+            }
+            Block::Data { file_size, bytes, .. } => {
+                self.download = (!bytes.is_empty()).then(|| Receiver { request, next: next.wrapping_add(1) });
+                let content = if bytes.is_empty() { DownloadPart::End } else { DownloadPart::Bytes(bytes) };
+                file_size.map(DownloadPart::Size).into_iter().chain([content]).collect()
+            }
+        }
     }
 
     fn take_command(&mut self, command: Command) -> Option<ServerEvent> {
@@ -178,7 +259,7 @@ impl ClientEnd {
             return Err(ProtocolError::TooLong(bytes.len()));
         }
         let mut input = Reader::new(bytes);
-        let _acknowledged = input.int()?;
+        let acknowledged = input.int()?;
         let mut message = Message::default();
         // A few bits of delta can stand for a whole world, so a message may hold only one.
         let mut has_world = false;
@@ -191,16 +272,30 @@ impl ClientEnd {
                     return Err(ProtocolError::Malformed("more than one gamestate or snapshot"));
                 }
                 server::GAMESTATE => message.gamestate = Some(Gamestate::read(&mut input)?),
-                server::SNAPSHOT => message.snapshot = self.read_snapshot(&mut input, sequence)?,
+                server::SNAPSHOT => self.read_snapshot(&mut input, sequence, &mut message)?,
+                server::DOWNLOAD => match self.download.filter(|download| acknowledged >= download.request) {
+                    Some(download) => message.blocks.push(download.read(&mut input)?),
+                    // Only the receiver can tell how long a block is, but nothing else follows one.
+                    None => return Ok(message),
+                },
                 other => return Err(ProtocolError::out_of_range("server opcode", other)),
             }
         }
     }
 
-    fn read_snapshot(&self, input: &mut Reader, sequence: i32) -> Result<Option<Snapshot>, ProtocolError> {
-        let find = |number| self.snapshots.iter().rfind(|old| old.number == number);
+    fn read_snapshot(
+        &self,
+        input: &mut Reader,
+        sequence: i32,
+        message: &mut Message,
+    ) -> Result<(), ProtocolError> {
+        let find = |number| {
+            message.is_delta = true;
+            self.snapshots.iter().rfind(|old| old.number == number)
+        };
         let none = Baselines::default();
         let snapshot = Snapshot::read(input, sequence, find, self.baselines.as_ref().unwrap_or(&none))?;
-        Ok(snapshot.filter(|_| self.baselines.is_some()))
+        message.snapshot = snapshot.filter(|_| self.baselines.is_some());
+        Ok(())
     }
 }

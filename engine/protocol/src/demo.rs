@@ -1,6 +1,17 @@
 //! Demo files: the messages that a client received, one record each.
 
-use crate::MAX_MESSAGE_BYTES;
+use std::ops::RangeInclusive;
+
+use crate::bits::Writer;
+use crate::channel::SEND_LIMIT;
+use crate::opcode::server;
+use crate::{ENTITY_NONE, Gamestate, MAX_MESSAGE_BYTES, ProtocolError};
+
+/// The protocols whose demos can be played. A file is named for its own, as in `duel.dm_71`.
+pub const PROTOCOLS: RangeInclusive<i32> = 66..=71;
+
+/// What follows the last record.
+pub const END: [u8; 8] = [0xFF; 8];
 
 /// One message, for [`ClientEnd::receive_message`](crate::ClientEnd::receive_message).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,6 +33,26 @@ pub enum DemoError {
     Length(i32),
 }
 
+impl Record<'_> {
+    /// The record as a file holds it.
+    pub fn encode(&self) -> Vec<u8> {
+        [&self.sequence.to_le_bytes(), &(self.message.len() as i32).to_le_bytes(), self.message].concat()
+    }
+}
+
+/// The message that opens a demo which starts in the middle of a match.
+pub fn opening(gamestate: &Gamestate) -> Result<Vec<u8>, ProtocolError> {
+    let mut out = Writer::default();
+    out.int(0);
+    out.byte(server::GAMESTATE);
+    let has_all_baselines = gamestate.write(&mut out, gamestate.command_sequence, SEND_LIMIT) == ENTITY_NONE;
+    out.byte(server::END);
+    match out.length() {
+        length if length <= MAX_MESSAGE_BYTES && has_all_baselines => Ok(out.finish()),
+        length => Err(ProtocolError::TooLong(length.max(MAX_MESSAGE_BYTES))),
+    }
+}
+
 /// The records of a demo file, up to its end marker or the first error.
 pub fn records(file: &[u8]) -> impl Iterator<Item = Result<Record<'_>, DemoError>> {
     let mut rest = Some(file);
@@ -34,7 +65,8 @@ pub fn records(file: &[u8]) -> impl Iterator<Item = Result<Record<'_>, DemoError
     })
 }
 
-fn split_record(bytes: &[u8]) -> Result<Option<(Record<'_>, &[u8])>, DemoError> {
+/// The first record in `bytes` and what follows it, or nothing at the end marker.
+pub fn split_record(bytes: &[u8]) -> Result<Option<(Record<'_>, &[u8])>, DemoError> {
     let (sequence, bytes) = bytes.split_first_chunk().ok_or(DemoError::Truncated)?;
     let (length, bytes) = bytes.split_first_chunk().ok_or(DemoError::Truncated)?;
     let length = match i32::from_le_bytes(*length) {

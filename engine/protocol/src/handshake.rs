@@ -19,6 +19,8 @@ const GAME_NAME: &str = "Quake3Arena";
 pub struct Handshake<A = SocketAddr> {
     server: A,
     dialect: Dialect,
+    /// Spoken instead, unless the server names the number of `dialect`.
+    fallback: Option<Dialect>,
     qport: u16,
     userinfo: Info,
     nonce: i32,
@@ -50,6 +52,7 @@ impl<A: PartialEq> Handshake<A> {
         Self {
             server,
             dialect,
+            fallback: None,
             qport,
             userinfo,
             nonce,
@@ -58,6 +61,34 @@ impl<A: PartialEq> Handshake<A> {
             due: Duration::ZERO,
             outcome: None,
         }
+    }
+
+    /// Speaks `older` to a server that does not say that it knows the first choice.
+    pub fn or_speaking(self, older: Option<Dialect>) -> Self {
+        Self { fallback: older, ..self }
+    }
+
+    /// Asks for a server of the game `name`, in place of ioquake3's default.
+    pub fn for_game(self, name: &str) -> Self {
+        Self {
+            request: Some(OutOfBand::GetChallenge { nonce: Some(self.nonce), game: Some(name.to_owned()) }),
+            ..self
+        }
+    }
+
+    /// What is spoken, which is settled once the server has given a challenge.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Whether the server has yet to give a challenge.
+    pub fn awaits_challenge(&self) -> bool {
+        matches!(self.request, Some(OutOfBand::GetChallenge { .. }))
+    }
+
+    /// How often the current request has been sent.
+    pub fn attempts(&self) -> u32 {
+        self.attempts
     }
 
     /// Where the packets from [`Handshake::poll_send`] go.
@@ -72,13 +103,16 @@ impl<A: PartialEq> Handshake<A> {
         }
         let (Some(request), Ok(answer)) = (&self.request, OutOfBand::decode(packet)) else { return };
         match (request, answer) {
-            (OutOfBand::GetChallenge { .. }, OutOfBand::ChallengeResponse { challenge, nonce, .. })
-                if self.repeats(nonce, self.nonce) =>
-            {
-                self.ask_for_slot(challenge);
+            (OutOfBand::GetChallenge { .. }, OutOfBand::ChallengeResponse { challenge, nonce, protocol }) => {
+                let dialect =
+                    self.fallback.filter(|_| protocol != Some(self.dialect.number)).unwrap_or(self.dialect);
+                if repeats(dialect, nonce, self.nonce) {
+                    self.dialect = dialect;
+                    self.ask_for_slot(challenge);
+                }
             }
             (OutOfBand::Connect(request), OutOfBand::ConnectResponse { challenge })
-                if self.repeats(challenge, request.challenge()) =>
+                if repeats(self.dialect, challenge, request.challenge()) =>
             {
                 self.finish(Ok(ClientEnd::new(self.dialect.framing, self.qport, request.challenge())));
             }
@@ -106,11 +140,6 @@ impl<A: PartialEq> Handshake<A> {
         self.outcome.take()
     }
 
-    /// Whether an answer repeats our number. Servers with the older framing need not.
-    fn repeats(&self, theirs: Option<i32>, ours: i32) -> bool {
-        theirs.map_or(self.dialect.framing == Framing::Scrambled, |theirs| theirs == ours)
-    }
-
     fn ask_for_slot(&mut self, challenge: i32) {
         (self.attempts, self.due) = (0, Duration::ZERO);
         match ConnectRequest::new(self.dialect.number, self.qport, challenge, self.userinfo.clone()) {
@@ -123,6 +152,11 @@ impl<A: PartialEq> Handshake<A> {
         self.request = None;
         self.outcome = Some(outcome);
     }
+}
+
+/// Whether an answer repeats our number. Servers with the older framing need not.
+fn repeats(dialect: Dialect, theirs: Option<i32>, ours: i32) -> bool {
+    theirs.map_or(dialect.framing == Framing::Scrambled, |theirs| theirs == ours)
 }
 
 #[cfg(test)]
@@ -170,6 +204,17 @@ mod tests {
         hear(&mut handshake, "stranger", "connectResponse 55");
         hear(&mut handshake, "server", "connectResponse 56");
         assert!(is_asking_for_slot(&handshake) && handshake.poll_outcome().is_none());
+    }
+
+    #[test]
+    fn the_newer_protocol_is_spoken_only_to_a_server_that_names_it() {
+        for (answer, dialect) in
+            [("55 7 71", Dialect::IOQUAKE3), ("55 7 72", Dialect::QUAKE3), ("55", Dialect::QUAKE3)]
+        {
+            let mut handshake = start(Dialect::IOQUAKE3, "ana").or_speaking(Some(Dialect::QUAKE3));
+            hear(&mut handshake, "server", &format!("challengeResponse {answer}"));
+            assert!(is_asking_for_slot(&handshake) && handshake.dialect() == dialect, "{answer}");
+        }
     }
 
     #[test]

@@ -6,13 +6,17 @@
 //! This crate knows no file format but zip, and nothing of cvars, modules or the network.
 
 mod checksum;
+mod download;
 mod error;
 mod folders;
+mod key;
+mod listed;
 mod loose;
 mod name;
 mod pak;
 mod place;
 mod policy;
+mod pure;
 mod roots;
 mod search;
 #[cfg(test)]
@@ -20,14 +24,19 @@ mod testing;
 mod write;
 
 pub use checksum::checksum;
+pub use download::{Download, DownloadError, DownloadLimits};
 pub use error::VfsError;
 pub use folders::{
     BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates, is_install,
 };
-pub use name::is_plain_name;
+pub use key::KEY_BYTES;
+pub use listed::{ListedPak, PakNameError, ServerPaks};
+pub use name::{is_game_name, is_plain_name};
 pub use place::{Located, Place, PlaceKind, path_text};
+pub use pure::MountedPak;
 pub use roots::{Mod, Roots};
 pub use search::Vfs;
+pub use write::Draft;
 
 /// The size of the largest file that can be read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 256 << 20;

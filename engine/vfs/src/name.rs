@@ -3,6 +3,8 @@
 use harena_formats::text;
 
 use crate::VfsError;
+use crate::download::DOWNLOADS;
+use crate::key::KEY_FILE;
 
 /// The longest name, in bytes.
 const MAX_LENGTH: usize = 255;
@@ -44,6 +46,15 @@ impl<'a> Name<'a> {
 /// Whether `name` is one ordinary file or folder name on every platform, as a mod's must be.
 pub fn is_plain_name(name: &str) -> bool {
     !name.is_empty() && text::len(name) <= MAX_LENGTH && !name.contains(['/', '\\']) && is_portable(name)
+}
+
+/// Whether `name` can be a game's folder: a plain name that the engine has no other use for in the home.
+pub fn is_game_name(name: &str) -> bool {
+    // On Windows `DOWNLO~1` is another name for `downloads`.
+    let is_alias = name.split('~').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let taken = [DOWNLOADS, KEY_FILE, "policy.toml", "favorites.txt", "favorites.old"];
+    let is_taken = taken.iter().any(|taken| taken.eq_ignore_ascii_case(name));
+    is_plain_name(name) && !name.contains(';') && !is_alias && !is_taken
 }
 
 /// The spelling that all spellings of `name` share.
@@ -99,6 +110,9 @@ mod tests {
         }
         for name in ["", ".", "..", "a/b", r"a\b", "c:", "mod.", "mod ", "NUL", "com1.x", "a\nb"] {
             assert!(!is_plain_name(name), "{name}");
+        }
+        for name in ["Downloads", "DOWNLO~1", "policy.toml", "qkey", "a;b", "a/b"] {
+            assert!(!is_game_name(name), "{name}");
         }
     }
 }

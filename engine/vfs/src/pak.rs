@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use harena_formats::text;
 use zip::read::ZipArchiveMetadata;
@@ -21,6 +22,9 @@ pub(crate) struct Pak {
     keys: Vec<Arc<str>>,
     files: HashMap<Arc<str>, PakFile>,
     pub checksum: i32,
+    /// What that is the checksum of: the CRC of each file that is not empty.
+    crcs: Vec<u8>,
+    referenced: AtomicBool,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +51,37 @@ impl Pak {
                 files.insert(key, PakFile { index, size: entry.size() });
             }
         }
-        Ok(Self { directory, keys, files, checksum: checksum(&crcs).cast_signed() })
+        let checksum = checksum(&crcs).cast_signed();
+        Ok(Self { directory, keys, files, checksum, crcs, referenced: AtomicBool::new(false) })
+    }
+
+    pub fn pure_checksum(&self, feed: i32) -> i32 {
+        checksum(&[&feed.to_le_bytes(), &self.crcs[..]].concat()).cast_signed()
+    }
+
+    pub fn is_referenced(&self) -> bool {
+        self.referenced.load(Ordering::Relaxed)
+    }
+
+    pub fn set_referenced(&self, referenced: bool) {
+        self.referenced.store(referenced, Ordering::Relaxed);
+    }
+
+    /// Checks the files against their CRCs, unpacking `budget` bytes at most. Each is checked again when read.
+    pub fn verify(&self, path: &Path, mut budget: u64) -> io::Result<()> {
+        let mut archive = File::open(path)?;
+        for index in 0..self.directory.len() {
+            let entry = self.directory.entry(index).map_err(explain)?;
+            // Entries may overlap, and unpack to little or nothing.
+            let Some(rest) = budget.checked_sub(entry.size().max(entry.compressed_size())) else { break };
+            let size = entry.size();
+            budget = rest;
+            // A file that is packed in an unknown way spoils no other.
+            let Ok(reader) = entry.with_reader(&mut archive, ZipReadOptions::new()) else { continue };
+            io::copy(&mut reader.take(size + 1), &mut io::sink())
+                .map_err(|cause| io::Error::other(format!("damaged ({cause})")))?;
+        }
+        Ok(())
     }
 
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {

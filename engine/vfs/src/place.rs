@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use harena_formats::text;
 
+use crate::listed::parse_stored_name;
+
 /// One stop on the search path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -18,6 +20,8 @@ pub struct Place {
     pub in_home: bool,
     /// Whether it is part of the base game as installed, and so neither a mod nor an addition.
     pub is_stock: bool,
+    /// Whether it came from a server: a downloaded pak, or the folder that a downloaded mod writes to.
+    pub is_download: bool,
 }
 
 /// The kinds of [`Place`].
@@ -57,6 +61,13 @@ impl Place {
             PlaceKind::Pak { checksum, .. } => Some(checksum),
             PlaceKind::Folder | PlaceKind::PakFolder => None,
         }
+    }
+
+    /// A pak's name as its author gave it, without the extension.
+    pub(crate) fn stem(&self) -> String {
+        let file = path_text(self.path.file_name().unwrap_or_default().as_ref());
+        let stored = parse_stored_name(&file).filter(|_| self.is_download).map(|(stem, _)| stem);
+        stored.or(file.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&file).to_owned()
     }
 }
 

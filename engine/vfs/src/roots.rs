@@ -8,7 +8,9 @@ use std::time::SystemTime;
 
 use harena_formats::text;
 
-use crate::{holds_game, is_plain_name, loose};
+use crate::download::DOWNLOADS;
+use crate::listed::parse_stored_name;
+use crate::{ServerPaks, holds_game, is_game_name, loose};
 
 /// How much of a mod's `description.txt` is read, in bytes.
 const MAX_DESCRIPTION: u64 = 256;
@@ -42,6 +44,8 @@ pub(crate) struct GameFolder {
     pub game: String,
     pub in_home: bool,
     pub is_stock: bool,
+    /// If so, only its paks are read, and it holds only those that a server lists.
+    pub is_download: bool,
     /// Highest priority first.
     pub paks: Vec<PakEntry>,
 }
@@ -60,14 +64,34 @@ impl Roots {
 
     /// Whether either root has a folder named `game`.
     pub fn has_game(&self, game: &str) -> bool {
-        is_plain_name(game)
-            && [&self.home, &self.install].iter().any(|root| loose::child(root, game).is_dir())
+        is_game_name(game) && [&self.home, &self.install].iter().any(|root| loose::child(root, game).is_dir())
     }
 
-    /// The game folders, highest priority first: mod over base game, then home over install.
-    pub(crate) fn scan(&self) -> Vec<GameFolder> {
+    /// Whether any of the paks that `server` lists has been downloaded for `game`.
+    pub fn has_downloads(&self, game: &str, server: &ServerPaks) -> bool {
+        is_game_name(game) && !listed_paks_in(&self.downloads(game), server).is_empty()
+    }
+
+    /// The folder of the paks that have been downloaded for `game`.
+    pub(crate) fn downloads(&self, game: &str) -> PathBuf {
+        loose::child(&loose::child(&self.home, DOWNLOADS), game)
+    }
+
+    /// The game folders, highest priority first: mod over base game, then downloads, home and install.
+    pub(crate) fn scan(&self, server: Option<&ServerPaks>) -> Vec<GameFolder> {
         let mut folders: Vec<GameFolder> = Vec::new();
-        for game in self.game.iter().chain([&self.base_game]).filter(|game| is_plain_name(game)) {
+        for game in self.game.iter().chain([&self.base_game]).filter(|game| is_game_name(game)) {
+            if let Some(server) = server {
+                let path = self.downloads(game);
+                folders.push(GameFolder {
+                    paks: listed_paks_in(&path, server),
+                    path,
+                    game: game.clone(),
+                    in_home: true,
+                    is_stock: false,
+                    is_download: true,
+                });
+            }
             for root in [&self.home, &self.install] {
                 let path = loose::child(root, game);
                 if folders.iter().all(|folder| folder.path != path) {
@@ -77,6 +101,7 @@ impl Roots {
                         game: game.clone(),
                         in_home: *root == self.home,
                         is_stock: *root == self.install && game.eq_ignore_ascii_case(&self.base_game),
+                        is_download: false,
                     });
                 }
             }
@@ -89,7 +114,7 @@ impl Roots {
         for root in [&self.home, &self.install] {
             for loose::Entry { name, path } in loose::entries(root).unwrap_or_default() {
                 let has_content = holds_game(root, &name) || loose::child(&path, "vm").is_dir();
-                if has_content && is_plain_name(&name) && !name.eq_ignore_ascii_case(&self.base_game) {
+                if has_content && is_game_name(&name) && !name.eq_ignore_ascii_case(&self.base_game) {
                     let description = description(&path).unwrap_or_else(|| name.clone());
                     mods.entry(name.to_ascii_lowercase()).or_insert(Mod { name, description });
                 }
@@ -112,6 +137,20 @@ fn paks_in(folder: &Path) -> Vec<PakEntry> {
         }
     });
     paks.collect()
+}
+
+fn listed_paks_in(folder: &Path, server: &ServerPaks) -> Vec<PakEntry> {
+    let mut paks = paks_in(folder);
+    paks.retain(|pak| match pak {
+        PakEntry::File { path, .. } => stored_checksum(path).is_some_and(|checksum| server.lists(checksum)),
+        PakEntry::Folder(_) => false,
+    });
+    paks
+}
+
+/// The checksum that the name of a downloaded pak promises.
+pub(crate) fn stored_checksum(path: &Path) -> Option<i32> {
+    Some(parse_stored_name(path.file_name()?.to_str()?)?.1)
 }
 
 fn description(folder: &Path) -> Option<String> {

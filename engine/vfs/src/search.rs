@@ -7,12 +7,19 @@ use std::path::{Path, PathBuf};
 
 use crate::name::Name;
 use crate::pak::{Pak, PakFile};
-use crate::roots::{GameFolder, PakEntry};
-use crate::{Located, MAX_FILE_SIZE, Mod, Place, PlaceKind, Roots, VfsError, is_plain_name, loose};
+use crate::roots::{GameFolder, PakEntry, stored_checksum};
+use crate::{
+    Located, MAX_FILE_SIZE, Mod, MountedPak, Place, PlaceKind, Roots, ServerPaks, VfsError, is_game_name,
+    loose, pure,
+};
+
+/// The files by which a pak gives a client code to run.
+const CLIENT_MODULES: [&str; 4] = ["vm/cgame.wasm", "vm/cgame.qvm", "vm/ui.wasm", "vm/ui.qvm"];
 
 /// A search path. Its paks are fixed when it is opened; loose files are looked up on each use.
 pub struct Vfs {
     roots: Roots,
+    server: Option<ServerPaks>,
     scanned: Vec<GameFolder>,
     /// Highest priority first.
     sources: Vec<Source>,
@@ -35,28 +42,56 @@ impl Vfs {
     ///
     /// Within a game folder, loose files come before paks, and a later pak name before an earlier.
     pub fn open(roots: &Roots) -> Self {
-        let scanned = roots.scan();
-        let mut sources = Vec::new();
-        let mut warnings = Vec::new();
-        for game in roots.game.iter().chain([&roots.base_game]).filter(|game| !is_plain_name(game)) {
-            warnings.push(VfsError::refused(game, "a game must be one plain folder name"));
+        Self::index(roots, None)
+    }
+
+    /// Like [`Self::open`], with the downloads that `server` lists.
+    ///
+    /// If it is pure, there are only its paks, in its order, and no loose files but configs, menus,
+    /// saved data and demos.
+    pub fn open_for(roots: &Roots, server: &ServerPaks) -> Self {
+        let mut vfs = Self::index(roots, Some(server));
+        if server.is_pure() {
+            let rank = |source: &Source| {
+                server.pure.iter().position(|&checksum| Some(checksum) == source.place.checksum())
+            };
+            vfs.sources.retain(|source| source.pak.is_none() || rank(source).is_some());
+            vfs.sources.sort_by_cached_key(|source| rank(source).unwrap_or(usize::MAX));
         }
-        for folder in &scanned {
-            sources.push(Source::new(folder, &folder.path, PlaceKind::Folder, None));
-            match folder.path.read_dir() {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    warnings.push(VfsError::Skipped { place: folder.path.clone(), cause });
-                }
-                _ => {}
-            }
-            for entry in &folder.paks {
-                match Source::open(folder, entry) {
-                    Ok(source) => sources.push(source),
-                    Err(warning) => warnings.push(warning),
-                }
-            }
+        if let Some(path) = vfs.guest_folder() {
+            let game = roots.current_game().to_owned();
+            let kind = PlaceKind::Folder;
+            let place = Place { kind, path, game, in_home: true, is_stock: false, is_download: true };
+            vfs.sources.insert(0, Source { place, pak: None });
         }
-        Self { roots: roots.clone(), scanned, sources, warnings }
+        vfs
+    }
+
+    /// The one folder that can be written. It is made by the first write.
+    pub fn writable_dir(&self) -> PathBuf {
+        match self.is_guest() {
+            true => self.sources[0].place.path.clone(),
+            false => loose::child(&self.roots.home, self.roots.current_game()),
+        }
+    }
+
+    /// Whether the game is a server's and not one that the player has installed. It then writes below
+    /// `downloads`, and nothing that it leaves is read at any other time.
+    pub fn is_guest(&self) -> bool {
+        self.places().next().is_some_and(|place| place.is_download && place.kind == PlaceKind::Folder)
+    }
+
+    /// What [`Self::open_for`] was given.
+    pub fn server_paks(&self) -> Option<&ServerPaks> {
+        self.server.as_ref()
+    }
+
+    /// The paks on the search path, highest priority first.
+    pub fn paks(&self) -> impl Iterator<Item = MountedPak<'_>> {
+        self.sources.iter().filter_map(|Source { place, pak }| {
+            let in_mod = !place.game.eq_ignore_ascii_case(&self.roots.base_game);
+            Some(MountedPak { place, pak: pak.as_ref()?, in_mod })
+        })
     }
 
     /// What this was opened from.
@@ -64,9 +99,9 @@ impl Vfs {
         &self.roots
     }
 
-    /// Whether opening `roots` now would give this same search path.
+    /// Whether opening `roots` now, for the same server if any, would give this same search path.
     pub fn is_current(&self, roots: &Roots) -> bool {
-        self.roots == *roots && self.scanned == roots.scan()
+        self.roots == *roots && self.scanned == roots.scan(self.server.as_ref())
     }
 
     /// The paks and folders that had to be left out, each with the cause.
@@ -86,36 +121,37 @@ impl Vfs {
 
     /// Whether any place has a file at `path`.
     pub fn exists(&self, path: &str) -> bool {
-        Name::parse(path).is_ok_and(|name| self.sources.iter().any(|source| source.find(&name).is_some()))
+        Name::parse(path)
+            .is_ok_and(|name| self.sources.iter().any(|source| self.find(source, &name).is_some()))
     }
 
     /// The file at `path`, from the first place that has it.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |_| true)
+        self.read_from(path, |place, name| self.allows(place, &name.key))
     }
 
-    /// Like [`Self::read`], but never from a pak.
+    /// Like [`Self::read`], but never from a pak, and whatever a pure server allows.
     pub fn read_loose(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place| place.kind == PlaceKind::Folder)
+        self.read_from(path, |place, _| place.kind == PlaceKind::Folder)
     }
 
     /// Like [`Self::read_loose`], but only from the user's home.
     pub fn read_home(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place| place.kind == PlaceKind::Folder && place.in_home)
+        self.read_from(path, |place, _| place.kind == PlaceKind::Folder && place.in_home)
     }
 
     /// The first place that has any of `paths`. Within that place, an earlier name wins.
     pub fn locate_first(&self, paths: &[&str]) -> Option<Located> {
         let names: Vec<Name> = paths.iter().filter_map(|path| Name::parse(path).ok()).collect();
         self.sources.iter().find_map(|source| {
-            let name = names.iter().find(|name| source.find(name).is_some())?;
+            let name = names.iter().find(|name| self.find(source, name).is_some())?;
             Some(Located { name: name.text.to_owned(), place: source.place.clone() })
         })
     }
 
     /// The file that [`Self::locate_first`] found.
     pub fn read_located(&self, located: &Located) -> Result<Vec<u8>, VfsError> {
-        self.read_from(&located.name, |place| *place == located.place)
+        self.read_from(&located.name, |place, _| *place == located.place)
     }
 
     /// The files in `dir` whose names end in `extension` (`".bsp"`, or `""` for all), relative to
@@ -130,36 +166,102 @@ impl Vfs {
         let mut seen = HashSet::new();
         let names = self.sources.iter().flat_map(|source| match &source.pak {
             Some(pak) => list_pak(pak, &dir, &extension),
-            None => list_folder(&source.place.path, &dir, &extension),
+            None => {
+                let mut names = list_folder(&source.place.path, &dir, &extension);
+                names.retain(|name| self.allows(&source.place, &name.to_ascii_lowercase()));
+                names
+            }
         });
         names.filter(|name| seen.insert(name.to_ascii_lowercase())).collect()
     }
 
-    fn read_from(&self, path: &str, accept: impl Fn(&Place) -> bool) -> Result<Vec<u8>, VfsError> {
+    fn index(roots: &Roots, server: Option<&ServerPaks>) -> Self {
+        let scanned = roots.scan(server);
+        let mut sources = Vec::new();
+        let mut warnings = Vec::new();
+        for game in roots.game.iter().chain([&roots.base_game]).filter(|game| !is_game_name(game)) {
+            warnings.push(VfsError::refused(game, "a game must be one plain folder name"));
+        }
+        for folder in &scanned {
+            if !folder.is_download {
+                sources.push(Source::new(folder, &folder.path, PlaceKind::Folder, None));
+            }
+            match folder.path.read_dir() {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    warnings.push(VfsError::Skipped { place: folder.path.clone(), cause });
+                }
+                _ => {}
+            }
+            for entry in &folder.paks {
+                match Source::open(folder, entry) {
+                    Ok(source) => sources.push(source),
+                    Err(warning) => warnings.push(warning),
+                }
+            }
+        }
+        // A pak that the player has installed since it was downloaded counts as their own.
+        let own: HashSet<i32> =
+            sources.iter().filter(|it| !it.place.is_download).filter_map(|it| it.place.checksum()).collect();
+        sources.retain(|it| {
+            !(it.place.is_download && it.place.checksum().is_some_and(|sum| own.contains(&sum)))
+        });
+        Self { roots: roots.clone(), server: server.cloned(), scanned, sources, warnings }
+    }
+
+    /// Where the game writes, if the server has brought it.
+    fn guest_folder(&self) -> Option<PathBuf> {
+        let download_with = |files: &[&str]| {
+            let mut downloads = self.paks().filter(|mounted| mounted.place.is_download);
+            downloads.find(|mounted| files.iter().any(|file| mounted.pak.find(file).is_some()))
+        };
+        let with_code = download_with(&CLIENT_MODULES);
+        let name = match self.roots.game.as_deref().filter(|game| is_game_name(game)) {
+            None => format!("saved-{}", with_code?.place.stem()),
+            Some(game) => {
+                let is_own =
+                    self.roots.has_game(game) && with_code.or(download_with(&["default.cfg"])).is_none();
+                (!is_own).then(|| "saved".to_owned())?
+            }
+        };
+        Some(loose::child(&self.roots.downloads(self.roots.current_game()), &name))
+    }
+
+    fn allows(&self, place: &Place, key: &str) -> bool {
+        place.checksum().is_some()
+            || !self.server.as_ref().is_some_and(ServerPaks::is_pure)
+            || pure::is_allowed_loose(key)
+    }
+
+    fn find<'a>(&self, source: &'a Source, name: &Name) -> Option<Found<'a>> {
+        self.allows(&source.place, &name.key).then(|| source.find(name))?
+    }
+
+    fn read_from(&self, path: &str, accept: impl Fn(&Place, &Name) -> bool) -> Result<Vec<u8>, VfsError> {
         let name = Name::parse(path)?;
         self.sources
             .iter()
-            .filter(|source| accept(&source.place))
-            .find_map(|source| Some(source.read(path, source.find(&name)?)))
+            .filter(|source| accept(&source.place, &name))
+            .find_map(|source| Some(source.read(&name, source.find(&name)?)))
             .unwrap_or_else(|| Err(VfsError::not_found(path)))
     }
 }
 
 impl Source {
     fn new(folder: &GameFolder, path: &Path, kind: PlaceKind, pak: Option<Pak>) -> Self {
-        let &GameFolder { in_home, is_stock, .. } = folder;
-        Self {
-            place: Place { kind, path: path.to_owned(), game: folder.game.clone(), in_home, is_stock },
-            pak,
-        }
+        let &GameFolder { in_home, is_stock, is_download, .. } = folder;
+        let game = folder.game.clone();
+        Self { place: Place { kind, path: path.to_owned(), game, in_home, is_stock, is_download }, pak }
     }
 
     fn open(folder: &GameFolder, entry: &PakEntry) -> Result<Self, VfsError> {
         match entry {
             PakEntry::Folder(path) => Ok(Self::new(folder, path, PlaceKind::PakFolder, None)),
             PakEntry::File { path, .. } => {
-                let pak =
-                    Pak::open(path).map_err(|cause| VfsError::Skipped { place: path.clone(), cause })?;
+                let skipped = |cause| VfsError::Skipped { place: path.clone(), cause };
+                let pak = Pak::open(path).map_err(skipped)?;
+                if folder.is_download && stored_checksum(path) != Some(pak.checksum) {
+                    return Err(skipped(io::Error::other("its checksum is not the one in its name")));
+                }
                 let kind = PlaceKind::Pak { checksum: pak.checksum, files: pak.keys().len() };
                 Ok(Self::new(folder, path, kind, Some(pak)))
             }
@@ -173,7 +275,11 @@ impl Source {
         }
     }
 
-    fn read(&self, name: &str, found: Found) -> Result<Vec<u8>, VfsError> {
+    fn read(&self, Name { text: name, key }: &Name, found: Found) -> Result<Vec<u8>, VfsError> {
+        let name = *name;
+        if let Some(pak) = self.pak.as_ref().filter(|_| pure::is_reference(key)) {
+            pak.set_referenced(true);
+        }
         let place = || self.place.path.clone();
         let unreadable = |cause| VfsError::Read { file: name.to_owned(), place: place(), cause };
         let size = match &found {

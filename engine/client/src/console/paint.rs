@@ -1,11 +1,11 @@
-//! Draws the console, its newest lines over a match, and the chat line.
+//! Draws the console, its newest lines over a match, the chat line, and the prompt.
 
 use glam::Vec2;
 use harena_common::Log;
 use harena_formats::text;
 use harena_scene::{Quad, Rect, ShaderId};
 
-use super::{Console, Line};
+use super::{Console, Line, font};
 
 const WHITE: [u8; 4] = [235, 235, 235, 255];
 const ACCENT: [u8; 4] = [255, 150, 40, 255];
@@ -24,8 +24,13 @@ const PALETTE: [[u8; 4]; 9] = [
     [255, 110, 0, 255],
 ];
 
+/// A glyph of the built-in font, with the space around it.
+const DOTS_PER_CELL: Vec2 = Vec2::new(font::WIDTH as f32 + 1.0, font::HEIGHT as f32 + 4.0);
+
 /// How many new lines show over a match.
 const NOTIFY_ROWS: usize = 4;
+/// How wide the prompt is at most.
+const PROMPT_COLUMNS: usize = 76;
 
 type Glyph = ([u8; 4], char);
 
@@ -39,9 +44,12 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    /// `font` is a picture of 16 by 16 characters.
+    /// `font` is a picture of 16 by 16 characters. Without one, the built-in font is used.
     pub fn new(screen: Vec2, font: Option<ShaderId>) -> Self {
-        let cell = Vec2::new(8.0, 16.0) * ((screen.y / 360.0).floor() / 2.0).max(1.0);
+        let cell = match font {
+            Some(_) => Vec2::new(8.0, 16.0) * ((screen.y / 360.0).floor() / 2.0).max(1.0),
+            None => DOTS_PER_CELL * (screen / Vec2::new(480.0, 320.0)).min_element().floor().max(1.0),
+        };
         Self {
             quads: Vec::new(),
             font,
@@ -88,6 +96,31 @@ impl Painter {
         }
     }
 
+    /// A question, over the whole screen. Returns whether there is room for all of it.
+    pub fn prompt(&mut self, question: &str, takes_keys: bool) -> bool {
+        let columns = self.columns.min(PROMPT_COLUMNS);
+        let mut rows: Vec<_> = question.lines().flat_map(|line| wrap_words(line, columns)).collect();
+        let room = ((self.screen.y / self.cell.y) as usize).saturating_sub(5);
+        let fits = rows.len() <= room;
+        rows.truncate(room);
+        let keys = if fits { "Y  allow      N  refuse" } else { "Too long to show here.  N  refuse" };
+
+        self.fill(0.0, self.screen.y, [BACKDROP[0], BACKDROP[1], BACKDROP[2], 255]);
+        let (indent, key_color) =
+            (" ".repeat((self.columns - columns) / 2), if takes_keys { ACCENT } else { PALETTE[0] });
+        let body = rows.iter().map(|row| (WHITE, &**row));
+        let lines = [(ACCENT, "Harena asks"), (WHITE, "")]
+            .into_iter()
+            .chain(body)
+            .chain([(WHITE, ""), (key_color, keys)]);
+        let top = (self.screen.y - (rows.len() + 4) as f32 * self.cell.y) / 2.0;
+        for ((color, line), row) in lines.zip(0u16..) {
+            let glyphs = indent.chars().chain(line.chars()).map(|character| (color, character));
+            self.row(glyphs, top + f32::from(row) * self.cell.y);
+        }
+        fits
+    }
+
     /// A line being typed, scrolled so that its cursor shows.
     fn input(&mut self, prompt: &str, line: &Line, top: f32, now: i32) {
         let room = self.columns - prompt.len();
@@ -115,7 +148,15 @@ impl Painter {
         for ((color, character), column) in glyphs.zip(1u16..).filter(|((_, character), _)| *character != ' ')
         {
             let position = Vec2::new(f32::from(column) * self.cell.x, top.round());
-            self.push(Rect { position, size: self.cell }, color, Some(text::byte(character)));
+            if self.font.is_some() {
+                self.push(Rect { position, size: self.cell }, color, Some(text::byte(character)));
+                continue;
+            }
+            let dot = self.cell / DOTS_PER_CELL;
+            for [x, y, length] in font::strokes(character).map(|stroke| stroke.map(f32::from)) {
+                let position = position + dot * Vec2::new(x, y + 2.0);
+                self.push(Rect { position, size: dot * Vec2::new(length, 1.0) }, color, None);
+            }
         }
     }
 
@@ -132,4 +173,20 @@ impl Painter {
         let texture = [corner / 16.0, (corner + 1.0) / 16.0];
         self.quads.push(Quad { rect, texture, color, shader: character.and(self.font) });
     }
+}
+
+/// `line` as rows of at most `columns` characters, broken after a space where there is one.
+fn wrap_words(line: &str, columns: usize) -> Vec<String> {
+    let characters: Vec<char> = line.chars().collect();
+    let (mut rest, mut rows) = (&characters[..], Vec::new());
+    while rest.len() > columns {
+        let end = rest[..columns]
+            .iter()
+            .rposition(|&character| character == ' ')
+            .map_or(columns, |space| space + 1);
+        rows.push(rest[..end].iter().collect());
+        rest = &rest[end..];
+    }
+    rows.push(rest.iter().collect());
+    rows
 }

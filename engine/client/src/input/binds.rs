@@ -21,7 +21,7 @@ const COMMANDS: [(&str, &str, Run); 4] = [
 ];
 
 /// Each key's text, which runs with the rights of whoever bound it.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct Binds {
     bound: BTreeMap<Key, (String, Rights)>,
     /// What each held key ran, so that its release matches even if it has been bound anew since.
