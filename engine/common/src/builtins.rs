@@ -7,7 +7,7 @@ mod tests;
 
 use harena_console::{Command, Commands, CvarFlags, leading_int};
 
-use crate::Common;
+use crate::{Common, requests, usage};
 
 struct Builtin {
     name: &'static str,
@@ -73,8 +73,14 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "vminfo",
         usage: "",
-        help: "Show which modules run, and where from",
-        run: listings::modules,
+        help: "Show which modules run, where from, and their use of each budget",
+        run: usage::show,
+    },
+    Builtin {
+        name: "permit",
+        usage: "",
+        help: "Grant the present mod what its mod.toml asks for, in policy.toml",
+        run: requests::permit,
     },
     Builtin { name: "path", usage: "", help: "Show the search path, first place first", run: listings::path },
     Builtin {
@@ -100,8 +106,8 @@ const BUILTINS: &[Builtin] = &[
         name: "wait",
         usage: "[count]",
         help: "Hold back the commands that follow; a client counts two a frame",
-        run: |common, Command { args, .. }| {
-            common.buffer.wait(if args.len() == 2 { leading_int(args.get(1)) } else { 1 });
+        run: |common, Command { args, rights }| {
+            common.buffer.wait_for(*rights, if args.len() == 2 { leading_int(args.get(1)) } else { 1 });
         },
     },
     Builtin {
@@ -123,8 +129,7 @@ impl Common {
     pub fn execute(&mut self, command: &Command) -> bool {
         let Command { args, rights } = command;
         let is_named = |name: &str| name.eq_ignore_ascii_case(args.name());
-        if !rights.may_run(args.name()) {
-            self.warn(format_args!("{rights} may not run {}", args.name()));
+        if self.check_command(*rights, args.name()).is_err() {
             return true;
         }
         let Some(builtin) = BUILTINS.iter().find(|builtin| is_named(builtin.name)) else {

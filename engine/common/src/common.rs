@@ -1,11 +1,10 @@
 //! The shared state, and what every frame asks of it.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
 use harena_console::{
-    Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, ModuleKind, Pass, Rights,
+    Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights,
 };
 use harena_formats::info::Info;
 use harena_formats::text;
@@ -14,11 +13,17 @@ use jiff::{SignedDuration, Zoned};
 
 use crate::Log;
 use crate::command_line::CommandLine;
+use crate::mod_files::Disk;
+use crate::requests::Requests;
+use crate::standing::Standings;
 
 /// The longest frame of a local match, in milliseconds, so that a hitch throws nobody off a ledge.
 const MAX_LOCAL_FRAME: i32 = 200;
 /// The longest frame when other machines keep time too.
 const MAX_FRAME: i32 = 5000;
+
+/// What is printed past this many bytes of a capture is dropped.
+const MAX_CAPTURE: usize = 1 << 20;
 
 const VERSION: CvarSpec = CvarSpec::new(
     "version",
@@ -63,8 +68,15 @@ pub struct Common {
     pub log: Log,
     pub(crate) clock: Box<dyn Fn() -> i32 + Send>,
     pub(crate) started: Zoned,
-    /// What `vminfo` says of each running module.
-    pub(crate) modules: BTreeMap<ModuleKind, String>,
+    pub(crate) standings: Standings,
+    pub(crate) disk: Disk,
+    pub(crate) requests: Requests,
+    /// What has been printed since [`Self::begin_capture`].
+    pub(crate) captured: Option<String>,
+    /// How many passes through the command buffer have ended.
+    pub(crate) passes: u64,
+    /// When the running command began, by the live clock.
+    pub(crate) command_began: Option<i32>,
     pub(crate) ids: CommonCvars,
     pub(crate) command_line: CommandLine,
     pub(crate) dedicated: bool,
@@ -103,17 +115,6 @@ impl Common {
         self.started.saturating_add(SignedDuration::from_millis(self.now().cast_unsigned().into()))
     }
 
-    /// Notes what `vminfo` is to say of a module that has started.
-    pub fn module_started(&mut self, kind: ModuleKind, description: String) {
-        self.modules.insert(kind, description);
-    }
-
-    /// Forgets a module that has stopped, and its commands.
-    pub fn module_ended(&mut self, kind: ModuleKind) {
-        self.modules.remove(&kind);
-        self.commands.remove_all(kind);
-    }
-
     /// Whether this process has no client: it was launched so, or with `+set dedicated 1`.
     pub fn is_dedicated(&self) -> bool {
         self.dedicated
@@ -131,7 +132,24 @@ impl Common {
 
     /// Prints game text as it is, with no line break added.
     pub fn print(&mut self, text: &str) {
-        self.log.write(text, self.now());
+        let now = self.now();
+        if self.may_print(text, now) {
+            match &mut self.captured {
+                Some(captured) if captured.len() < MAX_CAPTURE => captured.push_str(text),
+                Some(_) => {}
+                None => self.log.write(text, now),
+            }
+        }
+    }
+
+    /// Keeps what is printed from the console, for [`Self::end_capture`] to return.
+    pub fn begin_capture(&mut self) {
+        self.captured = Some(String::new());
+    }
+
+    /// What has been printed since [`Self::begin_capture`], up to a mebibyte or so.
+    pub fn end_capture(&mut self) -> String {
+        self.captured.take().unwrap_or_default()
     }
 
     /// Prints a line.
@@ -188,7 +206,21 @@ impl Common {
 
     /// The next command of this pass. There is none after `quit`.
     pub fn next_command(&mut self, pass: &mut Pass) -> Option<Command> {
-        if self.quit_requested { None } else { self.buffer.next(pass) }
+        let now = self.now();
+        pass.spend(self.command_began.map_or(0, |began| now.wrapping_sub(began)));
+        let command = if self.quit_requested { None } else { self.buffer.next(pass) };
+        self.command_began = command.as_ref().map(|_| now);
+        self.passes += u64::from(command.is_none());
+        self.set_speaker(match command {
+            Some(Command { rights: Rights::Module(kind), .. }) => Some(kind),
+            _ => None,
+        });
+        command
+    }
+
+    /// How many passes have ended. While this stays the same, the console is not being read.
+    pub fn passes(&self) -> u64 {
+        self.passes
     }
 
     /// How far game time moves in a frame that took `real_ms`.

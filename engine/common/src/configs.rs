@@ -2,8 +2,9 @@
 
 use harena_console::{ModuleKind, Rights};
 use harena_formats::text;
-use harena_vfs::{PlaceKind, VfsError};
+use harena_vfs::{Located, PlaceKind, VfsError};
 
+use crate::mod_files::{self, LEDGER};
 use crate::{Common, settings};
 
 /// A config's name, its text and its rights.
@@ -36,6 +37,10 @@ impl Common {
     /// Makes the config `name` the next text to run.
     pub(crate) fn exec(&mut self, name: &str, caller: Rights, announce: bool) {
         let name = with_config_extension(name);
+        // Commands that the engine does not know go to the module, which would then have read the file.
+        if caller != Rights::Operator && self.check_read(caller, &name).is_err() {
+            return;
+        }
         match self.load_config(&name, caller) {
             Ok((text, rights)) => {
                 if announce {
@@ -53,23 +58,25 @@ impl Common {
         }
     }
 
-    fn load_config(&self, name: &str, caller: Rights) -> Result<(String, Rights), VfsError> {
-        if caller != Rights::Operator {
-            // Commands that the engine does not know go to the module, which would then have read the file.
-            self.vfs.check_module_read(name)?;
-        }
+    fn load_config(&mut self, name: &str, caller: Rights) -> Result<(String, Rights), VfsError> {
         let file = name.rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase();
         let (bytes, rights) = match &*file {
             settings::CLIENT_FILE | settings::SERVER_FILE => (self.vfs.read_home(name)?, caller),
             "autoexec.cfg" => (self.vfs.read_loose(name)?, caller),
-            _ => {
-                let located = self.vfs.locate_first(&[name]);
-                let is_from_mod =
-                    located.is_some_and(|it| it.place.kind != PlaceKind::Folder && !it.place.is_stock);
-                (self.vfs.read(name)?, if is_from_mod { self.mod_rights(caller) } else { caller })
-            }
+            _ if self.is_a_mods(name) => (self.vfs.read(name)?, self.mod_rights(caller)),
+            _ => (self.vfs.read(name)?, caller),
         };
         Ok((text::decode_file(&bytes), rights))
+    }
+
+    /// Whether a config came in a mod's pak, runs unasked as a mod's defaults, or was written by a module.
+    fn is_a_mods(&mut self, name: &str) -> bool {
+        let Some(Located { place, .. }) = self.vfs.locate_first(&[name]) else { return false };
+        if place.kind == PlaceKind::Folder && mod_files::is_written_by_module(&place.path, name) {
+            self.remark(format!("a module wrote {name}, so it runs with a module's rights while {LEDGER} lists it"));
+            return true;
+        }
+        !place.is_stock && (place.kind != PlaceKind::Folder || name == "default.cfg")
     }
 
     /// A config in a stranger's pak may do only what that stranger's module could.

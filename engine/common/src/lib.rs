@@ -4,21 +4,34 @@
 //! The main loop drains the buffer once with every command's owner attached, calls
 //! [`Common::finish_startup`], and from then on runs it in passes.
 //!
-//! This crate must never know the server, the client or a module. It owns no clock and no terminal;
+//! It also keeps each module's standing: what the policy grants it, what it has been denied, and its use of
+//! the log and the disk. Commands outlive the module that queued them, so those checks cannot live with it.
+//!
+//! This crate must never know the server, the client or a module's code. It owns no clock and no terminal;
 //! both are passed in.
 
 mod builtins;
 mod command_line;
 mod common;
 mod configs;
+mod licence;
 mod log;
+mod mod_files;
 mod mount;
+mod requests;
 mod settings;
+mod standing;
 mod startup;
 #[cfg(test)]
 mod testing;
+mod usage;
 
 pub use common::Common;
 pub use harena_console::Pass;
+pub use licence::{Licence, digest, module_stem};
 pub use log::{Line, Log};
+pub use mod_files::{FileError, ModFile};
+pub use requests::Request;
+pub use standing::Denial;
 pub use startup::{Launch, StartError};
+pub use usage::{Gauge, Unit};

@@ -33,6 +33,11 @@ impl Log {
         Self { output, lines: VecDeque::new(), room: None }
     }
 
+    /// Copies the text to `output` from now on.
+    pub fn set_output(&mut self, output: Box<dyn Write + Send>) {
+        self.output = output;
+    }
+
     /// Adds game text at `time`. It need not be a whole line.
     pub fn write(&mut self, text: &str, time: i32) {
         // A closed pipe or a full disk must not end a match, and there is nowhere to report it.

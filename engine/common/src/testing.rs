@@ -13,6 +13,9 @@ use crate::{Common, Launch, StartError};
 pub const GAME: Rights = Rights::Module(ModuleKind::Game);
 pub const UI: Rights = Rights::Module(ModuleKind::Ui);
 
+/// Stands for a module's code.
+pub const MODULE: &[u8] = b"code";
+
 /// A temporary folder, whose `install` and `home` are the roots.
 pub struct Disk(TempDir);
 
@@ -91,6 +94,15 @@ impl Run {
     /// A cvar's value, or nothing if it does not exist.
     pub fn cvar(&self, name: &str) -> String {
         self.common.cvars.get(name, Rights::Operator).map_or("", |cvar| cvar.text()).to_owned()
+    }
+
+    /// Puts a module in the present mod, and lets the policy judge it.
+    pub fn start_module(&mut self, kind: ModuleKind) -> Result<(), String> {
+        let game = self.common.vfs.roots().current_game();
+        self.disk.file(&format!("home/{game}/vm/{}.wasm", crate::module_stem(kind)), MODULE);
+        let licence = self.common.license(&self.common.module_file(kind).unwrap(), MODULE)?;
+        self.common.module_started(kind, "a module".to_owned(), licence);
+        Ok(())
     }
 
     fn printed_since(&self, line: usize) -> String {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::ModuleKind;
 use crate::cvar::{MAX_NAME, is_valid_name};
 
-/// Modules can add no name once there are this many.
-const MAX_COMMANDS: usize = 4096;
+/// How many each module may register.
+const MAX_COMMANDS: usize = 2048;
 
 /// A module's help text is cut to this many bytes.
 const MAX_HELP: usize = 256;
@@ -37,8 +37,8 @@ pub enum CommandError {
     /// The engine has a command of this name.
     #[error("{0} is an engine command and cannot be replaced")]
     Reserved(String),
-    /// The table is full.
-    #[error("{0}: there are already {MAX_COMMANDS} commands")]
+    /// The module has all that it may.
+    #[error("{0}: a module may register {MAX_COMMANDS} commands")]
     TooMany(String),
 }
 
@@ -58,7 +58,10 @@ impl Commands {
         match self.get(name) {
             _ if !is_valid_name(name) => return Err(CommandError::BadName),
             Some(known) if known.modules.is_empty() => return Err(CommandError::Reserved(name.into())),
-            None if self.by_key.len() >= MAX_COMMANDS => return Err(CommandError::TooMany(name.into())),
+            Some(known) if known.modules.contains(&module) => return Ok(()),
+            _ if self.by_key.len() >= MAX_COMMANDS && self.registered_by(module).0 >= MAX_COMMANDS => {
+                return Err(CommandError::TooMany(name.into()));
+            }
             _ => {}
         }
         let help = harena_formats::text::truncate(help, MAX_HELP);
@@ -66,6 +69,11 @@ impl Commands {
             self.by_key.entry(name.to_ascii_lowercase()).or_insert_with(|| CommandInfo::new(name, help));
         known.modules.insert(module);
         Ok(())
+    }
+
+    /// How many commands `module` has registered, and the most that it may.
+    pub fn registered_by(&self, module: ModuleKind) -> (usize, usize) {
+        (self.iter().filter(|known| known.modules.contains(&module)).count(), MAX_COMMANDS)
     }
 
     /// Takes back one command, if `module` registered it.

@@ -92,6 +92,8 @@ pub struct Cvar {
     pub(crate) flags: CvarFlags,
     pub(crate) range: Option<(f32, f32)>,
     pub(crate) owner: Owner,
+    /// Whose quota it counts against.
+    pub(crate) maker: Rights,
     pub(crate) value: Value,
     pub(crate) default: Value,
     pub(crate) latched: Option<Value>,
@@ -207,6 +209,7 @@ impl Cvar {
             flags,
             range: None,
             owner: Owner::Vacant,
+            maker: Rights::Operator,
             default: value.clone(),
             value,
             latched: None,

@@ -1,17 +1,18 @@
 //! The table of cvars, and who may do what to it.
 
+mod quotas;
 mod registration;
 #[cfg(test)]
 mod tests;
+mod visit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
+pub use self::visit::Checkpoint;
+use self::quotas::{MAX_CVARS, MAX_LONG_TEXT};
 use crate::cvar::{MAX_NAME, MAX_VALUE, Owner, Value, check_text, is_valid_name};
-use crate::{Cvar, CvarFlags, Rights, policy};
-
-/// Only the operator can make a cvar once there are this many.
-const MAX_CVARS: usize = 8192;
+use crate::{Cvar, CvarFlags, ModuleKind, Rights, policy};
 
 /// A cvar of one [`Cvars`], valid for as long as that is. An unset cvar reads as empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,9 +71,12 @@ pub enum CvarError {
     /// The value is over the limit.
     #[error("{0}: a value can be at most {MAX_VALUE} bytes long")]
     TooLong(String),
-    /// The table is full.
-    #[error("{0}: there are already {MAX_CVARS} cvars")]
+    /// The caller has made all the cvars that it may.
+    #[error("{0}: a module or a server may make {MAX_CVARS} cvars")]
     TooMany(String),
+    /// The caller has written all the long values that it may.
+    #[error("{0}: the long values that a module or a server sets may hold {size} MiB in all", size = MAX_LONG_TEXT >> 20)]
+    TooMuchText(String),
     /// The engine or a module has registered it.
     #[error("{0} is in use; only a cvar made with set can be unset")]
     InUse(String),
@@ -87,6 +91,8 @@ pub struct Cvars {
     /// For each flag's bit, the version at which a cvar with that flag last changed.
     flag_versions: [u64; 16],
     cheats_forbidden: bool,
+    /// The protected cvars, in lower case, that each module may read and change all the same.
+    granted: BTreeMap<ModuleKind, BTreeSet<String>>,
 }
 
 impl Index<CvarId> for Cvars {
@@ -106,7 +112,9 @@ impl Cvars {
     /// The cvar `name`, if it exists and `rights` may read it.
     pub fn find(&self, name: &str, rights: Rights) -> Option<CvarId> {
         let id = *self.by_key.get(&name.to_ascii_lowercase())?;
-        let hidden = rights != Rights::Operator && self[id].flags.contains(CvarFlags::PRIVATE);
+        let hidden = rights != Rights::Operator
+            && self[id].flags.contains(CvarFlags::PRIVATE)
+            && !self.is_granted(name, rights);
         (self[id].owner != Owner::Vacant && !hidden).then_some(id)
     }
 
@@ -144,7 +152,7 @@ impl Cvars {
     /// Sets a cvar as the `set` command does, making it if need be.
     pub fn set(&mut self, name: &str, value: &str, rights: Rights) -> Result<SetOutcome, CvarError> {
         match self.changeable(name, rights)? {
-            Some(id) => self.request(id, self[id].accept(value, rights)?),
+            Some(id) => self.request(id, self.accept(id, value, rights)?),
             None => self.create(name, value, CvarFlags::USER_CREATED, rights).map(|_| SetOutcome::Changed),
         }
     }
@@ -153,7 +161,7 @@ impl Cvars {
     /// What is protected from `rights` stays so.
     pub fn force(&mut self, name: &str, value: &str, rights: Rights) -> Result<SetOutcome, CvarError> {
         match self.changeable(name, rights)? {
-            Some(id) => Ok(self.store(id, self[id].accept(value, rights)?)),
+            Some(id) => Ok(self.store(id, self.accept(id, value, rights)?)),
             None => self.create(name, value, CvarFlags::empty(), rights).map(|_| SetOutcome::Changed),
         }
     }
@@ -194,6 +202,24 @@ impl Cvars {
         }
     }
 
+    /// Lets a module read and change the protected cvars `names`, which are in lower case, and no others.
+    pub fn grant(&mut self, module: ModuleKind, names: BTreeSet<String>) {
+        self.granted.insert(module, names);
+    }
+
+    fn is_granted(&self, name: &str, rights: Rights) -> bool {
+        let Rights::Module(module) = rights else { return false };
+        self.granted.get(&module).is_some_and(|names| names.contains(&name.to_ascii_lowercase()))
+    }
+
+    fn accept(&self, id: CvarId, text: &str, rights: Rights) -> Result<Value, CvarError> {
+        let value = self[id].accept(text, rights)?;
+        if text.len() > self[id].value.text.len() || self[id].value.writer != rights {
+            self.check_room_for_text(&self[id].name, text, rights)?;
+        }
+        Ok(value)
+    }
+
     fn ids(&self) -> impl Iterator<Item = CvarId> + use<> {
         (0..self.slots.len()).map(CvarId)
     }
@@ -209,7 +235,7 @@ impl Cvars {
         }
         let id = self.find(name, Rights::Operator);
         let flags = id.map_or_else(|| birth_flags(name, rights), |id| self[id].flags);
-        if !policy::may_change(name, flags, rights) {
+        if !policy::may_change(name, flags, rights) && !self.is_granted(name, rights) {
             return Err(CvarError::Protected { name: name.to_owned(), rights });
         }
         Ok(id)
@@ -227,15 +253,13 @@ impl Cvars {
         rights: Rights,
     ) -> Result<CvarId, CvarError> {
         check_text(name, text, flags)?;
-        let needs_slot = !self.by_key.contains_key(&name.to_ascii_lowercase());
-        if rights != Rights::Operator && needs_slot && self.slots.len() >= MAX_CVARS {
-            return Err(CvarError::TooMany(name.to_owned()));
-        }
+        self.make_room(name, text, rights)?;
         Ok(self.occupy(name, Value::new(text, rights), flags | birth_flags(name, rights)))
     }
 
     fn occupy(&mut self, name: &str, value: Value, flags: CvarFlags) -> CvarId {
-        let cvar = Cvar { owner: Owner::Nobody, default: value.clone(), value, ..Cvar::vacant(name, flags) };
+        let (owner, maker) = (Owner::Nobody, value.writer);
+        let cvar = Cvar { owner, maker, default: value.clone(), value, ..Cvar::vacant(name, flags) };
         let id = *self.by_key.entry(name.to_ascii_lowercase()).or_insert(CvarId(self.slots.len()));
         match self.slots.get_mut(id.0) {
             Some(slot) => *slot = cvar,

@@ -16,10 +16,10 @@ mod quoting;
 mod rights;
 
 pub use args::Args;
-pub use buffer::{BufferError, Command, CommandBuffer, Pass};
+pub use buffer::{BufferError, Command, CommandBuffer, Pass, commands_in};
 pub use commands::{CommandError, CommandInfo, Commands};
 pub use cvar::{Cvar, CvarFlags, CvarSpec};
-pub use cvars::{CvarError, CvarId, Cvars, SetOutcome};
+pub use cvars::{Checkpoint, CvarError, CvarId, Cvars, SetOutcome};
 pub use number::{leading_float, leading_int};
 pub use quoting::{quote, quote_if_needed, saved_command};
 pub use rights::{ModuleKind, Rights};

@@ -12,12 +12,19 @@ const PRIVATE: &[&str] = &["fs_basepath", "fs_homepath", "rconpassword", "sv_pri
 
 const PROTECTED: &[&str] = &[
     "cl_allowdownload",
+    "cl_downloadfolderlimit",
+    "cl_downloadlimit",
+    "cl_guid",
+    "cl_guidserveruniq",
     "cl_motd",
+    "cl_timeout",
     "com_basegame",
+    "com_gamename",
     "com_legacyprotocol",
     "com_protocol",
     "rconaddress",
     "sv_allowdownload",
+    "sv_banfile",
     "sv_dlrate",
     "sv_dlurl",
 ];
@@ -25,15 +32,35 @@ const PROTECTED: &[&str] = &[
 /// Paths, the network, master servers and the sandbox itself.
 const PROTECTED_PREFIXES: &[&str] = &["fs_", "net_", "sv_master", "vm_"];
 
+/// Commands that use a password, write the engine's own files, or change who can reach this machine.
+const OPERATORS_COMMANDS: &[&str] = &[
+    "banaddr",
+    "bandel",
+    "condump",
+    "exceptaddr",
+    "exceptdel",
+    "flushbans",
+    "heartbeat",
+    "listbans",
+    "net_restart",
+    "permit",
+    "rcon",
+    "rehashbans",
+    "writeconfig",
+];
+
+/// Commands that end the process, or turn to another server or demo. A menu needs them.
+const MENU_COMMANDS: &[&str] = &["connect", "demo", "globalservers", "localservers", "ping", "quit", "reconnect", "serverstatus"];
+
 impl Rights {
-    /// Whether text with these rights may run the command `name`.
+    /// Whether text with these rights may run the command `name`, unless it has been granted more.
     pub fn may_run(self, name: &str) -> bool {
         let is_any = |names: &[&str]| names.iter().any(|other| other.eq_ignore_ascii_case(name));
         match self {
             Self::Operator => true,
             Self::Remote => false,
-            Self::Module(_) if is_any(&["rcon", "writeconfig", "condump"]) => false,
-            Self::Module(kind) => kind == ModuleKind::Ui || !is_any(&["quit", "connect"]),
+            Self::Module(_) if is_any(OPERATORS_COMMANDS) => false,
+            Self::Module(kind) => kind == ModuleKind::Ui || !is_any(MENU_COMMANDS),
         }
     }
 }

@@ -13,6 +13,11 @@ pub enum ModuleKind {
     Ui,
 }
 
+impl ModuleKind {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Game, Self::Cgame, Self::Ui];
+}
+
 /// Who supplied a command or a cvar's value, which decides what it may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rights {

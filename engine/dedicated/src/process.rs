@@ -14,11 +14,14 @@ pub use crate::terminal::Terminal;
 
 const CALL_TIME: CvarSpec = CvarSpec::new(
     "vm_timeLimit",
-    "2000",
+    "1500",
     CvarFlags::INIT,
-    "Milliseconds that a module may take for one call; ten times that to start",
+    "Milliseconds of processor time that a module may take for one call; 15 times that to start",
 )
 .range(50.0, 600_000.0);
+const COMPILE_TIME: CvarSpec =
+    CvarSpec::new("vm_compileLimit", "30", CvarFlags::INIT, "Seconds of processor time for compiling a mod's module")
+        .range(1.0, 3600.0);
 const MEMORY: CvarSpec =
     CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
         .range(16.0, 4095.0);
@@ -37,6 +40,9 @@ pub struct Program {
 
 /// Answers `--help` and `--version`, or starts up and hands over to `run`. An error ends with status 1.
 pub fn main(program: &Program, run: impl FnOnce(Common) -> anyhow::Result<()>) -> ExitCode {
+    if let Some(status) = harena_vm::serve_as_compiler() {
+        return status;
+    }
     let Program { name, about, example, dedicated } = *program;
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     match arguments.first().and_then(|first| first.to_str()) {
@@ -71,9 +77,13 @@ pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
         common.cvars[id].int().unsigned_abs()
     };
     let call_time = Duration::from_millis(number(&CALL_TIME).into());
-    let limits = Limits { call_time, start_time: call_time * 10, memory: (number(&MEMORY) as usize) << 20 };
+    let limits = Limits {
+        compile_time: Duration::from_secs(number(&COMPILE_TIME).into()),
+        memory: (number(&MEMORY) as usize) << 20,
+        ..Limits::default().with_call_time(call_time)
+    };
     let cache = harena_vfs::cache_dir().map(|folder| folder.join("modules"));
-    Ok(Arc::new(Runtime::new(harena_stock::MODULES, limits, cache)?))
+    Ok(Arc::new(Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?)))
 }
 
 /// A random number from the operating system.

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::borrow::Cow;
 
-use harena_common::Common;
+use harena_common::{Common, Gauge};
 use harena_console::{Args, Command};
 use harena_vm::host::Checked;
 use harena_vm::sandbox::{Casts, Context, Engine, Sandbox};
-use harena_vm::{Fault, Lendable, LoadError, Runtime, Source};
+use harena_vm::{Code, Fault, Lendable, LoadError, Runtime, Source};
 use wasmtime::error::Context as _;
 use wasmtime::{
     AsContextMut, Caller, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure,
@@ -47,6 +47,7 @@ pub(crate) struct Module<W: World>(Sandbox<W::Host, Local<W>>);
 pub(crate) struct Local<W> {
     exports: Option<Exports>,
     depth: usize,
+    deepest: usize,
     shared: Shared,
     world: W,
 }
@@ -71,9 +72,9 @@ impl<W: World> Module<W> {
         } else {
             return Err(LoadError::refused(source, "it is neither WebAssembly nor QVM bytecode"));
         };
-        let module = runtime.compile_core(source, &wasm)?;
+        let Code { code: module, gauges } = runtime.compile_core(source, &wasm)?;
         let start = |store: &mut _| instantiate(store, &module, !source.is_wasm());
-        Sandbox::new(runtime, source, Local::default(), start).map(|(sandbox, ())| Self(sandbox))
+        Sandbox::new(runtime, source, &gauges, Local::default(), start).map(|(sandbox, ())| Self(sandbox))
     }
 
     /// Lends the engine's state to `call`, which gets the longer time limit if it is `starting`.
@@ -90,6 +91,7 @@ impl<W: World> Module<W> {
             let outcome = call(&mut guest).and_then(|reply| {
                 guest.with(|trap| {
                     trap.queue_leftovers();
+                    trap.publish_files();
                     Ok(reply)
                 })
             });
@@ -111,9 +113,18 @@ impl<W: World> Guest<'_, W> {
     /// Calls `vmMain` with these arguments, and zeroes for the rest.
     pub fn enter(&mut self, arguments: &[i32]) -> Result<i32> {
         let main = self.exports()?.main.clone();
-        let depth = &mut self.0.data_mut().local.depth;
+        let Local { depth, deepest, .. } = &mut self.0.data_mut().local;
         ensure!(*depth < MAX_DEPTH, "its traps called it back more than {MAX_DEPTH} deep");
         *depth += 1;
+        if *depth > *deepest {
+            *deepest = *depth;
+            let gauge = depth_gauge(*deepest);
+            self.with(|trap| {
+                trap.common.note_use(trap.services.kind, gauge);
+                trap.note_files();
+                Ok(())
+            })?;
+        }
         let [a, b, c, d, e, f, g, h, i, j, k, l, m] =
             std::array::from_fn(|n| arguments.get(n).copied().unwrap_or(0));
         let answer = main.call(&mut self.0, (a, b, c, d, e, f, g, h, i, j, k, l, m))?;
@@ -126,6 +137,7 @@ impl<W: World> Guest<'_, W> {
     pub fn with<R>(&mut self, work: impl FnOnce(&mut Trap<'_, W>) -> Checked<R>) -> Result<R> {
         let memory = self.exports()?.memory;
         let (bytes, context) = memory.data_and_store_mut(&mut self.0);
+        context.check_time()?;
         let Engine { common, host, services, local: Local { shared, world, .. } } = context.engine()?;
         Ok(work(&mut Trap { arguments: 0, memory: Memory(bytes), common, host, services, shared, world })?)
     }
@@ -171,6 +183,10 @@ impl<W: World> Guest<'_, W> {
         }
         Ok(())
     }
+}
+
+fn depth_gauge(deepest: usize) -> Gauge {
+    Gauge::count("re-entry depth", (deepest, MAX_DEPTH))
 }
 
 fn instantiate<W: World>(

@@ -22,6 +22,14 @@ pub enum VfsError {
         /// The rule that it breaks.
         reason: &'static str,
     },
+    /// A module may not use the file, unless the operator grants that.
+    #[error("{file}: {reason}")]
+    Withheld {
+        /// The name asked for.
+        file: String,
+        /// Why it is kept from modules.
+        reason: &'static str,
+    },
     /// The file is larger than [`MAX_FILE_SIZE`].
     #[error("{file} in {}: {size} bytes is over the limit of {} MiB", path_text(place), MAX_FILE_SIZE >> 20)]
     TooLarge {

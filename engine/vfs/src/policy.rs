@@ -1,9 +1,11 @@
 //! Which files may be written at all, and which ones modules are kept from.
 
+use std::path::PathBuf;
+
 use harena_formats::text;
 
 use crate::name::Name;
-use crate::{Vfs, VfsError};
+use crate::{Located, Place, PlaceKind, Vfs, VfsError, loose};
 
 /// Extensions of what this engine, another engine or the system would run.
 const RUNNABLE: &[&str] = &[
@@ -15,30 +17,51 @@ const RUNNABLE: &[&str] = &[
 /// A game reads the others, such as `g_password`, as cvars.
 const HIDDEN_PASSWORDS: [&str; 2] = ["rconpassword", "sv_privatepassword"];
 
+/// A larger file that is not called a config is not searched for those, in bytes.
+const MAX_SEARCHED: u64 = 1 << 20;
+
 impl Vfs {
-    /// Refuses the files that a module must not read: keys, the console's log and history, saved
-    /// settings, and any loose config that names a password hidden from modules. Map and vote lists pass.
+    /// Withholds the files that a module must not read: keys, the console's log and history, saved
+    /// settings, loose files that give a password hidden from modules, and links out of a mod's folder. Map
+    /// and vote lists pass.
     pub fn check_module_read(&self, path: &str) -> Result<(), VfsError> {
         let name = module_name(path)?;
-        let has_password = || {
-            let config = text::decode_file(&self.read_loose(path).unwrap_or_default()).to_ascii_lowercase();
-            HIDDEN_PASSWORDS.iter().any(|cvar| config.contains(cvar))
+        let withheld = |reason| Err(VfsError::Withheld { file: path.to_owned(), reason });
+        let secret = || withheld("it may hold keys or passwords");
+        if is_private(name.file_name()) {
+            return secret();
+        }
+        let Some(Located { place, .. }) = self.locate_first(&[path]).filter(|at| at.place.checksum().is_none())
+        else {
+            return Ok(());
         };
-        if is_private(&name) || is_config(&name) && has_password() {
-            return Err(VfsError::refused(path, "modules cannot read files that may hold keys or passwords"));
+        let Some(file) = loose::find(&place.path, &name).and_then(|file| file.canonicalize().ok()) else {
+            return Ok(());
+        };
+        if !place.is_stock && !game_folder(&place).is_some_and(|folder| file.starts_with(folder)) {
+            return withheld("it is a link that leads out of the mod's folder");
+        }
+        let real_name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let is_config = is_config(name.file_name()) || is_config(&real_name);
+        let is_searched = is_config || file.metadata().is_ok_and(|about| about.len() <= MAX_SEARCHED);
+        if is_private(&real_name) || is_searched && gives_password(&self.read(path)?, is_config) {
+            return secret();
         }
         Ok(())
     }
 
-    /// Refuses the files that a module must not write: those that nobody may, those that it may
-    /// not read, and every config, since the operator might later run it.
+    /// Refuses the files that a module must not write: those that nobody may, and the engine's own.
+    /// Withholds every other config, since the operator might later run it.
     pub fn check_module_write(&self, path: &str) -> Result<(), VfsError> {
         check_write(path)?;
         let name = module_name(path)?;
-        if is_private(&name) || is_config(&name) {
-            return Err(VfsError::refused(path, "modules cannot write configs or the engine's own files"));
+        if is_private(name.file_name()) || is_engines_own(name.file_name()) {
+            Err(VfsError::refused(path, "modules cannot write the engine's own files"))
+        } else if is_config(name.file_name()) {
+            Err(VfsError::Withheld { file: path.to_owned(), reason: "it is a config" })
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 }
 
@@ -78,12 +101,32 @@ fn is_runnable(component: &str) -> bool {
     unversioned.ends_with(".so") || extension.is_some_and(|extension| RUNNABLE.contains(&extension))
 }
 
-fn is_config(name: &Name) -> bool {
-    name.key.ends_with(".cfg")
+fn game_folder(place: &Place) -> Option<PathBuf> {
+    let folder = if place.kind == PlaceKind::PakFolder { place.path.parent()? } else { &place.path };
+    folder.canonicalize().ok()
 }
 
-fn is_private(name: &Name) -> bool {
-    let file = name.file_name();
+/// Whether a config so much as names a hidden password, or another file has a line that sets one.
+fn gives_password(bytes: &[u8], is_config: bool) -> bool {
+    let text = text::decode_file(bytes).to_ascii_lowercase();
+    let sets_one = |line: &str| {
+        let mut words = line.split([' ', '\t', '"', '+', '/']).filter(|word| !word.is_empty());
+        words.find(|word| !word.starts_with("set")).is_some_and(|word| HIDDEN_PASSWORDS.contains(&word))
+    };
+    let mut mentions = text.split(['\n', '\r', ';']).filter(|line| HIDDEN_PASSWORDS.iter().any(|it| line.contains(it)));
+    mentions.any(|line| is_config || sets_one(line) || line.contains("+set "))
+}
+
+fn is_config(file: &str) -> bool {
+    file.ends_with(".cfg")
+}
+
+/// What the engine acts on, beside the files that modules cannot even read.
+fn is_engines_own(file: &str) -> bool {
+    matches!(file, "default.cfg" | "mod.toml") || file.starts_with("serverbans")
+}
+
+fn is_private(file: &str) -> bool {
     matches!(file, "q3key" | "qkey" | "autoexec.cfg" | "qconsole.log" | "q3history")
         || file.starts_with('.')
         || file.starts_with("q3config")
@@ -113,6 +156,34 @@ mod tests {
         {
             assert!(vfs.check_module_read(path).is_err(), "{path}");
         }
+    }
+
+    #[test]
+    fn a_copy_of_a_config_keeps_its_secret_but_a_menu_may_name_the_cvar() {
+        let disk = Disk::new();
+        disk.file("home/baseoa/ctf.cfg.bak", "map x; seta \"rconPassword\" hunter2\n");
+        disk.file("home/baseoa/start.txt", "harena-server +set rconpassword hunter2");
+        disk.file("home/baseoa/admin.menu", "itemDef { cvar \"rconPassword\" }");
+        let readable = ["ctf.cfg.bak", "start.txt", "admin.menu"].map(|it| disk.open(None).check_module_read(it).is_ok());
+        assert_eq!(readable, [false, false, true]);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_in_a_mod_leads_to_nothing_that_its_module_could_not_read() {
+        let disk = Disk::new();
+        for file in ["private/diary.txt", "home/mod/qkey", "home/mod/notes.txt", "install/baseoa/x"] {
+            disk.file(file, "text");
+        }
+        let link = |to, from| std::os::unix::fs::symlink(disk.path(to), disk.path(from)).unwrap();
+        link("private/diary.txt", "home/mod/a.txt");
+        link("private", "home/mod/all.pk3dir");
+        link("home/mod/qkey", "home/mod/b.txt");
+        link("home/mod/notes.txt", "home/mod/c.txt");
+        link("private/diary.txt", "install/baseoa/d.txt");
+        let vfs = disk.open(Some("mod"));
+        let readable = ["a.txt", "diary.txt", "b.txt", "c.txt", "d.txt"].map(|it| vfs.check_module_read(it).is_ok());
+        assert_eq!(readable, [false, false, false, true, true]);
     }
 
     #[test]

@@ -9,26 +9,64 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::name::Name;
-use crate::{Vfs, VfsError, is_plain_name, loose, policy};
+use crate::{Vfs, VfsError, is_game_name, loose, policy};
 
-impl Vfs {
-    /// The one folder that can be written. It is made by the first write.
-    pub fn writable_dir(&self) -> PathBuf {
-        loose::child(&self.roots().home, self.roots().current_game())
+/// A file that is being written under another name. Unless it is published, it is removed when dropped.
+pub struct Draft {
+    file: File,
+    root: Dir,
+    /// `None` once it has its real name.
+    draft: Option<PathBuf>,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// The file, which stays open after it has been published.
+    pub fn file(&mut self) -> &mut File {
+        &mut self.file
     }
 
+    /// Replaces the old file in one step, so that a crash leaves that one or this.
+    pub fn publish(&mut self) -> io::Result<()> {
+        if let Some(draft) = &self.draft {
+            self.file.sync_data()?;
+            self.root.rename(draft, &self.root, &self.target)?;
+            self.draft = None;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // The failure that led here is the one worth reporting.
+        self.draft.take().map(|draft| self.root.remove_file(draft));
+    }
+}
+
+impl Vfs {
     /// Replaces the file at `path` in one step, so that a crash leaves the old one or the new.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), VfsError> {
+        let mut draft = self.draft(path)?;
+        let written = draft.file.write_all(bytes).and_then(|()| draft.publish());
+        written.map_err(|cause| VfsError::Write { file: path.to_owned(), place: self.writable_dir(), cause })
+    }
+
+    /// Starts a file that is to replace the one at `path`.
+    pub fn draft(&self, path: &str) -> Result<Draft, VfsError> {
         self.confined(path, |root, target| {
             let draft = target.with_file_name(format!(".{:016x}.tmp", RandomState::new().hash_one(path)));
-            let mut file = root.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-            let written = file.write_all(bytes).and_then(|()| file.sync_data());
-            drop(file);
-            written.and_then(|()| root.rename(&draft, root, target)).inspect_err(|_| {
-                // The first failure is the one worth reporting.
-                root.remove_file(&draft).ok();
-            })
+            let root = root.try_clone()?;
+            let file = root.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+            // A file that its owner has closed to other users stays so.
+            root.metadata(target).and_then(|old| file.set_permissions(old.permissions())).ok();
+            Ok(Draft { file: file.into_std(), root, draft: Some(draft), target: target.to_owned() })
         })
+    }
+
+    /// The size of the file at `path` in the writable folder, if there is one.
+    pub fn written_size(&self, path: &str) -> Option<u64> {
+        Some(loose::find(&self.writable_dir(), &Name::parse(path).ok()?)?.metadata().ok()?.len())
     }
 
     /// Opens the file at `path` for writing, emptied.
@@ -46,7 +84,7 @@ impl Vfs {
     /// Checks `path`, makes its folders, and gives `act` the writable folder and the path in it.
     fn confined<T>(&self, path: &str, act: impl FnOnce(&Dir, &Path) -> io::Result<T>) -> Result<T, VfsError> {
         let name = policy::check_write(path)?;
-        if !is_plain_name(self.roots().current_game()) {
+        if !is_game_name(self.roots().current_game()) {
             return Err(VfsError::refused(path, "the game is not one plain folder name"));
         }
         let folder = self.writable_dir();

@@ -1,14 +1,25 @@
-//! How much time and memory a module may use.
+//! How much processor time and memory a module may use.
 
 use std::time::{Duration, Instant};
 
-use wasmtime::{ResourceLimiter, UpdateDeadline, bail};
+use harena_common::{Gauge, Unit};
+use harena_policy::{Permissions, Want};
+use wasmtime::{ResourceLimiter, bail};
 
 /// How often running code is interrupted to check its time.
 pub(crate) const TICK: Duration = Duration::from_millis(25);
 
-/// The most that one interruption is charged, so that a module is not blamed for a suspended process.
-const MAX_CHARGE: Duration = Duration::from_millis(250);
+/// The most that a stretch on the wall clock is charged, so that a suspended process is not blamed on a module.
+const MAX_STRETCH: Duration = Duration::from_millis(250);
+
+/// A call that waits, and so uses no processor, is stopped at this many times its limit on the wall clock.
+const WAITING_FACTOR: u32 = 20;
+
+/// The calls of one frame may together take this many times the limit for one.
+const FRAME_FACTOR: u32 = 4;
+
+/// A start may take this many times as long as another call.
+const START_FACTOR: u32 = 15;
 
 /// A function table has about one element for each function whose address is taken.
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
@@ -16,59 +27,152 @@ const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 /// A component holds the module itself and a few small adapters.
 const MAX_PARTS: usize = 16;
 
-/// What each module may use. A module that passes a limit faults.
+/// What each module may use, unless the policy says otherwise. A module that passes a limit faults.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
-    /// The time for one call, such as a frame.
+    /// The processor time for one call, such as a frame, with its syscalls.
     pub call_time: Duration,
-    /// The time for a call that starts or loads.
+    /// The same for a call that starts or loads.
     pub start_time: Duration,
+    /// The processor time to compile a module, over all cores.
+    pub compile_time: Duration,
     /// Bytes of linear memory.
     pub memory: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { call_time: Duration::from_secs(2), start_time: Duration::from_secs(20), memory: 256 << 20 }
+        let call_time = Duration::from_millis(1500);
+        Self { call_time, start_time: call_time * START_FACTOR, compile_time: Duration::from_secs(30), memory: 256 << 20 }
     }
+}
+
+impl Limits {
+    /// These limits with another time for one call, and a time to start in proportion.
+    pub fn with_call_time(self, call_time: Duration) -> Self {
+        Self { call_time, start_time: call_time * START_FACTOR, ..self }
+    }
+
+    pub(crate) fn granting(self, granted: &Permissions) -> Self {
+        let timed = granted.time().map_or(self, |time| self.with_call_time(Duration::from_millis(time.into())));
+        Self { memory: granted.memory().map_or(self.memory, |size| (size as usize) << 20), ..timed }
+    }
+}
+
+/// A limit that a policy could raise has been passed.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct Exceeded {
+    message: String,
+    /// What might be enough.
+    pub want: Want,
 }
 
 /// One module's use of its [`Limits`].
 pub(crate) struct Budget {
     limits: Limits,
-    allowed: Duration,
-    spent: Duration,
-    /// When this call was last interrupted.
-    interrupted: Option<Instant>,
+    call: Call,
+    /// The thread's processor time when it was last read. That takes a system call, so only ticks do it.
+    processor_mark: Duration,
+    /// The pass of the command buffer that the latest call came after, and what the calls since it have spent.
+    frame: (u64, Duration),
+    /// The longest call and the longest start.
+    peaks: [Duration; 2],
     memory: usize,
+    table_elements: usize,
+    /// Whether a peak or the memory has grown since [`Self::take_gauges`].
+    has_grown: bool,
+}
+
+struct Call {
+    is_start: bool,
+    /// When it began or was last interrupted.
+    mark: Instant,
+    /// Zero until it is first interrupted.
+    on_wall: Duration,
+    spent: Duration,
+}
+
+impl Call {
+    fn new(is_start: bool) -> Self {
+        Self { is_start, mark: Instant::now(), on_wall: Duration::ZERO, spent: Duration::ZERO }
+    }
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, allowed: limits.start_time, spent: Duration::ZERO, interrupted: None, memory: 0 }
-    }
-
-    pub fn begin_call(&mut self, starting: bool) {
-        self.allowed = if starting { self.limits.start_time } else { self.limits.call_time };
-        (self.spent, self.interrupted) = (Duration::ZERO, None);
-    }
-
-    /// Charges for the time since the last interruption, syscalls included.
-    pub fn tick(&mut self) -> wasmtime::Result<UpdateDeadline> {
-        let now = Instant::now();
-        self.spent += self.interrupted.replace(now).map_or(TICK, |last| (now - last).min(MAX_CHARGE));
-        if self.spent > self.allowed {
-            bail!("it ran past its time limit of {:?} for one call", self.allowed);
+        Self {
+            limits,
+            call: Call::new(true),
+            processor_mark: processor_time().unwrap_or_default(),
+            frame: (0, Duration::ZERO),
+            peaks: [Duration::ZERO; 2],
+            memory: 0,
+            table_elements: 0,
+            has_grown: true,
         }
-        Ok(UpdateDeadline::Continue(1))
+    }
+
+    pub fn begin_call(&mut self, starting: bool, pass: u64) {
+        self.call = Call::new(starting);
+        if self.frame.0 != pass {
+            self.frame = (pass, Duration::ZERO);
+        }
+    }
+
+    pub fn end_call(&mut self) {
+        let spent = self.call.spent + self.call.mark.elapsed().min(TICK);
+        let peak = &mut self.peaks[usize::from(self.call.is_start)];
+        self.has_grown |= spent > *peak;
+        *peak = spent.max(*peak);
+    }
+
+    /// Charges for the time since the last interruption, syscalls included, and for `waited` on the disk.
+    pub fn tick(&mut self, waited: Duration) -> wasmtime::Result<()> {
+        let now = Instant::now();
+        let stretch = now - std::mem::replace(&mut self.call.mark, now);
+        let used = processor_time().map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, time)));
+        let charge = match used {
+            Some(used) if !self.call.on_wall.is_zero() => used + waited,
+            // The last reading is from before this call, so it gives only an upper bound.
+            _ => (used.unwrap_or(stretch) + waited).min(MAX_STRETCH),
+        };
+        self.call.on_wall += stretch.clamp(Duration::from_nanos(1), MAX_STRETCH);
+        self.call.spent += charge.min(stretch);
+        self.frame.1 += if self.call.is_start { Duration::ZERO } else { charge.min(stretch) };
+
+        let Limits { call_time, start_time, .. } = self.limits;
+        let (allowed, what) = if self.call.is_start { (start_time, "a start") } else { (call_time, "one call") };
+        let message = if self.call.spent > allowed || self.call.on_wall > allowed * WAITING_FACTOR {
+            format!("it ran past its time limit of {allowed:?} for {what}")
+        } else if self.frame.1 > call_time * FRAME_FACTOR {
+            format!("it ran past its time limit of {:?} for the calls of one frame", call_time * FRAME_FACTOR)
+        } else {
+            return Ok(());
+        };
+        Err(Exceeded { message, want: Want::Time((call_time.as_millis() as u32 * 2).min(600_000)) }.into())
+    }
+
+    /// The use of each limit, if any has grown since this was last asked.
+    pub fn take_gauges(&mut self) -> Option<[Gauge; 3]> {
+        std::mem::take(&mut self.has_grown).then(|| {
+            [
+                time_gauge("longest call", self.peaks[0], self.limits.call_time),
+                time_gauge("longest start", self.peaks[1], self.limits.start_time),
+                Gauge::bytes("memory", (self.memory, self.limits.memory)),
+            ]
+        })
     }
 }
 
 impl ResourceLimiter for Budget {
     fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         self.memory = self.memory.saturating_add(desired.saturating_sub(current));
+        self.has_grown = true;
         if self.memory > self.limits.memory {
-            bail!("it asked for more than its memory limit of {} MiB", self.limits.memory >> 20);
+            let message = format!("it asked for more than its memory limit of {} MiB", self.limits.memory >> 20);
+            let enough = self.memory.max(self.limits.memory * 2).div_ceil(1 << 20).min(4095);
+            return Err(Exceeded { message, want: Want::Memory(enough as u32) }.into());
         }
         Ok(true)
     }
@@ -77,9 +181,10 @@ impl ResourceLimiter for Budget {
         Err(error.context("its memory could not grow"))
     }
 
-    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        if desired > MAX_TABLE_ELEMENTS {
-            bail!("it asked for a table of more than {MAX_TABLE_ELEMENTS} elements");
+    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.table_elements = self.table_elements.saturating_add(desired.saturating_sub(current));
+        if self.table_elements > MAX_TABLE_ELEMENTS {
+            bail!("it asked for tables of more than {MAX_TABLE_ELEMENTS} elements");
         }
         Ok(true)
     }
@@ -94,5 +199,57 @@ impl ResourceLimiter for Budget {
 
     fn memories(&self) -> usize {
         MAX_PARTS
+    }
+}
+
+pub(crate) fn time_gauge(name: &'static str, used: Duration, limit: Duration) -> Gauge {
+    Gauge { name, used: used.as_micros() as u64, limit: limit.as_micros() as u64, unit: Unit::Micros }
+}
+
+/// How long this thread has had a processor, where the system says. Elsewhere the wall clock stands in.
+pub(crate) fn processor_time() -> Option<Duration> {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
+    #[cfg(not(unix))]
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn budget() -> Budget {
+        let mut budget = Budget::new(Limits::default().with_call_time(Duration::from_millis(20)));
+        budget.begin_call(false, 1);
+        budget
+    }
+
+    fn work(time: Duration) {
+        let end = processor_time().unwrap() + time;
+        while processor_time().unwrap() < end {}
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn time_without_a_processor_is_not_charged() {
+        let mut budget = budget();
+        std::thread::sleep(Duration::from_millis(60));
+        assert!(budget.tick(Duration::ZERO).is_ok());
+        work(Duration::from_millis(25));
+        assert!(budget.tick(Duration::ZERO).is_err());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn calls_that_each_fit_cannot_add_up_to_an_endless_frame() {
+        for (passes, survives) in [([1; 10], false), (std::array::from_fn(|pass| pass as u64), true)] {
+            let mut budget = budget();
+            let survived = passes.into_iter().all(|pass| {
+                budget.begin_call(false, pass);
+                work(Duration::from_millis(10));
+                budget.tick(Duration::ZERO).is_ok()
+            });
+            assert_eq!(survived, survives);
+        }
     }
 }

@@ -9,16 +9,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 use wasmtime::{Engine, Module, Precompiled};
 
-use crate::choice::CORE_MODULE;
+use crate::compiler::Failure;
 
 const KEPT_IN_MEMORY: usize = 8;
+/// The files that were used last stay, as long as they are this few and this small together.
 const KEPT_ON_DISK: usize = 48;
+const MAX_DISK_BYTES: u64 = 1 << 30;
 const EXTENSION: &str = "cwasm";
 
 #[derive(Clone)]
@@ -27,25 +30,13 @@ pub(crate) enum Compiled {
     Core(Module),
 }
 
-impl Compiled {
-    fn new(engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Self> {
-        match wasm.starts_with(CORE_MODULE) {
-            true => Module::from_binary(engine, wasm).map(Self::Core),
-            false => Component::from_binary(engine, wasm).map(Self::Component),
-        }
-    }
-
-    fn serialize(&self) -> wasmtime::Result<Vec<u8>> {
-        match self {
-            Self::Component(component) => component.serialize(),
-            Self::Core(module) => module.serialize(),
-        }
-    }
-}
+/// Code and how long it took to come by, or why the module gives none.
+type Outcome = Result<(Compiled, Duration), String>;
 
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
-    recent: Mutex<VecDeque<(String, Compiled)>>,
+    /// Refusals are kept too, so that a match which restarts does not wait for each again.
+    recent: Mutex<VecDeque<(String, Outcome)>>,
 }
 
 impl Cache {
@@ -54,27 +45,31 @@ impl Cache {
         Self { folder, recent: Mutex::default() }
     }
 
-    pub fn compile(&self, engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Compiled> {
+    /// The code for `wasm`. If it is not kept, `compile` must give what wasmtime precompiles.
+    pub fn get(&self, engine: &Engine, wasm: &[u8], compile: impl FnOnce() -> Result<Vec<u8>, Failure>) -> Outcome {
         let key = key(engine, wasm);
         // Held while compiling, so that two matches which start together compile once.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, compiled)) = recent.iter().find(|(known, _)| *known == key) {
-            return Ok(compiled.clone());
+        if let Some((_, outcome)) = recent.iter().find(|(known, _)| *known == key) {
+            return outcome.clone();
         }
+        let began = Instant::now();
         let file = self.folder.as_ref().map(|folder| folder.join(&key).with_extension(EXTENSION));
-        let compiled = match file.as_ref().and_then(|file| load(engine, file)) {
-            Some(compiled) => compiled,
-            None => {
-                let compiled = Compiled::new(engine, wasm)?;
-                if let Some(file) = &file {
-                    store(&compiled.serialize()?, file).ok();
+        let compiled = match file.as_deref().and_then(read).and_then(|code| adopt(engine, &code).ok()) {
+            Some(compiled) => Ok(compiled),
+            None => match compile() {
+                Ok(code) => {
+                    file.map(|file| store(&code, &file));
+                    adopt(engine, &code).map_err(|error| format!("{error:#}"))
                 }
-                compiled
-            }
+                Err(Failure::Module(cause)) => Err(cause),
+                Err(Failure::System(cause)) => return Err(cause),
+            },
         };
+        let outcome = compiled.map(|compiled| (compiled, began.elapsed()));
         recent.truncate(KEPT_IN_MEMORY - 1);
-        recent.push_front((key, compiled.clone()));
-        Ok(compiled)
+        recent.push_front((key, outcome.clone()));
+        outcome
     }
 }
 
@@ -85,25 +80,23 @@ fn key(engine: &Engine, wasm: &[u8]) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-#[allow(unsafe_code, reason = "wasmtime cannot check machine code")]
-fn load(engine: &Engine, file: &Path) -> Option<Compiled> {
-    let bytes = fs::read(file).ok()?;
-    let (code, digest) = bytes.split_last_chunk::<32>()?;
-    if Sha256::digest(code).as_slice() != digest {
-        return None;
-    }
+/// The code in `file`, if it is whole.
+fn read(file: &Path) -> Option<Vec<u8>> {
+    let mut code = fs::read(file).ok()?;
+    let digest = code.split_off(code.len().checked_sub(32)?);
     // Pruning goes by this time.
-    fs::File::options()
-        .append(true)
-        .open(file)
-        .and_then(|file| file.set_modified(std::time::SystemTime::now()))
-        .ok();
-    // SAFETY: `code` must be what `Compiled::serialize` gave. Only `store` writes these files, in a folder
-    // that no module can reach, and the digest shows that this one is whole.
+    fs::File::options().append(true).open(file).and_then(|file| file.set_modified(std::time::SystemTime::now())).ok();
+    (Sha256::digest(&code).as_slice() == digest).then_some(code)
+}
+
+#[allow(unsafe_code, reason = "wasmtime cannot check machine code")]
+fn adopt(engine: &Engine, code: &[u8]) -> wasmtime::Result<Compiled> {
+    // SAFETY: `code` must be what wasmtime precompiled. It comes straight from our own compiler, or from a
+    // file that only `store` writes, in a folder that no module can reach, whose digest shows it whole.
     unsafe {
-        match Engine::detect_precompiled(code)? {
-            Precompiled::Component => Component::deserialize(engine, code).map(Compiled::Component).ok(),
-            Precompiled::Module => Module::deserialize(engine, code).map(Compiled::Core).ok(),
+        match Engine::detect_precompiled(code) {
+            Some(Precompiled::Component) => Component::deserialize(engine, code).map(Compiled::Component),
+            _ => Module::deserialize(engine, code).map(Compiled::Core),
         }
     }
 }
@@ -123,12 +116,20 @@ fn prune(folder: &Path) -> io::Result<()> {
     let mut files: Vec<_> = fs::read_dir(folder)?
         .filter_map(|entry| {
             let path = entry.ok()?.path();
-            Some((path.metadata().ok()?.modified().ok()?, path))
+            let about = path.metadata().ok()?;
+            Some((about.modified().ok()?, about.len(), path))
         })
-        .filter(|(_, path)| path.extension().is_some_and(|extension| extension == EXTENSION))
+        .filter(|(.., path)| path.extension().is_some_and(|extension| extension == EXTENSION))
         .collect();
     files.sort();
-    files.iter().rev().skip(KEPT_ON_DISK).try_for_each(|(_, path)| fs::remove_file(path))
+    let mut total = 0;
+    for (newer, (_, size, path)) in files.iter().rev().enumerate() {
+        total += size;
+        if newer >= KEPT_ON_DISK || total > MAX_DISK_BYTES {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -139,7 +140,8 @@ mod tests {
 
     fn compile_in(folder: &Path) -> PathBuf {
         let engine = Engine::default();
-        Cache::new(Some(folder.to_owned())).compile(&engine, EMPTY_COMPONENT).unwrap();
+        let compile = || Ok(engine.precompile_component(EMPTY_COMPONENT).unwrap());
+        Cache::new(Some(folder.to_owned())).get(&engine, EMPTY_COMPONENT, compile).unwrap();
         folder.join(key(&engine, EMPTY_COMPONENT)).with_extension(EXTENSION)
     }
 
@@ -150,10 +152,10 @@ mod tests {
         let mut bytes = fs::read(&file).unwrap();
         bytes[100] ^= 1;
         fs::write(&file, bytes).unwrap();
-        assert!(load(&Engine::default(), &file).is_none());
+        assert!(read(&file).is_none());
 
         compile_in(folder.path());
-        assert!(load(&Engine::default(), &file).is_some());
+        assert!(read(&file).is_some());
     }
 
     #[test]

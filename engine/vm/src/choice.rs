@@ -2,15 +2,11 @@
 
 use std::borrow::Cow;
 
-use harena_common::Common;
+use harena_common::{Common, Licence, module_stem};
 use harena_console::ModuleKind;
 use harena_formats::text;
-use harena_vfs::Vfs;
 
 use crate::LoadError;
-
-/// The checksums of OpenArena 0.8.8's paks that hold its QVMs: pak0, pak6-patch085 and pak6-patch088.
-const OPENARENA_PAKS: [i32; 3] = [-1_059_476_049, -633_993_734, -693_262_601];
 
 /// How the files start that Debian puts in place of OpenArena's bytecode.
 const DEBIAN_STUB: &[u8] = b"NTVE";
@@ -37,12 +33,34 @@ pub struct Source {
     file: Option<String>,
     bytes: Cow<'static, [u8]>,
     symbols: Option<String>,
+    pub(crate) licence: Licence,
 }
 
 impl Source {
     /// The code in `file`, which is what messages call it. Its kind of code is told by its first bytes.
     pub fn new(kind: ModuleKind, file: String, bytes: Vec<u8>) -> Self {
-        Self { kind, file: Some(file), bytes: Cow::Owned(bytes), symbols: None }
+        Self { kind, file: Some(file), bytes: Cow::Owned(bytes), symbols: None, licence: Licence::default() }
+    }
+
+    /// A mod's module of a kind, if the search path has one.
+    pub(crate) fn find(kind: ModuleKind, common: &mut Common) -> Result<Option<Self>, LoadError> {
+        let Some(found) = common.module_file(kind) else { return Ok(None) };
+        let vfs = common.vfs.clone();
+        let bytes = vfs.read_located(&found).map_err(LoadError::Unreadable)?;
+        if bytes.starts_with(DEBIAN_STUB) {
+            return Ok(None);
+        }
+        let source = Self::new(kind, found.to_string(), bytes);
+        let licence = common.license(&found, &source.bytes).map_err(|cause| LoadError::refused(&source, cause))?;
+        // The names of another place's QVM would mislead.
+        let map = vfs.locate_first(&[&format!("vm/{}.map", module_stem(kind))]).filter(|map| map.place == found.place);
+        let symbols = map.and_then(|map| vfs.read_located(&map).ok()).map(|bytes| text::decode_file(&bytes));
+        Ok(Some(Self { symbols, licence, ..source }))
+    }
+
+    /// Whether it is one of the engine's own.
+    pub fn is_stock(&self) -> bool {
+        self.file.is_none()
     }
 
     /// Which module it is for.
@@ -75,14 +93,15 @@ impl Source {
         self.file.clone().unwrap_or_else(|| format!("the stock {} module", self.kind))
     }
 
-    /// Notes for `vminfo` that the module has started, and says so unless it is the stock one.
+    /// Gives the module its permissions as it starts, and says so unless it is the stock one.
     pub fn announce(&self, common: &mut Common) {
         let form = match (self.is_wasm(), self.is_legacy()) {
             (false, _) => "QVM bytecode, translated",
             (true, true) => "core WebAssembly, with the legacy interface",
             (true, false) => "a WebAssembly component",
         };
-        common.module_started(self.kind, format!("{}: {form}, {} kB", self.name(), self.bytes.len() / 1000));
+        let description = format!("{}: {form}, {} kB", self.name(), self.bytes.len() / 1000);
+        common.module_started(self.kind, description, self.licence.clone());
         if let Some(file) = &self.file {
             common.println(format_args!("Running {file}"));
         }
@@ -97,30 +116,6 @@ impl StockModules {
             ModuleKind::Cgame => self.cgame,
             ModuleKind::Ui => self.ui,
         };
-        Source { file: None, kind, bytes: Cow::Borrowed(bytes), symbols: None }
-    }
-
-    /// The module that should run: the first on the search path, unless that is OpenArena's own.
-    pub fn choose(&self, kind: ModuleKind, vfs: &Vfs) -> Result<Source, LoadError> {
-        let stem = match kind {
-            ModuleKind::Game => "qagame",
-            ModuleKind::Cgame => "cgame",
-            ModuleKind::Ui => "ui",
-        };
-        let (wasm, bytecode) = (format!("vm/{stem}.wasm"), format!("vm/{stem}.qvm"));
-        let found = vfs.locate_first(&[&wasm, &bytecode]);
-        let Some(found) =
-            found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
-        else {
-            return Ok(self.source(kind));
-        };
-        let bytes = vfs.read_located(&found).map_err(LoadError::Unreadable)?;
-        if bytes.starts_with(DEBIAN_STUB) {
-            return Ok(self.source(kind));
-        }
-        // The names of another place's QVM would mislead.
-        let map = vfs.locate_first(&[&format!("vm/{stem}.map")]).filter(|map| map.place == found.place);
-        let symbols = map.and_then(|map| vfs.read_located(&map).ok()).map(|bytes| text::decode_file(&bytes));
-        Ok(Source { symbols, ..Source::new(kind, format!("{} in {}", found.name, found.place), bytes) })
+        Source { file: None, kind, bytes: Cow::Borrowed(bytes), symbols: None, licence: Licence::default() }
     }
 }

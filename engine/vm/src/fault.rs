@@ -9,6 +9,9 @@ use crate::Source;
 /// A module's own message can be as long as its memory.
 const MAX_CAUSE_BYTES: usize = 1000;
 
+/// Lines of a backtrace, counting inlined calls.
+const MAX_FRAMES: usize = 64;
+
 /// Why a module did not load.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -45,6 +48,8 @@ pub struct Fault {
     pub cause: String,
     /// The module's functions, innermost first, with file and line where it has them.
     pub backtrace: Vec<String>,
+    /// How the operator could raise the limit that it passed, if it did.
+    pub remedy: Option<String>,
 }
 
 impl Fault {
@@ -61,13 +66,16 @@ impl Fault {
                 .flat_map(describe)
                 .filter(|line| !is_plumbing(line))
                 .map(shorten)
+                .take(MAX_FRAMES)
                 .collect(),
+            remedy: None,
         }
     }
 
-    /// The backtrace as indented lines, for the console.
+    /// The backtrace and the remedy as indented lines, for the console.
     pub fn backtrace_text(&self) -> String {
-        self.backtrace.iter().map(|line| format!("    in {line}\n")).collect()
+        let remedy = self.remedy.iter().map(|remedy| format!("    {remedy}\n"));
+        self.backtrace.iter().map(|line| format!("    in {line}\n")).chain(remedy).collect()
     }
 }
 

@@ -1,13 +1,20 @@
 //! The compiler and its settings, shared by all modules in a process.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread;
+use std::time::Duration;
+
+use harena_common::{Common, Gauge};
+use harena_console::ModuleKind;
 
 use wasmtime::component::Component;
 use wasmtime::{Config, Engine, EngineWeak, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
-use crate::budget::TICK;
+use crate::budget::{TICK, time_gauge};
 use crate::cache::{Cache, Compiled};
+use crate::compiler::{self, Failure};
 use crate::{Limits, LoadError, Source, StockModules};
 
 /// The stock modules, with their line tables, are a few megabytes each.
@@ -20,8 +27,20 @@ const GUEST_STACK_BYTES: usize = 512 << 10;
 pub struct Runtime {
     pub(crate) engine: Engine,
     pub(crate) limits: Limits,
+    /// Counts with the engine's epoch, which only compiled code can read.
+    pub(crate) ticks: Arc<AtomicU32>,
     stock: StockModules,
     cache: Cache,
+    /// The program that compiles all but the stock modules.
+    compiler: Option<PathBuf>,
+}
+
+/// A compiled module or component.
+pub struct Code<T> {
+    /// What to instantiate.
+    pub code: T,
+    /// Its size, and how long it took to compile or to read from the cache.
+    pub gauges: [Gauge; 2],
 }
 
 impl Runtime {
@@ -31,10 +50,23 @@ impl Runtime {
     pub fn new(stock: StockModules, limits: Limits, cache: Option<PathBuf>) -> Result<Self, LoadError> {
         let unusable = |cause: wasmtime::Error| LoadError::Unsupported(format!("{cause:#}"));
         let engine = Engine::new(&config()).map_err(unusable)?;
-        let weak = engine.weak();
-        let timer = thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak));
+        let ticks = Arc::default();
+        let (weak, counter) = (engine.weak(), Arc::clone(&ticks));
+        let timer = thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak, &counter));
         timer.map_err(|error| unusable(error.into()))?;
-        Ok(Self { engine, limits, stock, cache: Cache::new(cache) })
+        Ok(Self { engine, limits, ticks, stock, cache: Cache::new(cache), compiler: None })
+    }
+
+    /// Has mods compiled by `program`, which calls [`serve_as_compiler`](crate::serve_as_compiler). Without
+    /// one they are compiled in this process, and nothing limits the time and memory that that takes.
+    pub fn with_compiler(self, program: PathBuf) -> Self {
+        Self { compiler: Some(program), ..self }
+    }
+
+    /// The module that should run: the first on the search path, unless that is OpenArena's own. Fails if
+    /// it cannot be read, or the policy does not let it run.
+    pub fn choose(&self, kind: ModuleKind, common: &mut Common) -> Result<Source, LoadError> {
+        Ok(Source::find(kind, common)?.unwrap_or_else(|| self.stock.source(kind)))
     }
 
     /// The modules that stand in when the search path has none.
@@ -48,32 +80,45 @@ impl Runtime {
     }
 
     /// Compiles `wasm`, the core module that `source` is or was translated to.
-    pub fn compile_core(&self, source: &Source, wasm: &[u8]) -> Result<Module, LoadError> {
+    pub fn compile_core(&self, source: &Source, wasm: &[u8]) -> Result<Code<Module>, LoadError> {
         match self.compile(source, wasm)? {
-            Compiled::Core(module) => Ok(module),
-            Compiled::Component(_) => Err(LoadError::refused(source, "it is a component, not a core module")),
+            (Compiled::Core(code), time) => Ok(Code { code, gauges: self.gauges(wasm, time) }),
+            _ => Err(LoadError::refused(source, "it is a component, not a core module")),
         }
     }
 
-    pub(crate) fn compile_component(&self, source: &Source) -> Result<Component, LoadError> {
+    pub(crate) fn compile_component(&self, source: &Source) -> Result<Code<Component>, LoadError> {
         match self.compile(source, source.bytes())? {
-            Compiled::Component(component) => Ok(component),
-            Compiled::Core(_) => Err(LoadError::refused(source, "it is a core module, not a component")),
+            (Compiled::Component(code), time) => Ok(Code { code, gauges: self.gauges(source.bytes(), time) }),
+            _ => Err(LoadError::refused(source, "it is a core module, not a component")),
         }
     }
 
-    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<Compiled, LoadError> {
+    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<(Compiled, Duration), LoadError> {
         if wasm.len() > MAX_MODULE_BYTES {
             return Err(LoadError::refused(
                 source,
                 format!("it is larger than {} MiB", MAX_MODULE_BYTES >> 20),
             ));
         }
-        self.cache.compile(&self.engine, wasm).map_err(|cause| LoadError::refused(source, cause))
+        let here = |outcome: wasmtime::Result<_>| outcome.map_err(|error| Failure::Module(format!("{error:#}")));
+        let outcome = self.cache.get(&self.engine, wasm, || match &self.compiler {
+            _ if source.is_stock() => here(compiler::compile_trusted(&self.engine, wasm)),
+            Some(program) => compiler::compile_apart(program, wasm, self.limits.compile_time),
+            None => here(compiler::compile_here(&self.engine, wasm)),
+        });
+        outcome.map_err(|cause| LoadError::refused(source, cause))
+    }
+
+    fn gauges(&self, wasm: &[u8], compiling: Duration) -> [Gauge; 2] {
+        [
+            Gauge::bytes("module size", (wasm.len(), MAX_MODULE_BYTES)),
+            time_gauge("compile time", compiling, self.limits.compile_time),
+        ]
     }
 }
 
-fn config() -> Config {
+pub(crate) fn config() -> Config {
     // What rustc and clang emit, and no more: each further proposal is more compiler to trust.
     let features = WasmFeatures::WASM2.difference(WasmFeatures::GC_TYPES)
         | WasmFeatures::EXTENDED_CONST
@@ -91,8 +136,9 @@ fn config() -> Config {
 }
 
 /// Interrupts running code at intervals, for as long as the engine lives.
-fn tick(engine: &EngineWeak) {
+fn tick(engine: &EngineWeak, ticks: &AtomicU32) {
     while engine.upgrade().map(|engine| engine.increment_epoch()).is_some() {
+        ticks.fetch_add(1, Ordering::Relaxed);
         thread::sleep(TICK);
     }
 }

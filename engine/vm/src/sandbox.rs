@@ -1,14 +1,17 @@
 //! What both front ends stand on: a module's store, its budget, and the lending of engine state.
 
 use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
-use harena_common::Common;
-use wasmtime::Store;
+use harena_common::{Common, Gauge};
+use wasmtime::{Store, UpdateDeadline};
 use wasmtime::error::Context as _;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Exceeded};
 use crate::host::{Checked, Violation};
-pub use crate::services::{FileError, Services, open_to_write, read_file};
+pub use crate::services::Services;
 use crate::{Fault, Lendable, LoadError, Runtime, Source};
 
 /// The most that a component may hand over in one syscall, which is also the largest file it can write.
@@ -19,6 +22,8 @@ const MAX_SYSCALL_BYTES: usize = 16 << 20;
 pub struct Sandbox<H: ?Sized + 'static, L: 'static> {
     name: String,
     store: Store<Context<H, L>>,
+    /// What is yet to be noted for `vminfo`.
+    gauges: Vec<Gauge>,
 }
 
 /// What a module's imports work on.
@@ -27,6 +32,9 @@ pub struct Context<H: ?Sized, L> {
     pub local: L,
     services: Services,
     budget: Budget,
+    ticks: Arc<AtomicU32>,
+    /// The tick at which its time was last checked.
+    checked_at: u32,
     loan: Option<(Box<Common>, Box<H>)>,
 }
 
@@ -46,24 +54,29 @@ pub struct Engine<'a, H: ?Sized, L> {
 pub type Casts<T, H> = (fn(Box<T>) -> Box<H>, fn(Box<H>) -> Box<dyn Any>);
 
 impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
-    /// Makes a store under the runtime's limits, in which `instantiate` starts the module.
+    /// Makes a store under the module's limits, in which `instantiate` starts it. `gauges` are for `vminfo`.
     pub fn new<T>(
         runtime: &Runtime,
         source: &Source,
+        gauges: &[Gauge],
         local: L,
         instantiate: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<T>,
     ) -> Result<(Self, T), LoadError> {
-        let (services, budget) = (Services::new(source.kind()), Budget::new(runtime.limits));
-        let mut store = Store::new(&runtime.engine, Context { local, services, budget, loan: None });
+        let (services, budget) = (Services::new(source.kind()), Budget::new(runtime.limits.granting(&source.licence.granted)));
+        let context = Context { local, services, budget, ticks: runtime.ticks.clone(), checked_at: 0, loan: None };
+        let mut store = Store::new(&runtime.engine, context);
         store.limiter(|context| &mut context.budget);
-        store.epoch_deadline_callback(|mut store| store.data_mut().budget.tick());
+        store.epoch_deadline_callback(|mut store| store.data_mut().charge().map(|()| UpdateDeadline::Continue(1)));
         store.set_epoch_deadline(1);
         store.set_hostcall_fuel(MAX_SYSCALL_BYTES);
         let instance = instantiate(&mut store).map_err(|error| {
-            let cause = Fault::new("", &error).cause;
+            let mut cause = Fault::new("", &error).cause;
+            if let Some(Exceeded { want, .. }) = error.downcast_ref() {
+                cause += &format!("; {} in the policy allows more", want.as_toml());
+            }
             LoadError::refused(source, format!("it does not work as a {} module: {cause}", source.kind()))
         })?;
-        Ok((Self { name: source.name(), store }, instance))
+        Ok((Self { name: source.name(), store, gauges: gauges.to_vec() }, instance))
     }
 
     /// The store, to read between calls.
@@ -80,17 +93,28 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         call: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<R>,
     ) -> Result<R, Fault> {
         let context = self.store.data_mut();
+        let kind = context.services.kind;
+        let speaker = common.set_speaker(Some(kind));
+        context.budget.begin_call(starting, common.passes());
+        (context.services.waited, context.checked_at) = (Duration::ZERO, context.ticks.load(Ordering::Relaxed));
         context.loan = Some((common.lend(), erase(host.lend())));
-        context.budget.begin_call(starting);
         self.store.set_epoch_deadline(1);
 
         let result = call(&mut self.store);
 
-        let (lent_common, lent_host) =
-            self.store.data_mut().loan.take().expect("imports only borrow the loan");
+        let context = self.store.data_mut();
+        let (lent_common, lent_host) = context.loan.take().expect("imports only borrow the loan");
         common.restore(lent_common);
         host.restore(recover(lent_host).downcast().expect("the host keeps its type"));
-        result.map_err(|error| Fault::new(&self.name, &error))
+        common.set_speaker(speaker);
+        context.budget.end_call();
+        if let Some(gauges) = context.budget.take_gauges() {
+            gauges.into_iter().chain(self.gauges.drain(..)).for_each(|gauge| common.note_use(kind, gauge));
+        }
+        result.map_err(|error| {
+            let remedy = error.downcast_ref().map(|it: &Exceeded| common.how_to_grant(kind, &it.want));
+            Fault { remedy, ..Fault::new(&self.name, &error) }
+        })
     }
 }
 
@@ -103,12 +127,25 @@ impl<H: ?Sized, L> Context<H, L> {
         Ok(Engine { common, host, services, local })
     }
 
+    /// Stops a module that is out of time. Compiled code checks only at calls and loops, so every syscall must.
+    #[inline]
+    pub fn check_time(&mut self) -> wasmtime::Result<()> {
+        if self.ticks.load(Ordering::Relaxed) == self.checked_at { Ok(()) } else { self.charge() }
+    }
+
+    #[cold]
+    fn charge(&mut self) -> wasmtime::Result<()> {
+        self.checked_at = self.ticks.load(Ordering::Relaxed);
+        self.budget.tick(std::mem::take(&mut self.services.waited))
+    }
+
     /// Runs the body of the import `name`.
     pub(crate) fn syscall<R>(
         &mut self,
         name: &'static str,
         body: impl FnOnce(Engine<'_, H, L>) -> Checked<R>,
     ) -> wasmtime::Result<R> {
+        self.check_time()?;
         self.engine().and_then(body).context(name)
     }
 }

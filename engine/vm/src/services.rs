@@ -1,42 +1,12 @@
 //! The services that every kind of module has: cvars, commands and files, under the module's rights.
 
-use std::fs::File;
-use std::io::Write;
+use std::time::{Duration, Instant};
 
-use harena_common::Common;
-use harena_console::{CvarError, CvarFlags, CvarId, ModuleKind, Rights};
-use harena_vfs::VfsError;
+use harena_common::{Common, Denial, FileError, ModFile};
+use harena_console::{CvarError, CvarFlags, CvarId, ModuleKind, Rights, commands_in};
 
-/// Why a module could not read or write a file.
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    /// There is no such file.
-    #[error("there is no such file")]
-    NotFound,
-    /// The sandbox forbids it.
-    #[error("{0}")]
-    Denied(String),
-    /// The file is damaged or too large, or the system failed.
-    #[error("{0}")]
-    Failed(String),
-}
-
-impl From<VfsError> for FileError {
-    fn from(error: VfsError) -> Self {
-        match error {
-            VfsError::NotFound { .. } => Self::NotFound,
-            VfsError::Refused { .. } => Self::Denied(error.to_string()),
-            // The whole message names the host's folders, which a module must not learn.
-            VfsError::Read { file, cause, .. } | VfsError::Write { file, cause, .. } => {
-                Self::Failed(format!("{file}: {cause}"))
-            }
-            VfsError::TooLarge { file, size, .. } => {
-                Self::Failed(format!("{file}: {size} bytes is too large"))
-            }
-            VfsError::Skipped { cause, .. } => Self::Failed(cause.to_string()),
-        }
-    }
-}
+/// The most that one wait for the disk is charged, so that a module is not blamed for a busy one.
+const MAX_WAIT: Duration = Duration::from_millis(100);
 
 /// One module's standing with the engine.
 pub struct Services {
@@ -46,11 +16,13 @@ pub struct Services {
     cvars: Vec<(CvarId, Option<u64>)>,
     /// The version of the whole table when the module was last brought up to date.
     cvars_version: Option<u64>,
+    /// Time in which the disk, and not the processor, has worked for it since the budget last looked.
+    pub(crate) waited: Duration,
 }
 
 impl Services {
     pub(crate) fn new(kind: ModuleKind) -> Self {
-        Self { kind, cvars: Vec::new(), cvars_version: None }
+        Self { kind, cvars: Vec::new(), cvars_version: None, waited: Duration::ZERO }
     }
 
     /// What the module may do.
@@ -72,7 +44,8 @@ impl Services {
         flags: CvarFlags,
         help: &str,
     ) -> Result<usize, CvarError> {
-        let id = common.cvars.register(name, default, flags, help, self.rights())?;
+        let id = common.cvars.register(name, default, flags, help, self.rights());
+        let id = id.inspect_err(|error| _ = common.report_protected(error))?;
         let index = self.cvars.iter().position(|(known, _)| *known == id).unwrap_or_else(|| {
             self.cvars.push((id, None));
             self.cvars.len() - 1
@@ -80,6 +53,26 @@ impl Services {
         self.cvars[index].1 = None;
         self.cvars_version = None;
         Ok(index)
+    }
+
+    /// Checks each command of `text`. That happens again when it runs, but by then the module cannot be told.
+    pub(crate) fn check_commands(&self, common: &mut Common, text: &str) -> Result<(), Denial> {
+        commands_in(text).try_for_each(|args| common.check_command(self.rights(), args.name()))
+    }
+
+    /// Replaces a file, or adds to it.
+    pub(crate) fn write_file(&mut self, common: &mut Common, path: &str, data: &[u8], append: bool) -> Result<(), FileError> {
+        let mut file = common.open_for(self.kind, path, append)?;
+        file.write(common, data)?;
+        self.publish(common, &mut file)
+    }
+
+    /// Puts a file in the old one's place. Waiting for the disk counts against the module's time.
+    pub fn publish(&mut self, common: &mut Common, file: &mut ModFile) -> Result<(), FileError> {
+        let began = Instant::now();
+        let outcome = file.publish(common);
+        self.waited += began.elapsed().min(MAX_WAIT);
+        outcome
     }
 
     /// The registered cvars whose values the module has not been given yet.
@@ -94,26 +87,4 @@ impl Services {
         });
         changed.collect()
     }
-}
-
-/// A whole file, if a module may read it.
-pub fn read_file(common: &Common, path: &str) -> Result<Vec<u8>, FileError> {
-    common.vfs.check_module_read(path)?;
-    Ok(common.vfs.read(path)?)
-}
-
-pub(crate) fn write_file(common: &Common, path: &str, data: &[u8]) -> Result<(), FileError> {
-    common.vfs.check_module_write(path)?;
-    Ok(common.vfs.write(path, data)?)
-}
-
-/// A file that a module may write: at its end, or else emptied.
-pub fn open_to_write(common: &Common, path: &str, append: bool) -> Result<File, FileError> {
-    common.vfs.check_module_write(path)?;
-    Ok(if append { common.vfs.append(path) } else { common.vfs.create(path) }?)
-}
-
-pub(crate) fn append_to_file(common: &Common, path: &str, data: &[u8]) -> Result<(), FileError> {
-    let written = open_to_write(common, path, true)?.write_all(data);
-    written.map_err(|cause| FileError::Failed(format!("{path}: {cause}")))
 }

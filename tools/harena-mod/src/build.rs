@@ -90,6 +90,11 @@ pub fn build(source: &Path, out: &Path, report: &(dyn Fn(Progress) + Sync)) -> R
             file.display()
         )));
     }
+    // One from an earlier build must not go on asking.
+    let stale = files::read(&out.join(manifest::FILE)).and_then(|_| files::read(&source.join(manifest::FILE)));
+    if let Some(bytes) = manifest.for_engine.clone().or(stale.ok()) {
+        files::write(&out.join(manifest::FILE), &bytes)?;
+    }
     let build_one = |plan: &Plan| {
         let (module, sources) = build_module(&compiler, plan, report)
             .with_context(|| format!("cannot build the {} module", plan.kind))?;

@@ -1,17 +1,24 @@
 //! What a module file is, and whether the engine would load it.
 
+mod whole;
+
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use harena_console::ModuleKind;
+use harena_policy::Digest;
 use harena_vm::{Limits, LoadError, Runtime, StockModules};
 use wasmparser::{Parser, Payload};
 
+pub use self::whole::CheckedMod;
 use crate::{KINDS, file_stem, files};
 
-/// What [`check`] found. It prints as a few labelled lines.
+/// Loads modules as the engine would.
+pub struct Checker(Runtime);
+
+/// What [`Checker::module`] found. It prints as a few labelled lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Checked {
     /// The file's format, in words.
@@ -20,34 +27,45 @@ pub struct Checked {
     pub kind: Option<ModuleKind>,
     /// The file's size.
     pub bytes: usize,
+    /// What a policy pins it by.
+    pub digest: Digest,
     /// What it needs from the engine: interfaces for a component, and functions otherwise.
     pub imports: BTreeSet<String>,
     /// Why the engine would not load it, or `None` if it would.
     pub refusal: Option<String>,
 }
 
-/// Loads `file` as the engine would. Only a file that cannot be read is an error.
-pub fn check(file: &Path) -> Result<Checked> {
-    let bytes = files::read(file)?;
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let Outline { imports, exported_kind } = Outline::read(&bytes);
-    let named_kind =
-        KINDS.into_iter().find(|&kind| name.split(['.', '-', '_']).next() == Some(file_stem(kind)));
-    let kind = exported_kind.or(named_kind);
-    let mut checked = Checked { format: format(&bytes), kind, bytes: bytes.len(), imports, refusal: None };
+impl Checker {
+    /// `compiler` is as for [`Runtime::with_compiler`].
+    pub fn new(compiler: Option<PathBuf>) -> Result<Self> {
+        let runtime = Runtime::new(StockModules { game: &[], cgame: &[], ui: &[] }, Limits::default(), None)?;
+        Ok(Self(compiler.into_iter().fold(runtime, Runtime::with_compiler)))
+    }
 
-    // The engine goes by the name, whatever the file exports.
-    let loaded_as = named_kind.or(kind).unwrap_or(ModuleKind::Game);
-    let runtime = Runtime::new(StockModules { game: &[], cgame: &[], ui: &[] }, Limits::default(), None)?;
-    checked.refusal =
-        harena_legacy::check(&runtime, loaded_as, &name, bytes).err().map(|error| match error {
+    /// Loads the module in `file`. Only a file that cannot be read is an error.
+    pub fn module(&self, file: &Path) -> Result<Checked> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        Ok(self.load(&name, files::read(file)?))
+    }
+
+    fn load(&self, name: &str, bytes: Vec<u8>) -> Checked {
+        let Outline { imports, exported_kind } = Outline::read(&bytes);
+        let named_kind =
+            KINDS.into_iter().find(|&kind| name.split(['.', '-', '_']).next() == Some(file_stem(kind)));
+        let kind = exported_kind.or(named_kind);
+        let (format, size, digest) = (format(&bytes), bytes.len(), harena_common::digest(&bytes));
+
+        // The engine goes by the name, whatever the file exports.
+        let loaded_as = named_kind.or(kind).unwrap_or(ModuleKind::Game);
+        let refusal = harena_legacy::check(&self.0, loaded_as, name, bytes).err().map(|error| match error {
             LoadError::Refused { cause, .. } if Some(loaded_as) != kind && kind.is_some() => {
                 format!("its name is that of the {loaded_as} module: {cause}")
             }
             LoadError::Refused { cause, .. } => cause,
             other => other.to_string(),
         });
-    Ok(checked)
+        Checked { format, kind, bytes: size, digest, imports, refusal }
+    }
 }
 
 impl fmt::Display for Checked {
@@ -58,6 +76,7 @@ impl fmt::Display for Checked {
             None => writeln!(f, "module:  unknown; the engine looks for the names qagame, cgame and ui")?,
         }
         writeln!(f, "size:    {} bytes", self.bytes)?;
+        writeln!(f, "sha256:  {}", self.digest)?;
         let imports: Vec<String> = self.imports.iter().map(|name| printable(name)).collect();
         let imports = if imports.is_empty() { "none".to_owned() } else { imports.join("\n         ") };
         writeln!(f, "imports: {imports}")?;
@@ -152,7 +171,7 @@ mod tests {
     fn check_as(name: &str, bytes: &[u8]) -> Checked {
         let folder = tempfile::tempdir().unwrap();
         files::write(&folder.path().join(name), bytes).unwrap();
-        check(&folder.path().join(name)).unwrap()
+        Checker::new(None).unwrap().module(&folder.path().join(name)).unwrap()
     }
 
     fn module_that_imports(name: &str) -> Module {
@@ -165,7 +184,7 @@ mod tests {
     #[test]
     fn a_qvm_and_its_translation_load() {
         assert_eq!(
-            check_as("CGAME.QVM", &small_qvm()).to_string().lines().skip(1).collect::<Vec<_>>(),
+            check_as("CGAME.QVM", &small_qvm()).to_string().lines().skip(1).filter(|line| !line.starts_with("sha256")).collect::<Vec<_>>(),
             ["module:  cgame", "size:    52 bytes", "imports: env.syscall", "loads:   yes"]
         );
         let wasm = check_as("other.wasm", &harena_qvm::translate(&small_qvm(), None).unwrap());
@@ -184,7 +203,8 @@ mod tests {
             let checked = check_as("qagame.wasm", bytes);
             assert!(checked.format == format && checked.refusal.is_some(), "{checked}");
         }
-        assert!(check(Path::new("no such file")).unwrap_err().to_string().contains("no such file"));
+        let missing = Checker::new(None).unwrap().module(Path::new("no such file"));
+        assert!(missing.unwrap_err().to_string().contains("no such file"));
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Builds, translates and checks mods: the work behind the `harena-mod` command.
 //!
 //! [`build`] compiles a Quake III mod's C source to the legacy interface, [`translate`] does the same for
-//! its bytecode, and [`check`] says whether the engine would load a module. This crate never calls a module,
-//! and knows no server or client.
+//! its bytecode, and a [`Checker`] says whether the engine would load a mod and what it asks for. This
+//! crate never calls a module, and knows no server or client.
 
 mod build;
 mod check;
@@ -12,24 +12,16 @@ mod translate;
 use std::path::Path;
 
 use anyhow::Result;
+use harena_common::module_stem as file_stem;
 use harena_console::ModuleKind;
 
 pub use build::{Built, DEFAULT_OUTPUT, Progress, build};
-pub use check::{Checked, check};
+pub use check::{Checked, CheckedMod, Checker};
 pub use translate::translate;
 
-const KINDS: [ModuleKind; 3] = [ModuleKind::Game, ModuleKind::Cgame, ModuleKind::Ui];
+const KINDS: [ModuleKind; 3] = ModuleKind::ALL;
 
 /// Makes the component `out` from a core module that was built with the Rust SDK.
 pub fn wrap(core: &Path, out: &Path) -> Result<()> {
     files::write(out, &harena_module_build::wrap(core)?)
-}
-
-/// What the engine calls a module's file, without the extension.
-fn file_stem(kind: ModuleKind) -> &'static str {
-    match kind {
-        ModuleKind::Game => "qagame",
-        ModuleKind::Cgame => "cgame",
-        ModuleKind::Ui => "ui",
-    }
 }

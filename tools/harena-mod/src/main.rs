@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use harena_mod::Progress;
+use harena_mod::{Checker, Progress};
 
 /// Builds, translates and checks mods for Harena
 #[derive(Parser)]
@@ -27,10 +27,10 @@ enum Command {
         #[arg(short, long)]
         out: Option<PathBuf>,
     },
-    /// Describe a module, and say whether the engine loads it. The exit status is 0 if it does
+    /// Describe a mod and what it asks for, and say whether the engine loads it. The exit status is 0 if it does
     Check {
-        /// A component, a core module or a QVM
-        file: PathBuf,
+        /// A mod's folder, a pak, a mod.toml, or one module
+        path: PathBuf,
     },
     /// Turn what cargo built with the Rust SDK into a module for the engine
     Wrap {
@@ -43,6 +43,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(status) = harena_vm::serve_as_compiler() {
+        return status;
+    }
     let outcome = match Command::parse() {
         Command::Build { dir, out } => {
             build(&dir, &out.unwrap_or_else(|| dir.join(harena_mod::DEFAULT_OUTPUT)))
@@ -50,7 +53,7 @@ fn main() -> ExitCode {
         Command::Translate { qvm, out } => {
             translate(&qvm, &out.unwrap_or_else(|| qvm.with_extension("wasm")))
         }
-        Command::Check { file } => check(&file),
+        Command::Check { path } => check(&path),
         Command::Wrap { core, out } => harena_mod::wrap(&core, &out),
     };
     match outcome {
@@ -70,10 +73,10 @@ fn translate(qvm: &Path, out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn check(file: &Path) -> Result<()> {
-    let checked = harena_mod::check(file)?;
+fn check(path: &Path) -> Result<()> {
+    let checked = Checker::new(Some(harena_vm::this_program()?))?.any(path)?;
     println!("{checked}");
-    ensure!(checked.refusal.is_none(), "the engine would not load {}", file.display());
+    ensure!(checked.is_sound(), "the engine would not take {} as it is", path.display());
     Ok(())
 }
 

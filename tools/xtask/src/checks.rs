@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::setup::{self, WASM_TARGET};
 use crate::workspace::{Workspace, announce, run};
-use crate::{packages, source};
+use crate::{packages, python_tools, source};
 
 /// The tools that compare Harena with ioquake3, relative to the repository. They are optional.
 const PEERS: &str = "../shared/peers";
@@ -31,7 +31,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     let mut steps = Steps::default();
 
     steps.run("Set-up", || install_tools(workspace, peers.is_some(), probes.is_some()))?;
-    steps.run("Real mods", || source::fetch(workspace))?;
+    steps.run("Real mods and tools", || fetch_peers(workspace))?;
     steps.run("Formatting", || cargo("fmt --all --check"))?;
     steps.run("Build", || setup::build(workspace))?;
     steps.run("Game data", || setup::game_data(workspace))?;
@@ -42,6 +42,11 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
              -p harena-game -p harena-cgame -p harena-ui -p harena-test-mods --features export -- -D warnings"
         ))
     })?;
+    steps.run("Lints for the fuzzers", || {
+        cargo("fmt --check --manifest-path tools/fuzz/Cargo.toml")?;
+        let mut clippy = workspace.cargo("clippy --manifest-path tools/fuzz/Cargo.toml --all-targets -- -D warnings");
+        run(clippy.env("CARGO_TARGET_DIR", workspace.target.join("fuzz")))
+    })?;
     steps.run("Tests", || cargo("test --release --workspace --no-fail-fast"))?;
     if let Some(probes) = &probes {
         steps.run("Probes as bytecode", || compare_bytecode(workspace, probes))?;
@@ -49,6 +54,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     }
     if let Some(peers) = &peers {
         steps.run("Pictures beside ioquake3", || compare_pictures(workspace, peers))?;
+        steps.run("Their client, our server", || crossplay(workspace, peers, "--server", "harena-server"))?;
+        steps.run("Our client, their server", || crossplay(workspace, peers, "--client", "harena"))?;
     }
 
     announce("All checks passed");
@@ -56,6 +63,12 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
         println!("    {name:<26}{:>7.1} s", time.as_secs_f32());
     }
     Ok(())
+}
+
+/// Fetches the outside programs that tests build or run.
+pub fn fetch_peers(workspace: &Workspace) -> Result<()> {
+    source::fetch(workspace)?;
+    python_tools::install(workspace)
 }
 
 impl Steps {
@@ -88,7 +101,7 @@ fn install_tools(workspace: &Workspace, with_peers: bool, with_probes: bool) -> 
 }
 
 fn compare_bytecode(workspace: &Workspace, probes: &Path) -> Result<()> {
-    run(compare_answers(workspace, probes).arg("edges"))
+    run(compare_answers(workspace, probes).args(["edges", "faults"]))
 }
 
 fn compare_c(workspace: &Workspace, probes: &Path) -> Result<()> {
@@ -102,6 +115,14 @@ fn compare_answers(workspace: &Workspace, probes: &Path) -> Command {
     compare.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
     compare.arg("--engine").arg(workspace.binary("harena-server")).args(PROBE_MODES);
     compare
+}
+
+/// A round in real time depends on the machine's load, so it gets a second try.
+fn crossplay(workspace: &Workspace, peers: &Path, side: &str, program: &str) -> Result<()> {
+    let mut crossplay = Command::new(peers.join("crossplay"));
+    crossplay.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    crossplay.arg(side).arg(workspace.binary(program));
+    run(&mut crossplay).or_else(|_| run(&mut crossplay))
 }
 
 fn compare_pictures(workspace: &Workspace, peers: &Path) -> Result<()> {

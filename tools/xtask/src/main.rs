@@ -5,6 +5,7 @@
 mod checks;
 mod offscreen;
 mod packages;
+mod python_tools;
 mod setup;
 mod source;
 mod workspace;
@@ -23,7 +24,7 @@ usage: cargo xtask COMMAND
     play [ENGINE ARGUMENTS]   Install what is missing, build, and start the game
     test                      Install what is missing, build, and run every check
     bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks
-    source                    Fetch the real mods that some tests build and play";
+    source                    Fetch the real mods and tools that some tests use";
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
@@ -45,7 +46,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
             bail!("test takes no arguments; for one test, run: cargo test --release --workspace NAME")
         }
         Some("bench") => bench(&Workspace::locate()?, rest),
-        Some("source") if rest.is_empty() => source::fetch(&Workspace::locate()?),
+        Some("source") if rest.is_empty() => checks::fetch_peers(&Workspace::locate()?),
         Some("source") => bail!("source takes no arguments"),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

@@ -25,9 +25,10 @@ pub(super) fn set(common: &mut Common, Command { args, rights }: &Command, flags
     if args.len() == 2 {
         show(common, name, *rights);
     } else if assign(common, name, &args.rest(2), *rights)
+        && !common.cvars.get(name, *rights).is_some_and(|cvar| cvar.flags().contains(flags))
         && let Err(error) = common.cvars.add_flags(name, flags, *rights)
     {
-        common.warn(error);
+        complain(common, &error);
     }
 }
 
@@ -49,7 +50,7 @@ pub(super) fn reset_all(common: &mut Common, Command { rights, .. }: &Command) {
 pub(super) fn unset(common: &mut Common, Command { args, rights }: &Command) {
     match common.cvars.unset(args.get(1), *rights) {
         Ok(()) | Err(CvarError::Unknown(_)) => {}
-        Err(error) => common.warn(error),
+        Err(error) => complain(common, &error),
     }
 }
 
@@ -94,8 +95,8 @@ pub(super) fn shown_text(cvar: &Cvar) -> &str {
 
 /// Sets a cvar, and says whether that worked.
 fn assign(common: &mut Common, name: &str, value: &str, rights: Rights) -> bool {
-    let outcome = common.cvars.set(name, value, rights);
-    if !report(common, name, outcome) {
+    let outcome = common.set_cvar(name, value, rights, false);
+    if matches!(outcome, Err(CvarError::Protected { .. })) || !report(common, name, outcome) {
         return false;
     }
     if let Some(cvar) = common.cvars.get(name, rights)
@@ -114,9 +115,15 @@ fn report(common: &mut Common, name: &str, outcome: Result<SetOutcome, CvarError
             common.println(format_args!("{name} will be changed upon restarting."));
         }
         Ok(_) => {}
-        Err(error) => common.warn(error),
+        Err(error) => complain(common, error),
     }
     outcome.is_ok()
+}
+
+fn complain(common: &mut Common, error: &CvarError) {
+    if !common.report_protected(error) {
+        common.warn(error);
+    }
 }
 
 /// Admin tools parse the first line, so its form is ioquake3's.

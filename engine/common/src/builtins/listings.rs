@@ -1,6 +1,6 @@
 //! Commands that list cvars, commands and files.
 
-use harena_console::{Command, CvarFlags, ModuleKind, Rights};
+use harena_console::{Command, CvarFlags, Rights};
 use harena_vfs::PlaceKind;
 
 use super::cvars::shown_text;
@@ -52,13 +52,6 @@ pub(super) fn dir(common: &mut Common, Command { args, .. }: &Command) {
     let mut names = common.vfs.list(args.get(1), args.get(2));
     names.sort_by_cached_key(|name| name.to_ascii_lowercase());
     print_list(common, names, "files");
-}
-
-pub(super) fn modules(common: &mut Common, _: &Command) {
-    for kind in [ModuleKind::Game, ModuleKind::Cgame, ModuleKind::Ui] {
-        let description = common.modules.get(&kind).map_or("not running", String::as_str);
-        common.println(format!("{:6} {description}", kind.to_string()));
-    }
 }
 
 pub(super) fn which(common: &mut Common, Command { args, .. }: &Command) {

@@ -46,7 +46,7 @@ fn a_cvar_runs_with_its_last_writers_rights() {
     let mut run = Disk::new().start(&[]);
     run.send("set trap \"wait; set rconPassword theirs; rcon status; quit\"", GAME);
     let printed = run.type_in("vstr trap");
-    assert!(printed.contains("rconPassword is protected from the game module"), "{printed}");
+    assert!(printed.contains("the game module may not use the cvar rconpassword"), "{printed}");
     assert!(run.passed_on.is_empty() && !run.common.quit_requested());
 
     run.type_in("set nextmap \"quit; echo too late\"");

@@ -55,6 +55,9 @@ impl Cvars {
         };
         let flags = flags.intersection(CvarFlags::all()).difference(ENGINE_ONLY);
         check_text(name, default, flags)?;
+        if found.is_some_and(|id| self[id].owner < Owner::Module) {
+            self.check_room_for_text(name, default, rights)?;
+        }
         let id = found.map_or_else(|| self.create(name, default, CvarFlags::empty(), rights), Ok)?;
 
         let cvar = &mut self.slots[id.0];
@@ -91,6 +94,7 @@ impl Cvars {
     /// Undoes what modules have set and registered, so that one mod's cvars do not pass to the next.
     /// What the operator has set stays.
     pub fn forget_modules(&mut self) {
+        self.granted.clear();
         for id in self.ids() {
             let cvar = &mut self.slots[id.0];
             if cvar.flags.contains(CvarFlags::NORESTART) || cvar.name.eq_ignore_ascii_case(policy::GAME_CVAR)

@@ -208,3 +208,29 @@ fn names_values_and_their_number_are_limited() {
     assert_eq!(made, MAX_CVARS);
     assert!(cvars.set("still_room", &"é".repeat(8191), Operator).is_ok());
 }
+
+#[test]
+fn a_module_that_fills_its_share_starves_neither_another_nor_its_successor() {
+    let [game, ui] = [ModuleKind::Game, ModuleKind::Ui].map(Rights::Module);
+    let mut cvars = Cvars::new();
+    for round in 0..6 {
+        let made = (0..).take_while(|n| cvars.set(&format!("junk{round}_{n}"), "1", game).is_ok()).count();
+        assert_eq!(made, MAX_CVARS);
+        assert!(cvars.set(&format!("menu{round}"), "1", ui).is_ok());
+        cvars.evict_hoard(game);
+    }
+    assert!(cvars.slots.len() <= 4 * MAX_CVARS && cvars.get("menu0", ui).is_some());
+    let long = (0..).find_map(|n| cvars.set(&format!("long{n}"), &"x".repeat(8000), game).err());
+    assert!(matches!(long, Some(CvarError::TooMuchText(_))));
+}
+
+#[test]
+fn a_granted_cvar_is_open_to_that_module_until_the_mod_changes() {
+    let [game, ui] = [ModuleKind::Game, ModuleKind::Ui].map(Rights::Module);
+    let mut cvars = Cvars::new();
+    cvars.set("rconPassword", "secret", Operator).unwrap();
+    cvars.grant(ModuleKind::Game, ["rconpassword".to_owned()].into());
+    assert!(cvars.get("RconPassword", game).is_some() && cvars.get("rconPassword", ui).is_none());
+    cvars.forget_modules();
+    assert!(cvars.set("rconPassword", "x", game).is_err());
+}

@@ -77,7 +77,7 @@ impl<W: World> Trap<'_, W> {
 
     /// Sets the cvar that the first argument names.
     pub fn set_named_cvar(&mut self, value: &str) -> Checked {
-        if let Err(error) = self.common.cvars.force(&self.string(0)?, value, self.services.rights()) {
+        if let Err(error) = self.common.set_cvar(&self.string(0)?, value, self.services.rights(), true) {
             self.refused(&error);
         }
         Ok(())
@@ -100,11 +100,14 @@ impl<W: World> Trap<'_, W> {
     }
 
     /// The cvar that the first argument names, if the module may see it.
-    pub fn named_cvar(&self) -> Checked<Option<&Cvar>> {
-        Ok(self.common.cvars.get(&self.string(0)?, self.services.rights()))
+    pub fn named_cvar(&mut self) -> Checked<Option<&Cvar>> {
+        Ok(self.common.read_cvar(&self.string(0)?, self.services.rights()))
     }
 
     fn refused(&mut self, error: &CvarError) {
-        self.common.debug(format_args!("{}: {error}", self.services.rights()));
+        match error {
+            CvarError::TooMany(_) | CvarError::TooMuchText(_) => self.common.warn(error),
+            _ => self.common.debug(format_args!("{}: {error}", self.services.rights())),
+        }
     }
 }

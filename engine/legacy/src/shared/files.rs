@@ -1,11 +1,10 @@
 //! Files, by handle.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{Seek, SeekFrom};
 
+use harena_common::{FileError, Gauge, ModFile};
 use harena_formats::text;
 use harena_vm::host::{Checked, Violation};
-use harena_vm::sandbox::{self, FileError};
 
 use crate::module::World;
 use crate::trap::Trap;
@@ -21,7 +20,7 @@ pub(super) struct Files(Vec<Option<Open>>);
 
 enum Open {
     Reading { bytes: Vec<u8>, position: usize, packed: bool },
-    Writing(File),
+    Writing(ModFile),
 }
 
 impl Files {
@@ -63,13 +62,13 @@ impl<W: World> Trap<'_, W> {
     pub fn file_open(&mut self) -> Checked<i32> {
         let path = self.string(0)?;
         let opened = match self.word(2) {
-            0 => sandbox::read_file(self.common, &path).map(|bytes| {
+            0 => self.common.read_for(self.services.kind, &path).map(|bytes| {
                 let packed =
                     self.common.vfs.locate_first(&[&path]).is_some_and(|at| at.place.checksum().is_some());
                 Open::Reading { bytes, position: 0, packed }
             }),
             1..=3 if !self.flag(1) => return Ok(-1),
-            mode @ 1..=3 => sandbox::open_to_write(self.common, &path, mode > 1).map(Open::Writing),
+            mode @ 1..=3 => self.common.open_for(self.services.kind, &path, mode > 1).map(Open::Writing),
             other => return Err(Violation(format!("{other} is not a way to open a file"))),
         };
         let length = opened.as_ref().map_or(0, |open| open.held() as i32);
@@ -78,11 +77,8 @@ impl<W: World> Trap<'_, W> {
             return Ok(if opened.is_ok() { length.max(1) } else { 0 });
         }
         let handle = opened.and_then(|open| self.shared.files.add(open));
-        if let Err(error @ (FileError::Denied(_) | FileError::Failed(_))) = &handle
-            && !path.is_empty()
-        {
-            self.common.warn(format_args!("{}: {error}", self.services.rights()));
-        }
+        handle.as_ref().inspect_err(|error| self.report(error)).ok();
+        self.note_files();
         self.memory.write(self.word(1), handle.as_ref().unwrap_or(&0))?;
         Ok(handle.map_or(-1, |_| length))
     }
@@ -102,17 +98,46 @@ impl<W: World> Trap<'_, W> {
         let [address, length, handle] = self.words();
         if let Some(slot) = self.shared.files.get(handle)?
             && let Some(Open::Writing(file)) = slot
-            && let Err(error) = file.write_all(self.memory.bytes(address, length)?)
+            && let Err(error) = file.write(self.common, self.memory.bytes(address, length)?)
         {
+            // What follows would leave a gap, so the file is closed.
             *slot = None;
-            self.common.warn(format_args!("a file of {} is closed: {error}", self.services.rights()));
+            self.report(&error);
         }
         Ok(())
     }
 
     pub fn file_close(&mut self) -> Checked {
-        self.shared.files.get(self.word(0))?.map(Option::take);
+        if let Some(Open::Writing(mut file)) = self.shared.files.get(self.word(0))?.and_then(Option::take) {
+            self.services.publish(self.common, &mut file).unwrap_or_else(|error| self.report(&error));
+        }
+        self.note_files();
         Ok(())
+    }
+
+    /// Gives their names to the new files that a returning module keeps open, as it does a log.
+    pub fn publish_files(&mut self) {
+        for place in 0..self.shared.files.0.len() {
+            if let Some(Open::Writing(file)) = &mut self.shared.files.0[place]
+                && file.is_draft()
+                && let Err(error) = self.services.publish(self.common, file)
+            {
+                self.shared.files.0[place] = None;
+                self.report(&error);
+            }
+        }
+    }
+
+    pub fn note_files(&mut self) {
+        let open = self.shared.files.0.iter().flatten().count();
+        self.common.note_use(self.services.kind, Gauge::count("open files", (open, MAX_OPEN)));
+    }
+
+    /// An old mod is only told that it failed. A denial has been logged already.
+    fn report(&mut self, error: &FileError) {
+        if let FileError::Failed(cause) = error {
+            self.common.warn(format_args!("{}: {cause}", self.services.rights()));
+        }
     }
 
     /// A handle, an offset, and what that counts from: here, the end or the start. Answers -1 if it
@@ -126,7 +151,7 @@ impl<W: World> Trap<'_, W> {
             other => return Err(Violation(format!("{other} is not a place to seek from"))),
         };
         let answer = match self.shared.files.get(handle)? {
-            Some(Some(Open::Writing(file))) => file.seek(to).ok().map(|_| 0),
+            Some(Some(Open::Writing(file))) => file.seek(to).ok().map(|()| 0),
             Some(Some(Open::Reading { bytes, position, packed })) => {
                 let mut cursor = std::io::Cursor::new(&bytes[..]);
                 cursor.set_position(*position as u64);

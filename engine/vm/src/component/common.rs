@@ -1,12 +1,12 @@
 //! The interfaces of every world: `system`, `cvars`, `commands` and `files`.
 
-use harena_console::CvarFlags;
+use harena_common::FileError;
+use harena_console::{CvarError, CvarFlags};
 use harena_formats::text::narrow;
 use wasmtime::{Result, format_err};
 
 use super::bindings::{commands, cvars, files, system};
 use crate::sandbox::{Context, Engine};
-use crate::services::{self, FileError};
 
 impl<H: ?Sized, L> system::Host for Context<H, L> {
     fn print(&mut self, text: String) -> Result<()> {
@@ -18,6 +18,22 @@ impl<H: ?Sized, L> system::Host for Context<H, L> {
 
     fn milliseconds(&mut self) -> Result<i32> {
         self.syscall("milliseconds", |engine| Ok(engine.common.now()))
+    }
+
+    fn local_time(&mut self) -> Result<system::DateTime> {
+        self.syscall("local-time", |engine| {
+            let date = engine.common.date();
+            Ok(system::DateTime {
+                year: date.year(),
+                month: date.month().cast_unsigned(),
+                day: date.day().cast_unsigned(),
+                weekday: date.weekday().to_sunday_zero_offset().cast_unsigned(),
+                hour: date.hour().cast_unsigned(),
+                minute: date.minute().cast_unsigned(),
+                second: date.second().cast_unsigned(),
+                unix: date.timestamp().as_second(),
+            })
+        })
     }
 
     fn fail(&mut self, message: String) -> Result<()> {
@@ -41,7 +57,7 @@ impl<H: ?Sized, L> cvars::Host for Context<H, L> {
                 cvar_flags(flags),
                 &narrow(help),
             );
-            Ok(id.map(|id| id as u32).map_err(|error| cvars::CvarError::Refused(error.to_string())))
+            Ok(id.map(|id| id as u32).map_err(Into::into))
         })
     }
 
@@ -54,15 +70,24 @@ impl<H: ?Sized, L> cvars::Host for Context<H, L> {
 
     fn get(&mut self, name: String) -> Result<Option<String>> {
         self.syscall("get", |Engine { common, services, .. }| {
-            Ok(common.cvars.get(&narrow(name), services.rights()).map(|cvar| cvar.text().to_owned()))
+            Ok(common.read_cvar(&narrow(name), services.rights()).map(|cvar| cvar.text().to_owned()))
         })
     }
 
     fn set(&mut self, name: String, value: String) -> Result<Result<(), cvars::CvarError>> {
         self.syscall("set", |Engine { common, services, .. }| {
-            let outcome = common.cvars.force(&narrow(name), &narrow(value), services.rights());
-            Ok(outcome.map(drop).map_err(|error| cvars::CvarError::Refused(error.to_string())))
+            let outcome = common.set_cvar(&narrow(name), &narrow(value), services.rights(), true);
+            Ok(outcome.map(drop).map_err(Into::into))
         })
+    }
+}
+
+impl From<CvarError> for cvars::CvarError {
+    fn from(error: CvarError) -> Self {
+        match error {
+            CvarError::Protected { .. } => Self::Denied(error.to_string()),
+            _ => Self::Refused(error.to_string()),
+        }
     }
 }
 
@@ -89,7 +114,11 @@ impl<H: ?Sized, L> commands::Host for Context<H, L> {
 
     fn run(&mut self, text: String) -> Result<Result<(), commands::CommandError>> {
         self.syscall("run", |Engine { common, services, .. }| {
-            let outcome = common.buffer.append(&narrow(text), services.rights());
+            let text = narrow(text);
+            if let Err(denial) = services.check_commands(common, &text) {
+                return Ok(Err(commands::CommandError::Denied(denial.0)));
+            }
+            let outcome = common.buffer.append(&text, services.rights());
             Ok(outcome.map_err(|error| commands::CommandError::Refused(error.to_string())))
         })
     }
@@ -98,7 +127,7 @@ impl<H: ?Sized, L> commands::Host for Context<H, L> {
 impl<H: ?Sized, L> files::Host for Context<H, L> {
     fn read(&mut self, path: String) -> Result<Result<Vec<u8>, files::FileError>> {
         self.syscall("read", |engine| {
-            Ok(services::read_file(engine.common, &narrow(path)).map_err(Into::into))
+            Ok(engine.common.read_for(engine.services.kind, &narrow(path)).map_err(Into::into))
         })
     }
 
@@ -108,13 +137,13 @@ impl<H: ?Sized, L> files::Host for Context<H, L> {
 
     fn write(&mut self, path: String, data: Vec<u8>) -> Result<Result<(), files::FileError>> {
         self.syscall("write", |engine| {
-            Ok(services::write_file(engine.common, &narrow(path), &data).map_err(Into::into))
+            Ok(engine.services.write_file(engine.common, &narrow(path), &data, false).map_err(Into::into))
         })
     }
 
     fn append(&mut self, path: String, data: Vec<u8>) -> Result<Result<(), files::FileError>> {
-        self.syscall("append", |Engine { common, .. }| {
-            Ok(services::append_to_file(common, &narrow(path), &data).map_err(Into::into))
+        self.syscall("append", |engine| {
+            Ok(engine.services.write_file(engine.common, &narrow(path), &data, true).map_err(Into::into))
         })
     }
 }
@@ -123,7 +152,7 @@ impl From<FileError> for files::FileError {
     fn from(error: FileError) -> Self {
         match error {
             FileError::NotFound => Self::NotFound,
-            FileError::Denied(reason) => Self::Denied(reason),
+            FileError::Denied(denial) => Self::Denied(denial.0),
             FileError::Failed(reason) => Self::Failed(reason),
         }
     }

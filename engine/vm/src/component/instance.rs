@@ -7,7 +7,7 @@ use wasmtime::Store;
 use wasmtime::component::{Component, Linker};
 
 use crate::sandbox::{Casts, Context, Sandbox};
-use crate::{Fault, Lendable, LoadError, Reply, Runtime, Source};
+use crate::{Code, Fault, Lendable, LoadError, Reply, Runtime, Source};
 
 /// A component with bindings `B` to its exports.
 pub struct Instance<H: ?Sized + 'static, L: 'static, B> {
@@ -26,7 +26,7 @@ impl<H: ?Sized + 'static, L: Default + 'static, B> Instance<H, L, B> {
             &mut Linker<Context<H, L>>,
         ) -> wasmtime::Result<B>,
     ) -> Result<Self, LoadError> {
-        let component = runtime.compile_component(source)?;
+        let Code { code: component, gauges } = runtime.compile_component(source)?;
         let exported = component.component_type();
         let world = exported
             .exports(&runtime.engine)
@@ -38,7 +38,7 @@ impl<H: ?Sized + 'static, L: Default + 'static, B> Instance<H, L, B> {
             ));
         }
         let instantiate = |store: &mut _| link(store, &component, &mut Linker::new(&runtime.engine));
-        let (sandbox, exports) = Sandbox::new(runtime, source, L::default(), instantiate)?;
+        let (sandbox, exports) = Sandbox::new(runtime, source, &gauges, L::default(), instantiate)?;
         Ok(Self { sandbox, exports: Box::new(exports) })
     }
 

@@ -11,13 +11,15 @@ use super::tree::{self, Tree};
 use crate::{KINDS, files};
 
 /// The manifest's name, at the top of a source tree.
-pub const FILE: &str = "mod.toml";
+pub const FILE: &str = harena_policy::Manifest::FILE;
 
 /// What a manifest says. A tree without one has the default.
 #[derive(Debug, Default)]
 pub struct Manifest {
     common: Settings,
     modules: BTreeMap<ModuleKind, Settings>,
+    /// The whole file, if it asks for permissions, and so belongs in the mod folder too.
+    pub for_engine: Option<Vec<u8>>,
     /// What was ignored.
     pub warnings: Vec<String>,
 }
@@ -41,7 +43,10 @@ impl Manifest {
         let Some(file) = tree.matching(FILE).pop() else { return Ok(Self::default()) };
         let path = tree.root.join(file);
         let text = files::read_text(&path)?.replace("\r\n", "\n").replace('\r', "\n");
-        Reader { tree, file: &path.display().to_string(), text: &text }.manifest()
+        let (file, bytes) = (path.display().to_string(), files::read(&path)?);
+        let manifest = Reader { tree, file: &file, text: &text }.manifest()?;
+        let asks = harena_policy::Manifest::parse(&file, &bytes)?.asks;
+        Ok(Self { for_engine: Some(bytes).filter(|_| !asks.is_empty()), ..manifest })
     }
 
     /// The settings for all modules, followed by those for this one.
@@ -70,8 +75,8 @@ impl Reader<'_> {
         for (key, value) in document.get_ref() {
             if key.get_ref().eq_ignore_ascii_case("build") {
                 self.build_table(value, &mut manifest)?;
-            } else {
-                let ignored = self.error(key, key.get_ref(), "ignored, since it is not in [build]");
+            } else if !harena_policy::Manifest::KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.get_ref())) {
+                let ignored = self.error(key, key.get_ref(), "ignored, since it is not in [build] or [permissions]");
                 manifest.warnings.push(format!("warning: {ignored}"));
             }
         }

@@ -1,0 +1,206 @@
+//! The policy file: whether a mod's module may run, and with what permissions.
+
+use std::io::{self, Read, Write};
+use std::{fs, path};
+
+use harena_console::ModuleKind;
+use harena_policy::{Digest, Grant, Manifest, Permissions, Policy};
+use harena_vfs::{Located, path_text};
+use sha2::{Digest as _, Sha256};
+
+use crate::Common;
+
+/// The checksums of OpenArena 0.8.8's paks that hold its QVMs: pak0, pak6-patch085 and pak6-patch088.
+const OPENARENA_PAKS: [i32; 3] = [-1_059_476_049, -633_993_734, -693_262_601];
+
+/// Enough of a policy for its reader to see that it is too long.
+const MAX_POLICY_BYTES: u64 = 2 << 20;
+
+/// What the policy says of one module. A stock module has the default.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Licence {
+    /// What it may do beyond the safe default.
+    pub granted: Permissions,
+    pub(crate) digest: Option<Digest>,
+    pub(crate) is_download: bool,
+}
+
+/// What the engine calls a module's file in `vm/`, without the extension.
+pub fn module_stem(kind: ModuleKind) -> &'static str {
+    match kind {
+        ModuleKind::Game => "qagame",
+        ModuleKind::Cgame => "cgame",
+        ModuleKind::Ui => "ui",
+    }
+}
+
+/// The SHA-256 by which a policy pins the module in `bytes`.
+pub fn digest(bytes: &[u8]) -> Digest {
+    Digest(Sha256::digest(bytes).into())
+}
+
+impl Common {
+    /// The first module of a kind on the search path, unless that is OpenArena's own.
+    pub fn module_file(&self, kind: ModuleKind) -> Option<Located> {
+        let [wasm, bytecode] = ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
+        let found = self.vfs.locate_first(&[&wasm, &bytecode]);
+        found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
+    }
+
+    /// What the policy file, as it is now, allows the module `bytes` from `file`; or why it may not run.
+    pub fn license(&mut self, file: &Located, bytes: &[u8]) -> Result<Licence, String> {
+        // A slip in the file must not undo the pins in it.
+        let policy = self.policy().map_err(|error| format!("no mod runs until the policy is mended: {error}"))?;
+        let Grant { permissions, pins } = policy.of(self.vfs.roots().current_game());
+        let (digest, is_download) = (digest(bytes), file.place.is_download);
+        let is_pinned = pins.as_ref().is_some_and(|pins| pins.contains(&digest));
+        if !is_pinned && (pins.is_some() || policy.pinned_only) {
+            let remedy = format!("To allow it, add \"{digest}\" to sha256 {}", self.place_in_policy());
+            return Err(format!("the policy does not pin this file. {remedy}"));
+        }
+        // Any server can send a mod under the name of one that is trusted.
+        let granted = if is_download && !is_pinned { Permissions::default() } else { permissions };
+        match self.manifest().map(|manifest| manifest.asks.beyond(&granted)) {
+            Ok(lacking) if lacking.is_empty() => {}
+            Ok(lacking) => self.remark(format!("this mod asks to {lacking}. The command permit grants that")),
+            Err(error) => self.remark(error),
+        }
+        Ok(Licence { granted, digest: Some(digest), is_download })
+    }
+
+    /// What `permit` would add to the policy: what the mod asks for, and its pins where those are needed.
+    pub(crate) fn wanted_grant(&self) -> Result<Grant, String> {
+        let policy = self.policy()?;
+        let old = policy.of(self.vfs.roots().current_game());
+        let files: Vec<Located> = ModuleKind::ALL.into_iter().filter_map(|kind| self.module_file(kind)).collect();
+        let mut pins = None;
+        if old.pins.is_some() || policy.pinned_only || files.iter().any(|file| file.place.is_download) {
+            let digests = files.iter().map(|file| self.vfs.read_located(file).map(|bytes| digest(&bytes)));
+            pins = Some(digests.collect::<Result<_, _>>().map_err(|error| error.to_string())?);
+        }
+        let pins = pins.filter(|pins| !old.pins.unwrap_or_default().is_superset(pins));
+        let asks = self.manifest()?.asks;
+        // With a new pin comes all that was granted under the name before, so that must be shown too.
+        let permissions = match pins {
+            Some(_) => asks.iter().chain(old.permissions.iter()).cloned().collect(),
+            None => asks.beyond(&old.permissions),
+        };
+        Ok(Grant { permissions, pins })
+    }
+
+    /// Adds `grant` for the mod `game` to the policy file.
+    pub(crate) fn store_grant(&self, game: &str, grant: &Grant) -> Result<(), String> {
+        let (name, old) = self.policy_file()?;
+        let new = Policy::grant(&name, &old, game, grant).map_err(|error| error.to_string())?;
+        self.write_in_home(Policy::FILE, &new).map_err(|error| format!("{name}: cannot write it: {error}"))
+    }
+
+    /// Replaces the file `name` at the top of the home, beside the game folders, in one step.
+    pub fn write_in_home(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let home = &self.vfs.roots().home;
+        fs::create_dir_all(home)?;
+        // People link such files to a folder of their own.
+        let target = home.join(name).canonicalize().or_else(|_| path::absolute(home.join(name)))?;
+        let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(home))?;
+        draft.write_all(bytes)?;
+        fs::metadata(&target).and_then(|old| draft.as_file().set_permissions(old.permissions())).ok();
+        draft.as_file().sync_data()?;
+        Ok(draft.persist(target).map(drop)?)
+    }
+
+    fn policy(&self) -> Result<Policy, String> {
+        let (name, bytes) = self.policy_file()?;
+        Policy::parse(&name, &bytes).map_err(|error| error.to_string())
+    }
+
+    /// Its name for messages, and its bytes. A missing one is empty.
+    fn policy_file(&self) -> Result<(String, Vec<u8>), String> {
+        let path = self.vfs.roots().home.join(Policy::FILE);
+        let (name, mut bytes) = (path_text(&path), Vec::new());
+        match fs::File::open(&path).and_then(|file| file.take(MAX_POLICY_BYTES).read_to_end(&mut bytes)) {
+            Err(error) if path.symlink_metadata().is_ok() => Err(format!("{name}: cannot read it: {error}")),
+            _ => Ok((name, bytes)),
+        }
+    }
+
+    /// The present mod's own manifest, and never that of the base game below it.
+    fn manifest(&self) -> Result<Manifest, String> {
+        let is_own = |at: &Located| at.place.game.eq_ignore_ascii_case(self.vfs.roots().current_game());
+        let Some(file) = self.vfs.locate_first(&[Manifest::FILE]).filter(is_own) else {
+            return Ok(Manifest::default());
+        };
+        let bytes = self.vfs.read_located(&file).map_err(|error| error.to_string())?;
+        Manifest::parse(&path_text(&file.place.path.join(Manifest::FILE)), &bytes).map_err(|error| error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Disk, GAME, MODULE, Run, UI};
+
+    fn asking_mod(policy: &str) -> Run {
+        let disk = Disk::new();
+        disk.file("home/x/mod.toml", "[permissions]\ncommands = ['quit']\ncvars = ['sv_dlURL']");
+        disk.file("home/policy.toml", policy);
+        disk.start(&["+set", "fs_game", "x"])
+    }
+
+    #[test]
+    fn asking_grants_nothing_until_the_operator_permits_it() {
+        let mut run = asking_mod("# mine");
+        run.start_module(ModuleKind::Game).unwrap();
+        run.send("permit; quit; quit; set sv_dlURL a", GAME);
+        assert_eq!(run.console().matches(r#"put commands = ["quit"] under [mods.x] in "#).count(), 1);
+        assert!(run.console().contains("may not run permit. No policy") && !run.common.quit_requested());
+
+        assert!(run.type_in("permit").ends_with("run quit\n  use the cvar sv_dlurl"));
+        run.start_module(ModuleKind::Game).unwrap();
+        run.send("set sv_dlURL b; quit", GAME);
+        assert!(run.cvar("sv_dlURL") == "b" && run.common.quit_requested());
+    }
+
+    #[test]
+    fn a_menu_can_only_ask_and_not_for_ever() {
+        let mut run = asking_mod("");
+        run.send("permit; set cl_allowDownload 1", UI);
+        assert!(run.common.request().unwrap().question.contains("x asks for permission to:\n  run quit"));
+        run.common.answer_request(false);
+        assert!(run.common.policy().unwrap() == Policy::default() && run.common.request().is_none());
+
+        run.send("set cl_allowDownload 1", UI);
+        run.common.answer_request(true);
+        assert_eq!(run.cvar("cl_allowDownload"), "1");
+        let asked = (0..9).filter(|_| {
+            run.send("permit", UI);
+            let is_asked = run.common.request().is_some();
+            run.common.answer_request(false);
+            is_asked
+        });
+        assert_eq!(asked.count(), 3);
+    }
+
+    #[test]
+    fn a_pinned_mod_runs_only_the_files_that_were_pinned() {
+        let pinned = format!("pinned_only = true\n[mods.X]\nsha256 = ['{}']", digest(MODULE));
+        assert!(asking_mod(&pinned).start_module(ModuleKind::Game).is_ok());
+        for (policy, cause) in [
+            (format!("[mods.x]\nsha256 = '{}'", digest(b"other")), "does not pin"),
+            ("pinned_only = true".to_owned(), "does not pin"),
+            (pinned.replace("sha256", "sha265"), "policy.toml:3: sha265: unknown key"),
+        ] {
+            let refusal = asking_mod(&policy).start_module(ModuleKind::Game).unwrap_err();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_download_gets_nothing_by_taking_a_trusted_name() {
+        let mut run = asking_mod("[mods.x]\ncommands = ['quit']");
+        run.start_module(ModuleKind::Game).unwrap();
+        let mut file = run.common.module_file(ModuleKind::Game).unwrap();
+        assert!(!run.common.license(&file, MODULE).unwrap().granted.is_empty());
+        file.place.is_download = true;
+        assert!(run.common.license(&file, MODULE).unwrap().granted.is_empty());
+    }
+}

@@ -1,0 +1,154 @@
+//! Compiling a stranger's module in a process of its own.
+//!
+//! Wasmtime does not promise that compiling ends, or ends well. So the engine runs its own program again
+//! with a special first argument. That process limits itself, reads a module from standard input, and writes
+//! machine code to standard output or a reason to standard error.
+
+mod vetting;
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use wasmtime::{Engine, Result};
+
+use crate::choice::CORE_MODULE;
+use crate::runtime;
+
+/// The first argument that makes a program the compiler. The second is its processor time in seconds.
+const ARGUMENT: &str = "--compile-module";
+
+const MAX_MEMORY: u64 = 2 << 30;
+const MAX_CODE_BYTES: u64 = 256 << 20;
+
+/// On a busy machine, or where processor time cannot be limited, it ends at this many times that on the clock.
+const WAITING_FACTOR: u32 = if cfg!(unix) { 10 } else { 1 };
+
+/// Acts as the compiler, if this process was started as that. A program that is given to
+/// [`Runtime::with_compiler`](crate::Runtime::with_compiler) calls this first.
+pub fn serve_as_compiler() -> Option<ExitCode> {
+    let [first, seconds] = <[OsString; 2]>::try_from(env::args_os().skip(1).collect::<Vec<_>>()).ok()?;
+    let seconds: u64 = seconds.to_str()?.parse().ok().filter(|_| first == ARGUMENT)?;
+    let serve = || -> Result<()> {
+        limit_self(seconds)?;
+        let mut wasm = Vec::new();
+        io::stdin().read_to_end(&mut wasm)?;
+        let code = compile_here(&Engine::new(&runtime::config())?, &wasm)?;
+        let mut output = io::stdout().lock();
+        Ok(output.write_all(&code).and_then(|()| output.flush())?)
+    };
+    Some(serve().inspect_err(|error| eprint!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+/// The running program, to be the compiler. On Linux that holds even after an upgrade has replaced its file.
+pub fn this_program() -> io::Result<PathBuf> {
+    let own = Path::new("/proc/self/exe");
+    if cfg!(target_os = "linux") && own.exists() { Ok(own.to_owned()) } else { env::current_exe() }
+}
+
+/// Machine code for a stranger's module, with no limit on what making it costs.
+pub(crate) fn compile_here(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
+    compile_trusted(engine, &vetting::vet(wasm)?)
+}
+
+pub(crate) fn compile_trusted(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
+    if wasm.starts_with(CORE_MODULE) { engine.precompile_module(wasm) } else { engine.precompile_component(wasm) }
+}
+
+/// Why the compiler gave no code.
+pub(crate) enum Failure {
+    /// The module is at fault, and would be again.
+    Module(String),
+    /// The system is, and another try may work.
+    System(String),
+}
+
+/// Machine code for `wasm`, made by `program` within `time`.
+pub(crate) fn compile_apart(program: &Path, wasm: &[u8], time: Duration) -> std::result::Result<Vec<u8>, Failure> {
+    let system = |error: io::Error| Failure::System(format!("the compiler cannot be run: {error}"));
+    let mut command = Command::new(program);
+    command.args([ARGUMENT, &time.as_secs().max(1).to_string()]).env("RUST_BACKTRACE", "0");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(system)?;
+    let (code, complaint, is_late) = converse(&mut child, wasm, time * WAITING_FACTOR);
+    let status = child.wait().map_err(system)?;
+    let complaint = String::from_utf8_lossy(&complaint);
+    let cause = match (status.code(), signal(status)) {
+        _ if code.len() as u64 > MAX_CODE_BYTES => format!("its code is larger than {} MiB", MAX_CODE_BYTES >> 20),
+        (Some(0), _) => return Ok(code),
+        (_, ending) if is_late || ending == Some(Ending::OutOfTime) => {
+            format!("compiling it ran past the limit of {time:?}, which +set vm_compileLimit raises")
+        }
+        (Some(1), _) => complaint.into_owned(),
+        (_, Some(Ending::Interrupted)) => return Err(Failure::System(format!("the compiler was stopped ({status})"))),
+        _ => format!("the compiler crashed on it, or needed over {} GiB ({status}): {}", MAX_MEMORY >> 30, complaint.trim()),
+    };
+    Err(Failure::Module(cause))
+}
+
+/// What `child` writes to its two outputs, and whether it had to be killed for taking too long.
+fn converse(child: &mut Child, wasm: &[u8], patience: Duration) -> (Vec<u8>, Vec<u8>, bool) {
+    fn drain(pipe: Option<impl Read>, limit: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // However this ends, the exit status tells why.
+        pipe.map(|pipe| pipe.take(limit).read_to_end(&mut bytes));
+        bytes
+    }
+    let (input, output, errors) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let (finished, outcome) = mpsc::channel();
+    thread::scope(|scope| {
+        scope.spawn(move || input.map(|mut input| input.write_all(wasm)));
+        scope.spawn(move || finished.send(drain(output, MAX_CODE_BYTES + 1)));
+        let complaint = scope.spawn(move || drain(errors, 1 << 16));
+        let code = outcome.recv_timeout(patience).inspect_err(|_| _ = child.kill());
+        let is_late = code.is_err();
+        (code.unwrap_or_default(), complaint.join().unwrap_or_default(), is_late)
+    })
+}
+
+#[derive(PartialEq)]
+#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals"))]
+enum Ending {
+    OutOfTime,
+    Interrupted,
+    Crashed,
+}
+
+#[cfg(unix)]
+fn signal(status: ExitStatus) -> Option<Ending> {
+    use rustix::process::Signal;
+    let signal = std::os::unix::process::ExitStatusExt::signal(&status)?;
+    Some(match Signal::from_named_raw(signal) {
+        Some(Signal::XCPU) => Ending::OutOfTime,
+        Some(Signal::INT | Signal::TERM | Signal::HUP | Signal::KILL) => Ending::Interrupted,
+        _ => Ending::Crashed,
+    })
+}
+
+#[cfg(not(unix))]
+fn signal(_: ExitStatus) -> Option<Ending> {
+    None
+}
+
+#[cfg(unix)]
+fn limit_self(seconds: u64) -> io::Result<()> {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    for (resource, limit) in [(Resource::Cpu, seconds), (Resource::Data, MAX_MEMORY), (Resource::Core, 0)] {
+        let old = getrlimit(resource);
+        let outcome = setrlimit(resource, Rlimit { current: Some(old.current.unwrap_or(limit).min(limit)), ..old });
+        // macOS refuses a limit on data.
+        if resource == Resource::Cpu {
+            outcome?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn limit_self(_: u64) -> io::Result<()> {
+    Ok(())
+}
