@@ -3,7 +3,7 @@
 //! [`Menus`] is the module: a stack of [`Page`]s. A mod writes pages of its own with [`toolkit`], and opens
 //! them beside those in [`pages`].
 //!
-//! The menus act only through cvars and console commands. The toolkit must never know the game's.
+//! The menus act only through cvars, console commands and the lists of servers. The toolkit must never know the game's.
 
 mod library;
 mod menus;

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 use harena_sdk::graphics::Screen;
-use harena_sdk::ui::{Coverage, Key, Menu, Ui};
+use harena_sdk::ui::{self, Coverage, Key, Menu, Ui};
 
-use crate::pages::{ErrorDialog, InGameMenu, MainMenu};
+use crate::pages::{ErrorDialog, InGameMenu, MainMenu, draw_connecting};
 use crate::toolkit::{Cue, Focus, Frame, Input, Toolkit};
 
 /// One screen of the menus.
@@ -123,6 +123,16 @@ impl Ui for Menus {
     fn draw(&mut self, screen: &mut Screen, time: i32) {
         self.toolkit.begin_drawing(screen.size(), time);
         self.show_top(Some(screen), None);
+    }
+
+    fn draw_connecting(&mut self, screen: &mut Screen, time: i32) {
+        if let Some(joining) = ui::joining() {
+            self.toolkit.over_match = false;
+            self.toolkit.begin_drawing(screen.size(), time);
+            let mut focus = Focus::default();
+            let mut frame = self.toolkit.frame(&mut focus, Some(screen), None);
+            draw_connecting(&mut frame, &ui::server_name(), &joining);
+        }
     }
 
     fn shutdown(&mut self) {

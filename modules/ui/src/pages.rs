@@ -1,33 +1,36 @@
 //! The stock pages.
 
 mod bots;
+mod connecting;
 mod error;
 mod in_game;
 mod main_menu;
 mod picker;
+mod servers;
 mod settings;
 mod wordmark;
 
-use harena_sdk::console::{self, CommandError};
-use harena_sdk::{CvarError, set_cvar, warn};
+use harena_sdk::{console, set_cvar, warn};
 
 pub use bots::{AddBots, RemoveBots};
+pub use connecting::draw_connecting;
 pub use error::ErrorDialog;
 pub use in_game::InGameMenu;
 pub use main_menu::MainMenu;
 pub use picker::MapPicker;
+pub use servers::JoinServer;
 pub use settings::Settings;
 
 /// Queues console commands. A refusal is printed as a warning.
 fn run(commands: &str) {
-    if let Err(CommandError::Refused(reason)) = console::run(&format!("{commands}\n")) {
-        warn!("the menu cannot run {commands}: {reason}");
+    if let Err(error) = console::run(&format!("{commands}\n")) {
+        warn!("the menu cannot run {commands}: {}", error.reason());
     }
 }
 
 /// Sets a cvar. A refusal is printed as a warning.
 fn set(name: &str, value: impl ToString) {
-    if let Err(CvarError::Refused(reason)) = set_cvar(name, &value.to_string()) {
-        warn!("the menu cannot set {name}: {reason}");
+    if let Err(error) = set_cvar(name, &value.to_string()) {
+        warn!("the menu cannot set {name}: {}", error.reason());
     }
 }

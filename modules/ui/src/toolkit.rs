@@ -22,7 +22,7 @@ use harena_sdk::graphics::Screen;
 use canvas::Art;
 pub use canvas::{Align, Canvas, Face, Style};
 pub use frame::{Focus, Frame, Look};
-pub use gallery::{Card, Gallery};
+pub use gallery::{Card, Gallery, SCROLL_BAR};
 pub use input::{Controls, Input};
 pub use layout::Layout;
 

@@ -54,7 +54,7 @@ pub mod ui {
 
 pub(crate) use cgame::harena::engine::{assets, audio, connection, graphics, prediction};
 pub(crate) use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
-pub(crate) use ui::harena::engine::client;
+pub(crate) use ui::harena::engine::{client, servers};
 
 /// An SDK type that crosses the boundary as `W`.
 pub(crate) trait Mirror<W> {

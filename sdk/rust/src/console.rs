@@ -1,6 +1,7 @@
 //! Printing, console commands and the clock.
 
 pub use crate::bindings::commands::CommandError;
+pub use crate::bindings::system::DateTime;
 use crate::bindings::{commands, system};
 
 /// Writes to the console. No newline is added, and `^0` to `^8` choose colours.
@@ -26,20 +27,34 @@ macro_rules! warn {
 
 /// Lists a command for completion and `cmdlist`. A refusal is printed as a warning.
 pub fn register_command(name: &str, help: &str) {
-    if let Err(CommandError::Refused(reason)) = commands::register(name, help) {
-        warn!("cannot register the command {name}: {reason}");
+    if let Err(error) = commands::register(name, help) {
+        warn!("cannot register the command {name}: {}", error.reason());
     }
 }
 
 /// Queues console text, which later runs with this module's rights. Pass what players wrote through
-/// [`text::quote`](crate::text::quote).
+/// [`text::quote`](crate::text::quote). Nothing is queued if the text has a command that this module may not
+/// run.
 pub fn run(text: &str) -> Result<(), CommandError> {
     commands::run(text)
+}
+
+impl CommandError {
+    /// Why, in words.
+    pub fn reason(&self) -> &str {
+        let (Self::Denied(reason) | Self::Refused(reason)) = self;
+        reason
+    }
 }
 
 /// Milliseconds since the engine started, on the real clock. Use it to time code, never for rules.
 pub fn milliseconds() -> i32 {
     system::milliseconds()
+}
+
+/// The date and time in the machine's time zone, on the real clock.
+pub fn local_time() -> DateTime {
+    system::local_time()
 }
 
 /// Ends the module and the match, and gives `message` as the cause.

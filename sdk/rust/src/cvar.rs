@@ -32,7 +32,7 @@ impl<T: CvarValue> Cvar<T> {
     pub fn new(name: &'static str, default: &str, flags: CvarFlags, help: &str) -> Self {
         let id = match cvars::register(name, default, flags, help) {
             Ok(id) => id as usize,
-            Err(CvarError::Refused(reason)) => panic!("cannot register the cvar {name}: {reason}"),
+            Err(error) => panic!("cannot register the cvar {name}: {}", error.reason()),
         };
         refresh();
         Self { id, name, value: PhantomData }
@@ -49,6 +49,14 @@ impl<T: CvarValue> Cvar<T> {
     /// Sets the value at once, even if the cvar is latched or read-only.
     pub fn set(&self, value: &T) -> Result<(), CvarError> {
         set_cvar(self.name, &value.write())
+    }
+}
+
+impl CvarError {
+    /// Why, in words.
+    pub fn reason(&self) -> &str {
+        let (Self::Denied(reason) | Self::Refused(reason)) = self;
+        reason
     }
 }
 

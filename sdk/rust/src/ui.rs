@@ -1,11 +1,13 @@
 //! The ui module: the menus.
 
+pub mod servers;
+
 use std::marker::PhantomData;
 
 use glam::Vec2;
 
 use crate::bindings::client;
-pub use crate::bindings::client::Phase;
+pub use crate::bindings::client::{Awaited, Download, Joining, Phase};
 use crate::bindings::ui::exports::harena::engine::ui_events;
 pub use crate::bindings::ui::exports::harena::engine::ui_events::{Coverage, Menu};
 use crate::console::Args;
@@ -38,6 +40,10 @@ pub trait Ui: 'static {
 
     /// Draws the menu. `time` is in milliseconds and runs even while a match is paused.
     fn draw(&mut self, screen: &mut Screen, time: i32);
+
+    /// Draws the whole screen while the client is connecting; [`joining`] says how that is going. The menus
+    /// are closed meanwhile, and the engine takes Escape as giving up.
+    fn draw_connecting(&mut self, screen: &mut Screen, time: i32) {}
 
     /// The console has a command that the engine does not know. Returns whether the ui knows it.
     fn console_command(&mut self, args: &Args) -> bool {
@@ -83,6 +89,21 @@ impl Key {
 /// Where the client stands with a server.
 pub fn phase() -> Phase {
     client::current_phase()
+}
+
+/// How far the client has come, while it is [`Phase::Connecting`].
+pub fn joining() -> Option<Joining> {
+    client::current_joining()
+}
+
+/// The server's address as the player gave it, or the name of a demo; empty with neither.
+pub fn server_name() -> String {
+    client::server_name()
+}
+
+/// Whether the match is a demo.
+pub fn is_demo() -> bool {
+    client::is_demo()
 }
 
 /// One of the server's 1,024 configstrings; empty with no server.
@@ -141,6 +162,10 @@ impl<U: Ui> ui_events::Guest for Exports<U> {
 
     fn draw(time: i32) {
         enter(|ui: &mut U, screen| ui.draw(screen, time));
+    }
+
+    fn draw_connecting(time: i32) {
+        enter(|ui: &mut U, screen| ui.draw_connecting(screen, time));
     }
 
     fn console_command(words: Vec<String>) -> bool {

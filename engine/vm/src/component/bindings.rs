@@ -42,4 +42,4 @@ pub mod ui {
 
 pub use cgame::harena::engine::{assets, audio, connection, graphics, prediction};
 pub use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
-pub use ui::harena::engine::client;
+pub use ui::harena::engine::{client, servers};

@@ -1,7 +1,7 @@
 //! The `cgame` world.
 
 use glam::Vec3;
-use harena_collision::{CollisionMap, Contents, Shape, Sweep, Trace};
+use harena_collision::{CollisionMap, Contents, MAX_QUERY_COST, Shape, Sweep, Trace};
 use harena_common::Common;
 use harena_formats::text::narrow;
 use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_ENTITIES};
@@ -115,6 +115,10 @@ impl connection::Host for CgameContext {
             Ok(())
         })
     }
+
+    fn is_demo(&mut self) -> Result<bool> {
+        self.syscall("is-demo", |engine| Ok(engine.host.is_demo()))
+    }
 }
 
 impl prediction::Host for CgameContext {
@@ -125,7 +129,11 @@ impl prediction::Host for CgameContext {
             }
             let map = host.map()?;
             *local = solids.into_iter().map(|solid| Solid::new(map, solid)).collect::<Checked<_>>()?;
-            Ok(())
+            // A trace meets them all, and no time limit can interrupt it.
+            match local.iter().map(|solid| map.cost(solid.shape)).sum() {
+                ..=MAX_QUERY_COST => Ok(()),
+                cost => Err(Violation(format!("the solids have {cost} planes, more than {MAX_QUERY_COST}"))),
+            }
         })
     }
 

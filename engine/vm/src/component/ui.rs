@@ -1,5 +1,7 @@
 //! The `ui` world.
 
+mod servers;
+
 use harena_common::Common;
 use wasmtime::Result;
 use wasmtime::component::HasSelf;
@@ -8,7 +10,7 @@ use super::bindings::client;
 use super::bindings::ui::Ui;
 use super::bindings::ui::exports::harena::engine::ui_events as wit;
 use super::instance::Instance;
-use crate::host::{self, Phase, UiHost};
+use crate::host::{self, Awaited, Download, Joining, Phase, UiHost};
 use crate::sandbox::Context;
 use crate::{Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
@@ -59,7 +61,11 @@ fn dispatch(ui: &Ui, store: &mut wasmtime::Store<UiContext>, call: UiCall<'_>) -
         UiCall::Draw(time) => ui.call_draw(store, time)?.into(),
         UiCall::ConsoleCommand(words) => ui.call_console_command(store, words)?.into(),
         UiCall::Shutdown => ui.call_shutdown(store)?.into(),
-        UiCall::Motion(_) | UiCall::DrawConnecting { .. } => Reply::Nothing,
+        UiCall::DrawConnecting { overlay: false } => {
+            let time = store.data_mut().engine()?.host.time();
+            ui.call_draw_connecting(store, time)?.into()
+        }
+        UiCall::Motion(_) | UiCall::DrawConnecting { overlay: true } => Reply::Nothing,
     })
 }
 
@@ -75,9 +81,39 @@ impl client::Host for UiContext {
         })
     }
 
+    fn current_joining(&mut self) -> Result<Option<client::Joining>> {
+        self.syscall("current-joining", |engine| Ok(engine.host.joining().map(Into::into)))
+    }
+
+    fn server_name(&mut self) -> Result<String> {
+        self.syscall("server-name", |engine| Ok(engine.host.server_name().to_owned()))
+    }
+
+    fn is_demo(&mut self) -> Result<bool> {
+        self.syscall("is-demo", |engine| Ok(engine.host.is_demo()))
+    }
+
     fn configstring(&mut self, index: u16) -> Result<String> {
         self.syscall("configstring", |engine| {
             Ok(engine.host.configstring(host::configstring(index)?).to_owned())
         })
+    }
+}
+
+impl From<Joining> for client::Joining {
+    fn from(Joining { awaited, attempts, message, download }: Joining) -> Self {
+        let awaited = match awaited {
+            Awaited::Address => client::Awaited::Address,
+            Awaited::Challenge => client::Awaited::Challenge,
+            Awaited::Admission => client::Awaited::Admission,
+            Awaited::Gamestate => client::Awaited::Gamestate,
+        };
+        Self { awaited, attempts, message, download: download.map(Into::into) }
+    }
+}
+
+impl From<Download> for client::Download {
+    fn from(Download { name, received, size, elapsed, files_left }: Download) -> Self {
+        Self { name, received, size, elapsed: elapsed.as_millis().try_into().unwrap_or(u32::MAX), files_left }
     }
 }

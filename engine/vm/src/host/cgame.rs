@@ -43,6 +43,8 @@ pub trait CgameHost: MediaHost + KeyHost {
     fn entity_text(&self) -> &str;
     /// The light that falls on a model at `point`, if the map says.
     fn light_at(&self, point: Vec3) -> Option<Illumination>;
+    /// Whether the match is a demo.
+    fn is_demo(&self) -> bool;
     /// How far the match has come.
     fn progress(&self) -> Progress;
     /// A recent snapshot, if it came, and the ping when it did.

@@ -5,7 +5,7 @@ use harena_sdk::console;
 use harena_sdk::graphics::{Color, Rect};
 use harena_shared::Random;
 
-use super::{MapPicker, Settings, run, wordmark};
+use super::{JoinServer, MapPicker, Settings, run, wordmark};
 use crate::library::{self, Map, SHOT_ASPECT};
 use crate::toolkit::{Frame, Layout, theme};
 use crate::{Page, Transition};
@@ -15,7 +15,7 @@ const TILE_GAP: f32 = 6.0;
 /// How many maps the wall shows, so that an idle menu does not load every level shot.
 const WALL_MAPS: usize = 36;
 
-/// Play, settings and quit, beside a drifting wall of level shots.
+/// Play, join, settings and quit, beside a drifting wall of level shots.
 pub struct MainMenu {
     shots: Vec<String>,
 }
@@ -59,15 +59,16 @@ impl Page for MainMenu {
         self.draw_wall(frame, wall);
 
         frame.hints(column.cut_bottom(22.0), &[("Arrows", "Choose"), ("Enter", "Accept")]);
-        let mut column = column.centered(column.size.x, 280.0);
+        let mut column = column.centered(column.size.x, 328.0);
         wordmark::draw(&mut frame.canvas, column.cut_top(124.0).position, 68.0);
 
         let mut entry = |label| frame.entry(column.row(theme::BUTTON), label);
-        let [play, settings, quit] = ["Play", "Settings", "Quit"].map(&mut entry);
+        let [play, join, settings, quit] = ["Play", "Join a server", "Settings", "Quit"].map(&mut entry);
         if quit {
             run("quit");
         }
         play.then(|| Transition::to(MapPicker::load()))
+            .or_else(|| join.then(|| Transition::to(JoinServer::load())))
             .or_else(|| settings.then(|| Transition::to(Settings::load())))
     }
 }

@@ -108,6 +108,16 @@ impl<'a> Frame<'a> {
         self.focus.current = self.widgets;
     }
 
+    /// Gives the focus to the page's first widget.
+    pub fn focus_first(&mut self) {
+        self.focus.current = 0;
+    }
+
+    /// Whether the widget that is named next has the focus.
+    pub fn is_next_focused(&self) -> bool {
+        self.focus.current == self.widgets
+    }
+
     /// The part of the canvas that a page's content goes in.
     pub fn page(&self) -> Rect {
         let inner = self.canvas.bounds().inset(32.0, 18.0);

@@ -1,12 +1,14 @@
-//! A scrolling grid of pictures with captions, one of which is selected.
+//! A scrolling grid of pictures with captions, or of plain rows, one of which is selected.
 
 use glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
 
 use super::{Align, Cue, Frame, Input, Layout, Look, theme};
 
-const GAP: f32 = 8.0;
-const SCROLL_BAR: f32 = 14.0;
+const CARD_GAP: f32 = 8.0;
+const ROW_GAP: f32 = 2.0;
+/// The room that a gallery keeps along its right edge.
+pub const SCROLL_BAR: f32 = 14.0;
 const CAPTION_LINE: f32 = 16.0;
 const DOUBLE_CLICK_TIME: i32 = 500;
 
@@ -26,6 +28,7 @@ pub struct Card {
 pub struct Gallery {
     /// The size that a card would like. Cards grow or shrink to fill the room.
     card: Vec2,
+    gap: f32,
     /// How many times as wide as high the pictures are.
     aspect: f32,
     selected: usize,
@@ -41,16 +44,17 @@ pub struct Gallery {
 struct Grid {
     area: Rect,
     bar: Rect,
+    gap: f32,
     count: usize,
     columns: usize,
     rows: usize,
 }
 
 impl Grid {
-    fn new(mut area: Rect, card: Vec2, count: usize) -> Self {
+    fn new(mut area: Rect, card: Vec2, gap: f32, count: usize) -> Self {
         let bar = area.cut_right(SCROLL_BAR);
-        let fit = ((area.size + GAP) / (card + GAP)).round().max(Vec2::ONE);
-        Self { area, bar, count, columns: fit.x as usize, rows: fit.y as usize }
+        let fit = ((area.size + gap) / (card + gap)).round().max(Vec2::ONE);
+        Self { area, bar, gap, count, columns: fit.x as usize, rows: fit.y as usize }
     }
 
     fn hidden_rows(&self) -> usize {
@@ -59,10 +63,10 @@ impl Grid {
 
     /// The cards in view, and their places.
     fn visible(&self, first_row: usize) -> impl Iterator<Item = (usize, Rect)> {
-        let pitch = (self.area.size + GAP) / Vec2::new(self.columns as f32, self.rows as f32);
+        let pitch = (self.area.size + self.gap) / Vec2::new(self.columns as f32, self.rows as f32);
         (first_row * self.columns..self.count).zip(0..self.columns * self.rows).map(move |(index, slot)| {
             let cell = Vec2::new((slot % self.columns) as f32, (slot / self.columns) as f32);
-            (index, Rect { position: self.area.position + cell * pitch, size: pitch - GAP })
+            (index, Rect { position: self.area.position + cell * pitch, size: pitch - self.gap })
         })
     }
 }
@@ -70,7 +74,22 @@ impl Grid {
 impl Gallery {
     /// A gallery of cards of about this size, whose pictures are `aspect` times as wide as high.
     pub fn new(card: Vec2, aspect: f32) -> Self {
-        Self { card, aspect, selected: 0, first_row: 0, following: true, scrubbing: false, last_click: None }
+        let gap = CARD_GAP;
+        Self {
+            card,
+            gap,
+            aspect,
+            selected: 0,
+            first_row: 0,
+            following: true,
+            scrubbing: false,
+            last_click: None,
+        }
+    }
+
+    /// A single column of rows of about this height, for [`Self::show_with`].
+    pub fn rows(height: f32) -> Self {
+        Self { gap: ROW_GAP, ..Self::new(Vec2::new(f32::INFINITY, height), 1.0) }
     }
 
     /// The index of the selected card.
@@ -83,6 +102,11 @@ impl Gallery {
         (self.selected, self.following) = (index, true);
     }
 
+    /// Notes that the selected card has moved to `index`. A view that was scrolled away from it stays so.
+    pub fn follow(&mut self, index: usize) {
+        self.selected = index;
+    }
+
     /// Shows `count` cards. Returns whether the selected one was chosen, by Enter or a double click.
     pub fn show(
         &mut self,
@@ -91,7 +115,21 @@ impl Gallery {
         count: usize,
         card: impl Fn(usize) -> Card,
     ) -> bool {
-        let grid = Grid::new(rect, self.card, count);
+        let aspect = self.aspect;
+        self.show_with(frame, rect, count, |frame, place, index, mark| {
+            draw_card(frame, place, &card(index), aspect, mark);
+        })
+    }
+
+    /// Likewise, but `draw` is given each one's place and index, and for the selected one a colour to mark it.
+    pub fn show_with(
+        &mut self,
+        frame: &mut Frame,
+        rect: Rect,
+        count: usize,
+        draw: impl Fn(&mut Frame, Rect, usize, Option<Color>),
+    ) -> bool {
+        let grid = Grid::new(rect, self.card, self.gap, count);
         let look = frame.claim(rect);
         let before = self.selected;
         let chosen = self.use_mouse(frame, &grid, look) || look.focused && self.use_keys(frame, &grid);
@@ -110,7 +148,7 @@ impl Gallery {
         for (index, place) in grid.visible(self.first_row) {
             let mark =
                 (index == self.selected).then_some(if look.focused { theme::ACCENT } else { theme::MUTED });
-            self.draw_card(frame, place, &card(index), mark);
+            draw(frame, place, index, mark);
         }
         if grid.hidden_rows() > 0 {
             frame.scroll_bar(grid.bar, self.first_row, grid.rows, grid.rows + grid.hidden_rows());
@@ -162,20 +200,20 @@ impl Gallery {
         self.last_click = (!twice).then_some((index, frame.time));
         twice
     }
+}
 
-    fn draw_card(&self, frame: &mut Frame, mut rect: Rect, card: &Card, mark: Option<Color>) {
-        let lit = mark.is_some() || rect.contains(frame.pointer);
-        let canvas = &mut frame.canvas;
-        canvas.fill(rect, if lit { theme::RAISED } else { theme::PANEL });
-        if let Some(color) = mark {
-            canvas.outline(rect, 2.0, color);
-        }
-        let lines = if card.note.is_empty() { 1.0 } else { 2.0 };
-        let mut caption = rect.cut_bottom(lines * CAPTION_LINE + 8.0).inset(6.0, 4.0);
-        canvas.text(caption.cut_top(CAPTION_LINE), &card.title, theme::NOTE.colored(theme::TEXT));
-        canvas.text(caption, &card.note, theme::NOTE);
-        frame.portrait(rect, &card.picture, self.aspect, if lit { 1.0 } else { 0.85 });
+fn draw_card(frame: &mut Frame, mut rect: Rect, card: &Card, aspect: f32, mark: Option<Color>) {
+    let lit = mark.is_some() || rect.contains(frame.pointer);
+    let canvas = &mut frame.canvas;
+    canvas.fill(rect, if lit { theme::RAISED } else { theme::PANEL });
+    if let Some(color) = mark {
+        canvas.outline(rect, 2.0, color);
     }
+    let lines = if card.note.is_empty() { 1.0 } else { 2.0 };
+    let mut caption = rect.cut_bottom(lines * CAPTION_LINE + 8.0).inset(6.0, 4.0);
+    canvas.text(caption.cut_top(CAPTION_LINE), &card.title, theme::NOTE.colored(theme::TEXT));
+    canvas.text(caption, &card.note, theme::NOTE);
+    frame.portrait(rect, &card.picture, aspect, if lit { 1.0 } else { 0.85 });
 }
 
 impl Frame<'_> {

@@ -1,4 +1,4 @@
-//! Buttons, steppers, sliders and text fields.
+//! Buttons, tabs, steppers, sliders, text fields and a progress bar.
 
 use std::ops::RangeInclusive;
 
@@ -35,6 +35,48 @@ impl Frame<'_> {
         }
         self.canvas.text(rect, label, theme::ACTION.colored(theme::BACKGROUND).aligned(Align::Center));
         self.activated(look)
+    }
+
+    /// A button for something on the side. Returns whether it was chosen.
+    pub fn small_button(&mut self, rect: Rect, label: &str) -> bool {
+        let look = self.claim(rect);
+        self.canvas.fill(rect, if look.focused || look.hovered { theme::LINE } else { theme::RAISED });
+        if look.focused {
+            self.canvas.outline(rect, 2.0, theme::ACCENT);
+        }
+        self.canvas.text(rect, label, theme::BODY.aligned(Align::Center));
+        self.activated(look)
+    }
+
+    /// Tabs, which a click turns, or Left and Right in a ring wherever the focus is. Returns whether they turned.
+    pub fn tabs(&mut self, mut rect: Rect, labels: &[&str], current: &mut usize) -> bool {
+        let (count, width) = (labels.len(), rect.size.x / labels.len() as f32);
+        let mut wanted = self.take_as(|input| match input {
+            Input::Left => Some((*current + count - 1) % count),
+            Input::Right => Some((*current + 1) % count),
+            _ => None,
+        });
+        for (index, label) in labels.iter().enumerate() {
+            let mut tab = rect.cut_left(width);
+            let (is_current, hovered) = (index == *current, tab.contains(self.pointer));
+            if hovered && self.take(Input::Press) {
+                wanted = Some(index);
+            }
+            self.canvas.fill(tab.cut_bottom(3.0), if is_current { theme::ACCENT } else { theme::PANEL });
+            let color = if is_current || hovered { theme::TEXT } else { theme::MUTED };
+            self.canvas.text(tab, label, theme::BODY.colored(color).aligned(Align::Center));
+        }
+        wanted.is_some_and(|wanted| self.change(current, wanted))
+    }
+
+    /// A bar of which a `share` from 0 to 1 is full. With none, a piece of it runs from end to end.
+    pub fn progress_bar(&mut self, mut rect: Rect, share: Option<f32>) {
+        self.canvas.fill(rect, theme::BACKGROUND);
+        let along = self.time.rem_euclid(1600) as f32 / 1600.0 * 1.25;
+        let ends = share.map_or([along - 0.25, along], |share| [0.0, share]);
+        let [from, to] = ends.map(|end| end.clamp(0.0, 1.0) * rect.size.x);
+        rect.cut_left(from);
+        self.canvas.fill(rect.cut_left(to - from), theme::ACCENT);
     }
 
     /// A number in `range`, changed by `step` and shown by `describe`. Returns whether it changed.

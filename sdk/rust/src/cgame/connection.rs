@@ -80,3 +80,8 @@ pub fn set_input(weapon: u8, sensitivity: f32) {
 pub fn send_command(text: &str) {
     connection::send_command(text);
 }
+
+/// Whether the match is a demo. No user command moves its player, so there is nothing to predict.
+pub fn is_demo() -> bool {
+    connection::is_demo()
+}

@@ -10,6 +10,9 @@ use crate::{
     Bounds, ClientId, Contents, EntityId, EntityState, Info, PlayerState, Shape, Sweep, Trace, text,
 };
 
+/// The engine traps a module that links too much in one call.
+const BODIES_PER_CALL: usize = 1024;
+
 /// What collision knows of an entity.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -197,6 +200,9 @@ impl Server {
         if *known != body {
             *known = body;
             self.body_updates.push(level::BodyUpdate { entity: entity.0, body: body.lower() });
+            if self.body_updates.len() == BODIES_PER_CALL {
+                self.send_bodies();
+            }
         }
     }
 
