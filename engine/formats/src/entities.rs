@@ -34,6 +34,12 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<MapEntity>, FormatError> {
     Ok(entities)
 }
 
+/// The world's entity, whatever follows it. It is empty if it is broken.
+pub fn world(text: &str) -> MapEntity {
+    let mut tokens = Tokens::new(text);
+    tokens.next().and_then(|opening| read_entity(opening, &mut tokens).ok()).unwrap_or_default()
+}
+
 /// Fails with the line at fault and the cause.
 fn read_entity(opening: Token, tokens: &mut Tokens) -> Result<MapEntity, (usize, String)> {
     if !is_brace(opening, "{") {
@@ -75,5 +81,11 @@ mod tests {
         assert_eq!(cause("{ }\nx"), "entities[1], line 2: expected { but found \"x\"");
         assert_eq!(cause("{\na b"), "entities[0], line 1: this { is never closed");
         assert_eq!(cause("{\na\n}"), "entities[0], line 2: \"a\" has no value");
+    }
+
+    #[test]
+    fn the_world_is_read_though_a_later_entity_is_broken() {
+        assert_eq!(world("{ gridsize 32 } { a").get("gridsize"), Some("32"));
+        assert_eq!(world("{ gridsize 32"), MapEntity::default());
     }
 }

@@ -1,5 +1,6 @@
 //! Info strings: the `\key\value\key\value` lists that describe a player, a server or a game.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use crate::text;
@@ -48,9 +49,10 @@ impl Info {
     /// module. A pair that [`Info::set`] would refuse, or that has no value, is left out.
     pub fn parse(text: &str) -> Self {
         let mut info = Self::default();
+        let mut seen = HashSet::new();
         let mut fields = text.strip_prefix('\\').unwrap_or(text).split('\\');
         while let (Some(key), Some(value)) = (fields.next(), fields.next()) {
-            if !value.is_empty() && check(key, value).is_ok() && info.position(key).is_none() {
+            if !value.is_empty() && check(key, value).is_ok() && seen.insert(key.to_ascii_lowercase()) {
                 info.pairs.push((key.to_owned(), value.to_owned()));
             }
         }
@@ -160,5 +162,12 @@ mod tests {
         assert_eq!(info.encode(5).unwrap(), r"\n\éé");
         let error = info.encode(4).unwrap_err();
         assert_eq!(error.to_string(), "the info string is 5 bytes long, and the limit is 4");
+    }
+
+    /// A module can pass megabytes. Comparing each key with all before it would not finish.
+    #[test]
+    fn a_string_of_very_many_keys_is_read() {
+        let text: String = (0..500_000).map(|number| format!(r"\{number:06}\x")).collect();
+        assert_eq!(Info::parse(&text).iter().count(), 500_000);
     }
 }

@@ -12,6 +12,8 @@ mod reader;
 pub mod shader;
 pub mod skin;
 pub mod text;
+pub mod tga;
 pub mod tokens;
+pub mod wav;
 
 pub use error::FormatError;

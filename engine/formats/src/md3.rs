@@ -28,6 +28,8 @@ const HEADER_BYTES: usize = 108;
 const FRAME_BYTES: usize = 56;
 const TAG_BYTES: usize = 112;
 const SHADER_BYTES: usize = 68;
+const TRIANGLE_BYTES: usize = 12;
+const VERTEX_BYTES: usize = 8;
 const UNITS_PER_STEP: f32 = 1.0 / 64.0;
 
 /// A validated model. It has at least one frame.
@@ -87,7 +89,11 @@ impl Md3 {
             reader.table("tags", header.tags_at, header.tags * header.frames, TAG_BYTES)?.read(read_tag)?;
 
         // Surfaces may overlap in the file, so its size alone does not bound the memory they take.
-        let mut room = Room { vertices: MAX_POSED_VERTICES, triangles: bytes.len() / size_of::<[u32; 3]>() };
+        let mut room = Room {
+            vertices: MAX_POSED_VERTICES.min(bytes.len() / VERTEX_BYTES),
+            triangles: bytes.len() / TRIANGLE_BYTES,
+            shaders: bytes.len() / SHADER_BYTES,
+        };
         let mut surfaces = Vec::with_capacity(header.surfaces);
         let mut at = header.surfaces_at;
         for index in 0..header.surfaces {
@@ -113,6 +119,20 @@ impl Md3 {
     /// Its parts. A model that only holds others together has none.
     pub fn surfaces(&self) -> &[Surface] {
         &self.surfaces
+    }
+
+    /// About how much memory it holds, for whoever limits the sum over many models.
+    pub fn size_in_bytes(&self) -> usize {
+        let surface = |surface: &Surface| {
+            size_of::<Surface>()
+                + surface.shaders.len() * (size_of::<String>() + NAME_BYTES)
+                + size_of_val(&*surface.triangles)
+                + size_of_val(&*surface.texture)
+                + size_of_val(&*surface.vertices)
+        };
+        size_of_val(&*self.frames)
+            + self.tags.len() * (size_of::<Tag>() + NAME_BYTES)
+            + self.surfaces.iter().map(surface).sum::<usize>()
     }
 }
 
@@ -186,6 +206,7 @@ impl Header {
 struct Room {
     vertices: usize,
     triangles: usize,
+    shaders: usize,
 }
 
 fn read_tag(record: &mut Record) -> Result<Tag, FormatError> {
@@ -209,21 +230,27 @@ fn read_surface(
     header.i32("flags")?;
     // The model's own count of frames is the one that counts.
     header.i32("frames")?;
-    let shaders = header.count("shaders", MAX_SHADERS)?;
+    let shaders = header.count("shaders", MAX_SHADERS.min(room.shaders))?;
     let vertices = header.count("vertices", MAX_VERTICES.min(room.vertices / frames))?;
     let triangles = header.count("triangles", MAX_TRIANGLES.min(room.triangles))?;
     room.vertices -= vertices * frames;
     room.triangles -= triangles;
+    room.shaders -= shaders;
 
     let mut table = |name, count, size| reader.table(name, at + header.count(name, MAX_OFFSET)?, count, size);
-    let triangles = table("triangles", triangles, 12)?.read(|triangle| {
+    let triangles = table("triangles", triangles, TRIANGLE_BYTES)?.read(|triangle| {
         let mut corner = || triangle.index("corner", vertices).map(|index| index as u32);
         Ok([corner()?, corner()?, corner()?])
     })?;
     let shaders = table("shaders", shaders, SHADER_BYTES)?.read(|shader| shader.text("name", NAME_BYTES))?;
     let texture = table("texture", vertices, 8)?.read(|place| place.vec2("coordinates"))?;
-    let vertices =
-        table("vertices", vertices * frames, 8)?.bytes().as_chunks().0.iter().map(read_vertex).collect();
+    let vertices = table("vertices", vertices * frames, VERTEX_BYTES)?
+        .bytes()
+        .as_chunks()
+        .0
+        .iter()
+        .map(read_vertex)
+        .collect();
     Ok((Surface { name, shaders, triangles, texture, vertices }, header.count("length", MAX_OFFSET)?))
 }
 
@@ -302,6 +329,28 @@ mod tests {
             error(SURFACE_AT + 112, 3),
             "a.md3: surfaces[0].triangles[0].corner: index 3 out of range (3 entries)"
         );
+    }
+
+    #[test]
+    fn surfaces_that_share_their_bytes_cannot_outgrow_the_file() {
+        // A surface of no length is followed by itself.
+        let repeated = |shaders: i32, vertices: i32| {
+            let mut bytes = file();
+            let counts = [(76, shaders), (80, vertices), (84, 0), (104, 0)];
+            for (at, value) in
+                counts.map(|(at, value)| (SURFACE_AT + at, value)).into_iter().chain([(84, 256)])
+            {
+                bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+            }
+            Md3::parse("a.md3", &bytes).unwrap_err().cause().to_owned()
+        };
+        assert_eq!(repeated(1, 0), "surfaces[10].header.shaders: 1 is over the limit of 0");
+        assert_eq!(repeated(0, 3), "surfaces[14].header.vertices: 3 is over the limit of 2");
+    }
+
+    #[test]
+    fn tags_count_towards_the_size() {
+        assert!(with(84, 0).unwrap().size_in_bytes() > 2 * TAG_BYTES);
     }
 
     #[test]

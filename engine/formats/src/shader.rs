@@ -20,6 +20,9 @@ use self::words::{Words, is_brace};
 use crate::tokens::Tokens;
 use crate::{FormatError, text};
 
+/// The most bytes in one file. Its shaders can take thirty times that in memory.
+pub const MAX_SCRIPT_BYTES: usize = 8 << 20;
+
 /// The contents of one file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Script {
@@ -41,6 +44,10 @@ pub struct Definition {
 impl Script {
     /// Reads as much of a file as makes sense. `file` is its name, for errors.
     pub fn parse(file: &str, bytes: &[u8]) -> Self {
+        if bytes.len() > MAX_SCRIPT_BYTES {
+            let cause = format!("larger than the limit of {} MiB", MAX_SCRIPT_BYTES >> 20);
+            return Self { definitions: Vec::new(), error: Some(FormatError::new(file, cause)) };
+        }
         let text = text::decode_file(bytes);
         let mut tokens = Tokens::new(&text);
         let mut definitions = Vec::new();

@@ -5,6 +5,8 @@ use crate::{FormatError, text};
 
 /// The most surfaces in a skin.
 pub const MAX_SURFACES: usize = 256;
+/// The most bytes in a skin's file, which also bounds the names that are kept.
+pub const MAX_BYTES: usize = 128 << 10;
 
 /// A shader for each named surface of a model.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +27,9 @@ pub struct SkinSurface {
 impl Skin {
     /// Reads a `.skin` file. `file` is its name, for errors. Tags, and lines with no shader, are passed over.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, FormatError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(FormatError::new(file, format!("larger than the limit of {} KiB", MAX_BYTES >> 10)));
+        }
         let text = text::decode_file(bytes).replace(',', " ");
         let mut tokens = Tokens::new(&text);
         let mut surfaces = Vec::new();
@@ -63,5 +68,11 @@ mod tests {
         let error = |text: &str| Skin::parse("a.skin", text.as_bytes()).unwrap_err().to_string();
         assert_eq!(error("tag_head,\n"), "a.skin: no line has the form surface,shader");
         assert_eq!(error(&"a,b\n".repeat(257)), "a.skin: more than 256 surfaces");
+    }
+
+    #[test]
+    fn a_huge_file_is_refused() {
+        let error = Skin::parse("a.skin", &[b"head,", &[b'x'; MAX_BYTES][..]].concat()).unwrap_err();
+        assert_eq!(error.to_string(), "a.skin: larger than the limit of 128 KiB");
     }
 }

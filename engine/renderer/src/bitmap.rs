@@ -1,14 +1,14 @@
 //! Image files to pixels, and their smaller levels.
 
-pub mod tga;
-
 use std::io::Cursor;
 
 use glam::UVec2;
-use harena_formats::FormatError;
+use harena_formats::{FormatError, tga};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::frame::MAX_TEXTURE_SIZE;
+
+const _: () = assert!(tga::MAX_SIDE <= MAX_TEXTURE_SIZE);
 
 /// The extensions of image files, in the order in which they are tried.
 pub const EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
@@ -27,14 +27,19 @@ impl Bitmap {
 
     /// Decodes a file in the format that its extension, in lower case, names.
     pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, FormatError> {
-        match file.rsplit('.').next() {
-            Some("tga") => tga::decode(bytes),
+        let extension = file.rsplit('.').next();
+        if extension == Some("tga") {
+            return tga::decode(file, bytes).map(|tga::Image { size, pixels }| Self { size, pixels });
+        }
+        // The other decoders are not ours to vouch for, and the bytes may come from any server.
+        std::panic::catch_unwind(|| match extension {
             Some("jpg" | "jpeg") => decode_common(bytes, ImageFormat::Jpeg),
             Some("png") => decode_common(bytes, ImageFormat::Png),
             Some("bmp") => decode_common(bytes, ImageFormat::Bmp),
             Some("pcx") => decode_pcx(bytes),
             _ => Err("not a known kind of image".to_owned()),
-        }
+        })
+        .unwrap_or_else(|_| Err("the file is damaged".to_owned()))
         .map_err(|cause| FormatError::new(file, cause))
     }
 
@@ -120,11 +125,6 @@ mod tests {
     const RED: [u8; 4] = [255, 0, 0, 255];
     const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-    /// One pixel wide and two high.
-    fn targa(kind: u8, bits: u8, descriptor: u8, data: &[u8]) -> Vec<u8> {
-        [&[0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, bits, descriptor], data].concat()
-    }
-
     /// Red over blue, in each format.
     fn samples() -> Vec<(&'static str, Vec<u8>)> {
         let rgb = [255, 0, 0, 0, 0, 255];
@@ -138,7 +138,6 @@ mod tests {
         writer.finish().unwrap();
         vec![
             ("a.tga", encode(PictureFormat::Tga)),
-            ("a.tga", targa(10, 24, 0, &[0x80, 255, 0, 0, 0x05, 0, 0, 255])),
             ("a.png", encode(PictureFormat::Png)),
             ("a.jpg", encode(PictureFormat::Jpeg)),
             ("a.bmp", bmp),
@@ -156,26 +155,6 @@ mod tests {
                 "{file}: {pixels:?}"
             );
         }
-    }
-
-    #[test]
-    fn a_targas_top_down_flag_and_count_of_alpha_bits_are_ignored() {
-        let bitmap = Bitmap::decode("a.tga", &targa(2, 32, 0x20, &[255, 0, 0, 7, 0, 0, 255, 9])).unwrap();
-        assert_eq!(bitmap.pixels, [[255, 0, 0, 9], [0, 0, 255, 7]]);
-    }
-
-    #[test]
-    fn a_grey_targa_is_opaque() {
-        let bitmap = Bitmap::decode("a.tga", &targa(3, 8, 0, &[1, 2])).unwrap();
-        assert_eq!(bitmap.pixels, [[2, 2, 2, 255], [1, 1, 1, 255]]);
-    }
-
-    #[test]
-    fn a_short_or_huge_image_is_refused_by_name() {
-        let mut bytes = targa(10, 24, 0, &[0x80, 1, 2, 3]);
-        assert_eq!(Bitmap::decode("a.tga", &bytes).unwrap_err().to_string(), "a.tga: the file ends early");
-        bytes[13] = 255;
-        assert!(Bitmap::decode("a.tga", &bytes).unwrap_err().cause().starts_with("65281 by 2 pixels"));
     }
 
     #[test]

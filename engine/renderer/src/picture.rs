@@ -1,10 +1,11 @@
 //! Screenshots.
 
 use glam::UVec2;
+use harena_formats::tga;
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::{RenderError, bitmap::tga};
+use crate::RenderError;
 
 const JPEG_QUALITY: u8 = 90;
 

@@ -17,9 +17,8 @@ mod sound;
 #[cfg(test)]
 mod tests;
 mod voices;
-mod wav;
 
-pub use bank::{MAX_SOUND_BYTES, MAX_SOUNDS, SoundId};
+pub use bank::{MAX_NAME_LENGTH, MAX_SOUND_BYTES, MAX_SOUNDS, SoundId};
 pub use error::{SoundError, UnknownSound};
 pub use link::MAX_VOICES;
 pub use listener::Listener;

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io::{Cursor, ErrorKind};
 use std::time::Duration;
 
+use harena_formats::wav;
 use symphonia::core::codecs::audio::AudioDecoderOptions;
 use symphonia::core::errors::Error as CodecError;
 use symphonia::core::formats::{FormatOptions, FormatReader, TrackType};
@@ -11,7 +12,7 @@ use symphonia::core::io::{MediaSourceStream, MediaSourceStreamOptions};
 use symphonia::core::packet::Packet;
 use symphonia::default::formats::{OggReader, WavReader};
 
-use crate::{SoundError, wav};
+use crate::SoundError;
 
 /// The most that one sound may take, as a file or decoded: three minutes of stereo at 44.1 kHz.
 pub const MAX_SAMPLE_BYTES: usize = 32 << 20;
@@ -33,7 +34,7 @@ impl Sample {
     /// Decodes a WAV or Ogg Vorbis file, whatever its name says. `file` is only for errors.
     pub fn decode(file: &str, bytes: Vec<u8>) -> Result<Self, SoundError> {
         // The decoders are not ours to vouch for, and the bytes may come from any server.
-        std::panic::catch_unwind(|| read(open(bytes)?.as_mut()))
+        std::panic::catch_unwind(|| read(open(file, bytes)?.as_mut()))
             .unwrap_or_else(|_| Err("the file is damaged".into()))
             .map_err(|cause| SoundError::Decode { file: file.to_owned(), cause: cause.to_string() })
     }
@@ -62,13 +63,14 @@ impl Sample {
     }
 }
 
-fn open(bytes: Vec<u8>) -> Result<Box<dyn FormatReader>, Cause> {
+fn open(file: &str, bytes: Vec<u8>) -> Result<Box<dyn FormatReader>, Cause> {
     check_size(bytes.len())?;
     let stream =
         |bytes| MediaSourceStream::new(Box::new(Cursor::new(bytes)), MediaSourceStreamOptions::default());
     match bytes.first_chunk() {
         Some(b"RIFF") => {
-            Ok(Box::new(WavReader::try_new(stream(wav::tidy(&bytes)?), FormatOptions::default())?))
+            let tidied = wav::tidy(file, &bytes).map_err(|error| error.cause().to_owned())?;
+            Ok(Box::new(WavReader::try_new(stream(tidied), FormatOptions::default())?))
         }
         Some(b"OggS") => Ok(Box::new(OggReader::try_new(stream(bytes), FormatOptions::default())?)),
         _ => Err("not a WAV or Ogg Vorbis file".into()),

@@ -3,8 +3,9 @@
 mod decoding;
 mod mixing;
 
+use harena_formats::wav::chunk;
+
 use crate::Sample;
-use crate::wav::chunk;
 
 /// A mono sample of 16-bit `values`.
 pub fn sample(rate: u32, values: &[i16]) -> Sample {

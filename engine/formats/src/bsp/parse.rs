@@ -50,7 +50,7 @@ pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Bsp> {
     };
     check_tree(&bsp.nodes).map_err(|cause| lumps.reader.error(cause))?;
     let world = bsp.models.first().ok_or_else(|| lumps.reader.error("models: the map has no world"))?;
-    bsp.light_grid = read_light_grid(lumps, world.bounds, grid_spacing(file, &bsp.entity_text))?;
+    bsp.light_grid = read_light_grid(lumps, world.bounds, grid_spacing(&bsp.entity_text))?;
     bsp.fogs = lumps.table(Lump::Fogs).read(|r| read_fog(r, &bsp))?;
     Ok(bsp)
 }
@@ -279,9 +279,9 @@ fn read_visibility(file: &str, lumps: &Lumps) -> Result<Option<Visibility>> {
 }
 
 /// The world's `gridsize`, with the default for whatever it leaves out.
-fn grid_spacing(file: &str, entity_text: &str) -> Vec3 {
-    let entities = entities::parse(file, entity_text).unwrap_or_default();
-    let written = entities.first().and_then(|world| world.get("gridsize")).unwrap_or_default();
+fn grid_spacing(entity_text: &str) -> Vec3 {
+    let world = entities::world(entity_text);
+    let written = world.get("gridsize").unwrap_or_default();
     let sizes = written.split_ascii_whitespace().map_while(|size| size.parse().ok());
     let mut spacing = DEFAULT_GRID_SPACING;
     spacing.as_mut().iter_mut().zip(sizes).for_each(|(axis, size)| *axis = size);

@@ -173,3 +173,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_brace_in_quotes_opens_no_stage() {
+    let script = Script::parse("f", b"a { \"{\" map x } portal { map y }");
+    let error = script.definitions[0].shader.as_ref().unwrap_err();
+    assert_eq!(error.cause(), "line 1: a: unknown keyword \"'{'\"");
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    let script = Script::parse("f", &b"a { }\n".repeat(MAX_SCRIPT_BYTES / 6 + 1));
+    assert_eq!(script.definitions, []);
+    assert_eq!(script.error.unwrap().cause(), "larger than the limit of 8 MiB");
+}

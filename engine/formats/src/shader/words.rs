@@ -18,7 +18,13 @@ impl<'a> Words<'a> {
 
     /// The next keyword or `{`, in lower case; `None` at the end of the block.
     pub fn keyword(&mut self) -> Option<String> {
-        self.0.next().filter(|&token| !is_brace(token, "}")).map(|token| token.text.to_ascii_lowercase())
+        let token = self.0.next().filter(|&token| !is_brace(token, "}"))?;
+        // A brace in quotes has no partner, so a stage opened by it would run on into the next shader.
+        Some(if token.quoted && token.text == "{" {
+            "'{'".to_owned()
+        } else {
+            token.text.to_ascii_lowercase()
+        })
     }
 
     /// The next word on this line. A brace is never a value, so a block may close on a keyword's line.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use harena_formats::wav::chunk;
 use harena_vfs::{Roots, Vfs};
 
 use super::{data, pcm_format, riff, sample};
-use crate::wav::chunk;
 use crate::{MAX_SAMPLE_BYTES, Sample};
 
 fn installed() -> Vfs {

@@ -3,11 +3,15 @@
 //! Games have always played files with wrong lengths, stray chunks or chunks out of order, all of
 //! which the decoder refuses.
 
-/// The file's format and samples in a correct container, with nothing else.
-pub fn tidy(file: &[u8]) -> Result<Vec<u8>, &'static str> {
-    let find = |name| chunks(file).find(|(id, _)| *id == name).map(|(_, body)| body);
-    let format = find(b"fmt ").ok_or("the WAV file has no format chunk")?;
-    let data = find(b"data").ok_or("the WAV file has no data chunk")?;
+use crate::FormatError;
+
+/// The format and samples of `bytes` in a correct container, with nothing else. `file` names it in errors.
+pub fn tidy(file: &str, bytes: &[u8]) -> Result<Vec<u8>, FormatError> {
+    let find = |name, purpose| {
+        let found = chunks(bytes).find(|(id, _)| *id == name).map(|(_, body)| body);
+        found.ok_or_else(|| FormatError::new(file, format!("the WAV file has no {purpose} chunk")))
+    };
+    let (format, data) = (find(b"fmt ", "format")?, find(b"data", "data")?);
     // The rest of a plain PCM format chunk has no meaning, and is often rubbish.
     let format = if format.starts_with(&[1, 0]) { &format[..format.len().min(16)] } else { format };
     Ok(chunk(b"RIFF", &[&b"WAVE"[..], &chunk(b"fmt ", format), &chunk(b"data", data)].concat()))
