@@ -26,7 +26,7 @@ mod world;
 
 pub use flags::{Contents, SurfaceFlags};
 pub use geometry::Bounds;
-pub use map::{CollisionMap, InlineModel};
+pub use map::{CollisionMap, InlineModel, MAX_QUERY_COST};
 pub use shape::Shape;
 pub use sweep::{Sweep, Trace};
 pub use visibility::{Area, Cluster, Location, Pvs};

@@ -9,10 +9,15 @@ use harena_formats::bsp::{Bsp, Visibility};
 use crate::colliders::{Builder, Colliders, Group, Recent};
 use crate::mover::Mover;
 use crate::tree::Tree;
-use crate::{Area, Bounds, Cluster, Contents, Location, Pvs, Sweep, Trace};
+use crate::{Area, Bounds, Cluster, Contents, Location, Pvs, Shape, Sweep, Trace};
 
 /// The most planes that the leafs may hold between them, which bounds the time of any one trace.
 const MAX_LEAF_PLANES: u64 = 1 << 27;
+/// The most planes in an inline model.
+const MAX_MODEL_PLANES: u32 = 1 << 19;
+/// The most that the entities met by one query may [cost](CollisionMap::cost) between them. A thousand
+/// entities can share one model, even the whole world.
+pub const MAX_QUERY_COST: u64 = MAX_LEAF_PLANES;
 
 /// A part of a map that an entity can move, such as a door. It is valid only for the map that gave it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +36,8 @@ impl InlineModel {
 /// The solid parts of a map, and what can be seen from where.
 pub struct CollisionMap {
     pub(crate) tree: Tree,
+    /// The planes in all the leafs of the tree.
+    leaf_planes: u64,
     colliders: Colliders,
     models: Vec<Model>,
     visibility: Option<Visibility>,
@@ -57,9 +64,15 @@ impl CollisionMap {
             bounds: Bounds::from(model.bounds).grown(1.0),
             group: builder.group(model.brushes.clone(), model.surfaces.clone()),
         });
+        let models: Vec<_> = models.collect();
+        if let Some(index) = (1..models.len()).find(|&index| models[index].group.planes > MAX_MODEL_PLANES) {
+            let cause = format!("models[{index}]: it has more than {MAX_MODEL_PLANES} planes");
+            return Err(FormatError::new(file, cause));
+        }
         Ok(Self {
             tree,
-            models: models.collect(),
+            leaf_planes: planes,
+            models,
             colliders: builder.finish(),
             visibility: bsp.visibility().cloned(),
             area_count: bsp.area_count(),
@@ -79,6 +92,15 @@ impl CollisionMap {
     /// The box around a model, with a unit to spare on every side.
     pub fn model_bounds(&self, model: InlineModel) -> Bounds {
         self.model(model).bounds
+    }
+
+    /// The most planes that one query of `shape` can test.
+    pub fn cost(&self, shape: Shape) -> u64 {
+        match shape {
+            Shape::Inline(InlineModel::WORLD) => self.leaf_planes + self.tree.node_count(),
+            Shape::Inline(model) => self.model(model).group.planes.into(),
+            Shape::Box(_) | Shape::Capsule(_) => 6,
+        }
     }
 
     /// Sweeps through the parts of the map that never move.

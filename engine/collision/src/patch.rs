@@ -56,7 +56,7 @@ impl Patch {
         contents: Contents,
         budget: &mut Budget,
     ) -> Result<Self, String> {
-        let grid = Grid::flatten(points, width)?;
+        let grid = Grid::flatten(points, width, budget)?;
         let (facets, borders) = facets::build(&grid, budget)?;
         Ok(Self { sweep_bounds: grid.bounds().grown(1.0 + SKIN), facets, borders, surface, contents })
     }
@@ -66,8 +66,9 @@ impl Patch {
         self.facets.iter().map(|facet| facet.bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// At least one, as it takes time to rule out even a patch that has no facets.
     pub fn plane_count(&self) -> usize {
-        self.facets.len() + self.borders.len()
+        (self.facets.len() + self.borders.len()).max(1)
     }
 
     /// Shortens `trace` if the mover runs into this patch first or, if it is still, touches it.

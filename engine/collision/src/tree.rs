@@ -78,6 +78,10 @@ impl Tree {
         self.nodes.iter().flat_map(|node| node.children).map(planes).sum()
     }
 
+    pub fn node_count(&self) -> u64 {
+        self.nodes.len() as u64
+    }
+
     /// A point on a plane is in front of it.
     pub fn leaf_at(&self, point: Vec3) -> &Leaf {
         let mut link = self.root;

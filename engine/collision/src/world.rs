@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::{Bounds, CollisionMap, Contents, InlineModel, Sweep, Trace};
+use crate::{Bounds, CollisionMap, Contents, InlineModel, MAX_QUERY_COST, Sweep, Trace};
 pub use body::{Body, EntityView};
 use portals::Portals;
 use sectors::{SectorId, Sectors};
@@ -92,7 +92,8 @@ impl World {
     /// Sweeps through the map and the linked entities, and says which it hit: an entity's id,
     /// [`ENTITY_WORLD`] or [`ENTITY_NONE`].
     ///
-    /// It passes through `ignore`, whatever `ignore` owns, and whatever else has the same owner.
+    /// It passes through `ignore`, whatever `ignore` owns, and whatever else has the same owner. If the
+    /// entities in its way cost more than [`MAX_QUERY_COST`], it is all solid.
     pub fn trace(
         &self,
         view: &(impl EntityView + ?Sized),
@@ -108,12 +109,18 @@ impl World {
         let shared_owner = entity(ignore.and_then(|id| view.body(id)?.owner));
         let is_related = |body: &Body| body.owner.is_some() && [ignore, shared_owner].contains(&body.owner);
 
+        let mut cost = 0;
         self.sectors.visit(&sweep.bounds.swept(sweep.start, sweep.end).grown(1.0), |id| {
             if nearest.all_solid || Some(id) == ignore {
                 return;
             }
             let Some(body) = view.body(id) else { return };
             if !body.contents.intersects(sweep.mask) || is_related(&body) {
+                return;
+            }
+            cost += self.map.cost(body.shape());
+            if cost > MAX_QUERY_COST {
+                (nearest, hit) = (Trace::stuck(sweep.start), id);
                 return;
             }
             let trace = self.map.trace_shape(sweep, body.shape(), body.origin, body.angles);
@@ -132,7 +139,8 @@ impl World {
 
     /// What fills `point`: the map and every linked entity except `ignore`.
     ///
-    /// An entity counts as what its [`Shape`](crate::Shape) is made of, not as its own contents.
+    /// An entity counts as what its [`Shape`](crate::Shape) is made of, not as its own contents. If those
+    /// at the point cost more than [`MAX_QUERY_COST`], it is solid.
     pub fn contents_at(
         &self,
         view: &(impl EntityView + ?Sized),
@@ -140,9 +148,16 @@ impl World {
         ignore: Option<u16>,
     ) -> Contents {
         let mut contents = self.map.contents_at(point);
+        let mut cost = 0;
         self.sectors.visit(&Bounds::new(point, point), |id| {
             if let Some(body) = view.body(id).filter(|_| Some(id) != ignore) {
-                contents |= self.map.shape_contents_at(point, body.shape(), body.origin, body.angles);
+                cost += self.map.cost(body.shape());
+                contents |= match cost {
+                    ..=MAX_QUERY_COST => {
+                        self.map.shape_contents_at(point, body.shape(), body.origin, body.angles)
+                    }
+                    _ => Contents::SOLID,
+                };
             }
         });
         contents

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Budget;
 use crate::Bounds;
 
 /// A curve that bows less than this is taken for straight. Far coarser than what is drawn.
@@ -10,6 +11,9 @@ const FLATNESS: f32 = 16.0;
 const SAME_POINT: f32 = 0.1;
 /// The most points along either side of a grid.
 const MAX_SIDE: usize = 129;
+
+/// What halving a line costs apart from its points. A patch may be halved often and still have no cells.
+const LINE_WORK: usize = 32;
 
 type Line = Vec<Vec3>;
 
@@ -24,11 +28,11 @@ pub(super) type Cell = [usize; 2];
 
 impl Grid {
     /// `points` are control points, in rows of `width`. Columns go first, as the order changes the result.
-    pub fn flatten(points: &[Vec3], width: usize) -> Result<Self, String> {
+    pub fn flatten(points: &[Vec3], width: usize, budget: &mut Budget) -> Result<Self, String> {
         let control_rows: Vec<Line> = points.chunks(width).map(Vec::from).collect();
         let columns = transpose(&control_rows);
-        let rows = transpose(&flatten_across(&columns)?);
-        Ok(Self { closed: [is_closed(&rows), is_closed(&columns)], rows: flatten_across(&rows)? })
+        let rows = transpose(&flatten_across(&columns, budget)?);
+        Ok(Self { closed: [is_closed(&rows), is_closed(&columns)], rows: flatten_across(&rows, budget)? })
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -71,7 +75,7 @@ impl Grid {
 }
 
 /// Replaces lines of control points with lines on the surface, halving each piece until it is flat.
-fn flatten_across(lines: &[Line]) -> Result<Vec<Line>, String> {
+fn flatten_across(lines: &[Line], budget: &mut Budget) -> Result<Vec<Line>, String> {
     let mut flat = vec![lines[0].clone()];
     let (pieces, _) = lines[1..].as_chunks::<2>();
     let mut pending: Vec<[Line; 2]> = pieces.iter().rev().cloned().collect();
@@ -79,6 +83,7 @@ fn flatten_across(lines: &[Line]) -> Result<Vec<Line>, String> {
         if flat.len() + pending.len() >= MAX_SIDE {
             return Err(format!("the patch needs more than {MAX_SIDE} points along one side"));
         }
+        budget.spend(LINE_WORK + end.len())?;
         let start = &flat[flat.len() - 1];
         let (first, second) = (halfway(start, &control), halfway(&control, &end));
         let middle = halfway(&first, &second);

@@ -113,3 +113,20 @@ fn solids_are_packed_for_the_wire() {
     assert_eq!(Body { contents: Contents::CORPSE, ..player }.packed_solid(), 0);
     assert_eq!(world_with_door().1.packed_solid(), 0xFF_FF_FF);
 }
+
+#[test]
+fn a_query_gives_up_among_too_many_copies_of_a_costly_model() {
+    let cuts = vec![bsp::Plane { normal: Vec3::X, distance: 1.0 }; 1 << 18];
+    let gem = solid(Form::Brush(bsp::Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }, cuts));
+    let map = Arc::new(load(&draft(vec![vec![floor()], vec![gem]]).to_bytes()).unwrap());
+    let copy =
+        Body { model: map.inline_model(1), bounds: cube(99.0), contents: Contents::all(), ..Body::default() };
+    let (mut world, bodies) = (World::new(map), vec![Some(copy); 600]);
+    let sweep = shot([0.0, 0.0, 50.0], [0.0, 0.0, 60.0]);
+    let mut with_copies = |count| {
+        (0..count).for_each(|id| _ = world.link(id, &copy));
+        (world.trace(&bodies, &sweep, None).0.all_solid, world.contents_at(&bodies, sweep.start, None))
+    };
+    assert_eq!(with_copies(500), (false, Contents::empty()));
+    assert_eq!(with_copies(600), (true, Contents::SOLID));
+}

@@ -58,6 +58,20 @@ fn a_map_that_would_take_too_long_to_trace_is_refused() {
 }
 
 #[test]
+fn an_inline_model_that_would_make_traces_slow_is_refused() {
+    let cuts = vec![bsp::Plane { normal: Vec3::X, distance: 1.0 }; 1 << 19];
+    let gem = solid(Form::Brush(bsp::Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }, cuts));
+    let error = load(&draft(vec![vec![floor()], vec![gem]]).to_bytes()).unwrap_err();
+    assert_eq!(error.cause(), "models[1]: it has more than 524288 planes");
+}
+
+#[test]
+fn patches_without_facets_count_towards_the_cost_of_a_trace() {
+    let map = map_of(vec![solid(Form::Patch(3, vec![Vec3::ZERO; 9])); 10]);
+    assert_eq!(map.tree.plane_count(), 5 * 10);
+}
+
+#[test]
 fn a_map_can_be_shared_between_threads() {
     let map = map_of(vec![floor()]);
     let drop = || map.trace(&walk([0.0, 0.0, 99.0], [0.0; 3]));

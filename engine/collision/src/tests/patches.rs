@@ -85,3 +85,11 @@ fn curves_that_would_take_too_long_to_build_are_refused() {
         error(vec![solid(Form::Patch(31, line.collect())); 1200]).ends_with("the map has too many curves")
     );
 }
+
+#[test]
+fn curves_that_collapse_to_lines_still_count_as_work() {
+    let arch = [Vec3::ZERO, vec3(100.0, 0.0, 400_000.0), Vec3::X * 200.0];
+    let patches = vec![solid(Form::Patch(3, arch.repeat(3))); 8000];
+    let error = load(&draft(vec![patches]).to_bytes()).unwrap_err();
+    assert!(error.cause().ends_with("the map has too many curves"), "{error}");
+}
