@@ -1,23 +1,27 @@
 //! A dedicated server in simulated time, with scripted players who speak the wire protocol.
 
+mod line;
+mod player;
+
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec3;
 use harena_console::Rights;
 use harena_dedicated::Host;
-use harena_formats::info::Info;
-use harena_protocol::{
-    ClientEnd, Configstrings, ConnectError, Dialect, EntityState, Handshake, PlayerState, ServerEvent,
-    Snapshot, UserCommand, parse_configstring_command,
-};
-use harena_server::Address;
+use harena_formats::text;
+use harena_protocol::{Address, ConnectError, Handshake, OutOfBand, Packet};
 use harena_vm::Runtime;
+pub use line::Line;
+pub use player::{Player, Visitor};
 
 use crate::home::{self, Home, Transcript};
 
 /// Players send their input this often, in milliseconds.
 pub const STEP: i32 = 25;
+
+/// Scripted players prove no paks, and give commands faster than people do. A scenario's own `+set`s win.
+const LENIENT: &str = "+set sv_pure 0 +set sv_floodProtect 0";
 
 /// A server and its players.
 pub struct Arena {
@@ -26,31 +30,16 @@ pub struct Arena {
     /// Its home folder.
     pub home: Home,
     transcript: Transcript,
+    /// The packets that were sent where no player is.
+    pub strays: Vec<(SocketAddr, Packet)>,
     players: Vec<Player>,
+    /// In milliseconds.
+    now: i64,
 }
 
 /// One of an [`Arena`]'s players; index the arena with it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Seat(u16);
-
-/// A scripted client: what it holds down, and what it has been told.
-pub struct Player {
-    /// Its input, sent each step with the time filled in.
-    pub input: UserCommand,
-    /// How many of its next packets are lost.
-    pub packets_to_lose: usize,
-    /// Its slot.
-    pub client: u8,
-    /// The latest snapshot.
-    pub snapshot: Snapshot,
-    /// The configstrings.
-    pub configstrings: Configstrings,
-    /// Every reliable command so far, but for configstrings.
-    pub commands: Vec<String>,
-    /// How many gamestates it has been sent.
-    pub gamestates: usize,
-    end: ClientEnd,
-}
 
 impl Arena {
     /// A server on `map`, with cheats.
@@ -65,10 +54,10 @@ impl Arena {
 
     /// Like [`Self::start`], on a runtime of one's own.
     pub fn start_on(runtime: Arc<Runtime>, home: Home, arguments: &str) -> Self {
-        let (common, transcript) = home.start(arguments, true);
+        let (common, transcript) = home.start(&format!("{LENIENT} {arguments}"), true);
         let mut host = Host::new(common, runtime, 1);
         host.run_commands();
-        Self { host, home, transcript, players: Vec::new() }
+        Self { host, home, transcript, strays: Vec::new(), players: Vec::new(), now: 0 }
     }
 
     /// Brings players into the match.
@@ -81,15 +70,43 @@ impl Arena {
 
     /// Asks for a slot.
     pub fn connect(&mut self, name: &str) -> Result<Seat, ConnectError> {
+        self.connect_as(Visitor::named(name))
+    }
+
+    /// Asks for a slot as a client does. Time passes only while the server gives no answer.
+    pub fn connect_as(&mut self, visitor: Visitor) -> Result<Seat, ConnectError> {
         let seat = Seat(self.players.len() as u16);
-        let userinfo = Info::parse(&format!("\\name\\{name}\\model\\sarge\\headmodel\\sarge\\handicap\\100"));
-        let mut handshake = Handshake::new((), Dialect::OPENARENA, seat.0, userinfo, 7);
-        while let Some(request) = handshake.poll_send(Duration::ZERO) {
-            self.host.server.receive(&mut self.host.common, Address(seat.0), &request);
-            self.deliver(|packet| handshake.receive(&(), packet));
+        let [high, low] = (seat.0 + 1).to_be_bytes();
+        let address = visitor.address.unwrap_or(([10, 0, high, low], 27960).into());
+        let mut handshake = Handshake::new((), visitor.dialect, seat.0, visitor.userinfo, 7);
+        loop {
+            if let Some(request) = handshake.poll_send(Duration::from_millis(self.now.unsigned_abs())) {
+                self.exchange(address, &request).iter().for_each(|answer| handshake.receive(&(), answer));
+            } else if let Some(outcome) = handshake.poll_outcome() {
+                self.players.push(Player::new(address, outcome?));
+                return Ok(seat);
+            } else {
+                self.step();
+            }
         }
-        self.players.push(Player::new(handshake.poll_outcome().unwrap_or(Err(ConnectError::NoAnswer))?));
-        Ok(seat)
+    }
+
+    /// Gives the server a packet, and returns what it sends back at once.
+    pub fn exchange(&mut self, from: SocketAddr, packet: &[u8]) -> Vec<Packet> {
+        self.deliver();
+        self.host.receive(from.into(), packet);
+        let mut answers = Vec::new();
+        while let Some((Address::Ip(to), packet)) = self.host.server.poll_packet() {
+            if to == from { answers.push(packet) } else { self.route(to, packet) }
+        }
+        answers
+    }
+
+    /// Sends a line from outside any connection, and returns the text of each answer.
+    pub fn ask(&mut self, from: &str, line: &str) -> Vec<String> {
+        let from = from.parse().expect("an address with a port");
+        let answers = self.exchange(from, &OutOfBand::Other(line.to_owned()).encode());
+        answers.iter().map(|answer| text::decode(&answer[4..])).collect()
     }
 
     /// Runs text as the operator.
@@ -121,27 +138,41 @@ impl Arena {
         self.transcript.text()
     }
 
+    /// What the server has printed since the last call, which is then forgotten.
+    pub fn take_console(&mut self) -> String {
+        self.transcript.take()
+    }
+
     /// A cvar's value on the server; empty if it does not exist.
     pub fn cvar(&self, name: &str) -> &str {
         self.host.common.cvars.get(name, Rights::Operator).map_or("", |cvar| cvar.text())
     }
 
     fn step(&mut self) {
-        for (address, player) in (0..).zip(&mut self.players) {
-            for packet in player.speak() {
-                self.host.server.receive(&mut self.host.common, Address(address), &packet);
+        for player in &mut self.players {
+            player.speak().into_iter().for_each(|packet| player.uplink.send(self.now, packet));
+            for packet in player.uplink.arrivals(self.now) {
+                self.host.receive(player.address.into(), &packet);
             }
         }
+        self.now += i64::from(STEP);
         self.host.frame(STEP);
-        self.deliver(|_| {});
+        self.deliver();
     }
 
-    fn deliver(&mut self, mut to_newcomer: impl FnMut(&[u8])) {
-        while let Some((Address(address), packet)) = self.host.server.poll_packet() {
-            match self.players.get_mut(usize::from(address)) {
-                Some(player) => player.hear(&packet),
-                None => to_newcomer(&packet),
-            }
+    fn deliver(&mut self) {
+        while let Some((Address::Ip(to), packet)) = self.host.server.poll_packet() {
+            self.route(to, packet);
+        }
+        for player in &mut self.players {
+            player.downlink.arrivals(self.now).iter().for_each(|packet| player.hear(packet));
+        }
+    }
+
+    fn route(&mut self, to: SocketAddr, packet: Packet) {
+        match self.players.iter_mut().rfind(|player| player.address == to) {
+            Some(player) => player.downlink.send(self.now, packet),
+            None => self.strays.push((to, packet)),
         }
     }
 }
@@ -157,74 +188,5 @@ impl std::ops::Index<Seat> for Arena {
 impl std::ops::IndexMut<Seat> for Arena {
     fn index_mut(&mut self, seat: Seat) -> &mut Player {
         &mut self.players[usize::from(seat.0)]
-    }
-}
-
-impl Player {
-    /// Its state in the latest snapshot.
-    pub fn state(&self) -> &PlayerState {
-        &self.snapshot.player
-    }
-
-    /// The entities in the latest snapshot.
-    pub fn entities(&self) -> &[EntityState] {
-        &self.snapshot.entities
-    }
-
-    /// Whether any reliable command so far holds `text`.
-    pub fn was_told(&self, text: &str) -> bool {
-        self.commands.iter().any(|command| command.contains(text))
-    }
-
-    /// Turns to face `point` from where the latest snapshot has the player.
-    pub fn aim_at(&mut self, point: Vec3) {
-        let state = self.snapshot.player;
-        let way = point - state.origin - Vec3::Z * state.view_height as f32;
-        let turns = [-way.z.atan2(way.truncate().length()), way.y.atan2(way.x), 0.0]
-            .map(|it| it / std::f32::consts::TAU);
-        self.input.angles =
-            [0, 1, 2].map(|axis| ((turns[axis] * 65536.0) as i32 - state.delta_angles[axis]) & 0xFFFF);
-    }
-
-    fn new(end: ClientEnd) -> Self {
-        Self {
-            input: UserCommand::default(),
-            packets_to_lose: 0,
-            client: 0,
-            snapshot: Snapshot::default(),
-            configstrings: Configstrings::default(),
-            commands: Vec::new(),
-            gamestates: 0,
-            end,
-        }
-    }
-
-    fn speak(&mut self) -> Vec<Vec<u8>> {
-        self.input.server_time = (self.input.server_time + STEP).max(self.snapshot.server_time);
-        let packets = self.end.send(self.configstrings.server_id(), &[self.input]);
-        if self.packets_to_lose == 0 {
-            return packets;
-        }
-        self.packets_to_lose -= 1;
-        Vec::new()
-    }
-
-    fn hear(&mut self, packet: &[u8]) {
-        for event in self.end.receive(packet).expect("the server speaks the protocol") {
-            match event {
-                ServerEvent::Gamestate(gamestate) => {
-                    (self.client, self.configstrings) = (gamestate.client, gamestate.configstrings);
-                    (self.snapshot, self.input) = Default::default();
-                    self.gamestates += 1;
-                }
-                ServerEvent::Command { text, .. } => match parse_configstring_command(&text) {
-                    Some((index, value)) => {
-                        self.configstrings.set(index, value).expect("a configstring that fits")
-                    }
-                    None => self.commands.push(text),
-                },
-                ServerEvent::Snapshot(snapshot) => self.snapshot = snapshot,
-            }
-        }
     }
 }

@@ -40,21 +40,27 @@ impl Home {
         let masters =
             (1..=5).flat_map(|number| ["+set".into(), format!("sv_master{number}").into(), "".into()]);
         let home = ["+set".into(), "fs_homepath".into(), self.0.path().into()];
-        let words = "+set cl_motd 0".split(' ').chain(more.split_whitespace()).map(OsString::from);
+        let words =
+            "+set cl_motd 0 +set net_enabled 0".split(' ').chain(more.split_whitespace()).map(OsString::from);
         home.into_iter().chain(masters).chain(words).collect()
     }
 
     /// Starts the shared part of an engine, with a clock that stands still.
     pub fn start(&self, arguments: &str, dedicated: bool) -> (Common, Transcript) {
+        self.start_with_clock(arguments, dedicated, Box::new(|| 0))
+    }
+
+    /// Like [`Self::start`], with a clock of one's own.
+    pub fn start_with_clock(
+        &self,
+        arguments: &str,
+        dedicated: bool,
+        clock: Box<dyn Fn() -> i32 + Send>,
+    ) -> (Common, Transcript) {
         let transcript = Transcript::default();
         let (arguments, output) = (self.arguments(arguments), Box::new(transcript.clone()));
-        let common = Common::start(Launch {
-            arguments,
-            dedicated,
-            output,
-            clock: Box::new(|| 0),
-            started: Default::default(),
-        });
+        let common =
+            Common::start(Launch { arguments, dedicated, output, clock, started: Default::default() });
         (common.unwrap_or_else(|error| panic!("{error}")), transcript)
     }
 }
@@ -67,6 +73,11 @@ impl Transcript {
     /// The text so far.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.0.lock().expect("no writer panics")).into_owned()
+    }
+
+    /// The text so far, which is then forgotten.
+    pub fn take(&self) -> String {
+        String::from_utf8_lossy(&std::mem::take(&mut *self.0.lock().expect("no writer panics"))).into_owned()
     }
 }
 

@@ -1,13 +1,58 @@
 //! The server's own duties, seen by clients over the wire protocol.
 
-use harena_protocol::ConnectError;
+mod admission;
+mod bans;
+mod console;
+mod downloads;
+mod faults;
+mod links;
+mod masters;
+mod paks;
+mod queries;
 
-use crate::arena::Arena;
+use std::io::{Cursor, Write};
+
+use harena_protocol::ConnectError;
+use zip::CompressionMethod;
+use zip::write::SimpleFileOptions;
+
+use crate::arena::{Arena, Visitor};
 use crate::home::Home;
 use crate::mods;
 
+/// A home whose game has no rules, echoes each client's command, and misbehaves on request.
+fn bare_home() -> Home {
+    Home::default().with("baseoa/vm/qagame.wasm", mods::component("unruly_game"))
+}
+
 fn with_bare_game(arguments: &str) -> Arena {
-    Arena::start(Home::default().with("baseoa/vm/qagame.wasm", mods::component("unruly_game")), arguments)
+    Arena::start(bare_home(), arguments)
+}
+
+fn pak(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut pak = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        pak.start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+            .unwrap();
+        pak.write_all(bytes).unwrap();
+    }
+    pak.finish().unwrap().into_inner()
+}
+
+/// Why the server turns `visitor` away.
+#[track_caller]
+fn refusal(arena: &mut Arena, visitor: Visitor) -> String {
+    match arena.connect_as(visitor) {
+        Err(ConnectError::Refused(reason)) => reason,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// What the console prints for `command`.
+fn output(arena: &mut Arena, command: &str) -> String {
+    arena.take_console();
+    arena.operate(command);
+    arena.take_console()
 }
 
 #[test]
@@ -64,10 +109,7 @@ fn a_burst_of_commands_arrives_in_order_and_a_flood_ends_with_the_reason() {
 #[test]
 fn a_refused_or_surplus_client_is_told_why_and_takes_no_slot() {
     let mut arena = with_bare_game("+set sv_maxclients 1 +map oa_dm1");
-    let refusal = |arena: &mut Arena, name| match arena.connect(name) {
-        Err(ConnectError::Refused(reason)) => reason,
-        other => panic!("{other:?}"),
-    };
+    let refusal = |arena: &mut Arena, name| refusal(arena, Visitor::named(name));
 
     assert!(refusal(&mut arena, "banned").contains("Not you."));
     assert!(refusal(&mut arena, "bounced").contains("dropped") && arena.console().contains("was bounced"));

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use harena_common::Common;
 use harena_console::Command;
+use harena_protocol::Address;
 use harena_server::Server;
 use harena_vm::{Lendable, Runtime};
 
-use crate::process;
+use crate::{NetSettings, process};
 
 /// A dedicated server. It reads no clock, so tests run it in simulated time.
 pub struct Host {
@@ -15,14 +16,16 @@ pub struct Host {
     pub common: Lendable<Common>,
     /// The server itself.
     pub server: Server,
+    pub(crate) net_settings: NetSettings,
 }
 
 impl Host {
     /// Runs the start-up configs. The command line's commands run in the first frame.
     pub fn new(mut common: Common, runtime: Arc<Runtime>, seed: u64) -> Self {
         let server = Server::new(&mut common, runtime, seed);
+        let net_settings = NetSettings::declare(&mut common);
         process::run_configs(&mut common, |_, _| false);
-        Self { common: Lendable::new(common), server }
+        Self { common: Lendable::new(common), server, net_settings }
     }
 
     /// Runs the queued commands, and lets `elapsed` real milliseconds pass.
@@ -33,6 +36,15 @@ impl Host {
         // The server has printed what went wrong, and there is no menu to return to.
         while self.server.poll_event().is_some() {}
         self.save_settings();
+    }
+
+    /// Takes a packet, and runs the command if it is from a remote operator.
+    pub fn receive(&mut self, from: Address, packet: &[u8]) {
+        self.server.receive(&mut self.common, from, packet);
+        while let Some(command) = self.server.begin_rcon(&mut self.common) {
+            self.execute(&command);
+            self.server.end_rcon(&mut self.common);
+        }
     }
 
     /// Makes one pass through the command buffer.
@@ -58,9 +70,10 @@ impl Host {
     }
 
     fn execute(&mut self, command: &Command) {
-        let Self { common, server } = self;
+        let Self { common, server, net_settings } = self;
         let known = common.execute(command)
             || server.execute(common, command)
+            || net_settings.execute(common, command)
             || common.execute_cvar(command)
             || server.offer_to_game(common, command);
         if !known {

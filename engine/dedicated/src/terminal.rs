@@ -1,14 +1,21 @@
 //! Commands from standard input, and the signals that ask a program to end.
 
+mod completion;
+mod editor;
+mod history;
+mod tty;
+
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use editor::Editor;
 use harena_common::Common;
-use harena_console::Rights;
+use harena_console::{CvarFlags, CvarSpec, Rights};
 use harena_formats::text;
+use harena_net::Waker;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -18,40 +25,105 @@ const LINES_PER_FRAME: usize = 1000;
 /// How often a job in the background looks whether it has its terminal back.
 const RETRY: Duration = Duration::from_millis(500);
 
+const EDITING: CvarSpec = CvarSpec::new(
+    "ttycon",
+    "1",
+    CvarFlags::INIT.union(CvarFlags::PROTECTED),
+    "Whether a terminal has line editing, history and completion",
+);
+
 /// Lines from standard input, as the operator's commands. Ctrl+C is a `quit`; the end of the input is not.
+///
+/// On a terminal the lines can be edited. Dropping this leaves the terminal as it was found.
 pub struct Terminal {
-    lines: mpsc::Receiver<String>,
+    inputs: mpsc::Receiver<Input>,
     interrupted: Arc<AtomicBool>,
+    _editor: Option<Editor>,
+}
+
+/// What the thread that reads has for the one that runs commands.
+enum Input {
+    /// In game text.
+    Line(String),
+    /// The line up to the cursor, and where to send what its last word could become.
+    Complete(String, mpsc::Sender<Vec<String>>),
+}
+
+/// The reading thread's end.
+#[derive(Clone)]
+struct Outlet {
+    inputs: mpsc::SyncSender<Input>,
+    interrupted: Arc<AtomicBool>,
+    waker: Waker,
 }
 
 impl Terminal {
-    /// Starts reading.
+    /// Starts reading. `waker` is woken whenever [`Self::take_lines`] has something to do.
+    pub fn start(common: &mut Common, waker: Waker) -> Self {
+        let editing = common.cvars.declare(&EDITING);
+        Self::start_with(waker, |outlet| {
+            common.cvars[editing].bool().then(|| Editor::start(common, outlet))?
+        })
+    }
+
+    /// Starts reading, with no editing.
     pub fn open() -> Self {
-        keep_running_in_background();
-        let (sender, lines) = mpsc::sync_channel(64);
-        thread::spawn(move || while read_line().is_some_and(|line| sender.send(line).is_ok()) {});
+        Self::start_with(Waker::default(), |_| None)
+    }
+
+    /// Waits for `patience`, and then queues the lines that have come.
+    pub fn feed(&self, common: &mut Common, patience: Duration) {
+        thread::sleep(patience);
+        self.take_lines(common);
+    }
+
+    /// Queues the lines that have come, and returns whether there were any. It never waits.
+    pub fn take_lines(&self, common: &mut Common) -> bool {
+        if self.interrupted.load(Ordering::Relaxed) {
+            common.request_quit();
+        }
+        let mut has_lines = false;
+        for input in self.inputs.try_iter().take(LINES_PER_FRAME) {
+            match input {
+                Input::Line(line) => {
+                    common.queue(line.trim_start_matches(['/', '\\']), Rights::Operator);
+                    has_lines = true;
+                }
+                Input::Complete(line, reply) => drop(reply.send(completion::candidates(common, &line))),
+            }
+        }
+        has_lines
+    }
+
+    fn start_with(waker: Waker, edit: impl FnOnce(&Outlet) -> Option<Editor>) -> Self {
+        tty::keep_running_in_background();
         let interrupted = Arc::default();
         for signal in [SIGINT, SIGTERM] {
             // A second one ends the process at once. So does the first, if these fail.
             flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
             flag::register(signal, Arc::clone(&interrupted)).ok();
         }
-        Self { lines, interrupted }
+        let (sender, inputs) = mpsc::sync_channel(64);
+        let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
+        let editor = edit(&outlet);
+        if editor.is_none() {
+            thread::spawn(move || while read_line().is_some_and(|line| outlet.send(Input::Line(line))) {});
+        }
+        Self { inputs, interrupted, _editor: editor }
+    }
+}
+
+impl Outlet {
+    /// Returns whether anybody still listens.
+    fn send(&self, input: Input) -> bool {
+        let is_heard = self.inputs.send(input).is_ok();
+        self.waker.wake();
+        is_heard
     }
 
-    /// Queues the lines that have come, waiting up to `patience` for the first.
-    pub fn feed(&self, common: &mut Common, patience: Duration) {
-        if self.interrupted.load(Ordering::Relaxed) {
-            return common.request_quit();
-        }
-        match self.lines.recv_timeout(patience) {
-            Ok(first) => {
-                let lines = std::iter::once(first).chain(self.lines.try_iter().take(LINES_PER_FRAME));
-                lines.for_each(|line| common.queue(line.trim_start_matches(['/', '\\']), Rights::Operator));
-            }
-            Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(patience),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-        }
+    fn interrupt(&self) {
+        self.interrupted.store(true, Ordering::Relaxed);
+        self.waker.wake();
     }
 }
 
@@ -63,15 +135,5 @@ fn read_line() -> Option<String> {
             Err(_) if io::stdin().is_terminal() => thread::sleep(RETRY),
             _ => return None,
         }
-    }
-}
-
-/// A Unix job that reads its terminal from the background is stopped, unless it ignores the signal for that.
-#[allow(unsafe_code, reason = "the standard library cannot ignore a signal")]
-fn keep_running_in_background() {
-    #[cfg(unix)]
-    // SAFETY: no handler is installed, so no code runs when the signal comes.
-    unsafe {
-        libc::signal(libc::SIGTTIN, libc::SIG_IGN);
     }
 }

@@ -1,5 +1,7 @@
 //! Messages as numbered packets: split when long, and dropped when late, repeated or incomplete.
 
+use std::collections::BTreeMap;
+
 use crate::{MAX_MESSAGE_BYTES, ProtocolError, is_out_of_band};
 
 /// One datagram.
@@ -37,6 +39,15 @@ impl Dialect {
     pub const OPENARENA: Self = Self { number: 71, framing: Framing::Scrambled };
     /// ioquake3 with its default settings.
     pub const IOQUAKE3: Self = Self { number: 71, framing: Framing::Checksummed };
+
+    /// What `number` means to a peer with these values of `com_protocol` and `com_legacyprotocol`.
+    pub fn for_number(number: i32, protocol: i32, legacy_protocol: i32) -> Option<Self> {
+        if number == legacy_protocol && number > 0 {
+            Some(Self { number, framing: Framing::Scrambled })
+        } else {
+            (number == protocol).then_some(Self { number, framing: Framing::Checksummed })
+        }
+    }
 }
 
 /// The qport in a client's packet, which tells apart clients at one address whatever their UDP port.
@@ -63,13 +74,20 @@ pub struct Channel {
     pub outgoing: i32,
     /// That of the last message accepted. The owner sets it, so that junk cannot move it.
     pub incoming: i32,
-    /// The message whose fragments are arriving, and those so far.
-    partial: (i32, Vec<u8>),
+    partial: Partial,
+}
+
+/// The message whose fragments are arriving.
+#[derive(Debug, Default)]
+struct Partial {
+    sequence: i32,
+    /// By their offsets.
+    fragments: BTreeMap<usize, Vec<u8>>,
 }
 
 impl Channel {
     pub fn new(side: Side, framing: Framing, qport: u16, challenge: i32) -> Self {
-        Self { side, framing, qport, challenge, outgoing: 1, incoming: 0, partial: (0, Vec::new()) }
+        Self { side, framing, qport, challenge, outgoing: 1, incoming: 0, partial: Partial::default() }
     }
 
     pub fn qport(&self) -> u16 {
@@ -146,14 +164,25 @@ impl Channel {
         if start + length > MAX_MESSAGE_BYTES {
             return Err(ProtocolError::TooLong(start + length));
         }
-        if start == 0 && sequence != self.partial.0 {
-            self.partial = (sequence, Vec::new());
+        if !start.is_multiple_of(FRAGMENT_BYTES) || length > FRAGMENT_BYTES {
+            return Err(ProtocolError::Malformed("a fragment has an odd size"));
         }
-        if sequence != self.partial.0 || start != self.partial.1.len() {
+        // A first fragment always starts afresh, so that junk with a high number cannot block the rest.
+        if sequence > self.partial.sequence || (sequence < self.partial.sequence && start == 0) {
+            self.partial = Partial { sequence, fragments: BTreeMap::new() };
+        }
+        if sequence != self.partial.sequence {
             return Ok(None);
         }
-        self.partial.1.extend(part);
-        Ok((length != FRAGMENT_BYTES).then(|| std::mem::take(&mut self.partial.1)))
+        let fragments = &mut self.partial.fragments;
+        fragments.insert(start, part.to_vec());
+        let last = fragments.iter().enumerate().find(|(_, (_, part))| part.len() < FRAGMENT_BYTES);
+        Ok(match last {
+            Some((before, (&start, _))) if before * FRAGMENT_BYTES == start => {
+                Some(std::mem::take(fragments).into_values().take(before + 1).flatten().collect())
+            }
+            _ => None,
+        })
     }
 
     fn checksum(&self, sequence: i32) -> [u8; 4] {
@@ -208,6 +237,14 @@ mod tests {
         assert!(deliver(&mut client, [&packets[0], &packets[2]]).is_empty());
         let packets = server.send(&[2; 3000]);
         assert_eq!(deliver(&mut client, [0, 0, 1, 0, 1, 2].map(|index| &packets[index])), [[2; 3000]]);
+    }
+
+    #[test]
+    fn fragments_may_come_in_any_order() {
+        let [mut client, mut server] = pair(Framing::Scrambled);
+        let message: Vec<u8> = (0..4000).map(|index| (index % 251) as u8).collect();
+        let packets = server.send(&message);
+        assert_eq!(deliver(&mut client, [3, 1, 0, 2].map(|index| &packets[index])), [message]);
     }
 
     #[test]

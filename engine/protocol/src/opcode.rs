@@ -7,6 +7,7 @@ pub mod server {
     pub const CONFIGSTRING: u8 = 3;
     pub const BASELINE: u8 = 4;
     pub const COMMAND: u8 = 5;
+    pub const DOWNLOAD: u8 = 6;
     pub const SNAPSHOT: u8 = 7;
     /// Ends a gamestate's list, or the message. OpenArena may put voice after it.
     pub const END: u8 = 8;

@@ -7,6 +7,9 @@ use crate::bits::wire_text;
 use crate::huffman::adaptive;
 use crate::{MAX_MESSAGE_BYTES, Packet, ProtocolError};
 
+/// The userinfo key by which a client says that it is Harena, and so can run WebAssembly. It holds the version.
+pub const ENGINE_KEY: &str = "harena";
+
 const MARKER: &[u8] = &[0xFF; 4];
 /// What follows this is compressed.
 const CONNECT: &[u8] = b"connect ";
@@ -61,6 +64,11 @@ pub struct ConnectRequest {
 }
 
 impl OutOfBand {
+    /// Whether `packet` claims to be a [`Self::Connect`], the one message that is costly to decode.
+    pub fn is_connect(packet: &[u8]) -> bool {
+        packet.strip_prefix(MARKER).is_some_and(|body| body.starts_with(CONNECT))
+    }
+
     /// The packet for this message.
     pub fn encode(&self) -> Packet {
         let number = |number: &Option<i32>| number.map(|number| number.to_string());

@@ -3,14 +3,16 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use harena_formats::text;
+
 use crate::bits::{Reader, Writer};
 use crate::channel::{Channel, SEND_LIMIT, Side};
 use crate::client_end::CLIENT_HEADER_BYTES;
 use crate::opcode::{client, server};
 use crate::reliable::{Command, Outbox};
 use crate::{
-    Baselines, Framing, Gamestate, Overflow, Packet, ProtocolError, SNAPSHOT_HISTORY, Snapshot, UserCommand,
-    configstring_commands, gamestate, snapshot, user_commands,
+    Baselines, Framing, Gamestate, MAX_COMMAND_BYTES, Overflow, Packet, ProtocolError, SNAPSHOT_HISTORY,
+    Snapshot, UserCommand, configstring_commands, gamestate, snapshot, user_commands,
 };
 
 /// Bytes at the start of a server's message that are never scrambled.
@@ -61,13 +63,32 @@ pub enum Standing {
 pub struct ClientMessage {
     /// The server id that the client believes in.
     pub server_id: i32,
-    /// What follows from that. Unless it is [`Standing::Current`], both lists are empty, and the client
-    /// will repeat its reliable commands.
+    /// What follows from that.
     pub standing: Standing,
+    /// The number of the latest message that it has; it will take no earlier one.
+    pub acknowledged: i32,
     /// Reliable commands not seen before, in order.
     pub commands: Vec<String>,
     /// Its latest input, oldest first. Clients repeat some against loss; their times tell which.
+    ///
+    /// It is empty unless the client has this map's gamestate, though it may have missed a restart.
     pub user_commands: Vec<UserCommand>,
+}
+
+/// The server's answer to a client that has asked for a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DownloadReply<'a> {
+    /// A piece of the file. An empty one ends it.
+    Block {
+        /// Counts from 0. The wire keeps its low 16 bits.
+        number: u32,
+        /// The size of the whole file, which goes with block 0.
+        file_size: i32,
+        /// At most 8,192 bytes, which fit in a message however badly they compress.
+        bytes: &'a [u8],
+    },
+    /// Why the file will not come.
+    Refusal(&'a str),
 }
 
 #[derive(Debug)]
@@ -105,6 +126,16 @@ impl ServerEnd {
         self.channel.qport()
     }
 
+    /// The number that the next message will have; see [`ClientMessage::acknowledged`].
+    pub fn next_message(&self) -> i32 {
+        self.channel.outgoing
+    }
+
+    /// Whether a snapshot has been sent since the last gamestate.
+    pub fn has_sent_snapshot(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
     /// Queues a reliable command, to go with every message until it is acknowledged.
     pub fn queue_command(&mut self, command: &str) -> Result<(), Overflow> {
         self.outbox.queue(&[command])
@@ -127,7 +158,7 @@ impl ServerEnd {
 
     /// Starts the client afresh from `gamestate`. Fails if its configstrings do not fit in a message.
     ///
-    /// A client shows that it lost a gamestate by acknowledging a later message, so keep sending.
+    /// Send the same packets again until it is acknowledged, or later ones to be shown that it was lost.
     pub fn send_gamestate(&mut self, gamestate: &Gamestate) -> Result<Vec<Packet>, ProtocolError> {
         let latest = self.outbox.latest();
         let write = |out: &mut Writer| {
@@ -182,6 +213,39 @@ impl ServerEnd {
         self.finish_message(out)
     }
 
+    /// Sends the pending commands, and the last snapshot's player in an empty world, `elapsed` milliseconds on.
+    ///
+    /// This is for when there is no match to show: a stock client runs commands only as snapshots come.
+    pub fn send_still(&mut self, now: Duration, elapsed: i32) -> Vec<Packet> {
+        let blank = Snapshot::default();
+        let last = self.frames.back().map_or(&blank, |frame| &frame.snapshot);
+        let still =
+            Snapshot { server_time: last.server_time.saturating_add(elapsed), entities: Vec::new(), ..*last };
+        self.send_snapshot(now, &still, &Baselines::default())
+    }
+
+    /// Sends a part of a download alone.
+    pub fn send_download(&mut self, part: &DownloadReply) -> Vec<Packet> {
+        let mut out = self.header();
+        out.byte(server::DOWNLOAD);
+        match *part {
+            DownloadReply::Block { number, file_size, bytes } => {
+                out.bits(number.cast_signed(), 16);
+                if number == 0 {
+                    out.int(file_size);
+                }
+                out.bits(bytes.len() as i32, 16);
+                bytes.iter().for_each(|&byte| out.byte(byte));
+            }
+            DownloadReply::Refusal(reason) => {
+                out.bits(0, 16);
+                out.int(-1);
+                out.text(text::truncate(reason, MAX_COMMAND_BYTES));
+            }
+        }
+        self.finish_message(out)
+    }
+
     /// Sends the pending commands alone.
     pub fn send_commands(&mut self) -> Vec<Packet> {
         let (out, _) = self.begin_message();
@@ -204,16 +268,14 @@ impl ServerEnd {
         }
         let key_text = self.outbox.text(header.command)?;
         let standing = self.standing(&header, ids);
-        let mut body = Body::default();
-        if let (Standing::Current, Some(gamestate)) = (standing, &mut self.gamestate) {
-            self.channel.scramble(
-                &mut bytes,
-                CLIENT_HEADER_BYTES,
-                header.server_id ^ header.message,
-                key_text,
-            );
-            let key = user_commands::key(gamestate.checksum_feed, header.message, key_text);
-            body = Body::read(&bytes, self.received.sequence, key)?;
+        self.channel.scramble(&mut bytes, CLIENT_HEADER_BYTES, header.server_id ^ header.message, key_text);
+        let is_on_this_map = (ids.loaded..=ids.current).contains(&header.server_id);
+        let gamestate =
+            self.gamestate.as_mut().filter(|sent| is_on_this_map && header.message >= sent.message);
+        let key =
+            gamestate.as_ref().map(|sent| user_commands::key(sent.checksum_feed, header.message, key_text));
+        let body = Body::read(&bytes, self.received.sequence, key)?;
+        if let Some(gamestate) = gamestate {
             gamestate.confirmed_for = Some(ids.loaded);
         }
 
@@ -233,6 +295,7 @@ impl ServerEnd {
         Ok(Some(ClientMessage {
             server_id: header.server_id,
             standing,
+            acknowledged: header.message,
             commands,
             user_commands: body.user_commands,
         }))
@@ -301,8 +364,8 @@ struct Body {
 }
 
 impl Body {
-    /// Reads a whole message, leaving out reliable commands up to number `seen`.
-    fn read(bytes: &[u8], mut seen: i32, key: i32) -> Result<Self, ProtocolError> {
+    /// Reads a whole message, leaving out reliable commands up to number `seen`, and input that has no `key`.
+    fn read(bytes: &[u8], mut seen: i32, key: Option<i32>) -> Result<Self, ProtocolError> {
         let mut input = Reader::new(bytes);
         Header::read(&mut input)?;
         let mut commands = Vec::new();
@@ -317,7 +380,8 @@ impl Body {
                     command => return Err(ProtocolError::out_of_range("command number", command.sequence)),
                 },
                 opcode @ (client::MOVE | client::MOVE_WITHOUT_BASE) => {
-                    let user_commands = user_commands::read(&mut input, key)?;
+                    let user_commands =
+                        key.map_or(Ok(Vec::new()), |key| user_commands::read(&mut input, key))?;
                     return Ok(Self { commands, user_commands, holds_snapshot: opcode == client::MOVE });
                 }
                 client::END => return Ok(Self { commands, ..Self::default() }),

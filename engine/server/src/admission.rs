@@ -1,98 +1,183 @@
-//! How a client gets a slot: a challenge, then a request that the game may refuse.
+//! How a client gets a slot: a challenge, then a request that the server or the game may refuse.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
 
-use harena_protocol::{ConnectRequest, Dialect, OutOfBand, ServerEnd};
+use harena_protocol::{Address, ConnectRequest, Dialect, ENGINE_KEY, Framing, OutOfBand, ServerEnd};
 use harena_vm::{Fault, GameCall, Reply};
 
+use crate::Server;
+use crate::gate::{Request, is_password};
+use crate::link::Link;
 use crate::running::{Match, Shared};
-use crate::slot::{Address, Link, Slot};
+use crate::settings::seconds;
+use crate::slot::Slot;
 
-const DIALECT: Dialect = Dialect::OPENARENA;
+const BAD_CHALLENGE: &str = "The challenge is wrong or has expired. Connect again.\n";
 
-impl Match {
-    /// Answers a message from outside any connection. `secret` keys the challenges.
-    pub fn answer(
+pub(crate) const NEEDS_HARENA: &str =
+    "This server's mod is built as WebAssembly, which your client cannot run. Join it with Harena.";
+
+impl Server {
+    pub(crate) fn give_challenge(&mut self, common: &Shared, from: Address, packet: &[u8]) {
+        let Ok(OutOfBand::GetChallenge { nonce, game }) = OutOfBand::decode(packet) else { return };
+        let ours = common.cvars[self.settings.game_name].text();
+        // Clients of the older framing name no game, and Harena's name the usual one.
+        if from != Address::Loopback && game.is_some_and(|game| game != ours) {
+            return self.wire.print(from, &format!("Game mismatch: this is a {ours} server.\n"));
+        }
+        let challenge = self.random().cast_signed() & i32::MAX;
+        self.gate.challenges.issue(self.wire.now, from, challenge);
+        let protocol = Some(common.cvars[self.settings.protocol].int());
+        self.wire.send(from, OutOfBand::ChallengeResponse { challenge, nonce, protocol }.encode());
+    }
+
+    pub(crate) fn take_connect(&mut self, common: &mut Shared, from: Address, packet: &[u8]) {
+        let Some(running) = &self.running else { return };
+        let known = running.level.links().find(|link| link.address == from);
+        // Decoding is costly, so it is done only for those who may have been given a challenge.
+        let is_expected = known.is_some() || self.gate.challenges.has_any_for(from);
+        let request = match is_expected.then(|| OutOfBand::decode(packet)) {
+            Some(Ok(OutOfBand::Connect(request))) => request,
+            Some(_) => return self.rebuff(from, "The request for a slot is damaged or too long.\n"),
+            None => return self.rebuff(from, BAD_CHALLENGE),
+        };
+        let welcome = OutOfBand::ConnectResponse { challenge: Some(request.challenge()) }.encode();
+        if let Some(link) = known.filter(|link| link.challenge == request.challenge()) {
+            // The answer was lost, unless the client has spoken since; then this is a stray copy.
+            if link.heard_at.is_none() {
+                self.wire.send(from, welcome);
+            }
+            return;
+        }
+        let Some(round_trip) = self.gate.challenges.check(self.wire.now, from, request.challenge()) else {
+            return self.rebuff(from, BAD_CHALLENGE);
+        };
+        // The client repeats its request every few seconds, so silence only makes it wait.
+        if self.is_too_soon(common, from, request.qport()) {
+            return;
+        }
+        let outcome = self.screen(common, from, &request, round_trip).and_then(|framing| {
+            self.wire.forget_zombie(from, request.qport());
+            let end = ServerEnd::new(framing, request.qport(), request.challenge());
+            let link = Link::new(from, end, request.challenge(), self.wire.now);
+            self.with_match(common, |running, common, _| running.admit(common, link, &request))
+                .unwrap_or_else(|| Err("The server's game module failed.".to_owned()))
+        });
+        match outcome {
+            Ok(()) => {
+                self.gate.challenges.spend(from);
+                self.wire.send(from, welcome);
+            }
+            Err(reason) => {
+                self.wire.forget_zombie(from, request.qport());
+                self.wire.print(from, &format!("{reason}\n"));
+            }
+        }
+    }
+
+    fn rebuff(&mut self, to: Address, reason: &str) {
+        if self.may_answer(to, Request::Connect) {
+            self.wire.print(to, reason);
+        }
+    }
+
+    fn is_too_soon(&self, common: &Shared, from: Address, qport: u16) -> bool {
+        let limit = seconds(&common.cvars[self.settings.reconnect_limit]);
+        let links = self.running.iter().flat_map(|running| running.level.links());
+        links.chain(self.wire.zombies()).any(|link| {
+            !link.is_local() && link.is_replaced_by(from, qport) && self.wire.now < link.connected_at + limit
+        })
+    }
+
+    /// The server's own reasons to refuse a client, or else the framing that it speaks.
+    fn screen(
         &mut self,
         common: &mut Shared,
         from: Address,
-        packet: &[u8],
-        secret: u64,
-    ) -> Result<(), Fault> {
-        let challenge = challenge(secret, from);
-        let reply = match OutOfBand::decode(packet) {
-            Ok(OutOfBand::GetChallenge { nonce, .. }) => {
-                OutOfBand::ChallengeResponse { challenge, nonce, protocol: Some(DIALECT.number) }
-            }
-            Ok(OutOfBand::Connect(request)) => match self.admit(common, from, &request, challenge)? {
-                Ok(()) => OutOfBand::ConnectResponse { challenge: Some(challenge) },
-                Err(reason) => OutOfBand::Print(format!("{reason}\n")),
-            },
-            _ => return Ok(()),
-        };
-        self.level.outgoing.push_back((from, reply.encode()));
-        Ok(())
-    }
+        request: &ConnectRequest,
+        round_trip: Duration,
+    ) -> Result<Framing, String> {
+        self.bans.refresh(common);
+        let (cvars, settings) = (&common.cvars, &self.settings);
+        let [protocol, legacy, min_ping, max_ping] =
+            [settings.protocol, settings.legacy_protocol, settings.min_ping, settings.max_ping]
+                .map(|id| cvars[id].int());
+        let ping = i32::try_from(round_trip.as_millis()).unwrap_or(i32::MAX);
+        let needs_harena = self.running.as_ref().is_some_and(|running| running.paks.needs_harena);
 
-    /// The client at an address, told apart from others there by its qport.
-    pub fn client_at(&self, address: Address, qport: u16) -> Option<u8> {
-        let is_there = |link: &Link| link.address == address && link.end.qport() == qport;
-        self.level
-            .clients()
-            .find(|(_, slot)| slot.link.as_ref().is_some_and(is_there))
-            .map(|(client, _)| client)
+        let Some(dialect) = Dialect::for_number(request.protocol(), protocol, legacy) else {
+            let ours = settings.advertised_protocol(cvars);
+            return Err(format!("The server speaks protocol {ours}, not {}.", request.protocol()));
+        };
+        if from.ip().is_some_and(|ip| self.bans.list.forbids(ip)) {
+            Err("You are banned from this server.".to_owned())
+        } else if !from.is_lan() && ping < min_ping {
+            Err(format!("The server is for pings of {min_ping} or more; yours is {ping}."))
+        } else if !from.is_lan() && max_ping > 0 && ping > max_ping {
+            Err(format!("The server is for pings up to {max_ping}; yours is {ping}."))
+        } else if needs_harena && from != Address::Loopback && request.userinfo().get(ENGINE_KEY).is_none() {
+            Err(NEEDS_HARENA.to_owned())
+        } else if let Some(wait) = self.recovery.wait(self.wire.now) {
+            // Only the game can check its password and its own bans.
+            Err(format!("The server's game module failed, and starts again in {wait}."))
+        } else {
+            Ok(dialect.framing)
+        }
+    }
+}
+
+impl Match {
+    /// How many of the first slots are kept for those who know `sv_privatePassword`.
+    pub fn private_slots(&self, common: &Shared) -> usize {
+        usize::try_from(common.cvars[self.settings.private_clients].int()).unwrap_or(0)
     }
 
     fn admit(
         &mut self,
         common: &mut Shared,
-        address: Address,
+        link: Link,
         request: &ConnectRequest,
-        challenge: i32,
     ) -> Result<Result<(), String>, Fault> {
-        if request.protocol() != DIALECT.number {
-            return Ok(Err(format!(
-                "The server speaks protocol {}, not {}.",
-                DIALECT.number,
-                request.protocol()
-            )));
-        }
-        if request.challenge() != challenge {
-            return Ok(Err("The challenge is wrong.".to_owned()));
-        }
-        if let Some(slot) = self.client_at(address, request.qport()).and_then(|old| self.level.slot_mut(old))
-        {
+        let (address, qport) = (link.address, request.qport());
+        let given = request.userinfo().get("password").unwrap_or_default();
+        let is_privileged =
+            link.is_local() || is_password(given, common.cvars[self.settings.private_password].text());
+        let first = if is_privileged { 0 } else { self.private_slots(common) };
+        let slot = match Slot::player(link, request.userinfo().clone()) {
+            Ok(slot) => slot,
+            Err(error) => return Ok(Err(format!("The player's settings do not fit: {error}."))),
+        };
+
+        for old in self.level.slots.iter_mut().flatten() {
             // Its old connection is gone, and the new one would take a goodbye for its own.
-            slot.link = None;
-            slot.dismiss("reconnected");
-            self.drop_leavers(common)?;
+            if old.link.take_if(|link| link.is_replaced_by(address, qport)).is_some() {
+                old.dismiss("reconnected");
+            }
         }
-        let Some((client, free)) = (0..).zip(&mut self.level.slots).find(|(_, slot)| slot.is_none()) else {
+        self.drop_leavers(common)?;
+        let mut slots = (0..).zip(&mut self.level.slots).skip(first);
+        let Some((client, free)) = slots.find(|(_, slot)| slot.is_none()) else {
             return Ok(Err("The server is full.".to_owned()));
         };
-        let end = ServerEnd::new(DIALECT.framing, request.qport(), challenge);
-        let link = Link::new(address, end);
-        let slot = free.insert(Slot::new(Some(link)));
-        if let Err(error) = slot.accept_userinfo(request.userinfo().clone()) {
-            *free = None;
-            return Ok(Err(format!("The player's settings do not fit: {error}.")));
-        }
-        match self.call(common, GameCall::ClientConnect { client, first_time: true, bot: false })? {
-            Reply::Refused(reason) => {
-                self.level.slots[usize::from(client)] = None;
-                Ok(Err(reason))
-            }
-            _ if self.client_at(address, request.qport()).is_none() => {
-                Ok(Err("The game dropped the player.".to_owned()))
-            }
-            _ => Ok(Ok(())),
-        }
-    }
-}
+        let name = free.insert(slot).name();
 
-/// A number that only whoever receives packets at `address` can know.
-fn challenge(secret: u64, address: Address) -> i32 {
-    let mut hasher = DefaultHasher::new();
-    (secret, address).hash(&mut hasher);
-    hasher.finish() as i32 & i32::MAX
+        let call = GameCall::ClientConnect { client, first_time: true, bot: false };
+        let refusal = match self.game.call(common, &mut self.level, call) {
+            Ok(Reply::Refused(reason)) => Ok(reason),
+            Err(fault) => Err(fault),
+            Ok(_) => {
+                self.drop_leavers(common)?;
+                if self.level.client_at(address, qport).is_none() {
+                    return Ok(Err("The game dropped the player.".to_owned()));
+                } else if address != Address::Loopback {
+                    common.println(format_args!("Client {client} is {name}, from {address}"));
+                }
+                return Ok(Ok(()));
+            }
+        };
+        self.level.slots[usize::from(client)] = None;
+        let reason = refusal?;
+        self.drop_leavers(common)?;
+        Ok(Err(harena_formats::text::truncate(&reason, harena_protocol::MAX_COMMAND_BYTES).to_owned()))
+    }
 }

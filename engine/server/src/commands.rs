@@ -1,17 +1,21 @@
 //! The server's console commands.
 
+mod bans;
+mod clients;
+
 use harena_common::Common;
-use harena_console::{Command, Commands, leading_int};
+use harena_console::{Command, Rights, leading_int};
 use harena_formats::info::Info;
 use harena_protocol::Configstrings;
 use harena_vm::Lendable;
 
 use crate::Server;
+use crate::bans::Kind;
 use crate::map::Map;
 use crate::running::Shared;
 use crate::server::SHUT_DOWN;
-use crate::settings::{Settings, assign};
-use crate::slot::Slot;
+use crate::settings::{SINGLE_PLAYER, Settings, assign};
+use crate::starts::Start;
 
 /// The configstring from which cgames count down to a restart.
 const WARMUP: usize = 5;
@@ -19,36 +23,76 @@ const WARMUP: usize = 5;
 /// How long `map_restart` waits unless it is told, in seconds.
 const RESTART_DELAY: i32 = 5;
 
-/// The game type of the single-player ladder, and how many slots it has.
-const SINGLE_PLAYER: i32 = 2;
 const SINGLE_PLAYER_SLOTS: i32 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    Match,
+    /// And where there is a player, the command is that player's chat, which is none of the server's business.
+    MatchAndNoPlayer,
+}
 
 type Run = fn(&mut Server, &mut Shared, &Command);
 
-/// Name, whether it needs a match, help, and what it does.
-const COMMANDS: [(&str, bool, &str, Run); 10] = [
-    ("map", false, "Start a match on a map", map),
-    ("devmap", false, "Start a match with cheats and no bots", map),
-    ("spmap", false, "Start a single-player match, for old mods' menus", map),
-    ("spdevmap", false, "Start a single-player match with cheats", map),
-    ("map_restart", true, "Start the match again, after 5 seconds or as many as given", map_restart),
-    ("killserver", true, "End the match", |server, common, _| server.stop(common, SHUT_DOWN)),
-    ("status", true, "List the map and the clients", status),
-    ("serverinfo", true, "List what the server tells of itself", serverinfo),
-    ("kick", true, "Drop a client by name, or all, or allbots", kick),
-    ("clientkick", true, "Drop a client by its number in status", clientkick),
+#[rustfmt::skip]
+const COMMANDS: &[(&str, Needs, &str, Run)] = &[
+    ("map", Needs::Nothing, "Start a match on a map", map),
+    ("devmap", Needs::Nothing, "Start a match with cheats and no bots", map),
+    ("spmap", Needs::Nothing, "Start a single-player match, for old mods' menus", map),
+    ("spdevmap", Needs::Nothing, "Start a single-player match with cheats", map),
+    ("map_restart", Needs::Match, "Start the match again, after 5 seconds or as many as given", map_restart),
+    ("killserver", Needs::Match, "End the match", |server, common, _| server.stop(common, SHUT_DOWN)),
+    ("heartbeat", Needs::Match, "Announce the server to the masters now", heartbeat),
+    ("serverinfo", Needs::Match, "List what the server tells of itself", info),
+    ("systeminfo", Needs::Match, "List the cvars that clients take over", info),
+
+    ("status", Needs::Match, "List the map and the clients", clients::status),
+    ("dumpuser", Needs::Match, "List a client's settings, by number or name", clients::dump_user),
+    ("kick", Needs::Match, "Drop a client by name or number, or all, or allbots", clients::kick),
+    ("clientkick", Needs::Match, "Drop a client by its number in status", clients::kick_number),
+    ("kicknum", Needs::Match, "Drop a client by its number in status", clients::kick_number),
+    ("kickall", Needs::Match, "Drop every client", clients::kick_all),
+    ("kickbots", Needs::Match, "Drop every bot", clients::kick_bots),
+    ("say", Needs::MatchAndNoPlayer, "Say something to every player", clients::say),
+    ("tell", Needs::MatchAndNoPlayer, "Say something to one player, by number or name", clients::tell),
+    ("sayto", Needs::MatchAndNoPlayer, "Say something to one player, by number or name", clients::tell),
+
+    ("banaddr", Needs::Nothing, "Ban an address, a range or a client's address",
+        |server, common, command| bans::add(server, common, command, Kind::Ban)),
+    ("exceptaddr", Needs::Nothing, "Let an address or a range join in spite of bans",
+        |server, common, command| bans::add(server, common, command, Kind::Exception)),
+    ("bandel", Needs::Nothing, "Lift a ban by its number in listbans, or those within a range",
+        |server, common, command| bans::remove(server, common, command, Kind::Ban)),
+    ("exceptdel", Needs::Nothing, "Remove an exception by its number, or those within a range",
+        |server, common, command| bans::remove(server, common, command, Kind::Exception)),
+    ("listbans", Needs::Nothing, "List the bans and exceptions", bans::list),
+    ("flushbans", Needs::Nothing, "Remove every ban and exception", bans::flush),
+    ("rehashbans", Needs::Nothing, "Read the file of bans again", bans::rehash),
 ];
 
-pub(crate) fn declare(commands: &mut Commands) {
-    COMMANDS.iter().for_each(|(name, _, help, _)| commands.declare(name, help));
+pub(crate) fn declare(common: &mut Common) {
+    for (name, needs, help, _) in COMMANDS {
+        if needs.is_met_by(common) {
+            common.commands.declare(name, help);
+        }
+    }
+}
+
+impl Needs {
+    /// Whether the command exists in this program at all.
+    fn is_met_by(self, common: &Common) -> bool {
+        self != Self::MatchAndNoPlayer || common.is_dedicated()
+    }
 }
 
 impl Server {
     /// Runs `command` if it is one of the server's, and returns whether it is.
     pub fn execute(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
-        let found = COMMANDS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name()));
+        let is_named = |name: &str| name.eq_ignore_ascii_case(command.args.name());
+        let found = COMMANDS.iter().find(|(name, needs, ..)| is_named(name) && needs.is_met_by(common));
         match found {
-            Some((name, true, ..)) if !self.is_running() => {
+            Some((name, needs, ..)) if *needs != Needs::Nothing && self.running.is_none() => {
                 common.println(format!("{name}: no match is running"))
             }
             Some((.., run)) => run(self, common, command),
@@ -81,10 +125,11 @@ fn map(server: &mut Server, common: &mut Shared, Command { args, rights }: &Comm
             assign(&mut common.cvars, game_type, 0);
         }
         if variant != "map" {
-            dismiss(server, common, |_, slot| slot.link.is_none());
+            clients::dismiss(server, common, "was kicked", |_, slot| slot.is_bot());
         }
     }
-    server.load_map(common, name, Some(variant.contains("dev")));
+    let start = Start { cheats: Some(variant.contains("dev")), by_operator: *rights == Rights::Operator };
+    server.load_map(common, name, start);
     server.ration_starts(common);
 }
 
@@ -93,6 +138,9 @@ fn map_restart(server: &mut Server, common: &mut Shared, Command { args, rights 
     // A game with a warm-up counts down by itself.
     let warms_up = common.cvars.get("g_doWarmup", *rights).is_some_and(|cvar| cvar.bool());
     match &mut server.running {
+        Some(running) if running.game.is_gone() => {
+            server.reload_map(common, Start { cheats: None, by_operator: *rights == Rights::Operator });
+        }
         Some(running) if seconds > 0 && !warms_up => {
             let due = running.time.saturating_add(seconds.saturating_mul(1000));
             let due = *running.restart_at.get_or_insert(due);
@@ -105,66 +153,20 @@ fn map_restart(server: &mut Server, common: &mut Shared, Command { args, rights 
     server.ration_starts(common);
 }
 
-fn status(server: &mut Server, common: &mut Shared, _: &Command) {
-    let Some(running) = &server.running else { return };
-    common.println(format!("map: {}", running.level.map.name));
-    common.println("cl score ping name            address");
-    common.println("-- ----- ---- --------------- -------");
-    for (client, slot) in running.level.clients() {
-        let score = running.game.player(client).persistant[0];
-        let ping = if slot.is_active() { slot.ping().to_string() } else { "CON".to_owned() };
-        let address = if slot.link.is_some() { "loopback" } else { "bot" };
-        common.println(format!("{client:2} {score:5} {ping:>4} {:15} {address}", slot.name()));
+fn heartbeat(server: &mut Server, common: &mut Shared, _: &Command) {
+    match Server::is_public(common) {
+        true => server.masters.hurry(),
+        false => common.println("heartbeat: only a server started with +set dedicated 2 is announced"),
     }
 }
 
-fn serverinfo(server: &mut Server, common: &mut Shared, _: &Command) {
+fn info(server: &mut Server, common: &mut Shared, command: &Command) {
     let Some(running) = &mut server.running else { return };
+    let (title, index) = match command.args.name().eq_ignore_ascii_case("serverinfo") {
+        true => ("Server", Configstrings::SERVER_INFO),
+        false => ("System", Configstrings::SYSTEM_INFO),
+    };
     running.level.share_cvars(common);
-    for (key, value) in Info::parse(running.level.configstrings.get(Configstrings::SERVER_INFO)).iter() {
-        common.println(format!("{key:20} {value}"));
-    }
-}
-
-fn kick(server: &mut Server, common: &mut Shared, command: &Command) {
-    let name = harena_formats::text::strip_colors(&command.args.rest(1)).to_ascii_lowercase();
-    kick_those(server, common, command, |_, slot| match name.as_str() {
-        "all" => true,
-        "allbots" => slot.link.is_none(),
-        _ => slot.name().eq_ignore_ascii_case(&name),
-    });
-}
-
-fn clientkick(server: &mut Server, common: &mut Shared, command: &Command) {
-    kick_those(server, common, command, |client, _| command.args.get(1).parse() == Ok(client));
-}
-
-fn kick_those(
-    server: &mut Server,
-    common: &mut Shared,
-    command: &Command,
-    is_meant: impl Fn(u8, &Slot) -> bool,
-) {
-    let has_host = !common.is_dedicated();
-    if dismiss(server, common, |client, slot| is_meant(client, slot) && !(has_host && slot.link.is_some()))
-        == 0
-    {
-        let (name, who) = (command.args.name(), command.args.rest(1));
-        common.println(format!("{name}: there is no client \"{who}\" that can be kicked; see `status`"));
-    }
-}
-
-/// Drops clients, and returns how many.
-fn dismiss(server: &mut Server, common: &mut Shared, is_meant: impl Fn(u8, &Slot) -> bool) -> usize {
-    let dropped = server.with_match(common, |running, common| {
-        let mut count = 0;
-        for (client, slot) in (0..).zip(&mut running.level.slots) {
-            if let Some(slot) = slot.as_mut().filter(|slot| is_meant(client, slot)) {
-                slot.dismiss("was kicked");
-                count += 1;
-            }
-        }
-        running.drop_leavers(common).map(|()| count)
-    });
-    dropped.unwrap_or(0)
+    common.println(format_args!("{title} info settings:"));
+    clients::print_info(common, &Info::parse(running.level.configstrings.get(index)));
 }

@@ -6,30 +6,35 @@ use harena_console::CvarFlags;
 use harena_formats::entities::MapEntity;
 use harena_formats::info::Info;
 use harena_formats::text;
-use harena_protocol::{ConfigstringError, Configstrings, MAX_COMMAND_BYTES, UserCommand};
+use harena_protocol::{Address, ConfigstringError, Configstrings, MAX_COMMAND_BYTES, UserCommand};
 use harena_vm::host::{self, Checked, GameHost};
 
+use crate::link::{Link, Stage};
 use crate::map::Map;
-use crate::slot::{Link, Outgoing, Slot, Stage};
+use crate::slot::{Slot, print_command};
 
 pub(crate) struct Level {
     pub map: Map,
     pub world: World,
     pub configstrings: Configstrings,
     pub slots: Vec<Option<Slot>>,
-    pub outgoing: Outgoing,
+    /// The links of players who have lost their slots, each with its goodbye queued.
+    pub departed: Vec<Link>,
+    /// Whether clients are told that no mod is running.
+    pub hides_mod: bool,
     /// The version of the cvars in the two info configstrings.
     info_version: Option<u64>,
 }
 
 impl Level {
-    pub fn new(map: Map, slots: Vec<Option<Slot>>) -> Self {
+    pub fn new(map: Map, slots: Vec<Option<Slot>>, hides_mod: bool) -> Self {
         Self {
             world: World::new(map.collision.clone()),
             map,
             configstrings: Configstrings::default(),
             slots,
-            outgoing: Outgoing::new(),
+            departed: Vec::new(),
+            hides_mod,
             info_version: None,
         }
     }
@@ -37,6 +42,25 @@ impl Level {
     /// The occupied slots, with their numbers.
     pub fn clients(&self) -> impl Iterator<Item = (u8, &Slot)> {
         (0..).zip(&self.slots).filter_map(|(client, slot)| Some((client, slot.as_ref()?)))
+    }
+
+    /// The links of all players.
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.slots.iter().flatten().filter_map(|slot| slot.link.as_ref())
+    }
+
+    pub fn links_mut(&mut self) -> impl Iterator<Item = &mut Link> {
+        self.slots.iter_mut().flatten().filter_map(|slot| slot.link.as_mut())
+    }
+
+    /// The client at an address, told apart from others there by its qport.
+    pub fn client_at(&self, address: Address, qport: u16) -> Option<u8> {
+        let is_there = |slot: &Slot| slot.link.as_ref().is_some_and(|link| link.is_at(address, qport));
+        self.clients().find(|(_, slot)| is_there(slot)).map(|(client, _)| client)
+    }
+
+    pub fn slot(&self, client: u8) -> Option<&Slot> {
+        self.slots.get(usize::from(client))?.as_ref()
     }
 
     pub fn slot_mut(&mut self, client: u8) -> Option<&mut Slot> {
@@ -51,15 +75,31 @@ impl Level {
     /// Makes a client active if it has been loading, and returns whether it has. The game is to be told next.
     pub fn enter(&mut self, client: u8, input: UserCommand) -> bool {
         let Some(link) = self.link_mut(client) else { return false };
-        let Stage::Primed(changed) = &mut link.stage else { return false };
-        let changed = std::mem::take(changed);
+        let Stage::Primed { changed, held } = &mut link.stage else { return false };
+        let (changed, held) = (std::mem::take(changed), std::mem::take(held));
         (link.stage, link.last_input) = (Stage::Active, input);
         if let Some(slot) = &mut self.slots[usize::from(client)] {
             changed
                 .into_iter()
                 .for_each(|index| slot.send_configstring(index, self.configstrings.get(index)));
+            held.iter().for_each(|command| slot.send_command(command));
         }
         true
+    }
+
+    /// Has a client dropped, once the game can be told.
+    pub fn dismiss(&mut self, client: u8, reason: &str) {
+        if let Some(slot) = self.slot_mut(client) {
+            slot.dismiss(text::truncate(reason, MAX_COMMAND_BYTES));
+        }
+    }
+
+    /// Frees a slot at once, and tells nobody but its player.
+    pub fn turn_away(&mut self, client: u8, reason: &str) {
+        if let Some(mut link) = self.slots[usize::from(client)].take().and_then(|slot| slot.link) {
+            link.queue_goodbye(text::truncate(reason, MAX_COMMAND_BYTES - 16));
+            self.departed.push(link);
+        }
     }
 
     pub fn change_configstring(&mut self, index: usize, value: &str) -> Result<(), ConfigstringError> {
@@ -80,7 +120,10 @@ impl Level {
             ("serverinfo", Configstrings::SERVER_INFO, CvarFlags::SERVERINFO, Info::LIMIT),
             ("systeminfo", Configstrings::SYSTEM_INFO, CvarFlags::SYSTEMINFO, Info::BIG_LIMIT),
         ] {
-            let info = common.info(name, flags, limit);
+            let mut info = common.info(name, flags, limit);
+            if self.hides_mod {
+                info.remove("fs_game");
+            }
             if let Err(error) = self.change_configstring(index, &info.to_string()) {
                 common.warn(format!("the {name} cannot be sent: {error}"));
             }
@@ -89,8 +132,7 @@ impl Level {
 
     /// Writes a line to every client's console.
     fn announce(&mut self, line: &str) {
-        let quoted = harena_console::quote(text::truncate(line, MAX_COMMAND_BYTES - 16));
-        let command = format!("print \"{}\n\"", quoted.trim_matches('"'));
+        let command = print_command(line);
         self.slots.iter_mut().flatten().for_each(|slot| slot.send_command(&command));
     }
 
@@ -160,9 +202,7 @@ impl GameHost for Level {
 
     fn drop_client(&mut self, client: u8, reason: &str) -> Checked {
         self.index(client)?;
-        if let Some(slot) = self.slot_mut(client) {
-            slot.dismiss(text::truncate(reason, MAX_COMMAND_BYTES));
-        }
+        self.dismiss(client, reason);
         Ok(())
     }
 
@@ -180,9 +220,9 @@ impl GameHost for Level {
     }
 
     fn finish_drop(&mut self, common: &mut Common, client: u8) {
-        if let Some(mut slot) = self.slots[usize::from(client)].take() {
+        if let Some(slot) = self.slot_mut(client) {
             let (name, reason) = (slot.name(), slot.leaving.take().unwrap_or_default());
-            slot.say_goodbye(&reason, &mut self.outgoing);
+            self.turn_away(client, &reason);
             self.announce(&format!("{name} {reason}"));
             if common.is_dedicated() {
                 common.println(format_args!("{name} {}", reason.replace('\n', " ")));
@@ -192,13 +232,13 @@ impl GameHost for Level {
 
     fn free_bot(&mut self, client: u8) -> Checked {
         let index = self.index(client)?;
-        self.slots[index].take_if(|slot| slot.link.is_none() && !slot.is_departing);
+        self.slots[index].take_if(|slot| slot.is_bot() && !slot.is_departing);
         Ok(())
     }
 
     fn add_bot(&mut self) -> Option<u8> {
         let (client, free) = (0..).zip(&mut self.slots).find(|(_, slot)| slot.is_none())?;
-        *free = Some(Slot::new(None));
+        *free = Some(Slot::bot());
         Some(client)
     }
 }

@@ -1,19 +1,31 @@
 //! The server: clients, snapshots, and the game module.
 //!
-//! A [`Server`] is a state machine. Commands, packets and elapsed time go in; packets and [`Event`]s come
-//! out. It owns no socket and no clock, and knows nothing of the rules, which are the game module's.
+//! A [`Server`] is a state machine. Commands, packets and elapsed time go in; packets, names to look up and
+//! [`Event`]s come out. It owns no socket and no clock, and knows nothing of the rules, which are the game
+//! module's.
 
 mod admission;
+mod bans;
+mod bucket;
 mod commands;
+mod downloads;
 mod game;
+mod gate;
 mod level;
+mod link;
 mod map;
+mod masters;
 mod messages;
+mod paks;
+mod recovery;
 mod running;
 mod server;
 mod settings;
 mod slot;
 mod snapshots;
+mod starts;
+mod wire;
 
+pub use harena_protocol::Address;
+pub use masters::{Lookup, MASTER_PORT};
 pub use server::{Event, Server};
-pub use slot::Address;

@@ -1,27 +1,27 @@
-//! The server's life: from no match, through maps and restarts, to a stop or a fault.
+//! The server as its program drives it: packets and time in, packets and events out.
 
 use std::collections::VecDeque;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use harena_common::Common;
-use harena_console::{Command, ModuleKind, Rights};
-use harena_protocol::{Packet, PlayerState, is_out_of_band};
-use harena_vm::{Fault, GameCall, Lendable, LoadError, Reply, Runtime};
+use harena_console::Command;
+use harena_protocol::{Address, Packet, PlayerState, is_out_of_band, packet_qport};
+use harena_vm::{Fault, GameCall, Lendable, Reply, Runtime};
+use sha2::{Digest, Sha256};
 
+use crate::bans::Bans;
 use crate::commands;
-use crate::game::Game;
-use crate::level::Level;
-use crate::map::{Map, MapError};
-use crate::running::{Match, Opening, Shared};
-use crate::settings::{Settings, assign};
-use crate::slot::{Address, Outgoing};
+use crate::gate::Gate;
+use crate::masters::Masters;
+use crate::recovery::Recovery;
+use crate::running::{Match, Shared};
+use crate::settings::{Settings, assign, seconds};
+use crate::starts::Start;
+use crate::wire::Wire;
 
 /// The map is loaded again at this level time, after 21 days, well before the time could overflow.
 const LATEST_TIME: i32 = 0x7000_0000;
-
-/// After this many loads and restarts with no frame between, commands wait for the next frame.
-const STARTS_PER_FRAME: u32 = 4;
 
 pub(crate) const SHUT_DOWN: &str = "The server was shut down.";
 
@@ -36,42 +36,61 @@ pub enum Event {
 
 /// A server, which runs one match or none.
 pub struct Server {
-    runtime: Arc<Runtime>,
+    pub(crate) runtime: Arc<Runtime>,
     pub(crate) settings: Settings,
     pub(crate) running: Option<Match>,
-    outgoing: Outgoing,
-    events: VecDeque<Event>,
-    seed: u64,
+    pub(crate) recovery: Recovery,
+    pub(crate) wire: Wire,
+    pub(crate) gate: Gate,
+    pub(crate) bans: Bans,
+    pub(crate) masters: Masters,
+    pub(crate) events: VecDeque<Event>,
     /// The id of the latest load or restart.
-    server_id: i32,
-    starts_this_frame: u32,
+    pub(crate) server_id: i32,
+    pub(crate) starts_this_frame: u32,
+    /// All the time that [`Self::advance`] has let pass.
+    advanced: Duration,
+    seed: u64,
+    numbers_drawn: u64,
 }
 
 impl Server {
-    /// Declares the server's cvars and commands. All its randomness follows from `seed`.
+    /// Declares the server's cvars and commands. All its randomness follows from `seed`, so keep that secret.
     pub fn new(common: &mut Common, runtime: Arc<Runtime>, seed: u64) -> Self {
-        commands::declare(&mut common.commands);
+        commands::declare(common);
+        let settings = Settings::declare(common);
         Self {
             runtime,
-            settings: Settings::declare(&mut common.cvars),
+            settings,
             running: None,
-            outgoing: Outgoing::new(),
+            recovery: Recovery::default(),
+            wire: Wire::default(),
+            gate: Gate::new(seed),
+            bans: Bans::new(settings.ban_file),
+            masters: Masters::default(),
             events: VecDeque::new(),
-            seed,
             server_id: 0,
             starts_this_frame: 0,
+            advanced: Duration::ZERO,
+            seed,
+            numbers_drawn: 0,
         }
     }
 
-    /// Whether there is a match.
+    /// Whether a match is being played.
     pub fn is_running(&self) -> bool {
-        self.running.is_some()
+        self.running.as_ref().is_some_and(|running| !running.game.is_gone())
+    }
+
+    /// Whether the game has faulted, and the clients are waiting for the match to start again.
+    pub fn is_recovering(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.game.is_gone())
     }
 
     /// The state that the game last published for an occupied slot.
     pub fn player(&self, client: u8) -> Option<PlayerState> {
         let running = self.running.as_ref()?;
-        running.level.slots.get(usize::from(client))?.as_ref().map(|_| running.game.player(client))
+        running.level.slot(client).map(|_| running.game.player(client))
     }
 
     /// Milliseconds until the next game frame is due, if there is a match.
@@ -82,46 +101,59 @@ impl Server {
     /// Offers the game a command that the engine does not know. Returns whether the game did.
     pub fn offer_to_game(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
         let call = GameCall::ConsoleCommand(command.args.words());
-        self.with_match(common, |running, common| running.call(common, call)) == Some(Reply::Yes)
+        self.with_match(common, |running, common, _| running.call(common, call)) == Some(Reply::Yes)
     }
 
-    /// Takes a packet.
+    /// Takes a packet. One that is not for a server is passed over, so a client can share the socket.
     pub fn receive(&mut self, common: &mut Lendable<Common>, from: Address, packet: &[u8]) {
-        let secret = self.seed;
-        self.with_match(common, |running, common| match is_out_of_band(packet) {
-            true => running.answer(common, from, packet, secret),
-            false => running.receive(common, from, packet),
-        });
+        if is_out_of_band(packet) {
+            self.answer(common, from, packet);
+        } else if let Some(qport) = packet_qport(packet) {
+            self.wire.hear_zombie(from, qport, packet);
+            self.with_match(common, |running, common, wire| {
+                running.receive(common, wire, (from, qport), packet)
+            });
+        }
     }
 
     /// Lets `elapsed` milliseconds pass.
     pub fn advance(&mut self, common: &mut Lendable<Common>, elapsed: i32) {
         self.starts_this_frame = 0;
+        self.advanced += Duration::from_millis(elapsed.unsigned_abs().into());
+        self.set_clock(Duration::ZERO);
+        self.gate.challenges.expire(self.wire.now);
         if common.cvars[self.settings.kill].bool() {
             assign(&mut common.cvars, self.settings.kill, 0);
             self.stop(common, SHUT_DOWN);
         }
-        let Some(running) = &self.running else { return };
-        let mut players = running.level.clients().filter(|(_, slot)| slot.link.is_some());
-        let is_alone = players.next().is_some_and(|(_, slot)| slot.is_active()) && players.next().is_none();
-        let paused = is_alone && common.cvars[self.settings.client_paused].bool();
-        drop(players);
-        if paused != common.cvars[self.settings.paused].bool() {
-            assign(&mut common.cvars, self.settings.paused, i32::from(paused));
-        }
-        if running.time >= LATEST_TIME {
-            self.load_map(common, &running.level.map.name.clone(), None);
-        } else if running.restart_at.is_some_and(|due| running.time >= due) {
-            self.restart(common);
-        } else if !paused {
-            let step = self.frame_step(common);
-            self.with_match(common, |running, common| running.advance(common, elapsed, step));
-        }
+        self.recover(common);
+        self.play(common, elapsed);
+        self.tend_masters(common);
+        self.wire.repeat_goodbyes(true);
+        self.send_waiting(common);
+    }
+
+    /// Says how long ago [`Self::advance`] was called. Pings and rates are as fine as this is told.
+    pub fn set_clock(&mut self, since_advance: Duration) {
+        self.wire.now = self.wire.now.max(self.advanced + since_advance);
+    }
+
+    /// Sends the fragments and download blocks that are due. Returns whether more will be before long.
+    ///
+    /// [`Self::advance`] does this too. Calls between frames spread the packets evenly.
+    pub fn send_waiting(&mut self, common: &mut Lendable<Common>) -> bool {
+        let Some(running) = &mut self.running else { return false };
+        running.level.links_mut().for_each(|link| link.release(&mut self.wire));
+        running.send_downloads(common, &mut self.wire);
+        running
+            .level
+            .links()
+            .any(|link| link.has_queue() || link.download.as_ref().is_some_and(|it| it.has_block_ready()))
     }
 
     /// The next packet to send.
     pub fn poll_packet(&mut self) -> Option<(Address, Packet)> {
-        self.outgoing.pop_front().or_else(|| self.running.as_mut()?.level.outgoing.pop_front())
+        self.wire.poll()
     }
 
     /// The next thing that happened.
@@ -129,141 +161,50 @@ impl Server {
         self.events.pop_front()
     }
 
-    /// Ends the match, if there is one, and tells the players `reason`.
-    pub fn stop(&mut self, common: &mut Lendable<Common>, reason: &str) {
-        self.with_match(common, |running, common| running.end_game(common, false));
-        self.disband(common, reason);
-    }
-
-    /// Changes to a map, keeping the clients. `cheats` says whether to allow them, or keeps them as they are.
-    pub(crate) fn load_map(&mut self, common: &mut Shared, name: &str, cheats: Option<bool>) {
-        common.rescan();
-        let map = match Map::load(&common.vfs, name) {
-            Ok(map) => map,
-            // A typing slip costs nobody their match.
-            Err(error @ (MapError::Missing(_) | MapError::BadName(_))) => {
-                return self.refuse(common, &error, false);
-            }
-            Err(error) => return self.refuse(common, &error, true),
-        };
-        let Opening { game, server_id, seed } = match self.prepare_game(common) {
-            Ok(opening) => opening,
-            Err(error) => return self.refuse(common, &error, true),
-        };
-        self.with_match(common, |running, common| running.end_game(common, false));
-        common.println(format!("Starting {}", map.name));
-
-        let mut slots = self.running.take().map_or_else(Vec::new, |mut old| {
-            self.outgoing.append(&mut old.level.outgoing);
-            std::mem::take(&mut old.level.slots)
-        });
-        let Settings { max_clients, game_type, next_map, .. } = self.settings;
-        let cvars = &mut common.cvars;
-        cvars.apply_latched(game_type);
-        cvars.apply_latched(max_clients);
-        // Nobody loses a slot to a lower limit.
-        let in_use = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-        slots.resize_with(in_use.max(cvars[max_clients].int() as usize), || None);
-        assign(cvars, max_clients, slots.len());
-        assign(cvars, next_map, "map_restart 0");
-        assign(cvars, self.settings.server_id, server_id);
-        assign(cvars, self.settings.map_name, &map.name);
-        assign(cvars, self.settings.map_checksum, map.checksum);
-        assign(cvars, self.settings.running, 1);
-        assign(cvars, self.settings.kill, 0);
-        if let Some(cheats) = cheats {
-            assign(cvars, self.settings.cheats, i32::from(cheats));
-            cvars.set_cheats_allowed(cheats);
-        }
-
-        let checksum_feed = self.random("feed").cast_signed();
-        self.running = Some(Match::new(Level::new(map, slots), game, server_id, checksum_feed));
-        if self.with_match(common, |running, common| running.begin(common, seed)).is_some() {
-            self.events.push_back(Event::MapLoaded);
-        }
-    }
-
-    /// Starts the match again on the same map.
-    pub(crate) fn restart(&mut self, common: &mut Shared) {
-        let Some(running) = &mut self.running else { return };
-        running.restart_at = None;
-        let waiting = |id| common.cvars[id].latched_text().is_some();
-        let resized = common.cvars[self.settings.max_clients].int() as usize != running.level.slots.len();
-        if resized || waiting(self.settings.max_clients) || waiting(self.settings.game_type) {
-            let name = running.level.map.name.clone();
-            return self.load_map(common, &name, None);
-        }
-        match self.prepare_game(common) {
-            Ok(opening) => {
-                assign(&mut common.cvars, self.settings.server_id, opening.server_id);
-                self.with_match(common, |running, common| running.restart(common, opening));
-            }
-            Err(error) => self.refuse(common, &error, true),
-        }
-    }
-
-    /// Works on the match, if there is one, and ends it if the game faults.
+    /// Works on the match, if there is one, and contains the game if it faults.
     pub(crate) fn with_match<R>(
         &mut self,
         common: &mut Shared,
-        work: impl FnOnce(&mut Match, &mut Shared) -> Result<R, Fault>,
+        work: impl FnOnce(&mut Match, &mut Shared, &mut Wire) -> Result<R, Fault>,
     ) -> Option<R> {
-        let fault = match work(self.running.as_mut()?, common) {
-            Ok(result) => return Some(result),
-            Err(fault) => fault,
-        };
-        common.error(&fault);
-        common.print(&fault.backtrace_text());
-        common.module_ended(ModuleKind::Game);
-        common.buffer.discard(Rights::Module(ModuleKind::Game));
-        self.disband(common, "The server's game module failed.");
-        self.events.push_back(Event::Failed(fault.to_string()));
-        None
+        let outcome = work(self.running.as_mut()?, common, &mut self.wire);
+        let result = outcome.inspect_err(|fault| self.contain(common, fault)).ok();
+        self.see_off_departed(common);
+        result
     }
 
-    /// Keeps a game that asks for a restart as it starts from holding up the frame and the console.
-    pub(crate) fn ration_starts(&self, common: &mut Common) {
-        if self.starts_this_frame >= STARTS_PER_FRAME && !common.buffer.is_empty() {
-            common.buffer.wait(1);
+    pub(crate) fn see_off_departed(&mut self, common: &Common) {
+        for link in self.running.iter_mut().flat_map(|running| running.level.departed.drain(..)) {
+            self.wire.see_off(link, seconds(&common.cvars[self.settings.zombie_time]));
         }
     }
 
-    fn prepare_game(&mut self, common: &Common) -> Result<Opening, LoadError> {
-        self.starts_this_frame += 1;
-        let game = Game::load(&self.runtime, &common.vfs)?;
-        self.server_id += 1;
-        Ok(Opening { game, server_id: self.server_id, seed: self.random("game") })
+    /// A number that nobody can foretell from the others without the seed.
+    pub(crate) fn random(&mut self) -> u32 {
+        self.numbers_drawn += 1;
+        let digest = Sha256::digest([self.seed, self.numbers_drawn].map(u64::to_le_bytes).as_flattened());
+        u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
     }
 
-    /// Reports why a match cannot start. A dedicated server's players go on with the one they have; a
-    /// player's own server returns to the menu if the cause is `grave`.
-    fn refuse(&mut self, common: &mut Shared, error: &dyn std::error::Error, grave: bool) {
-        common.error(error);
-        if grave && !common.is_dedicated() {
-            self.stop(common, "The server could not start the match.");
+    fn play(&mut self, common: &mut Shared, elapsed: i32) {
+        let Some(running) = &self.running else { return };
+        let is_alone = running.level.links().count() == 1
+            && running.level.links().all(|link| link.is_local() && link.is_active());
+        let paused = is_alone && common.cvars[self.settings.client_paused].bool();
+        if paused != common.cvars[self.settings.paused].bool() {
+            assign(&mut common.cvars, self.settings.paused, i32::from(paused));
         }
-        if !self.is_running() {
-            self.events.push_back(Event::Failed(error.to_string()));
+        if running.time >= LATEST_TIME && !running.game.is_gone() {
+            self.reload_map(common, Start::AGAIN);
+        } else if running.restart_at.is_some_and(|due| running.time >= due) {
+            self.restart(common);
+        } else if !paused {
+            let step = self.frame_step(common);
+            self.with_match(common, |running, common, wire| running.advance(common, wire, elapsed, step));
         }
-    }
-
-    /// Drops every client and the match, without calling the game.
-    fn disband(&mut self, common: &mut Common, reason: &str) {
-        let Some(mut ended) = self.running.take() else { return };
-        self.outgoing.append(&mut ended.level.outgoing);
-        ended.level.slots.drain(..).flatten().for_each(|slot| slot.say_goodbye(reason, &mut self.outgoing));
-        assign(&mut common.cvars, self.settings.running, 0);
-        assign(&mut common.cvars, self.settings.paused, 0);
     }
 
     fn frame_step(&self, common: &Common) -> i32 {
         1000 / common.cvars[self.settings.frame_rate].int().clamp(1, 1000)
-    }
-
-    /// A number that differs with each `purpose`, and with each load or restart.
-    fn random(&self, purpose: &str) -> u32 {
-        let mut hasher = DefaultHasher::new();
-        (self.seed, self.server_id, purpose).hash(&mut hasher);
-        hasher.finish() as u32
     }
 }

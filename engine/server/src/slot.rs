@@ -1,23 +1,18 @@
 //! One client, as the server knows it.
 
-use std::collections::{BTreeSet, VecDeque};
-
 use harena_formats::info::{Info, InfoError};
 use harena_formats::text;
-use harena_protocol::{Overflow, Packet, ServerEnd, UserCommand};
+use harena_protocol::{Address, ENGINE_KEY};
 
-/// Adding or kicking 63 bots at once makes about 300 messages.
-const MAX_BACKLOG: usize = 1024;
+use crate::link::{Link, Reliable};
 
 /// OSP overruns a buffer with a longer name.
 const MAX_NAME: usize = 31;
 
-/// Names the far end of an in-memory link.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Address(pub u16);
-
-/// Packets that wait to be sent.
-pub(crate) type Outgoing = VecDeque<(Address, Packet)>;
+/// Games know an admin by the first, so these stay as they were when the player connected.
+const FIXED_KEYS: [&str; 2] = ["cl_guid", ENGINE_KEY];
+/// These have served their purpose by the time that there is a slot, and give way when room is short.
+const HANDSHAKE_KEYS: [&str; 3] = ["challenge", "qport", "protocol"];
 
 /// A player or a bot.
 pub(crate) struct Slot {
@@ -30,36 +25,22 @@ pub(crate) struct Slot {
     pub is_departing: bool,
 }
 
-pub(crate) struct Link {
-    pub address: Address,
-    pub end: ServerEnd,
-    pub stage: Stage,
-    pub last_input: UserCommand,
-    /// What waits for room among the 64 commands that the protocol lets go unacknowledged.
-    backlog: VecDeque<Reliable>,
-}
-
-enum Reliable {
-    Command(String),
-    Configstring(usize, String),
-}
-
-pub(crate) enum Stage {
-    /// It has not been sent this map's gamestate.
-    Connected,
-    /// It is loading the map. Holds the configstrings that have changed since its gamestate.
-    Primed(BTreeSet<usize>),
-    /// It is in the match.
-    Active,
-}
-
 impl Slot {
-    pub fn new(link: Option<Link>) -> Self {
-        Self { userinfo: Info::default(), link, leaving: None, is_departing: false }
+    pub fn bot() -> Self {
+        Self { userinfo: Info::default(), link: None, leaving: None, is_departing: false }
+    }
+
+    pub fn player(link: Link, userinfo: Info) -> Result<Self, InfoError> {
+        Ok(Self { userinfo: vet(userinfo, link.address)?, link: Some(link), ..Self::bot() })
+    }
+
+    /// With its colour codes.
+    pub fn full_name(&self) -> &str {
+        self.userinfo.get("name").unwrap_or("unnamed")
     }
 
     pub fn name(&self) -> String {
-        text::strip_colors(self.userinfo.get("name").unwrap_or("unnamed"))
+        text::strip_colors(self.full_name())
     }
 
     pub fn ping(&self) -> u16 {
@@ -68,17 +49,25 @@ impl Slot {
     }
 
     pub fn is_active(&self) -> bool {
-        self.link.as_ref().is_none_or(|link| matches!(link.stage, Stage::Active))
+        self.link.as_ref().is_none_or(Link::is_active)
     }
 
-    /// Takes a player's own settings. The `ip` key is the server's word, whatever the player claims.
-    pub fn accept_userinfo(&mut self, mut userinfo: Info) -> Result<(), InfoError> {
-        if let Some(name) = userinfo.get("name").map(|name| text::truncate(name, MAX_NAME).to_owned()) {
-            userinfo.set("name", &name)?;
+    pub fn is_bot(&self) -> bool {
+        self.link.is_none()
+    }
+
+    /// Whether it is the player of this very process.
+    pub fn is_local(&self) -> bool {
+        self.link.as_ref().is_some_and(Link::is_local)
+    }
+
+    /// Takes a player's new settings, or changes nothing.
+    pub fn change_userinfo(&mut self, mut userinfo: Info) -> Result<(), InfoError> {
+        let Some(link) = &self.link else { return Ok(()) };
+        for key in FIXED_KEYS {
+            userinfo.set(key, self.userinfo.get(key).unwrap_or_default())?;
         }
-        userinfo.set("ip", "localhost")?;
-        userinfo.encode(Info::LIMIT)?;
-        self.userinfo = userinfo;
+        self.userinfo = vet(userinfo, link.address)?;
         Ok(())
     }
 
@@ -87,72 +76,35 @@ impl Slot {
         self.leaving.get_or_insert_with(|| reason.to_owned());
     }
 
-    /// Queues a reliable command. A client that has no gamestate could make nothing of it.
     pub fn send_command(&mut self, command: &str) {
-        if self.link.as_ref().is_some_and(|link| !matches!(link.stage, Stage::Connected)) {
-            self.send(Reliable::Command(command.to_owned()));
-        }
+        self.send(|| Reliable::Command(command.to_owned()));
     }
 
     pub fn send_configstring(&mut self, index: usize, value: &str) {
-        match self.link.as_mut().map(|link| &mut link.stage) {
-            None | Some(Stage::Connected) => {}
-            Some(Stage::Primed(changed)) => drop(changed.insert(index)),
-            Some(Stage::Active) => self.send(Reliable::Configstring(index, value.to_owned())),
-        }
+        self.send(|| Reliable::Configstring(index, value.to_owned()));
     }
 
-    /// Tells the client why it is dropped.
-    pub fn say_goodbye(self, reason: &str, outgoing: &mut Outgoing) {
-        if let Some(mut link) = self.link {
-            link.end.queue_goodbye(&format!("disconnect {}", harena_console::quote(reason)));
-            let packets = link.end.send_commands();
-            link.post(packets, outgoing);
+    fn send(&mut self, message: impl FnOnce() -> Reliable) {
+        if self.link.as_mut().is_some_and(|link| !link.send(message())) {
+            self.dismiss("fell too far behind the server's commands");
         }
-    }
-
-    fn send(&mut self, message: Reliable) {
-        let Some(link) = &mut self.link else { return };
-        if link.backlog.len() == MAX_BACKLOG {
-            return self.dismiss("fell too far behind the server's commands");
-        }
-        link.backlog.push_back(message);
-        link.work_off_backlog();
     }
 }
 
-impl Link {
-    pub fn new(address: Address, end: ServerEnd) -> Self {
-        Self {
-            address,
-            end,
-            stage: Stage::Connected,
-            last_input: UserCommand::default(),
-            backlog: VecDeque::new(),
-        }
-    }
+/// The command that writes `line` on a client's console. It is cut to fit.
+pub(crate) fn print_command(line: &str) -> String {
+    let quoted = harena_console::quote(text::truncate(line, harena_protocol::MAX_COMMAND_BYTES - 16));
+    format!("print \"{}\n\"", quoted.trim_matches('"'))
+}
 
-    /// Forgets the last map, whose gamestate the client has.
-    pub fn leave_map(&mut self) {
-        (self.stage, self.last_input) = (Stage::Connected, UserCommand::default());
-        self.backlog.clear();
+/// A player's settings as a game may see them. The `ip` key is the server's word, whatever the player claims.
+fn vet(mut userinfo: Info, address: Address) -> Result<Info, InfoError> {
+    if let Some(name) = userinfo.get("name").map(|name| text::truncate(name, MAX_NAME).to_owned()) {
+        userinfo.set("name", &name)?;
     }
-
-    /// Moves messages into the protocol's window, as far as acknowledgements have made room.
-    pub fn work_off_backlog(&mut self) {
-        while let Some(message) = self.backlog.front() {
-            let queued = match message {
-                Reliable::Command(command) => self.end.queue_command(command),
-                Reliable::Configstring(index, value) => self.end.queue_configstring(*index, value),
-            };
-            if queued == Err(Overflow::Full) {
-                break;
-            }
-            self.backlog.pop_front();
-        }
+    userinfo.set("ip", &address.ip().map_or_else(|| "localhost".to_owned(), |ip| ip.to_string()))?;
+    if userinfo.encode(Info::LIMIT).is_err() {
+        HANDSHAKE_KEYS.into_iter().for_each(|key| drop(userinfo.remove(key)));
     }
-
-    pub fn post(&self, packets: Vec<Packet>, outgoing: &mut Outgoing) {
-        outgoing.extend(packets.into_iter().map(|packet| (self.address, packet)));
-    }
+    userinfo.encode(Info::LIMIT).map(|_| userinfo)
 }

@@ -64,29 +64,41 @@ fn a_lost_gamestate_is_asked_for_again() {
     let mut link = Link::new(Framing::Scrambled);
     link.client.queue_command("early").unwrap();
     link.server.send_gamestate(&link.gamestate).unwrap();
-    assert_eq!(link.upload().standing, Standing::Stale);
+    let message = link.upload();
+    assert!(message.standing == Standing::Stale && message.commands == ["early"]);
     link.download(&world(0));
     assert_eq!(link.upload().standing, Standing::NeedsGamestate);
     link.download_gamestate();
-    assert_eq!(link.upload().commands, ["early"]);
+    assert_eq!(link.upload().standing, Standing::Current);
 }
 
 #[test]
-fn a_restart_holds_commands_back_until_the_client_catches_up() {
+fn commands_are_heard_from_any_map_but_input_only_from_this_one() {
     let mut link = Link::playing(Framing::Scrambled);
     link.ids.current = 200;
-    link.server.queue_command("map_restart").unwrap();
     link.client.queue_command("say hi").unwrap();
-    link.download(&world(50));
-
     let message = link.upload();
-    assert_eq!(
-        (message.standing, message.commands.len(), message.user_commands.len()),
-        (Standing::Stale, 0, 0)
-    );
-    assert_eq!(link.server.pending_commands(), 0);
-    link.believed_id = 200;
-    assert_eq!(link.upload().commands, ["say hi"]);
+    assert!(message.standing == Standing::Stale && message.commands == ["say hi"]);
+    assert_eq!(message.user_commands, [input(0)]);
+
+    link.ids.loaded = 200;
+    link.client.queue_command("nextdl 7").unwrap();
+    let message = link.upload();
+    assert!(message.commands == ["nextdl 7"] && message.user_commands.is_empty());
+}
+
+#[test]
+fn a_still_carries_commands_and_moves_time_on() {
+    let mut link = Link::playing(Framing::Scrambled);
+    link.download(&world(50));
+    link.upload();
+    link.server.queue_command("print wait").unwrap();
+
+    let packets = link.server.send_still(link.now, 30);
+
+    let events = link.feed_client(&packets);
+    assert_eq!(commands(&events), ["print wait"]);
+    assert_eq!(snapshots(&events), [Snapshot { server_time: 80, entities: Vec::new(), ..world(50) }]);
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Audience {
     pub clients: u64,
     /// Whether they are sent it even from where they could not see it.
     pub everywhere: bool,
+    /// Whether whoever sees the entity also sees from its second origin.
+    pub portal: bool,
 }
 
 impl Audience {
@@ -23,7 +25,12 @@ impl Audience {
 
     /// Those of `clients` who might see it.
     pub const fn near(clients: u64) -> Self {
-        Self { clients, everywhere: false }
+        Self { clients, everywhere: false, portal: false }
+    }
+
+    /// Whether whoever sees the entity also sees from its second origin.
+    pub const fn is_portal(self) -> bool {
+        self.portal
     }
 
     /// The bit for one client; none for a number that no client has.

@@ -1,0 +1,114 @@
+//! A dedicated server on its sockets, in real time.
+
+use std::io;
+use std::time::Duration;
+
+use harena_common::Common;
+use harena_console::{CvarFlags, CvarId, CvarSpec};
+use harena_net::Net;
+use harena_protocol::Address;
+use harena_server::{Lookup, MASTER_PORT};
+
+use crate::Host;
+use crate::process::Stopwatch;
+
+/// How long a server with no match waits before it looks at its buffer again, in milliseconds.
+const IDLE: i32 = 50;
+/// How soon packets that wait for a rate are looked at again.
+const PACING: Duration = Duration::from_millis(2);
+/// Packets that have come are read for this long even if the next frame is overdue, or nobody would be heard.
+const LEAST_READING: Duration = Duration::from_millis(10);
+/// Answers go out after this many packets at the latest.
+const BATCH: usize = 64;
+
+const TIMEDEMO: CvarSpec =
+    CvarSpec::new("timedemo", "0", CvarFlags::empty(), "With fixedtime, run the server as fast as it can");
+
+/// A [`Host`] with sockets and a clock. Its main loop calls [`Self::frame`] and [`Self::listen`] in turn.
+pub struct Service {
+    /// The server and its console.
+    pub host: Host,
+    /// Its sockets, which open in the first frame.
+    pub net: Net,
+    stopwatch: Stopwatch,
+    timedemo: CvarId,
+}
+
+impl Service {
+    /// Starts the clock.
+    pub fn new(mut host: Host) -> io::Result<Self> {
+        let timedemo = host.common.cvars.declare(&TIMEDEMO);
+        Ok(Self { host, net: Net::new()?, stopwatch: Stopwatch::start(), timedemo })
+    }
+
+    /// Runs the queued commands and the game frames that are due, and sends their snapshots.
+    pub fn frame(&mut self) {
+        self.host.net_settings.apply(&mut self.host.common, &mut self.net);
+        self.host.frame(self.stopwatch.lap());
+        self.send();
+    }
+
+    /// Takes and answers packets until the next frame is due, or until `has_commands` says so.
+    ///
+    /// However many packets come, the frame is on time; those that cannot be read by then wait or are lost.
+    pub fn listen(&mut self, mut has_commands: impl FnMut(&mut Common) -> bool) {
+        let due = self.frame_interval();
+        let last_read = due.max(self.stopwatch.since_lap() + LEAST_READING);
+        loop {
+            let is_drained = self.read(last_read);
+            while let Some((ticket, answer)) = self.net.poll_lookup() {
+                self.host.server.resolved(&mut self.host.common, ticket, answer.map_err(|it| it.to_string()));
+            }
+            self.host.server.set_clock(self.stopwatch.since_lap());
+            let is_pacing = self.host.server.send_waiting(&mut self.host.common);
+            self.send();
+
+            let now = self.stopwatch.since_lap();
+            let is_time = now >= if is_drained { due } else { last_read };
+            if has_commands(&mut self.host.common) || is_time || self.host.common.quit_requested() {
+                return;
+            } else if is_drained {
+                self.net.wait(if is_pacing { PACING.min(due - now) } else { due - now });
+            }
+        }
+    }
+
+    /// Ends the match, tells the players and the masters, and saves the settings.
+    pub fn shut_down(&mut self) {
+        self.host.shut_down();
+        self.send();
+    }
+
+    /// How long after the start of the last frame the next is due.
+    fn frame_interval(&self) -> Duration {
+        let Host { common, server, .. } = &self.host;
+        let hurry = common.cvars[self.timedemo].bool() && (server.is_running() || !common.buffer.is_empty());
+        let interval = if hurry { 0 } else { server.next_frame_in(common).unwrap_or(IDLE) };
+        Duration::from_millis(interval.unsigned_abs().into())
+    }
+
+    /// Takes a batch of packets, and returns whether that was all of them.
+    fn read(&mut self, deadline: Duration) -> bool {
+        for _ in 0..BATCH {
+            let now = self.stopwatch.since_lap();
+            if now >= deadline || self.host.common.quit_requested() {
+                break;
+            }
+            let Some((from, packet)) = self.net.receive() else { return true };
+            self.host.server.set_clock(now);
+            self.host.receive(from.into(), &packet);
+        }
+        false
+    }
+
+    fn send(&mut self) {
+        while let Some((to, packet)) = self.host.server.poll_packet() {
+            if let Address::Ip(to) = to {
+                self.net.send(to, &packet);
+            }
+        }
+        while let Some(Lookup { ticket, name }) = self.host.server.poll_lookup() {
+            self.net.look_up(ticket, &name, MASTER_PORT);
+        }
+    }
+}
