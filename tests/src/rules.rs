@@ -3,6 +3,7 @@
 //! The numbers here are OpenArena 0.8.8's, written out, so that these scenarios also pin the wire.
 
 mod bots;
+mod guests;
 mod hazards;
 mod items;
 mod matches;
@@ -25,10 +26,10 @@ const FIRST_EVENT: i32 = 13;
 const SLIDE: f32 = 112.0;
 
 /// A made-up map: a floor at height 0, two spawn points far out on it, and whatever a scenario adds.
-struct Stage(Draft);
+pub(crate) struct Stage(Draft);
 
 impl Stage {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let bounds = Bounds { min: Vec3::splat(-4096.0), max: Vec3::splat(4096.0) };
         let floor = brush([-2048, -2048, -64], [2048, 2048, 0], SOLID);
         let draft =
@@ -40,7 +41,7 @@ impl Stage {
     }
 
     /// Adds an entity. `keys` is a list like `origin=0 0 24, wait=2`.
-    fn entity(mut self, classname: &str, keys: &str) -> Self {
+    pub fn entity(mut self, classname: &str, keys: &str) -> Self {
         let pairs = keys.split(", ").filter_map(|pair| pair.split_once('='));
         let pairs: String = pairs.map(|(key, value)| format!("\"{key}\" \"{value}\"\n")).collect();
         self.0.entity_text += &format!("{{\n\"classname\" \"{classname}\"\n{pairs}}}\n");
@@ -48,7 +49,7 @@ impl Stage {
     }
 
     /// Adds an entity in the shape of a box. Its inline model counts up from 1.
-    fn volume(mut self, classname: &str, min: [i32; 3], max: [i32; 3], keys: &str) -> Self {
+    pub fn volume(mut self, classname: &str, min: [i32; 3], max: [i32; 3], keys: &str) -> Self {
         let model = self.0.models.len();
         self.0.models.push(vec![brush(min, max, SOLID)]);
         self.entity(classname, &format!("model=*{model}, {keys}"))
@@ -60,12 +61,16 @@ impl Stage {
         self
     }
 
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
     fn open(self) -> Arena {
         self.open_with("")
     }
 
     fn open_with(self, arguments: &str) -> Arena {
-        let home = Home::default().with("baseoa/maps/stage.bsp", self.0.to_bytes());
+        let home = Home::default().with("baseoa/maps/stage.bsp", self.to_bytes());
         Arena::start(home, &format!("+set g_logsync 1 {arguments} +devmap stage"))
     }
 }

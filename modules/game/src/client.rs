@@ -1,10 +1,13 @@
 //! Players, spectators and bots.
 
+pub(crate) mod absent;
+pub(crate) mod chat;
 mod cheats;
 pub(crate) mod commands;
 pub(crate) mod condition;
 pub mod connection;
 pub mod input;
+mod lag;
 pub mod spawn;
 
 use std::ops::{Index, IndexMut};
@@ -13,11 +16,12 @@ use glam::Vec3;
 use harena_sdk::{ClientId, Contents, PlayerState, UserCommand};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, EntityKind, Event, EventCursor, Persistant, Team};
+use harena_shared::{Buttons, EntityFlags, EntityKind, Event, EventCursor, Persistant, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::bots::Bot;
 use crate::entity::set_bits;
+use crate::scores::Accuracy;
 use crate::{Fields, World, effects};
 
 /// How far a client has come.
@@ -55,13 +59,19 @@ pub struct Client {
     pub fields: Fields,
     /// It runs in the server's own process.
     pub(crate) local: bool,
+    /// Its `cl_guid`, by which it is known if it comes back.
+    pub(crate) guid: String,
     pub(crate) predicts_items: bool,
     pub(crate) entered_at: i32,
+    pub(crate) changed_team_at: Option<i32>,
     pub(crate) last_input_at: i32,
+    /// When it last moved or fired.
+    pub(crate) last_active_at: i32,
+    /// The buttons of the last command that was played.
+    pub(crate) held: Buttons,
     /// It wants the intermission to end.
     pub(crate) ready: bool,
-    pub(crate) shots: i32,
-    pub(crate) hits: i32,
+    pub(crate) accuracy: Accuracy,
     pub(crate) events: EventCursor,
 }
 

@@ -1,13 +1,19 @@
 //! The operator's settings.
 
-use harena_sdk::{Cvar, CvarError, CvarFlags, CvarValue, get_cvar, set_cvar, text, warn};
+use harena_sdk::console::local_time;
+use harena_sdk::{Cvar, CvarFlags, CvarValue, get_cvar, set_cvar, text, warn};
 use harena_shared::{DmFlags, movement};
 
 const PLAIN: CvarFlags = CvarFlags::empty();
 const SAVED: CvarFlags = CvarFlags::ARCHIVE;
 const PUBLIC: CvarFlags = CvarFlags::SERVER_INFO.union(SAVED);
 const LATCHED: CvarFlags = CvarFlags::SERVER_INFO.union(CvarFlags::LATCH);
+const SHOWN: CvarFlags = CvarFlags::SERVER_INFO.union(CvarFlags::READ_ONLY);
 const PREDICTED: CvarFlags = CvarFlags::SYSTEM_INFO.union(SAVED);
+
+/// OpenArena's settings for ways to play that this game lacks.
+const LACKING: [&str; 6] =
+    ["g_instantgib", "g_rockets", "g_vampire", "g_regen", "g_doWarmup", "g_delagHitscan"];
 
 /// Declares each cvar once: its field, name, default, flags and help.
 macro_rules! cvars {
@@ -33,7 +39,13 @@ cvars! {
     dm_flags: i32 = "dmflags", "0", PUBLIC, "8 spares falls, 32 silences steps, 1024 spares self.";
     auto_next_map: bool = "g_autonextmap", "0", SAVED, "With no nextmap, go on to the next installed map.";
     motd: String = "g_motd", "", PLAIN, "A message shown while a map loads.";
+    motd_file: String = "g_motdfile", "motd.cfg", PLAIN, "A file whose text greets each player.";
     password: String = "g_password", "", PLAIN, "What remote players must set password to.";
+    needs_password: bool = "g_needpass", "0", SHOWN, "Whether g_password is set.";
+    max_players: i32 = "g_maxGameClients", "0", PUBLIC, "How many may play while the rest watch; 0 for all.";
+    inactivity: i32 = "g_inactivity", "0", PLAIN, "The seconds until an idle player is dropped; 0 for never.";
+    smooth_clients: bool = "g_smoothClients", "1", PLAIN, "Players whose input is late are shown running on.";
+    synchronous: bool = "g_synchronousClients", "0", CvarFlags::SYSTEM_INFO, "Move players once a frame.";
     log: String = "g_log", "games.log", SAVED, "The file that records matches; empty for none.";
     log_sync: bool = "g_logsync", "0", SAVED, "Write each line of the log at once.";
     speed: i32 = "g_speed", "320", PLAIN, "Running speed, in units a second.";
@@ -68,21 +80,29 @@ impl Cvars {
     }
 }
 
-/// The cvars that only clients and server browsers read.
+/// The cvars that only clients, server browsers and log parsers read.
+///
+/// OpenArena's clients take a key that is missing for a rule that is off. So the settings that this game
+/// lacks are not published, whatever the operator's config makes of them.
 fn register_for_clients() {
-    let fixed = CvarFlags::READ_ONLY;
     for (name, default, flags, help) in [
-        ("gamename", "baseoa", CvarFlags::SERVER_INFO | fixed, "The game that this server runs."),
+        ("gamename", "baseoa", SHOWN, "The game that this server runs."),
         ("videoflags", "7", PUBLIC, "The graphics settings that OpenArena's clients may not exploit."),
-        (
-            "g_needpass",
-            "0",
-            CvarFlags::SERVER_INFO | fixed,
-            "Whether g_password was set when the map loaded.",
-        ),
-        ("g_synchronousClients", "0", CvarFlags::SYSTEM_INFO | fixed, "Clients predict their own movement."),
+        ("capturelimit", "8", PUBLIC, "The captures that win a match with flags; 0 for none."),
+        ("g_timestamp", "", CvarFlags::SERVER_INFO, "When the match began, by the server's clock."),
     ] {
         Cvar::<String>::new(name, default, flags, help);
+    }
+    let now = local_time();
+    let date = format!("{:04}-{:02}-{:02}", now.year, now.month, now.day);
+    set("g_timestamp", &format!("{date} {:02}:{:02}:{:02}", now.hour, now.minute, now.second));
+}
+
+/// Names the settings in the operator's config that change nothing here.
+pub(crate) fn warn_of_lacking() {
+    let wanted: Vec<_> = LACKING.into_iter().filter(|name| engine::<f32>(name) != 0.0).collect();
+    if !wanted.is_empty() {
+        warn!("this game plays without {}", wanted.join(", "));
     }
 }
 
@@ -94,7 +114,7 @@ pub(crate) fn engine<T: CvarValue>(name: &str) -> T {
 
 /// Sets a cvar, or warns why not.
 pub(crate) fn set(name: &str, value: &str) {
-    if let Err(CvarError::Refused(reason)) = set_cvar(name, value) {
-        warn!("cannot set {name}: {reason}");
+    if let Err(error) = set_cvar(name, value) {
+        warn!("cannot set {name}: {}", error.reason());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use harena_sdk::console::{self, Args};
+use harena_sdk::console::Args;
 use harena_sdk::game::{Game, Server, Start};
 use harena_sdk::{ClientId, EntityId, UserCommand, warn};
 use harena_shared::{Event, GameType};
@@ -12,7 +12,7 @@ use crate::combat::corpse;
 use crate::entity::Kind;
 use crate::log::Log;
 use crate::weapons::missile;
-use crate::{Cvars, Rules, State, World, bots, intermission, items, map, movers, scores, targets};
+use crate::{Cvars, Rules, State, World, bots, intermission, items, map, movers, operator, scores, targets};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
 pub trait Mod: 'static {
@@ -55,8 +55,12 @@ impl<M: Mod> Game for Match<M> {
         let state = State::new(start.time, start.seed, choose_game_type(&cvars, &rules));
         let mut game = Self { state, rules, log: Log::open(&cvars), cvars, extension: PhantomData };
 
-        console::register_command("addbot", bots::roster::USAGE);
+        operator::register();
+        if !start.restart {
+            crate::cvars::warn_of_lacking();
+        }
         game.enter(server, |world| {
+            connection::advertise_password(world);
             world.log_start();
             map::load(world);
             world.active_rules().for_each(|rule| rule.start(world));
@@ -105,20 +109,11 @@ impl<M: Mod> Game for Match<M> {
     }
 
     fn client_think(&mut self, server: &mut Server, id: ClientId, command: UserCommand) {
-        self.enter(server, |world| input::apply(world, id, command));
+        self.enter(server, |world| input::receive(world, id, command));
     }
 
     fn console_command(&mut self, server: &mut Server, args: &Args) -> bool {
-        self.enter(server, |world| {
-            if world.active_rules().any(|rule| rule.console_command(world, args)) {
-                return true;
-            }
-            let known = args.name() == "addbot";
-            if known {
-                bots::roster::add_by_command(world, args);
-            }
-            known
-        })
+        self.enter(server, |world| operator::run(world, args))
     }
 }
 
@@ -133,7 +128,9 @@ fn choose_game_type(cvars: &Cvars, rules: &Rules) -> GameType {
 }
 
 fn run_frame(world: &mut World) {
+    connection::advertise_password(world);
     bots::run(world);
+    input::run_in_step(world);
     // Missiles go last, so that they meet players and movers where this frame leaves them.
     for id in world.entities.ids() {
         run_entity(world, id);

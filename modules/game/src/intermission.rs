@@ -1,7 +1,6 @@
 //! The end of a match: the final scores, and the way to the next map.
 
-use harena_sdk::console::{self, CommandError};
-use harena_sdk::{ClientId, files, text, warn};
+use harena_sdk::{ClientId, console, files, text, warn};
 use harena_shared::prelude::*;
 use harena_shared::{MoveKind, Stat, catalog, configstring};
 use serde::{Deserialize, Serialize};
@@ -60,6 +59,7 @@ pub fn end_match(world: &mut World, reason: &str) {
             world.log(format_args!("score: {score}  ping: {ping}  client: {} {name}", id.0));
         }
     }
+    world.log.flush();
 }
 
 pub(crate) fn run(world: &mut World) {
@@ -118,8 +118,8 @@ fn wait_for_players(world: &mut World, since: i32, deadline: Option<i32>) {
 
 fn leave(world: &mut World, command: &str) {
     world.level.phase = Phase::Leaving(world.time);
-    if let Err(CommandError::Refused(reason)) = console::run(&format!("{command}\n")) {
-        warn!("cannot run {command}: {reason}");
+    if let Err(error) = console::run(&format!("{command}\n")) {
+        warn!("cannot run {command}: {}", error.reason());
     }
 }
 

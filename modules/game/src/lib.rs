@@ -33,6 +33,7 @@
 //! 0.8.8's, so that OpenArena's own cgame presents it correctly.
 
 pub mod bots;
+mod challenges;
 pub mod client;
 pub mod combat;
 mod cvars;
@@ -45,6 +46,7 @@ pub mod items;
 mod log;
 pub mod map;
 pub mod movers;
+mod operator;
 mod rules;
 pub mod scores;
 pub mod targets;

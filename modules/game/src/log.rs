@@ -10,6 +10,10 @@ use crate::{Cvars, World, cvars};
 const DIVIDER: &str = "------------------------------------------------------------";
 /// The longest that a line waits to be written without `g_logsync`, in milliseconds.
 const PATIENCE: i32 = 5000;
+/// The most bytes that wait.
+const BATCH: usize = 32 * 1024;
+/// The room for a serverinfo in OpenArena, which its log states.
+const INFO_SIZE: usize = 1024;
 
 pub(crate) struct Log {
     path: Option<String>,
@@ -17,30 +21,34 @@ pub(crate) struct Log {
     echo: bool,
     unwritten: String,
     written_at: i32,
+    /// The last write failed, and that has been said.
+    failing: bool,
 }
 
 impl Log {
     pub fn open(settings: &Cvars) -> Self {
         let path = Some(settings.log.get()).filter(|path| !path.is_empty());
         let echo = cvars::engine("dedicated");
-        Self { path, sync: settings.log_sync, echo, unwritten: String::new(), written_at: 0 }
+        Self { path, sync: settings.log_sync, echo, unwritten: String::new(), written_at: 0, failing: false }
     }
 
     pub fn flush_if_due(&mut self, time: i32) {
-        if !self.unwritten.is_empty() && (self.sync.get() || time - self.written_at >= PATIENCE) {
+        let overdue = time - self.written_at >= PATIENCE || self.unwritten.len() >= BATCH;
+        if !self.unwritten.is_empty() && (overdue || self.sync.get() && !self.failing) {
             self.written_at = time;
             self.flush();
         }
     }
 
-    fn flush(&mut self) {
-        if let Some(path) = &self.path
-            && let Err(error) = files::append(path, &text::encode(&self.unwritten))
-        {
-            warn!("cannot write {path}, so this match is not logged: {}", error.reason());
-            self.path = None;
+    /// Writes what waits. If the disk is full those lines are lost, but later ones are tried again.
+    pub fn flush(&mut self) {
+        let lines = std::mem::take(&mut self.unwritten);
+        let Some(path) = self.path.as_ref().filter(|_| !lines.is_empty()) else { return };
+        let outcome = files::append(path, &text::encode(&lines));
+        if let (Err(error), false) = (&outcome, self.failing) {
+            warn!("cannot write {path}, so it will lack lines: {}", error.reason());
         }
-        self.unwritten.clear();
+        self.failing = outcome.is_err();
     }
 }
 
@@ -51,13 +59,17 @@ impl World<'_> {
         if self.log.echo {
             console::print(&line);
         }
-        let _ = write!(self.log.unwritten, "{} {line}", clock(self.time - self.level.start_time));
+        if self.log.path.is_some() {
+            // The clock starts with the map, and runs on through restarts.
+            let _ = write!(self.log.unwritten, "{} {line}", clock(self.time));
+        }
     }
 
     pub(crate) fn log_start(&mut self) {
         let info = self.server.configstring(configstring::SERVER_INFO);
         self.log(format_args!("{DIVIDER}"));
         self.log(format_args!("InitGame: {info}"));
+        self.log(format_args!("Info: ServerInfo length: {} of {INFO_SIZE}", info.chars().count()));
     }
 
     pub(crate) fn log_end(&mut self) {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::classes::stock_classes;
 pub use self::keys::{Delay, Keys, WORLD_EXTENT, heading};
-use crate::client::{condition, connection};
+use crate::client::condition;
 use crate::entity::{Entity, Importance, Kind};
 use crate::{World, bots, cvars, effects, items, movers, targets, triggers};
 
@@ -108,7 +108,6 @@ fn describe_level(world: &mut World, worldspawn: &Keys) {
     world.set_configstring(configstring::WARMUP, "");
     world.set_configstring(configstring::INTERMISSION, "");
     cvars::set("g_gravity", &worldspawn.integer("gravity", 800).to_string());
-    cvars::set("g_needpass", if connection::password(world).is_some() { "1" } else { "0" });
     effects::sound(world, condition::SIZZLE);
 }
 

@@ -6,10 +6,11 @@ use glam::Vec3;
 use harena_sdk::ClientId;
 use harena_sdk::game::Audience;
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Event, Persistant, RANK_TIED, SCORE_NOT_PRESENT, configstring};
+use harena_shared::{EntityFlags, Event, Persistant, RANK_TIED, SCORE_NOT_PRESENT, Weapon, configstring};
+use serde::{Deserialize, Serialize};
 
 use crate::client::{Client, Clients};
-use crate::{World, effects};
+use crate::{World, challenges, effects};
 
 /// The flags that show a medal over a player's head.
 pub(crate) const MEDALS: EntityFlags =
@@ -27,6 +28,23 @@ pub enum Medal {
     Excellent = 1,
     /// A railgun hit that follows another.
     Impressive = 2,
+}
+
+/// A player's shots and hits with each weapon.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub(crate) struct Accuracy([(u32, u32); Weapon::COUNT]);
+
+impl Accuracy {
+    pub fn add(&mut self, weapon: Weapon, shots: u32, hits: u32) {
+        if let Some(tally) = self.0.get_mut(weapon.0 as usize) {
+            *tally = (tally.0.saturating_add(shots), tally.1.saturating_add(hits));
+        }
+    }
+
+    fn percent(&self) -> i32 {
+        let total = |part: fn(&(u32, u32)) -> u32| self.0.iter().map(part).map(u64::from).sum::<u64>();
+        (total(|it| it.1) * 100 / total(|it| it.0).max(1)).min(100) as i32
+    }
 }
 
 /// Changes a player's score, and shows them the points at `place`.
@@ -59,6 +77,7 @@ pub fn award(world: &mut World, id: ClientId, medal: Medal) {
     client.life.medal_until = world.time + MEDAL_TIME;
     let name = client.name.clone();
     world.log(format_args!("Award: {} {}: {name} gained the {title} award!", id.0, medal as i32));
+    challenges::count_medal(world, id, medal);
 }
 
 /// Sorts the clients again, after a score or the list of players has changed.
@@ -96,6 +115,13 @@ pub fn send(world: &mut World, to: ClientId) {
     world.server.send_command(Some(to), &format!("scores {count} 0 0 0{rows}"));
 }
 
+/// Sends a client its shots and hits with each of OpenArena's guns.
+pub(crate) fn send_accuracy(world: &mut World, to: ClientId) {
+    let guns = &world.clients[to].accuracy.0[Weapon::MACHINEGUN.0 as usize..=Weapon::CHAINGUN.0 as usize];
+    let numbers: String = guns.iter().map(|(shots, hits)| format!(" {shots} {hits}")).collect();
+    world.send(to, &format!("accs{numbers}"));
+}
+
 fn assign_ranks(clients: &mut Clients) -> Vec<ClientId> {
     let mut ranking: Vec<_> = clients.connected().collect();
     ranking.sort_by_key(|&id| {
@@ -123,7 +149,7 @@ fn row(id: ClientId, client: &Client, ping: i32, time: i32, powerups: i32) -> St
         (time - client.entered_at) / 60_000,
         flags,
         powerups,
-        client.hits * 100 / client.shots.max(1),
+        client.accuracy.percent(),
         count(Persistant::IMPRESSIVE_COUNT),
         count(Persistant::EXCELLENT_COUNT),
         count(Persistant::GAUNTLET_FRAG_COUNT),
@@ -166,7 +192,8 @@ mod tests {
     #[test]
     fn a_row_has_the_layout_of_openarena() {
         let client = &mut clients(&[7])[ClientId(0)];
-        (client.hits, client.shots) = (1, 4);
+        client.accuracy.add(Weapon::SHOTGUN, 3, 0);
+        client.accuracy.add(Weapon::RAILGUN, 1, 1);
         client.state.set_persistant(Persistant::EXCELLENT_COUNT, 3);
 
         assert_eq!(row(ClientId(5), client, 48, 130_000, 2), " 5 7 48 2 0 2 25 0 3 0 0 0 1 0 0");

@@ -149,11 +149,12 @@ pub(crate) fn fire(world: &mut World, id: ClientId) {
     let Some(arm) = world.rules.arms.get(&shot.weapon) else { return };
     let client = &mut world.clients[id];
     client.life.protected_until = 0;
-    client.shots += match arm.attack {
+    let shots = match arm.attack {
         Attack::Melee(_) => 0,
         Attack::Missile(spec) => spec.count.into(),
         _ => 1,
     };
+    client.accuracy.add(shot.weapon, shots, 0);
     discharge(world, arm.attack, &shot);
 }
 
@@ -185,9 +186,9 @@ pub(crate) fn swing(world: &mut World, id: ClientId, command: &UserCommand) -> b
 }
 
 /// Counts a hit towards the shooter's accuracy.
-fn credit(world: &mut World, shooter: Option<ClientId>, hit_opponent: bool) {
+fn credit(world: &mut World, shooter: Option<ClientId>, weapon: Weapon, hit_opponent: bool) {
     if let Some(shooter) = shooter.filter(|_| hit_opponent) {
-        world.clients[shooter].hits += 1;
+        world.clients[shooter].accuracy.add(weapon, 0, 1);
     }
 }
 

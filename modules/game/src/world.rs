@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bots::Shared;
 use crate::client::Clients;
+use crate::client::absent::Absentees;
 use crate::entity::{Entities, Entity, Importance};
 use crate::intermission::Phase;
 use crate::log::Log;
@@ -60,6 +61,9 @@ pub struct Level {
     pub(crate) sounds: Vec<String>,
     pub(crate) items_in_use: BTreeSet<Item>,
     pub(crate) bots: Shared,
+    /// A bot has played in this match.
+    pub(crate) had_bots: bool,
+    pub(crate) absentees: Absentees,
     pub(crate) warned_of_loop: bool,
 }
 
@@ -176,6 +180,13 @@ impl<'a> World<'a> {
     pub fn tell(&mut self, id: ClientId, line: &str) {
         if self.clients[id].bot.is_none() {
             self.server.print(Some(id), line);
+        }
+    }
+
+    /// Sends a command to the cgame of one client. A bot has none.
+    pub fn send(&mut self, id: ClientId, command: &str) {
+        if self.clients[id].bot.is_none() {
+            self.server.send_command(Some(id), command);
         }
     }
 

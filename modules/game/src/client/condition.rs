@@ -3,8 +3,9 @@
 use harena_sdk::{ClientId, Contents};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Event, MeansOfDeath, Powerup, Stat, angles};
+use harena_shared::{Event, MeansOfDeath, Powerup, Stat, angles};
 
+use super::lag;
 use crate::combat::{self, Hit, HitFlags};
 use crate::{World, effects};
 
@@ -17,8 +18,6 @@ const LIQUIDS: [(Contents, i32, MeansOfDeath); 2] =
     [(Contents::LAVA, 30, MeansOfDeath::LAVA), (Contents::SLIME, 10, MeansOfDeath::SLIME)];
 /// The pause after a cry of pain. It also paces lava and slime.
 const PAIN_PAUSE: i32 = 700;
-/// A client that has sent nothing for this long is shown as stalled.
-const STALLED: i32 = 1000;
 
 /// Once in each second played, regenerates health or lets a surplus wear off.
 pub(crate) fn drift(world: &mut World, id: ClientId, elapsed: i32) {
@@ -42,15 +41,16 @@ pub(crate) fn end_frame(world: &mut World, id: ClientId) {
     if !world.clients[id].is_playing() || world.level.phase.shows_scores() {
         return;
     }
-    let client = &mut world.clients[id];
-    for until in client.state.powerups.iter_mut().filter(|until| **until < world.time) {
+    for until in world.clients[id].state.powerups.iter_mut().filter(|until| **until < world.time) {
         *until = 0;
     }
-    client.state.set_flags(EntityFlags::CONNECTION, world.time - client.last_input_at > STALLED);
+    lag::flag(world, id);
     breathe(world, id);
     burn(world, id);
     report_wounds(world, id);
     super::show(world, id);
+    lag::smooth(world, id);
+    lag::drop_if_idle(world, id);
 }
 
 fn drifted_health(health: i32, usual: i32, regenerating: bool) -> i32 {

@@ -1,10 +1,10 @@
 //! Joining, leaving, changing sides, and what others are told about a client.
 
-use harena_sdk::{ClientId, Info, PlayerState, text};
+use harena_sdk::{ClientId, Info, PlayerState, files, text};
 use harena_shared::prelude::*;
 use harena_shared::{Persistant, Stat, Team, configstring};
 
-use super::{Client, Connection, spawn};
+use super::{Client, Connection, absent, spawn};
 use crate::bots::Bot;
 use crate::combat::{corpse, death};
 use crate::{World, cvars, scores};
@@ -12,6 +12,8 @@ use crate::{World, cvars, scores};
 /// The longest name that OpenArena's cgame keeps, colour codes included.
 const MAX_NAME: usize = 31;
 const MAX_MODEL: usize = 63;
+/// Leaves room for the command around the message of the day.
+const MAX_GREETING: usize = 1000;
 
 pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bool) -> Result<(), String> {
     // A player who connects again from the same address takes over the old slot.
@@ -26,7 +28,7 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
     }
 
     let watches = if first_time {
-        userinfo.get("team").is_some_and(names_spectators)
+        userinfo.get("team").map(team_named) == Some(Team::Spectator) || is_full(world)
     } else {
         cvars::engine::<i32>(&session_cvar(id)) == Team::Spectator.wire()
     };
@@ -35,12 +37,13 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
         connection: Connection::Loading,
         bot: bot.then(|| Box::new(Bot::new(skill))),
         local,
+        guid: guid(&userinfo),
         entered_at: world.time,
         ..Client::default()
     };
     assign(world, id, if watches { Team::Spectator } else { Team::Free });
-    world.log(format_args!("ClientConnect: {}", id.0));
     read_userinfo(world, id);
+    world.log(format_args!("ClientConnect: {}", id.0));
     if first_time {
         world.server.print(None, &format!("{}^7 connected", world.clients[id].name));
     }
@@ -48,22 +51,31 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
     Ok(())
 }
 
-/// Brings a client into the match, with no score.
+/// Brings a client into the match, with no score unless it has played in it before.
 pub(crate) fn begin(world: &mut World, id: ClientId) {
     let client = &mut world.clients[id];
     if client.connection == Connection::Free {
         return;
     }
-    client.connection = Connection::InMatch;
-    (client.entered_at, client.last_input_at) = (world.time, world.time);
-    (client.shots, client.hits) = (0, 0);
+    let arriving = std::mem::replace(&mut client.connection, Connection::InMatch) == Connection::Loading;
+    (client.entered_at, client.last_input_at, client.last_active_at) = (world.time, world.time, world.time);
+    client.accuracy = Default::default();
     let spawns = client.state.persistant(Persistant::SPAWN_COUNT);
     client.state = PlayerState { persistant: [0; 16], ..client.state };
-    client.state.set_persistant(Persistant::SPAWN_COUNT, spawns);
+    if client.bot.is_some() && !std::mem::replace(&mut world.level.had_bots, true) {
+        world.log(format_args!("Info: There has been at least 1 bot now"));
+    }
+    if world.clients[id].is_playing() {
+        absent::restore(world, id);
+    }
+    world.clients[id].state.set_persistant(Persistant::SPAWN_COUNT, spawns);
 
     spawn::spawn(world, id);
     if world.clients[id].is_playing() {
         world.server.print(None, &format!("{}^7 entered the game", world.clients[id].name));
+    }
+    if arriving {
+        greet(world, id);
     }
     world.log(format_args!("ClientBegin: {}", id.0));
     scores::rank(world);
@@ -76,6 +88,9 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
     if world.clients[id].is_alive() && !world.level.phase.shows_scores() {
         death::withdraw(world, id);
     }
+    if world.clients[id].is_playing() {
+        absent::store(world, id);
+    }
     world.remove(id.entity());
     world.clients[id] = Client::default();
     world.set_configstring(configstring::player(id), "");
@@ -86,13 +101,17 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
 /// Moves a client to another side, where it starts afresh.
 pub fn change_team(world: &mut World, id: ClientId, team: Team) {
     let client = &world.clients[id];
+    let (alive, playing) = (client.is_alive(), client.is_playing());
     if client.team == team {
         return;
     }
-    if client.is_alive() {
+    if alive && !world.level.phase.shows_scores() {
         death::suicide(world, id);
-    } else if client.is_playing() {
+    } else if playing && !alive {
         corpse::leave(world, id);
+    }
+    if playing {
+        absent::store(world, id);
     }
     assign(world, id, team);
     let side = if team == Team::Spectator { "spectators" } else { "battle" };
@@ -101,12 +120,38 @@ pub fn change_team(world: &mut World, id: ClientId, team: Team) {
     begin(world, id);
 }
 
-pub(crate) fn names_spectators(team: &str) -> bool {
-    ["s", "spectator"].iter().any(|name| name.eq_ignore_ascii_case(team))
+/// The side that a player or the operator means by `word`.
+pub(crate) fn team_named(word: &str) -> Team {
+    let watches = ["s", "spectator", "score", "scoreboard", "follow1", "follow2"];
+    if watches.iter().any(|name| name.eq_ignore_ascii_case(word)) { Team::Spectator } else { Team::Free }
+}
+
+/// Whether `g_maxGameClients` leaves no room for another player.
+pub(crate) fn is_full(world: &World) -> bool {
+    let places = world.clients.connected().filter(|&id| world.clients[id].team != Team::Spectator).count();
+    (1..=places as i32).contains(&world.cvars.max_players.get())
+}
+
+/// The client in the match that `word` names, by slot or else by name. The error is for whoever asked.
+pub(crate) fn find(world: &World, word: &str) -> Result<ClientId, String> {
+    let wanted = text::strip_colors(word);
+    let by_name = |id: &ClientId| text::strip_colors(&world.clients[*id].name).eq_ignore_ascii_case(&wanted);
+    let by_slot = world.clients.in_match().find(|id| word.parse() == Ok(id.0));
+    by_slot.or_else(|| world.clients.in_match().find(by_name)).ok_or_else(|| {
+        format!("There is no player {} in the match.", wanted.chars().take(64).collect::<String>())
+    })
+}
+
+/// Tells server browsers whether there is a password.
+pub(crate) fn advertise_password(world: &World) {
+    let needed = password(world).is_some();
+    if world.cvars.needs_password.get() != needed {
+        cvars::set("g_needpass", if needed { "1" } else { "0" });
+    }
 }
 
 /// What remote players must know to join.
-pub(crate) fn password(world: &World) -> Option<String> {
+fn password(world: &World) -> Option<String> {
     Some(world.cvars.password.get()).filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("none"))
 }
 
@@ -127,8 +172,27 @@ pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
 
     let description = describe(client, &userinfo);
     world.set_configstring(configstring::player(id), &description);
-    let guid = userinfo.get("cl_guid").unwrap_or_default();
+    let guid = world.clients[id].guid.clone();
     world.log(format_args!("ClientUserinfoChanged: {} {description}\\id\\{guid}", id.0));
+}
+
+/// Admin tools give rights by this, so it is only hex digits, and cannot change during a visit.
+fn guid(userinfo: &Info) -> String {
+    let digits = userinfo.get("cl_guid").unwrap_or_default().chars().take_while(char::is_ascii_hexdigit);
+    digits.take(absent::GUID_LENGTH).collect()
+}
+
+/// Shows a person the file that `g_motdfile` names, if there is one.
+fn greet(world: &mut World, id: ClientId) {
+    let path = world.cvars.motd_file.get();
+    if world.clients[id].bot.is_none()
+        && !path.is_empty()
+        && let Ok(greeting) = files::read_text(&path)
+    {
+        let greeting: String =
+            greeting.chars().filter(|&it| it >= ' ' || it == '\n').take(MAX_GREETING).collect();
+        world.server.center_print(Some(id), &greeting);
+    }
 }
 
 /// The module does not outlive the map, so a client's side is kept in a cvar.
@@ -149,13 +213,18 @@ fn describe(client: &Client, userinfo: &Info) -> String {
     info.set("t", &client.team.wire().to_string());
     info.set("model", &copied("model", MAX_MODEL));
     info.set("hmodel", &copied("headmodel", MAX_MODEL));
+    if client.bot.is_none() {
+        // Only Team Arena's menus fill these in, but log parsers count on their places.
+        info.set("g_redteam", "");
+        info.set("g_blueteam", "");
+    }
     info.set("c1", &copied("color1", 2));
     info.set("c2", &copied("color2", 2));
     info.set("hc", &client.handicap.to_string());
     info.set("w", "0");
     info.set("l", "0");
     if let Some(bot) = &client.bot {
-        info.set("skill", &format!("{:.2}", bot.skill));
+        info.set("skill", &format!("{:5.2}", bot.skill));
     }
     info.set("tt", "0");
     info.set("tl", "0");
@@ -197,7 +266,7 @@ mod tests {
 
         assert_eq!(
             describe(&client, &userinfo),
-            r"n\ana\t\0\model\sarge/red\hmodel\sarge\c1\4\c2\5\hc\90\w\0\l\0\tt\0\tl\0"
+            r"n\ana\t\0\model\sarge/red\hmodel\sarge\g_redteam\\g_blueteam\\c1\4\c2\5\hc\90\w\0\l\0\tt\0\tl\0"
         );
     }
 }

@@ -6,7 +6,7 @@ use harena_shared::movement::{self, Movement, Outcome, WaterLevel};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, DmFlags, Event, MeansOfDeath, MoveFlags, MoveKind, Powerup, touches_item};
 
-use super::{condition, spawn};
+use super::{condition, lag, spawn};
 use crate::combat::{self, Hit};
 use crate::entity::Kind;
 use crate::world::Terrain;
@@ -19,6 +19,25 @@ const REACH: Vec3 = Vec3::new(40.0, 40.0, 52.0);
 /// The buttons that bring a dead player back, or end the intermission.
 const CONTINUE: Buttons = Buttons::ATTACK.union(Buttons::USE_HOLDABLE);
 
+/// Takes a command that a person has sent. With `g_synchronousClients` it waits for the next frame.
+pub(crate) fn receive(world: &mut World, id: ClientId, command: UserCommand) {
+    lag::hear(world, id, &command);
+    if world.cvars.synchronous.get() {
+        world.clients[id].command = command;
+    } else {
+        apply(world, id, command);
+    }
+}
+
+/// With `g_synchronousClients`, moves each person through this frame by their latest command.
+pub(crate) fn run_in_step(world: &mut World) {
+    if world.cvars.synchronous.get() {
+        for id in world.clients.matching(|client| client.bot.is_none() && client.in_match()) {
+            apply(world, id, UserCommand { server_time: world.time, ..world.clients[id].command });
+        }
+    }
+}
+
 /// Plays one command of a client.
 pub fn apply(world: &mut World, id: ClientId, mut command: UserCommand) {
     let client = &mut world.clients[id];
@@ -27,13 +46,12 @@ pub fn apply(world: &mut World, id: ClientId, mut command: UserCommand) {
     }
     // A client whose clock runs fast must not get to move further.
     command.server_time = command.server_time.clamp(world.time - 1000, world.time + 200);
-    let pressed = command.buttons() - client.command.buttons();
     let elapsed = command.server_time - client.state.command_time;
     client.command = command;
-    client.last_input_at = world.time;
     if elapsed < 1 {
         return;
     }
+    let pressed = command.buttons() - std::mem::replace(&mut client.held, command.buttons());
     command.server_time = world.cvars.movement().command_time(command.server_time);
 
     if world.level.phase.shows_scores() {

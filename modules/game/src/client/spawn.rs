@@ -86,9 +86,7 @@ pub(crate) fn spawn(world: &mut World, id: ClientId) {
     let command =
         UserCommand { server_time: world.time, weapon: client.state.weapon as u8, ..client.command };
     input::apply(world, id, command);
-    if world.clients[id].bot.is_none() {
-        world.server.send_command(Some(id), "respawn 0");
-    }
+    world.send(id, "respawn 0");
 }
 
 /// Where spectators start and the final scores are shown, and which way the camera looks.

@@ -10,7 +10,7 @@ use harena_shared::{
 
 use super::Hit;
 use crate::scores::{self, Medal};
-use crate::{World, client, effects, items};
+use crate::{World, challenges, client, effects, items};
 
 /// What the log calls the stock means of death, by their numbers.
 pub(crate) const MEANS: [&str; 29] = [
@@ -85,9 +85,7 @@ pub(super) fn die(world: &mut World, id: ClientId, hit: &Hit) {
     collapse(world, id, hit);
 
     scores::send(world, id);
-    if world.clients[id].bot.is_none() {
-        world.server.send_command(Some(id), &format!("respawn {}", world.clients[id].life.respawn_at));
-    }
+    world.send(id, &format!("respawn {}", world.clients[id].life.respawn_at));
 }
 
 /// Bursts a dead player whose health is low enough, or keeps it just above that.
@@ -124,6 +122,7 @@ fn reward(world: &mut World, killer: ClientId, victim: ClientId, means: MeansOfD
         world.clients[victim].state.persistant[Persistant::PLAYER_EVENTS.0 as usize] ^=
             PlayerEvents::GAUNTLET.bits();
     }
+    challenges::count_frag(world, killer, victim, means);
     let previous = world.clients[killer].life.last_frag_at.replace(world.time);
     if previous.is_some_and(|then| world.time - then < QUICK_FRAG) {
         scores::award(world, killer, Medal::Excellent);

@@ -47,7 +47,7 @@ pub(super) fn bullet(world: &mut World, shot: &Shot, harm: Harm, spread: f32) {
     };
     show(world, shot, effects::snap_towards(trace.end, shot.muzzle), event, parm, Vec3::ZERO);
     let hit_opponent = combat::damage(world, victim, shot.hit(harm));
-    credit(world, shot.shooter, hit_opponent);
+    credit(world, shot.shooter, shot.weapon, hit_opponent);
 }
 
 pub(super) fn pellets(world: &mut World, shot: &Shot, harm: Harm) {
@@ -61,7 +61,7 @@ pub(super) fn pellets(world: &mut World, shot: &Shot, harm: Harm) {
             hit_opponent |= combat::damage(world, victim, shot.hit(harm));
         }
     }
-    credit(world, shot.shooter, hit_opponent);
+    credit(world, shot.shooter, shot.weapon, hit_opponent);
 }
 
 pub(super) fn rail(world: &mut World, shot: &Shot, harm: Harm) {
@@ -88,7 +88,7 @@ pub(super) fn rail(world: &mut World, shot: &Shot, harm: Harm) {
     let impact = if sky { NO_IMPACT } else { direction::pack(trace.normal) };
     let barrel = shot.muzzle + shot.aim.right * 4.0 - shot.aim.up;
     show(world, shot, effects::snap_towards(trace.end, shot.muzzle), Event::RAIL_TRAIL, impact, barrel);
-    credit(world, shot.shooter, opponents > 0);
+    credit(world, shot.shooter, shot.weapon, opponents > 0);
     if let Some(shooter) = shot.shooter {
         count_streak(world, shooter, opponents);
     }
@@ -102,7 +102,7 @@ pub(super) fn beam(world: &mut World, shot: &Shot, harm: Harm, range: f32) {
         effects::show(world, trace.end, Event::MISSILE_MISS, direction::pack(trace.normal));
     }
     let hit_opponent = combat::damage(world, victim, shot.hit(harm));
-    credit(world, shot.shooter, hit_opponent);
+    credit(world, shot.shooter, shot.weapon, hit_opponent);
 }
 
 pub(super) fn bleeds(world: &World, victim: EntityId) -> bool {

@@ -113,7 +113,7 @@ pub(crate) fn expire(world: &mut World, id: EntityId) {
     let Kind::Missile(missile) = entity.kind else { return };
     let place = effects::snap_towards(entity.origin, entity.origin + Vec3::Z);
     let hit_opponent = explode(world, id, missile, place, (Event::MISSILE_MISS, Vec3::Z), None);
-    credit(world, missile.shooter, hit_opponent);
+    credit(world, missile.shooter, world.entities[id].state.weapon(), hit_opponent);
 }
 
 fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
@@ -148,7 +148,7 @@ fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, t
     let direct = combat::damage(world, victim, Hit { direction, ..missile.hit(missile.spec.harm) });
     let place = effects::snap_towards(trace.end, path.base);
     let splashed = explode(world, id, missile, place, (event, trace.normal), Some(victim));
-    credit(world, missile.shooter, direct || splashed);
+    credit(world, missile.shooter, world.entities[id].state.weapon(), direct || splashed);
 }
 
 /// Turns the missile into its own explosion. Returns whether the blast caught an opponent.

@@ -1,0 +1,66 @@
+//! Clients whose input is late, has stopped, or shows nobody at the keys.
+
+use harena_sdk::{ClientId, Sweep, UserCommand};
+use harena_shared::prelude::*;
+use harena_shared::{Buttons, EntityFlags, movement};
+
+use crate::{World, effects};
+
+/// A client that has sent nothing for this many milliseconds is shown as stalled.
+const STALLED: i32 = 200;
+/// For how many milliseconds others see a player run on whose input is late.
+const COAST: i32 = 100;
+/// How long before being dropped an idle player is warned, in milliseconds.
+const IDLE_WARNING: i32 = 10_000;
+
+/// Notes that input has come.
+pub(super) fn hear(world: &mut World, id: ClientId, command: &UserCommand) {
+    let client = &mut world.clients[id];
+    client.last_input_at = world.time;
+    if [command.forward, command.right, command.up] != [0; 3] || command.buttons().contains(Buttons::ATTACK) {
+        client.last_active_at = world.time;
+    }
+}
+
+/// Shows or clears the sign of a stalled connection.
+pub(super) fn flag(world: &mut World, id: ClientId) {
+    let stalled = missed(world, id) >= STALLED;
+    world.clients[id].state.set_flags(EntityFlags::CONNECTION, stalled);
+}
+
+/// Carries on the picture of a player whose input is late, so that others see no stutter. The player's own
+/// state, and the body that is hit, stay where the last input left them.
+pub(super) fn smooth(world: &mut World, id: ClientId) {
+    let (late, player) = (missed(world, id).min(COAST), &world.clients[id].state);
+    if late <= 0 || !world.cvars.smooth_clients.get() || world.cvars.synchronous.get() {
+        return;
+    }
+    let end = player.origin + player.velocity * (late as f32 / 1000.0);
+    let sweep =
+        Sweep::new(player.origin, end, world.entities[id.entity()].bounds, movement::solid_mask(player));
+    let reached = world.server.trace(&sweep, Some(id.entity())).end;
+    world.entities[id.entity()].state.position.base = effects::snap(reached);
+}
+
+/// Warns and then drops a player who has been idle for `g_inactivity` seconds.
+pub(super) fn drop_if_idle(world: &mut World, id: ClientId) {
+    let (limit, client) = (world.cvars.inactivity.get().saturating_mul(1000), &mut world.clients[id]);
+    if limit <= 0 || client.local || client.bot.is_some() {
+        // Whoever is idle when a limit is set gets the whole of it.
+        client.last_active_at = world.time;
+        return;
+    }
+    let [before, now] = [world.level.previous_time, world.time].map(|time| time - client.last_active_at);
+    let warning = (limit - IDLE_WARNING).max(limit / 2);
+    if now >= limit {
+        world.server.drop_client(id, "was idle for too long");
+    } else if before < warning && now >= warning {
+        world.server.center_print(Some(id), "Move, or you will be dropped as idle.");
+    }
+}
+
+/// The milliseconds of whole frames that have passed without input. A bot's always comes in time.
+fn missed(world: &World, id: ClientId) -> i32 {
+    let client = &world.clients[id];
+    if client.bot.is_some() { 0 } else { world.level.previous_time - client.last_input_at }
+}
