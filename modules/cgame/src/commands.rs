@@ -44,6 +44,8 @@ const GAME_COMMANDS: &[(&str, &str)] = &[
     ("addbot", "Adds a computer opponent: addbot NAME [SKILL]."),
     ("callvote", "Starts a vote."),
     ("follow", "Watches a player: follow NAME."),
+    ("follownext", "Watches the next player."),
+    ("followprev", "Watches the one before."),
     ("give", "Cheat: gives an item, or all."),
     ("god", "Cheat: takes no damage."),
     ("kill", "Ends the player's life."),
@@ -68,14 +70,14 @@ fn select_weapon(stage: &mut Stage, args: &Args) {
     if args.count() < 2 {
         return log!("usage: weapon NUMBER");
     }
-    if !state.is_following() {
+    if state.is_in_control() {
         state.selection.request(Weapon(text::integer(args.get(1))), &state.player, state.time);
     }
 }
 
 fn cycle_weapon(stage: &mut Stage, direction: i32) {
     let state = &mut stage.state;
-    if !state.is_following() {
+    if state.is_in_control() {
         state.selection.cycle(direction, &state.player, &stage.registry, state.time);
     }
 }

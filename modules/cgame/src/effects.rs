@@ -10,12 +10,12 @@ use glam::{Quat, Vec3};
 use harena_sdk::EntityId;
 use harena_sdk::audio::Source;
 use harena_sdk::graphics::{Color, Entity, EntityFlags, Orientation};
-use harena_shared::{Random, angles};
+use harena_shared::{Random, Weapon, angles};
 pub use particle::{Fade, Glow, Particle, sprite};
 
 use crate::assets::{self, models, shaders, sounds};
 use crate::events::Occurrence;
-use crate::{Channel, Stage, world};
+use crate::{Channel, Stage, weapons, world};
 
 /// Beyond these counts, the oldest make room.
 const MOST_PARTICLES: usize = 768;
@@ -153,6 +153,21 @@ pub(crate) fn jump_pad(stage: &mut Stage, at: &Occurrence) {
     cloud(stage, shaders::SMOKE, at.origin, 1.0, 1000);
     stage.play_at(sounds::JUMP_PAD, at.origin);
     stage.play("*jump1.wav", Source::Entity(at.state.number), Channel::Voice);
+}
+
+/// A ball of fire that swells to the reach of the blast.
+pub(crate) fn kamikaze(stage: &mut Stage, at: &Occurrence) {
+    stage.play("sound/items/kam_explode.wav", Source::Listener, Channel::Auto);
+    if let Some(shader) = stage.media.shader("rocketExplosion") {
+        let ball = Particle::new(sprite(shader, at.origin, 60.0, 0.0), stage.state.time, 1500);
+        let glow = Some(Glow { radius: 900.0, color: Vec3::new(1.0, 0.8, 0.4) });
+        stage.effects.add(Particle { growth: 660.0, fade: Fade::Brightness, glow, ..ball });
+    }
+}
+
+/// The fall of an obelisk.
+pub(crate) fn topple(stage: &mut Stage, at: &Occurrence) {
+    weapons::impact(stage, Weapon::ROCKET_LAUNCHER, at.origin + Vec3::Z * 64.0, Vec3::Z, Color::WHITE);
 }
 
 fn puff(

@@ -1,5 +1,6 @@
 //! Drawing what the snapshots hold.
 
+mod bases;
 mod items;
 mod missiles;
 mod tracked;
@@ -10,6 +11,7 @@ use harena_sdk::graphics::{Color, Entity, Form, Model, Orientation, Pose};
 use harena_sdk::{EntityId, EntityState};
 use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, EntityKind, EventCursor, angles};
+pub(crate) use tracked::COAST;
 pub use tracked::{Entities, Tracked};
 
 use crate::{Channel, Match, Stage, Stopwatch, players, world};
@@ -29,6 +31,7 @@ pub(crate) const STOCK: &[(EntityKind, Painter)] = &[
     (EntityKind::MOVER, draw_mover),
     (EntityKind::BEAM, draw_laser),
     (EntityKind::SPEAKER, sound_speaker),
+    (EntityKind::TEAM, bases::draw),
 ];
 
 /// Works out where each entity of the current snapshot is at the frame's time.
@@ -40,7 +43,7 @@ pub(crate) fn locate(state: &mut Match) {
         let carried = if state.entities[*number].is_interpolated() {
             Vec3::ZERO
         } else {
-            state.entities.travel(ground, shown.server_time, state.time)
+            state.entities.travel(ground, origin, shown.server_time, state.time)
         };
         let tracked = &mut state.entities[*number];
         (tracked.origin, tracked.angles) = (world::tame(origin + carried), world::tame(angles));

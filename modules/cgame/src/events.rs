@@ -16,7 +16,7 @@ pub(crate) use obituary::{STOCK as OBITUARIES, place_name};
 use self::Reaction::{Call, Sound};
 use crate::assets::sounds;
 use crate::weapons::shots;
-use crate::{Channel, Stage, effects, entities, world};
+use crate::{Channel, Stage, effects, entities, teams, world};
 
 /// An event, and whom it happened to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -96,7 +96,15 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
     ),
     (Event::MINE_STICK, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbimpd.wav"])),
     (Event::MINE_TRIGGER, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbactv.wav"])),
-    (Event::KAMIKAZE, Sound(Channel::Auto, &["sound/items/kam_explode.wav"])),
+    (Event::KAMIKAZE, Call(effects::kamikaze)),
+    (Event::JUICED, Sound(Channel::Body, &["sound/items/invul_juiced.wav"])),
+    (Event::INVULNERABILITY_IMPACT, Sound(Channel::Body, &["sound/items/invul_impact_01.wav"])),
+    (
+        Event::OBELISK_PAIN,
+        Sound(Channel::Body, &["sound/items/obelisk_hit_01.wav", "sound/items/obelisk_hit_02.wav"]),
+    ),
+    (Event::OBELISK_EXPLODE, Call(effects::topple)),
+    (Event::GLOBAL_TEAM_SOUND, Call(teams::proclaim)),
     (Event::GENERAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, at.source, Channel::Voice))),
     (Event::GLOBAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, Source::Listener, Channel::Auto))),
     (Event::STOP_LOOPING_SOUND, Call(|stage, at| stage.state.entities[at.state.number].state.loop_sound = 0)),

@@ -1,5 +1,7 @@
 //! Reacting to how the viewer's own state has changed since the last frame.
 
+use std::cmp::Ordering;
+
 use harena_sdk::PlayerState;
 use harena_sdk::audio::Source;
 use harena_shared::prelude::*;
@@ -12,10 +14,13 @@ use crate::weapons::Supply;
 use crate::{Channel, Match, Stage, Stopwatch};
 
 /// The counter, picture and announcement of each medal.
-const MEDALS: [(Persistant, &str, &str); 3] = [
+const MEDALS: [(Persistant, &str, &str); 6] = [
     (Persistant::IMPRESSIVE_COUNT, "medal_impressive", "sound/feedback/impressive.wav"),
     (Persistant::EXCELLENT_COUNT, "medal_excellent", "sound/feedback/excellent.wav"),
     (Persistant::GAUNTLET_FRAG_COUNT, "medal_gauntlet", "sound/feedback/humiliation.wav"),
+    (Persistant::DEFEND_COUNT, "medal_defend", "sound/feedback/defense.wav"),
+    (Persistant::ASSIST_COUNT, "medal_assist", "sound/feedback/assist.wav"),
+    (Persistant::CAPTURES, "medal_capture", "sound/teamplay/flagcapture_yourteam.wav"),
 ];
 
 const TAUNTS: [(PlayerEvents, &str); 2] = [
@@ -81,8 +86,12 @@ fn fresh_events(old: &PlayerState, new: &PlayerState) -> impl Iterator<Item = (E
 }
 
 fn sound_blows(stage: &mut Stage, old: &PlayerState, new: &PlayerState) {
-    if new.persistant(Persistant::HITS) > old.persistant(Persistant::HITS) {
-        stage.play(sounds::HIT, Source::Listener, Channel::Feedback);
+    match new.persistant(Persistant::HITS).cmp(&old.persistant(Persistant::HITS)) {
+        Ordering::Greater => stage.play(sounds::HIT, Source::Listener, Channel::Feedback),
+        Ordering::Less if stage.state.server.game_type.has_teams() => {
+            stage.play("sound/feedback/hit_teammate.wav", Source::Listener, Channel::Feedback);
+        }
+        _ => {}
     }
     // Health above the limit ticks away a point at a time, which does not hurt.
     if new.health() > 0 && new.health() < old.health().saturating_sub(1) {

@@ -3,6 +3,7 @@
 mod aim;
 mod canvas;
 mod notices;
+mod objectives;
 mod scoreboard;
 mod standings;
 mod status;
@@ -11,6 +12,7 @@ pub(crate) use canvas::first_characters;
 pub use canvas::{ACCENT, ALARM, Align, Canvas, MUTED, PANEL, Style};
 use harena_sdk::cgame::connection;
 use harena_sdk::graphics::Screen;
+use harena_shared::MoveFlags;
 use harena_shared::prelude::*;
 pub use notices::Notices;
 pub(crate) use standings::FrameRate;
@@ -59,6 +61,9 @@ pub(crate) const STOCK: &[Element] = &[
     element("ammo warning", Shown::InPlay, notices::draw_ammo_warning),
     element("medal", Shown::InPlay, notices::draw_medal),
     element("standings", Shown::WithoutScores, standings::draw_scores),
+    element("objectives", Shown::WithoutScores, objectives::draw),
+    element("burden", Shown::InPlay, objectives::draw_burden),
+    element("vote", Shown::WithoutScores, notices::draw_vote),
     element("clock", Shown::Always, standings::draw_clock),
     element("role", Shown::WithoutScores, notices::draw_role),
     element("warm-up", Shown::WithoutScores, notices::draw_warmup),
@@ -69,7 +74,7 @@ pub(crate) const STOCK: &[Element] = &[
 
 pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
     let scores = wants_scores(&stage.state);
-    if stage.state.scores.should_ask(scores, stage.state.time) {
+    if !stage.state.demo && stage.state.scores.should_ask(scores, stage.state.time) {
         connection::send_command("score");
     }
     if !stage.settings.draw_2d.get() {
@@ -94,5 +99,6 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
 }
 
 fn wants_scores(state: &Match) -> bool {
-    state.scores.held || state.in_intermission() || state.is_playing() && state.player.health() <= 0
+    let on_show = state.in_intermission() || state.player.move_flags().contains(MoveFlags::SCOREBOARD);
+    state.scores.held || on_show || state.is_playing() && state.player.health() <= 0
 }

@@ -12,6 +12,23 @@ use crate::{Registry, ServerInfo, Stage, weapons};
 /// Real milliseconds of work between two drawings of the screen.
 const STEP: i32 = 100;
 
+/// By the value of `g_gametype`.
+const GAME_TYPES: [&str; 13] = [
+    "free for all",
+    "tournament",
+    "single player",
+    "team deathmatch",
+    "capture the flag",
+    "one flag",
+    "overload",
+    "harvester",
+    "elimination",
+    "CTF elimination",
+    "last man standing",
+    "double domination",
+    "domination",
+];
+
 #[derive(Debug, Clone, Copy)]
 enum Task {
     Shader(&'static str),
@@ -122,7 +139,8 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
 }
 
 fn summary(server: &ServerInfo) -> String {
-    let frags = (server.frag_limit > 0).then(|| format!("frag limit {}", server.frag_limit));
+    let kind = GAME_TYPES.get(server.game_type.0 as usize).map(|&name| name.to_owned());
+    let score = (server.score_limit() > 0).then(|| format!("score limit {}", server.score_limit()));
     let time = (server.time_limit > 0).then(|| format!("time limit {}", server.time_limit));
-    [Some(server.map.clone()), frags, time].into_iter().flatten().collect::<Vec<_>>().join(" - ")
+    [Some(server.map.clone()), kind, score, time].into_iter().flatten().collect::<Vec<_>>().join(" - ")
 }

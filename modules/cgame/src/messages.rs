@@ -7,14 +7,22 @@ use harena_sdk::{log, text};
 use harena_shared::configstring;
 
 use crate::assets::sounds;
-use crate::{Announcer, Channel, CommandHandler, Stage, feedback};
+use crate::{Announcer, Channel, CommandHandler, Stage, feedback, teams};
 
 pub(crate) const STOCK: &[(&str, CommandHandler)] = &[
     ("print", |_, args| console::print(args.get(1))),
     ("chat", chat),
     ("tchat", chat),
     ("cp", |stage, args| stage.state.notices.center_print(args.get(1), stage.state.time)),
-    ("scores", |stage, args| stage.state.scores.read(args)),
+    ("scores", |stage, args| {
+        stage.state.scores.read(args);
+        teams::read_round(stage, args, 2);
+    }),
+    ("elimination", |stage, args| teams::read_round(stage, args, 1)),
+    ("attackingteam", |stage, args| stage.state.objectives.read_attackers(args)),
+    ("dompointnames", |stage, args| stage.state.objectives.read_point_names(args)),
+    ("domstatus", |stage, args| stage.state.objectives.read_point_holders(args)),
+    ("ddtaken", |stage, args| stage.state.objectives.both_held_since = text::integer(args.get(1))),
     ("respawn", |stage, args| stage.state.notices.respawn_time = text::integer(args.get(1))),
     ("map_restart", restart),
 ];
@@ -38,10 +46,13 @@ fn update_configstring(stage: &mut Stage, index: u16) {
         return;
     }
     let server = &mut stage.state.server;
-    let warmup = server.warmup;
+    let (warmup, vote) = (server.warmup, server.vote.since);
     server.read(index, &connection::configstring(index));
     if server.warmup > 0 && warmup <= 0 {
         stage.state.announcer.say("sound/feedback/prepare.wav");
+    }
+    if server.vote.since != vote && server.vote.since != 0 {
+        stage.state.announcer.say("sound/feedback/vote_now.wav");
     }
     // A pause is better now than when the newcomer rounds a corner.
     if let Some(info) = configstring::player_at(index).and_then(|client| server.client(client)) {

@@ -1,6 +1,7 @@
 //! Players and corpses: legs, a torso and a head, each joined to the last by a tag.
 
 mod animation;
+mod burdens;
 mod figure;
 mod outfit;
 
@@ -10,7 +11,7 @@ use glam::Vec3;
 use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Model, Orientation, Pose, Skin};
 use harena_sdk::{EntityId, EntityState};
 use harena_shared::prelude::*;
-use harena_shared::{Animation, DmFlags, EntityFlags, Powerup, angles};
+use harena_shared::{Animation, DmFlags, EntityFlags, Powerup, Team, angles};
 pub(crate) use outfit::footstep_sound;
 pub use outfit::{Costume, Outfit};
 
@@ -19,13 +20,19 @@ use crate::stopwatch::ticks;
 use crate::{Stage, effects, weapons};
 
 /// What floats over a player's head. The first that applies is shown.
-const BADGES: [(EntityFlags, &str); 5] = [
+const BADGES: [(EntityFlags, &str); 8] = [
     (EntityFlags::CONNECTION, "disconnected"),
     (EntityFlags::TALK, "sprites/balloon3"),
     (EntityFlags::AWARD_IMPRESSIVE, "medal_impressive"),
     (EntityFlags::AWARD_EXCELLENT, "medal_excellent"),
     (EntityFlags::AWARD_GAUNTLET, "medal_gauntlet"),
+    (EntityFlags::AWARD_DEFEND, "medal_defend"),
+    (EntityFlags::AWARD_ASSIST, "medal_assist"),
+    (EntityFlags::AWARD_CAPTURE, "medal_capture"),
 ];
+
+/// What floats over a teammate who has none of those, despite its name.
+const FRIEND: &str = "sprites/foe";
 
 /// The shaders that a powerup lays over a body and over its weapon.
 const SHELLS: [(Powerup, &str, &str); 2] = [
@@ -80,7 +87,7 @@ impl Rig {
 pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     let Tracked { state, origin, angles: aim, .. } = stage.state.entities[entity];
     let Some(info) = stage.state.server.client_at(state.client) else { return };
-    let Some(outfit) = stage.media.outfit(&info.costume) else { return };
+    let (team, Some(outfit)) = (info.team, stage.media.outfit(&info.costume)) else { return };
     if state.flags().contains(EntityFlags::NO_DRAW) {
         return;
     }
@@ -108,13 +115,19 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 
     weapons::draw_held(stage, entity, &rig, &grip);
-    draw_badge(stage, &rig);
+    burdens::draw(stage, &rig, team, &torso, aim.y);
+    draw_badge(stage, &rig, team);
     draw_auras(stage, entity, &rig);
 }
 
-fn draw_badge(stage: &mut Stage, rig: &Rig) {
+fn draw_badge(stage: &mut Stage, rig: &Rig, team: Team) {
+    let friend = matches!(team, Team::Red | Team::Blue)
+        && team == stage.state.player.team()
+        && !rig.wearer.flags().contains(EntityFlags::DEAD)
+        && stage.settings.draw_friend.get();
     let badge = BADGES.iter().find(|(flag, _)| rig.wearer.flags().contains(*flag));
-    if let Some(shader) = badge.and_then(|(_, name)| stage.media.shader(name)) {
+    let name = badge.map(|&(_, name)| name).or(friend.then_some(FRIEND));
+    if let Some(shader) = name.and_then(|name| stage.media.shader(name)) {
         let sprite = effects::sprite(shader, rig.lighting_origin + Vec3::Z * 48.0, 10.0, 0.0);
         stage.scene.add(&Entity { flags: rig.flags, ..sprite });
     }

@@ -4,14 +4,15 @@ mod obstacles;
 
 use glam::Vec3;
 use harena_sdk::cgame::connection;
-use harena_sdk::{EntityId, PlayerState, UserCommand, log};
+use harena_sdk::{PlayerState, Sweep, UserCommand, log};
 use harena_shared::movement::{self, Movement};
 use harena_shared::prelude::*;
-use harena_shared::{MoveFlags, MoveKind, Persistant, angles};
+use harena_shared::{MoveFlags, MoveKind, Persistant, angles, mask};
 pub(crate) use obstacles::Obstacles;
 use serde::{Deserialize, Serialize};
 
-use crate::{Stage, Stopwatch, Timeline, timeline, world};
+use crate::entities::COAST;
+use crate::{Match, Stage, Stopwatch, Timeline, timeline, world};
 
 /// How many user commands the engine keeps. With as many unanswered, some may be lost.
 const COMMANDS_KEPT: usize = 64;
@@ -22,6 +23,9 @@ const LONGEST_STEP: i32 = 33;
 /// Errors smaller than this are rounding.
 const TOLERANCE: f32 = 0.1;
 
+/// Milliseconds without an answer from the server that count as a broken connection.
+const CUT_OFF: i32 = 1000;
+
 /// What prediction remembers.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Prediction {
@@ -29,8 +33,6 @@ pub(crate) struct Prediction {
     pub interrupted: bool,
     /// The player has touched a teleporter, and the server has not yet said where it leads.
     pub teleporting: bool,
-    /// The server has stopped answering, so the player is held still.
-    pub stalled: bool,
     error: Vec3,
     erred: Stopwatch,
 }
@@ -49,25 +51,39 @@ impl Prediction {
 
 /// Whether the viewer's movement is predicted, rather than blended from snapshots.
 pub(crate) fn is_active(stage: &Stage) -> bool {
-    let followed = stage.state.timeline.current().player.move_flags().contains(MoveFlags::FOLLOW);
-    !(followed || stage.settings.no_predict.get() || stage.settings.synchronous.get())
+    is_steered(&stage.state) && !stage.settings.no_predict.get() && !stage.state.server.synchronous
+}
+
+/// Whether snapshots have stopped coming, or show that input has stopped arriving.
+pub(crate) fn is_cut_off(state: &Match) -> bool {
+    let newest = state.timeline.base();
+    let answered = if is_steered(state) { newest.player.command_time } else { newest.server_time };
+    !state.demo && state.time.saturating_sub(answered) > CUT_OFF
+}
+
+/// Whether the server moves the viewer by this client's commands. For the final scores it stops taking them.
+fn is_steered(state: &Match) -> bool {
+    let takes_commands = |player: &PlayerState| {
+        !player.move_flags().intersects(MoveFlags::FOLLOW | MoveFlags::SCOREBOARD)
+            && !matches!(player.move_kind(), MoveKind::Intermission | MoveKind::Podium)
+    };
+    !state.demo
+        && [state.timeline.current(), state.timeline.base()].iter().all(|it| takes_commands(&it.player))
 }
 
 /// Brings [`Match::player`](crate::Match::player) to the frame's time.
 pub(crate) fn update(stage: &mut Stage) {
     obstacles::place(stage);
     stage.state.prediction.teleporting = false;
-    stage.state.prediction.stalled = false;
 
-    let base = stage.state.timeline.base().player;
-    let mut player = if base.move_kind() == MoveKind::Intermission {
-        // The server stops taking commands here, which would look like a stall.
-        base
-    } else if is_active(stage) {
-        replay(stage, base)
+    let mut player = if is_active(stage) {
+        replay(stage, stage.state.timeline.base().player)
     } else {
+        // This is no prediction to hold the next one against.
+        stage.state.prediction.interrupted = true;
         let mut player = blend(&stage.state.timeline, stage.state.time);
-        if !player.move_flags().contains(MoveFlags::FOLLOW)
+        coast(&mut player, &stage.state.timeline, stage.state.time);
+        if is_steered(&stage.state)
             && let Some(latest) = connection::user_commands(player.command_time.saturating_sub(1)).last()
         {
             movement::update_view_angles(&mut player, latest);
@@ -80,11 +96,7 @@ pub(crate) fn update(stage: &mut Stage) {
 
 /// Runs the commands that the server had not seen when it sent `player`.
 fn replay(stage: &mut Stage, mut player: PlayerState) -> PlayerState {
-    let settings = movement::Settings {
-        fixed_step: stage.settings.pmove_fixed.get().then(|| stage.settings.pmove_msec.get()),
-        float_velocity: stage.settings.pmove_float.get(),
-        dm_flags: stage.state.server.dm_flags,
-    };
+    let settings = stage.state.server.movement;
     // A fixed step can run past the latest command, whose angles are still wanted.
     let overlap = if settings.fixed_step.is_some() { LONGEST_STEP } else { 0 };
     let commands = connection::user_commands(player.command_time.saturating_sub(overlap));
@@ -98,16 +110,17 @@ fn replay(stage: &mut Stage, mut player: PlayerState) -> PlayerState {
         stage.state.prediction.error = Vec3::ZERO;
     }
     if commands.len() >= COMMANDS_KEPT && commands[0].server_time > player.command_time {
-        stage.state.prediction.stalled = true;
-        // Keep the predicted place and events, but let the server's word on health and the rest through.
-        return if comparable && old.command_time > player.command_time {
-            PlayerState { stats: player.stats, persistant: player.persistant, ..old }
-        } else {
-            player
-        };
+        if comparable && old.command_time > player.command_time {
+            // Keep the predicted place and events, but let the server's word on health and the rest through.
+            player = PlayerState { stats: player.stats, persistant: player.persistant, ..old };
+        }
+        movement::update_view_angles(&mut player, &commands[commands.len() - 1]);
+        return player;
     }
 
-    let mut pending = commands.iter();
+    // When the clock has been set back, the commands from before that lie in the future.
+    let now = commands.last().map_or(0, |latest| latest.server_time);
+    let mut pending = commands.iter().filter(|command| command.server_time <= now);
     loop {
         if comparable && player.command_time == old.command_time {
             comparable = false;
@@ -121,7 +134,7 @@ fn replay(stage: &mut Stage, mut player: PlayerState) -> PlayerState {
     }
 
     let state = &stage.state;
-    player.origin += state.entities.travel(footing(&player), state.timeline.base().server_time, state.time);
+    player.origin += carried(state, &player, state.time);
     player
 }
 
@@ -141,8 +154,7 @@ fn step(stage: &mut Stage, player: &mut PlayerState, command: UserCommand, setti
 /// Compares two predictions for the same command: last frame's, and one from a newer snapshot.
 fn measure_error(stage: &mut Stage, old: &PlayerState, new: &PlayerState) {
     let state = &mut stage.state;
-    let carried = state.entities.travel(footing(new), state.timeline.base().server_time, state.previous_time);
-    let error = old.origin - world::tame(new.origin + carried);
+    let error = old.origin - world::tame(new.origin + carried(state, new, state.previous_time));
     if error.length() > TOLERANCE {
         if stage.settings.show_miss.get() {
             log!("Prediction miss: {:.3}", error.length());
@@ -151,9 +163,22 @@ fn measure_error(stage: &mut Stage, old: &PlayerState, new: &PlayerState) {
     }
 }
 
-/// What carries the player. One who flies through walls keeps the last ground in its state, but has left it.
-fn footing(player: &PlayerState) -> Option<EntityId> {
-    player.ground().filter(|_| player.move_kind() != MoveKind::Noclip)
+/// How far its ground has carried `player` from the snapshot that prediction starts from until `time`.
+fn carried(state: &Match, player: &PlayerState, time: i32) -> Vec3 {
+    // One who flies through walls keeps the last ground in its state, but has left it.
+    let ground = player.ground().filter(|_| player.move_kind() != MoveKind::Noclip);
+    state.entities.travel(ground, player.origin, state.timeline.base().server_time, time)
+}
+
+/// Lets a player run on for a moment when the next snapshot is late, but not into a wall.
+fn coast(player: &mut PlayerState, timeline: &Timeline, now: i32) {
+    let late = now.wrapping_sub(timeline.current().server_time).min(COAST);
+    let moving = matches!(player.move_kind(), MoveKind::Normal | MoveKind::Spectator);
+    if moving && late > 0 && timeline.next_time().is_none() {
+        let end = player.origin + player.velocity * (late as f32 / 1000.0);
+        let sweep = Sweep::new(player.origin, end, movement::CROUCHING, mask::DEAD_SOLID);
+        player.origin = world::trace(&sweep, Some(player.entity())).end;
+    }
 }
 
 /// The player between the current snapshot and the next.
@@ -185,6 +210,25 @@ mod tests {
         prediction.miss(Vec3::Y * 2.0, 1050, 100);
         assert_eq!(prediction.offset(1100, 100), Vec3::new(2.0, 1.0, 0.0));
         assert_eq!(prediction.offset(1150, 100), Vec3::ZERO);
+    }
+
+    #[test]
+    fn a_connection_is_cut_off_when_either_direction_has_been_silent_for_a_second() {
+        let cut_off = |server_time, command_time, move_flags: MoveFlags, demo| {
+            let mut state = Match { time: 5000, demo, ..Match::default() };
+            let player =
+                PlayerState { command_time, move_flags: move_flags.bits(), ..PlayerState::default() };
+            state
+                .timeline
+                .queue(Snapshot { server_time, player, ..Snapshot::default() }, &mut state.entities);
+            state.timeline.advance(&mut state.entities);
+            is_cut_off(&state)
+        };
+        assert!(!cut_off(5000, 4500, MoveFlags::empty(), false));
+        assert!(cut_off(5000, 3900, MoveFlags::empty(), false));
+        assert!(!cut_off(5000, 3900, MoveFlags::FOLLOW, false));
+        assert!(cut_off(3900, 3900, MoveFlags::FOLLOW, false));
+        assert!(!cut_off(3900, 3900, MoveFlags::empty(), true));
     }
 
     #[test]

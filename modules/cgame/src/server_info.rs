@@ -3,7 +3,7 @@
 use harena_sdk::cgame::connection;
 use harena_sdk::graphics::Color;
 use harena_sdk::{ClientId, Info, text};
-use harena_shared::{DmFlags, GameType, Item, SCORE_NOT_PRESENT, Team, configstring};
+use harena_shared::{DmFlags, GameType, Item, SCORE_NOT_PRESENT, Team, configstring, movement};
 use serde::{Deserialize, Serialize};
 
 use crate::hud::first_characters;
@@ -27,14 +27,30 @@ pub struct ServerInfo {
     pub dm_flags: DmFlags,
     /// The score that wins, if above 0.
     pub frag_limit: i32,
+    /// The captures or rounds that win, if above 0.
+    pub capture_limit: i32,
+    /// Seconds that a round lasts, if above 0.
+    pub round_time: i32,
+    /// In each round, only one team may take a flag.
+    pub one_way: bool,
+    /// Weapons and the like cannot be picked up, even if they are shown.
+    pub no_pickups: bool,
+    /// How the server moves players. It is read here and not from the cvars, which the player can change.
+    pub movement: movement::Settings,
+    /// The server moves players once a frame, which cannot be predicted.
+    pub synchronous: bool,
     /// Minutes that the match lasts, if above 0.
     pub time_limit: i32,
     /// The level time at which the match began.
     pub start_time: i32,
     /// The level time at which the warm-up ends; negative while it waits for players, 0 without one.
     pub warmup: i32,
-    /// The best and second best scores.
+    /// The best and second best scores, or red's and blue's.
     pub leading_scores: [Option<i32>; 2],
+    /// A digit for each flag or point, whose meaning depends on the game type.
+    pub flag_status: String,
+    /// The latest vote.
+    pub vote: Vote,
     /// A limit has been hit.
     pub finished: bool,
     /// The items that the match uses.
@@ -42,6 +58,19 @@ pub struct ServerInfo {
     models: Vec<String>,
     sounds: Vec<String>,
     clients: Vec<Option<ClientInfo>>,
+}
+
+/// A question put to the players.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Vote {
+    /// The level time at which it was called; 0 once it is over.
+    pub since: i32,
+    /// What it is about.
+    pub question: String,
+    /// The votes for it.
+    pub yes: i32,
+    /// The votes against it.
+    pub no: i32,
 }
 
 /// What everybody knows of a client.
@@ -60,6 +89,12 @@ pub struct ClientInfo {
 }
 
 impl ServerInfo {
+    /// The frags, captures or rounds that win, if above 0.
+    pub fn score_limit(&self) -> i32 {
+        let by_objective = self.game_type.has_teams() && self.game_type != GameType::TEAM_DEATHMATCH;
+        if by_objective { self.capture_limit } else { self.frag_limit }
+    }
+
     /// The name of the model with this configstring index; empty if there is none.
     pub fn model(&self, index: i32) -> &str {
         self.models.get(index as usize).map_or("", String::as_str)
@@ -94,11 +129,17 @@ impl ServerInfo {
             || Some(text::integer(value)).filter(|&score| !value.is_empty() && score != SCORE_NOT_PRESENT);
         match index {
             configstring::SERVER_INFO => self.read_rules(&Info::parse(value)),
+            configstring::SYSTEM_INFO => self.read_physics(&Info::parse(value)),
             configstring::MESSAGE => self.title = value.to_owned(),
             configstring::MOTD => self.motd = value.to_owned(),
             configstring::WARMUP => self.warmup = text::integer(value),
             configstring::SCORES1 => self.leading_scores[0] = score(),
             configstring::SCORES2 => self.leading_scores[1] = score(),
+            configstring::VOTE_TIME => self.vote.since = text::integer(value),
+            configstring::VOTE_STRING => self.vote.question = value.replace(|character| character < ' ', ""),
+            configstring::VOTE_YES => self.vote.yes = text::integer(value),
+            configstring::VOTE_NO => self.vote.no = text::integer(value),
+            configstring::FLAG_STATUS => self.flag_status = value.to_owned(),
             configstring::LEVEL_START_TIME => self.start_time = text::integer(value),
             configstring::INTERMISSION => self.finished = text::integer(value) != 0,
             configstring::ITEMS => {
@@ -124,6 +165,18 @@ impl ServerInfo {
         self.dm_flags = DmFlags::from_bits_retain(info.integer("dmflags"));
         self.frag_limit = info.integer("fraglimit");
         self.time_limit = info.integer("timelimit");
+        self.capture_limit = info.integer("capturelimit");
+        self.round_time = info.integer("elimination_roundtime");
+        self.one_way = info.integer("elimflags") & 1 != 0;
+        self.no_pickups = self.game_type.has_rounds()
+            || ["g_instantgib", "g_rockets", "g_elimination"].iter().any(|key| info.integer(key) != 0);
+        self.movement.dm_flags = self.dm_flags;
+    }
+
+    fn read_physics(&mut self, info: &Info) {
+        self.movement.fixed_step = (info.integer("pmove_fixed") != 0).then(|| info.integer("pmove_msec"));
+        self.movement.float_velocity = info.integer("pmove_float") != 0;
+        self.synchronous = info.integer("g_synchronousClients") != 0;
     }
 }
 
@@ -137,12 +190,13 @@ impl ClientInfo {
         let info = Info::parse(text);
         let field = |key| info.get(key).unwrap_or_default();
         let name = field("n").replace(|character| character < ' ', "");
+        let team = Team::from_wire(info.integer("t")).unwrap_or_default();
         (!text.is_empty()).then(|| Self {
             name: first_characters(&name, NAME_LENGTH).to_owned(),
-            team: Team::from_wire(info.integer("t")).unwrap_or_default(),
+            team,
             is_bot: info.get("skill").is_some(),
             colors: ["c1", "c2"].map(|key| rail_color(info.integer(key))),
-            costume: Costume::parse(field("model"), field("hmodel")),
+            costume: Costume::parse(field("model"), field("hmodel")).for_team(team),
         })
     }
 }
@@ -184,6 +238,19 @@ mod tests {
         server.read(configstring::MODELS.start + 2, "models/door.md3");
         assert_eq!([-1, 1, 2, 300].map(|index| server.model(index)), ["", "", "models/door.md3", ""]);
         assert_eq!(server.client_at(-7), None);
+    }
+
+    #[test]
+    fn movement_follows_both_info_strings_in_either_order() {
+        let mut server = ServerInfo::default();
+        server.read(configstring::SERVER_INFO, r"\dmflags\128");
+        server.read(configstring::SYSTEM_INFO, r"\pmove_fixed\1\pmove_msec\8");
+        let fixed =
+            movement::Settings { fixed_step: Some(8), float_velocity: false, dm_flags: DmFlags::NO_BUNNY };
+        assert_eq!(server.movement, fixed);
+
+        server.read(configstring::SERVER_INFO, "");
+        assert_eq!(server.movement, movement::Settings { dm_flags: DmFlags::empty(), ..fixed });
     }
 
     #[test]

@@ -36,6 +36,7 @@ settings! {
     draw_fps: bool = "cg_drawFPS", "0", [ARCHIVE], "Shows the frame rate.";
     draw_ammo_warning: bool = "cg_drawAmmoWarning", "1", [ARCHIVE], "Warns when ammunition runs low.";
     draw_rewards: bool = "cg_drawRewards", "1", [ARCHIVE], "Shows medals as they are earned.";
+    draw_friend: bool = "cg_drawFriend", "1", [ARCHIVE], "Marks teammates.";
     crosshair: i32 = "cg_drawCrosshair", "8", [ARCHIVE], "Which crosshair, from 1 to 10; 0 for none.";
     crosshair_size: f32 = "cg_crosshairSize", "24", [ARCHIVE], "The size of the crosshair.";
     crosshair_health: bool = "cg_crosshairHealth", "1", [ARCHIVE], "Reddens the crosshair as health falls.";
@@ -58,20 +59,21 @@ settings! {
     predict_items: bool = "cg_predictItems", "1", [ARCHIVE, USER_INFO], "Predicts picking items up.";
     error_decay: i32 = "cg_errorDecay", "100", [], "Milliseconds over which a wrong prediction is eased out.";
     show_miss: bool = "cg_showmiss", "0", [], "Prints each wrong prediction.";
-    synchronous: bool = "g_synchronousClients", "0", [SYSTEM_INFO], "Moves players only once a server frame.";
-    pmove_fixed: bool = "pmove_fixed", "0", [SYSTEM_INFO], "Moves players in steps of pmove_msec.";
-    pmove_msec: i32 = "pmove_msec", "11", [SYSTEM_INFO], "The length of a fixed movement step, from 8 to 33.";
-    pmove_float: bool = "pmove_float", "1", [SYSTEM_INFO], "Keeps velocities exact instead of rounding them.";
 }
 
-/// Registers the cvars that only OpenArena's game reads, from the userinfo.
-pub(crate) fn register_userinfo() {
-    let flags = CvarFlags::ARCHIVE | CvarFlags::USER_INFO;
-    for (name, default, help) in [
-        ("cg_delag", "1", "Asks the server to judge instant shots by what this player saw."),
-        ("cg_cmdTimeNudge", "0", "Milliseconds by which the server shifts that judgement."),
-        ("team_model", "sarge", "The player's model in team games."),
-        ("team_headmodel", "sarge", "The player's head in team games."),
+/// Registers the cvars that cgame does not read: those that OpenArena's game wants in the userinfo, and
+/// those that servers set.
+pub(crate) fn register_shared() {
+    let (sent, received) = (CvarFlags::ARCHIVE | CvarFlags::USER_INFO, CvarFlags::SYSTEM_INFO);
+    for (name, default, flags, help) in [
+        ("cg_delag", "1", sent, "Asks the server to judge instant shots by what this player saw."),
+        ("cg_cmdTimeNudge", "0", sent, "Milliseconds by which the server shifts that judgement."),
+        ("team_model", "sarge", sent, "The player's model in team games."),
+        ("team_headmodel", "sarge", sent, "The player's head in team games."),
+        ("g_synchronousClients", "0", received, "Moves players only once a server frame."),
+        ("pmove_fixed", "0", received, "Moves players in steps of pmove_msec."),
+        ("pmove_msec", "11", received, "The length of a fixed movement step, from 8 to 33."),
+        ("pmove_float", "1", received, "Keeps velocities exact instead of rounding them."),
     ] {
         Cvar::<String>::new(name, default, flags, help);
     }

@@ -37,9 +37,9 @@ pub struct Stage {
 impl Stage {
     /// Starts presenting a match to the player in slot `client`.
     pub fn new(client: ClientId, registry: Registry) -> Self {
-        settings::register_userinfo();
+        settings::register_shared();
         commands::register(&registry);
-        let state = Match::new(client, ServerInfo::fetch());
+        let state = Match { demo: connection::is_demo(), ..Match::new(client, ServerInfo::fetch()) };
         Self {
             loader: Loader::plan(&state.server, &registry),
             state,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::entities::Entities;
 use crate::hud::Notices;
 use crate::prediction::Prediction;
+use crate::teams::Objectives;
 use crate::view::{Camera, Jolts};
 use crate::weapons::Selection;
 use crate::{Announcer, Scores, ServerInfo, Timeline};
@@ -17,12 +18,16 @@ use crate::{Announcer, Scores, ServerInfo, Timeline};
 pub struct Match {
     /// This client's own slot, even while it follows another player.
     pub client: ClientId,
+    /// The match is a recording, so no input reaches it.
+    pub demo: bool,
     /// The level time being drawn.
     pub time: i32,
     /// That of the frame before.
     pub previous_time: i32,
     /// What the configstrings say.
     pub server: ServerInfo,
+    /// What the game has said of rounds and points.
+    pub objectives: Objectives,
     /// The snapshots on either side of `time`.
     pub timeline: Timeline,
     /// Each entity's state and place.
@@ -78,6 +83,11 @@ impl Match {
     /// Whether the view is that of another client's player.
     pub fn is_following(&self) -> bool {
         self.player.move_flags().contains(MoveFlags::FOLLOW)
+    }
+
+    /// Whether this client's input moves the player whose eyes are used.
+    pub fn is_in_control(&self) -> bool {
+        !self.demo && !self.is_following()
     }
 }
 

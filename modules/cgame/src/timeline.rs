@@ -2,8 +2,8 @@
 
 use harena_sdk::cgame::connection::{self, Snapshot};
 use harena_sdk::{ClientId, EntityId, EntityState, PlayerState};
-use harena_shared::EntityFlags;
 use harena_shared::prelude::*;
+use harena_shared::{EntityFlags, MoveKind};
 use serde::{Deserialize, Serialize};
 
 use crate::entities::Entities;
@@ -71,9 +71,12 @@ impl Timeline {
     }
 }
 
-/// Whether `new` is another player than `old`, or the same one after a teleport.
+/// Whether `new` is another player than `old`, or the same one after a teleport or the end of the match.
 pub(crate) fn jumped(old: &PlayerState, new: &PlayerState) -> bool {
-    old.client != new.client || (old.flags() ^ new.flags()).contains(EntityFlags::TELEPORT)
+    let seated = |player: &PlayerState| player.move_kind() == MoveKind::Intermission;
+    old.client != new.client
+        || (old.flags() ^ new.flags()).contains(EntityFlags::TELEPORT)
+        || seated(old) != seated(new)
 }
 
 /// Shows every snapshot up to the frame's time, with its commands and events.
@@ -186,6 +189,21 @@ mod tests {
             &[lift(Trajectory { time: 1100, ..Trajectory::stationary(Vec3::Z * 100.0) })],
         );
         assert_eq!(origin_at(&mut state, EntityId(80), 1075).z, 75.0);
+    }
+
+    #[test]
+    fn a_turntable_carries_its_rider_round() {
+        let (number, rotation) = (EntityId(80), Trajectory::linear(Vec3::ZERO, Vec3::Y * 90.0, 0));
+        let mut state = Match::default();
+        show(
+            &mut state,
+            1000,
+            &[EntityState { number, kind: EntityKind::MOVER.0, rotation, ..EntityState::default() }],
+        );
+
+        let travel = state.entities.travel(Some(number), Vec3::X * 100.0, 1000, 2000);
+
+        assert!(travel.abs_diff_eq(Vec3::new(-100.0, 100.0, 0.0), 0.01), "{travel}");
     }
 
     #[test]

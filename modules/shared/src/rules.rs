@@ -37,6 +37,11 @@ impl GameType {
     pub fn has_teams(self) -> bool {
         self >= Self::TEAM_DEATHMATCH && self != Self::LAST_MAN_STANDING
     }
+
+    /// Whether it is played in rounds, which the dead sit out.
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::ELIMINATION | Self::CTF_ELIMINATION | Self::LAST_MAN_STANDING)
+    }
 }
 
 closed_set! {

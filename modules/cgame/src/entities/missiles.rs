@@ -3,8 +3,8 @@
 use glam::Vec3;
 use harena_sdk::graphics::{Entity, Form, Orientation};
 use harena_sdk::{EntityId, EntityState};
-use harena_shared::TrajectoryKind;
 use harena_shared::prelude::*;
+use harena_shared::{Team, TrajectoryKind, Weapon, angles};
 
 use super::Tracked;
 use crate::stopwatch::ticks;
@@ -24,6 +24,8 @@ pub(super) fn draw(stage: &mut Stage, entity: EntityId) {
         }
         Body::Model(name) => {
             let place = Orientation { origin, axes: heading(&state, stage.state.time) };
+            let blue_mine = state.weapon() == Weapon::PROX_LAUNCHER && state.generic == Team::Blue.wire();
+            let name = if blue_mine { "models/weaphits/proxmineb.md3" } else { name };
             stage.media.model(name).map(|model| Entity::model(model, place))
         }
     };
@@ -43,9 +45,13 @@ pub(super) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 }
 
-/// It points where it was fired, and rolls for as long as it moves.
+/// It points where it was fired, and rolls for as long as it moves. A mine lies flat on what it has stuck to.
 fn heading(state: &EntityState, now: i32) -> [Vec3; 3] {
-    let roll = if state.position.kind() == TrajectoryKind::Stationary { state.time } else { now / 4 };
+    let resting = state.position.kind() == TrajectoryKind::Stationary;
+    if resting && state.weapon() == Weapon::PROX_LAUNCHER {
+        return angles::axes(state.angles);
+    }
+    let roll = if resting { state.time } else { now / 4 };
     effects::axes_along(state.position.delta, roll.rem_euclid(360) as f32)
 }
 

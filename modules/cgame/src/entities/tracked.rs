@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use harena_sdk::{EntityId, EntityState, Trajectory};
 use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, EntityKind, Event, TrajectoryKind, angles};
@@ -12,7 +12,7 @@ use crate::players::Figure;
 use crate::{Stopwatch, Timeline, world};
 
 /// How long a player keeps moving when the next snapshot is late, in milliseconds.
-const COAST: i32 = 50;
+pub(crate) const COAST: i32 = 50;
 
 /// An entity as this client follows it.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
@@ -134,11 +134,15 @@ impl Entities {
         self.0.iter()
     }
 
-    /// How far `ground` carries its riders between two level times; nowhere, unless it is a mover.
-    pub fn travel(&self, ground: Option<EntityId>, from: i32, to: i32) -> Vec3 {
+    /// How far `ground` carries a rider at `point` between two level times; nowhere, unless it is a mover.
+    pub fn travel(&self, ground: Option<EntityId>, point: Vec3, from: i32, to: i32) -> Vec3 {
         let mover =
             ground.map(|ground| &self[ground]).filter(|ground| ground.state.kind() == EntityKind::MOVER);
-        mover.map_or(Vec3::ZERO, |mover| mover.position_at(to) - mover.position_at(from))
+        let Some(mover) = mover else { return Vec3::ZERO };
+        let (arm, turn) = (point - mover.position_at(from), mover.angles_at(to) - mover.angles_at(from));
+        let [forward, left, up] = angles::axes(turn);
+        let swing = Mat3::from_cols(forward, left, up) * arm - arm;
+        mover.position_at(to) - mover.position_at(from) + swing
     }
 }
 

@@ -3,13 +3,14 @@
 use glam::Vec2;
 use harena_sdk::graphics::Color;
 use harena_sdk::{ClientId, text};
-use harena_shared::Item;
+use harena_shared::prelude::*;
+use harena_shared::{Item, Team};
 use serde::{Deserialize, Serialize};
 
 use super::status::{GAP, GAUGE};
 use super::{ACCENT, ALARM, Align, Canvas, MARGIN, MUTED, Style, first_characters};
 use crate::weapons::Supply;
-use crate::{Stage, Stopwatch};
+use crate::{Stage, Stopwatch, prediction};
 
 /// The most characters in a line of a message, and the most lines. Both fit the smallest canvas.
 const LINE_LENGTH: usize = 46;
@@ -18,8 +19,8 @@ const MOST_LINES: usize = 12;
 /// Milliseconds that a pickup or a medal shows for.
 const NOTICE_TIME: i32 = 3000;
 
-/// Milliseconds without an answer from the server before the player is told.
-const STALL_TIME: i32 = 1000;
+/// Milliseconds that a vote is open for.
+const VOTE_TIME: i32 = 30_000;
 
 /// What the HUD has been asked to show.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -127,7 +128,9 @@ pub(super) fn draw_role(stage: &mut Stage, canvas: &mut Canvas) {
         canvas.text(Vec2::new(middle, 92.0), "Following", Style::new(14.0, Align::Center).colored(MUTED));
         canvas.text(Vec2::new(middle, 112.0), name, style);
     } else if !state.is_playing() {
-        canvas.text(Vec2::new(middle, canvas.size.y - 32.0), "Spectating", style.colored(MUTED));
+        let waiting = state.server.game_type.has_rounds() && state.player.team() != Team::Spectator;
+        let role = if waiting { "Out until the next round" } else { "Spectating" };
+        canvas.text(Vec2::new(middle, canvas.size.y - 32.0), role, style.colored(MUTED));
     }
 }
 
@@ -140,10 +143,21 @@ pub(super) fn draw_warmup(stage: &mut Stage, canvas: &mut Canvas) {
     canvas.text(Vec2::new(canvas.size.x / 2.0, 40.0), &line, Style::new(18.0, Align::Center).colored(ACCENT));
 }
 
+pub(super) fn draw_vote(stage: &mut Stage, canvas: &mut Canvas) {
+    let (vote, now) = (&stage.state.server.vote, stage.state.time);
+    if vote.since == 0 {
+        return;
+    }
+    let seconds = (Stopwatch::at(vote.since).remaining(now, VOTE_TIME) * (VOTE_TIME / 1000) as f32).ceil();
+    let (at, style) = (Vec2::new(MARGIN, canvas.size.y * 0.4), Style::new(14.0, Align::Left));
+    let question = format!("Vote: {}", vote.question);
+    canvas.text(at, canvas.clip(&question, style.height, canvas.size.x / 2.0), style.colored(ACCENT));
+    let tally = format!("yes {}  no {}  ({seconds} s)", vote.yes, vote.no);
+    canvas.text(at + Vec2::Y * 18.0, &tally, style.colored(MUTED));
+}
+
 pub(super) fn draw_stall(stage: &mut Stage, canvas: &mut Canvas) {
-    let state = &stage.state;
-    let silence = state.time.saturating_sub(state.timeline.base().player.command_time);
-    if state.prediction.stalled && silence > STALL_TIME {
+    if prediction::is_cut_off(&stage.state) {
         let at = Vec2::new(canvas.size.x / 2.0, canvas.size.y * 0.2);
         canvas.text(at, "Connection interrupted", Style::new(18.0, Align::Center).colored(ALARM));
     }

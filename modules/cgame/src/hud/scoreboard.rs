@@ -1,5 +1,7 @@
 //! The table of all players.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
 use harena_shared::prelude::*;
@@ -7,7 +9,7 @@ use harena_shared::{Persistant, Stat, Team};
 
 use super::{ACCENT, Align, Canvas, MUTED, Style};
 use crate::events::place_name;
-use crate::{Match, Score, Stage};
+use crate::{Match, Score, Stage, teams};
 
 const WIDTH: f32 = 520.0;
 const HEADER: f32 = 66.0;
@@ -24,6 +26,8 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     let state = &stage.state;
     let mut rows: Vec<Score> =
         state.scores.rows.iter().copied().filter(|row| state.server.client(row.client).is_some()).collect();
+    let team_of = |state: &Match, row: &Score| state.server.client(row.client).map(|info| info.team);
+    rows.sort_by_key(|row| team_of(state, row));
     // The console's latest lines are above it.
     let top = (canvas.size.y * 0.16).max(92.0);
     let room = canvas.size.y - top - HEADER - 54.0;
@@ -51,6 +55,9 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
 
     for (index, row) in rows.iter().enumerate() {
         let rect = Rect::new(corner.x, corner.y + HEADER + index as f32 * height, WIDTH, height);
+        if let Some(team @ (Team::Red | Team::Blue)) = team_of(&stage.state, row) {
+            canvas.fill(rect, teams::color(team).faded(0.25));
+        }
         if i32::from(row.client.0) == stage.state.player.client {
             canvas.fill(rect, ACCENT.faded(0.25));
         } else if index % 2 == 0 {
@@ -95,7 +102,15 @@ fn draw_row(stage: &mut Stage, canvas: &mut Canvas, row: &Score, rect: Rect) {
 
 fn headline(state: &Match) -> String {
     let player = &state.player;
-    if player.team() == Team::Spectator || state.server.game_type.has_teams() {
+    if state.server.game_type.has_teams() {
+        let [red, blue] = state.server.leading_scores.map(Option::unwrap_or_default);
+        return match red.cmp(&blue) {
+            Ordering::Greater => format!("Red leads {red} to {blue}"),
+            Ordering::Less => format!("Blue leads {blue} to {red}"),
+            Ordering::Equal => format!("The teams are tied at {red}"),
+        };
+    }
+    if player.team() == Team::Spectator {
         return "Scores".to_owned();
     }
     format!(
@@ -106,13 +121,18 @@ fn headline(state: &Match) -> String {
 }
 
 fn prompt(state: &Match) -> Option<String> {
+    if state.demo {
+        return None;
+    }
     if state.in_intermission() {
         return Some("Press fire when you are ready to go on".to_owned());
     }
     let dead = state.is_playing() && !state.is_following() && state.player.health() <= 0;
-    dead.then(|| match state.notices.respawn_time.saturating_sub(state.time) {
-        ..=0 => "Press fire to respawn".to_owned(),
-        wait => format!("Respawn in {:.1}", wait as f32 / 1000.0),
+    (dead && !state.server.game_type.has_rounds()).then(|| {
+        match state.notices.respawn_time.saturating_sub(state.time) {
+            ..=0 => "Press fire to respawn".to_owned(),
+            wait => format!("Respawn in {:.1}", wait as f32 / 1000.0),
+        }
     })
 }
 

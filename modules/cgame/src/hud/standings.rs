@@ -3,11 +3,11 @@
 use glam::Vec2;
 use harena_sdk::console;
 use harena_sdk::graphics::{Color, Rect};
-use harena_shared::Persistant;
 use harena_shared::prelude::*;
+use harena_shared::{Persistant, Team};
 
 use super::{ACCENT, Align, Canvas, MARGIN, MUTED, PANEL, Style};
-use crate::Stage;
+use crate::{Stage, teams};
 
 const CELL: Vec2 = Vec2::new(44.0, 24.0);
 const SPACING: f32 = 3.0;
@@ -58,17 +58,24 @@ pub(super) fn draw_scores(stage: &mut Stage, canvas: &mut Canvas) {
     let right = canvas.size.x - MARGIN;
 
     let mut corner = Vec2::new(right - CELL.x, top);
-    for (score, mine) in rivals(state.server.leading_scores, own).into_iter().flatten().rev() {
-        canvas.fill(
-            Rect { position: corner, size: CELL },
-            if mine { ACCENT.dimmed(0.45).faded(0.8) } else { PANEL },
-        );
+    for (place, team) in
+        rivals(state.server.leading_scores, own).into_iter().zip([Team::Red, Team::Blue]).rev()
+    {
+        let Some((score, mut mine)) = place else { continue };
+        let mut ground = if mine { ACCENT.dimmed(0.45).faded(0.8) } else { PANEL };
+        if state.server.game_type.has_teams() {
+            (ground, mine) = (teams::color(team).dimmed(0.55).faded(0.8), team == state.player.team());
+        }
+        canvas.fill(Rect { position: corner, size: CELL }, ground);
+        if mine && state.server.game_type.has_teams() {
+            canvas.fill(Rect { position: corner, size: CELL.with_y(2.0) }, ACCENT);
+        }
         let style = Style::new(17.0, Align::Center).colored(if mine { Color::WHITE } else { MUTED });
         canvas.text(corner + CELL / 2.0, &score.clamp(-99, 999).to_string(), style);
         corner.x -= CELL.x + SPACING;
     }
-    if state.server.frag_limit > 0 {
-        let limit = format!("limit {}", state.server.frag_limit);
+    if state.server.score_limit() > 0 {
+        let limit = format!("limit {}", state.server.score_limit());
         canvas.text(
             Vec2::new(right, top + CELL.y + 11.0),
             &limit,

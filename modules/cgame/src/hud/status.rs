@@ -61,7 +61,7 @@ pub(super) fn draw_weapon_bar(stage: &mut Stage, canvas: &mut Canvas) {
         return;
     }
 
-    let selected = if stage.state.is_following() { player.weapon() } else { selection.weapon() };
+    let selected = if stage.state.is_in_control() { selection.weapon() } else { player.weapon() };
     let owned = (1..Weapon::COUNT as i32).map(Weapon).filter(|&weapon| player.has_weapon(weapon));
     let width = owned.clone().count() as f32 * PITCH;
     let start = Vec2::new((canvas.size.x - width) / 2.0, canvas.size.y - MARGIN - GAUGE.y - GAP - SLOT.y);

@@ -5,6 +5,7 @@ use std::fmt;
 use harena_sdk::audio::Sound;
 use harena_sdk::files;
 use harena_sdk::graphics::{Model, Shader, Skin};
+use harena_shared::Team;
 use serde::{Deserialize, Serialize};
 
 use super::AnimationSet;
@@ -13,6 +14,7 @@ use crate::Media;
 const DEFAULT_MODEL: &str = "sarge";
 const LAST_RESORT: &str = "major";
 const DEFAULT_SKIN: &str = "default";
+const TEAM_SKINS: [(Team, &str); 2] = [(Team::Red, "red"), (Team::Blue, "blue")];
 
 /// The most characters of a model's or skin's name; a whole path has room for 63.
 const NAME_LENGTH: usize = 64;
@@ -58,9 +60,19 @@ impl Costume {
         Self { model, skin, head, head_skin }
     }
 
-    /// What to wear if this cannot be loaded.
+    /// The same in the skin of a team. Whoever is in none keeps their own.
+    pub fn for_team(self, team: Team) -> Self {
+        match TEAM_SKINS.iter().find(|(wearers, _)| *wearers == team) {
+            Some(&(_, skin)) => Self { skin: skin.to_owned(), head_skin: skin.to_owned(), ..self },
+            None => self,
+        }
+    }
+
+    /// What to wear if this cannot be loaded. A team's skin stays, or friends would be shot.
     pub fn understudy(&self) -> Option<Self> {
-        let mut understudies = [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "")).into_iter();
+        let team = TEAM_SKINS.iter().find(|(_, skin)| *skin == self.skin).map_or(Team::Free, |it| it.0);
+        let mut understudies =
+            [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "").for_team(team)).into_iter();
         let passed = understudies.clone().position(|other| other == *self).map_or(0, |place| place + 1);
         understudies.nth(passed)
     }
@@ -165,5 +177,13 @@ mod tests {
         assert_eq!(Costume::parse("Major", ""), Costume::parse("major/default", "MAJOR/"));
         assert_eq!(Costume::parse("", "").to_string(), "sarge/default");
         assert_eq!(Costume::parse("tony/red", "").head_skin, "red");
+    }
+
+    #[test]
+    fn every_understudy_of_a_team_player_wears_the_team_skin() {
+        let wanted = Costume::parse("nobody/gold", "").for_team(Team::Blue);
+        let tried: Vec<_> =
+            std::iter::successors(Some(wanted), Costume::understudy).map(|it| it.to_string()).collect();
+        assert_eq!(tried, ["nobody/blue", "sarge/blue", "major/blue"]);
     }
 }

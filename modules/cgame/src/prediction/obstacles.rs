@@ -72,7 +72,8 @@ pub(super) fn touch(stage: &mut Stage, player: &mut PlayerState, bounds: Bounds)
     if player.health() <= 0 || !matches!(player.move_kind(), MoveKind::Normal | MoveKind::Spectator) {
         return;
     }
-    if player.move_kind() == MoveKind::Normal && stage.settings.predict_items.get() {
+    let pickups = stage.settings.predict_items.get() && !stage.state.server.no_pickups;
+    if pickups && player.move_kind() == MoveKind::Normal {
         take_items(stage, player);
     }
 
@@ -99,8 +100,8 @@ fn take_items(stage: &mut Stage, player: &mut PlayerState) {
     let (state, items) = (&mut stage.state, &stage.registry.items);
     stage.obstacles.items.retain(|item| {
         let Some(kind) = items.get(item.item()).map(|spec| spec.kind) else { return false };
-        // The server announces a team's items itself.
-        let taken = !matches!(kind, ItemKind::Team(_))
+        // The server announces a powerup by an event of another kind, and a flag has rules of its own.
+        let taken = !matches!(kind, ItemKind::Powerup(_) | ItemKind::Team(_))
             && touches_item(player, item, state.time)
             && items.can_pick_up(state.server.game_type, item, player);
         if !taken {
