@@ -18,17 +18,17 @@ use harena_vfs::{Vfs, VfsError};
 pub use self::materials::{MaterialId, Materials};
 pub use self::model::{Animated, Model};
 use self::registry::Registry;
-pub use self::textures::LIGHTMAPS;
+pub use self::textures::{Effort, LIGHTMAPS};
 use crate::frame::{Mesh, MeshId, Upload};
 use crate::material::Usage;
 use crate::world::World;
-use crate::{AssetError, Settings, UnknownId};
+use crate::{AssetError, Quota, Settings, UnknownId};
 
 const MAX_MODELS: usize = 4096;
 const MAX_SKINS: usize = 4096;
 const MAX_SHADERS: usize = 16384;
-/// Over all models, counting each frame.
-const MAX_MODEL_VERTICES: usize = 1 << 26;
+/// Over all models.
+const MAX_MODEL_BYTES: usize = 512 << 20;
 const MAX_WARNINGS: usize = 1024;
 
 pub struct Assets {
@@ -38,7 +38,7 @@ pub struct Assets {
     models: Registry<String, Model>,
     skins: Registry<String, Skin>,
     shaders: Registry<(String, ShaderUse), MaterialId>,
-    model_vertices: usize,
+    model_bytes: usize,
 }
 
 /// What loading leaves for the back end and for the user.
@@ -92,19 +92,19 @@ impl Assets {
             models: Registry::new("models", MAX_MODELS),
             skins: Registry::new("skins", MAX_SKINS),
             shaders: Registry::new("shaders", MAX_SHADERS),
-            model_vertices: 0,
+            model_bytes: 0,
         }
     }
 
     pub fn reset(&mut self, vfs: Arc<Vfs>, settings: Settings) {
         self.outbox.uploads.retain(|upload| matches!(upload, Upload::Texture(..) | Upload::DropTexture(_)));
-        self.outbox.uploads.push(Upload::DropMeshes);
+        self.outbox.uploads.push(Upload::Reset);
         self.materials.reset(vfs, settings, &mut self.outbox);
         self.world = None;
         self.models.clear();
         self.skins.clear();
         self.shaders.clear();
-        self.model_vertices = 0;
+        self.model_bytes = 0;
     }
 
     pub fn register_model(&mut self, name: &str) -> Result<ModelId, AssetError> {
@@ -122,14 +122,14 @@ impl Assets {
             }
             let file = if names::stem(&key) == key { format!("{key}.md3") } else { key.clone() };
             let md3 = Md3::parse(&file, &self.materials.read(&file)?)?;
-            let vertices = md3.surfaces().iter().map(|surface| surface.texture().len() * md3.frames().len());
-            let total = self.model_vertices + vertices.sum::<usize>();
-            if total > MAX_MODEL_VERTICES {
+            let total = self.model_bytes + Animated::weigh(&file, &md3)?;
+            if total > MAX_MODEL_BYTES {
                 return Err(AssetError::Limit(format!(
-                    "{file}: models have over {MAX_MODEL_VERTICES} vertices"
+                    "{file}: models take over {} MiB",
+                    MAX_MODEL_BYTES >> 20
                 )));
             }
-            self.model_vertices = total;
+            self.model_bytes = total;
             Ok(Model::Animated(Animated::new(&file, md3, &mut self.materials, &mut self.outbox)))
         };
         self.models.register(name, key.clone(), load).map(ModelId)
@@ -145,7 +145,13 @@ impl Assets {
             let wanted: Vec<_> =
                 skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Skin)).collect();
             // Skins hide parts of a model by naming a shader that cannot be drawn.
-            let materials = self.materials.load_for(&file, &wanted, MaterialId::INVISIBLE, &mut self.outbox);
+            let materials = self.materials.load_for(
+                &file,
+                &wanted,
+                MaterialId::INVISIBLE,
+                Effort::ASSET,
+                &mut self.outbox,
+            );
             Ok(Skin::BySurface(
                 skin.surfaces.into_iter().map(|surface| surface.name).zip(materials).collect(),
             ))
@@ -167,6 +173,14 @@ impl Assets {
         if let Some(Model::Animated(model)) = self.models.get_mut(id.0) {
             model.complaints.drain(..).for_each(|complaint| self.outbox.warn(complaint));
         }
+    }
+
+    pub fn counts(&self) -> [Quota; 4] {
+        [self.models.quota(), self.skins.quota(), self.shaders.quota(), self.materials.program_quota()]
+    }
+
+    pub fn sizes(&self) -> [Quota; 2] {
+        [("model memory", (self.model_bytes, MAX_MODEL_BYTES)), self.materials.image_quota()]
     }
 
     pub fn model(&self, id: ModelId) -> Result<&Model, UnknownId> {

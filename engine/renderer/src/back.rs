@@ -14,7 +14,6 @@ use std::collections::HashSet;
 
 use bytemuck::Zeroable;
 use glam::UVec2;
-use harena_formats::shader::MAX_STAGES;
 
 use self::gpu::Gpu;
 pub use self::gpu::{Target, Window};
@@ -23,8 +22,8 @@ use self::pipelines::{DEPTH_FORMAT, Pipelines};
 use self::screen::Screen;
 use self::store::Store;
 use crate::frame::{
-    Bindings, Draw, Frame, Geometry, MAX_UNIFORM_BYTES, Mesh, Paint, Pipeline, Point, Sampling, Source,
-    Upload, Viewport,
+    Bindings, Draw, Frame, Geometry, MAX_UNIFORM_BYTES, MAX_VARIANTS, Mesh, Paint, Pipeline, Point, Source,
+    Upload, Variant, Viewport,
 };
 use crate::{Picture, RenderError};
 
@@ -35,7 +34,7 @@ pub struct Backend {
     pipelines: Pipelines,
     store: Store,
     canvas: Canvas,
-    rehearsed: HashSet<(Pipeline, [Option<Sampling>; MAX_STAGES])>,
+    rehearsed: HashSet<Variant>,
     last_submission: Option<wgpu::SubmissionIndex>,
 }
 
@@ -101,10 +100,9 @@ impl Backend {
                 Upload::Texture(id, levels) => self.store.add_texture(&self.gpu, id, &levels),
                 Upload::DropTexture(id) => self.store.drop_texture(id),
                 Upload::Mesh(id, mesh) => self.store.add_mesh(&self.gpu, id, &mesh),
-                Upload::DropMeshes => self.store.drop_meshes(),
+                Upload::Reset => self.reset(),
                 Upload::Pipeline(pipeline, bindings) => {
-                    let samplings = bindings.map(|binding| Some(binding?.sampling));
-                    if self.rehearsed.insert((pipeline, samplings)) {
+                    if self.rehearsed.insert(Variant::new(pipeline, bindings)) {
                         unrehearsed.push((pipeline, bindings));
                     }
                 }
@@ -142,6 +140,15 @@ impl Backend {
             self.draw(frame, &self.canvas.color.clone());
         }
         capture::read(&self.gpu, self.canvas.color.texture())
+    }
+
+    /// Pipelines outlast a map, since the next one needs most of them again; but not without end.
+    fn reset(&mut self) {
+        self.store.drop_meshes();
+        if self.rehearsed.len() > MAX_VARIANTS {
+            self.rehearsed.clear();
+            self.pipelines.clear();
+        }
     }
 
     /// Draws an empty triangle with each pipeline. Some drivers, Mesa's software one among them, make

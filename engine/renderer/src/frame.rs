@@ -16,13 +16,17 @@ pub const UNIFORM_ALIGNMENT: usize = 256;
 /// The most bytes of uniforms that one draw reads.
 pub const MAX_UNIFORM_BYTES: usize = size_of::<DrawUniforms>() + MAX_STAGES * size_of::<LayerUniforms>();
 
+/// The most variants that the shaders of one map may need. Each stalls the frame in which it is compiled.
+pub const MAX_VARIANTS: usize = 384;
+
 /// A change to what the back end keeps between frames.
 pub enum Upload {
     /// Adds or replaces a texture: its levels, largest first.
     Texture(TextureId, Vec<Bitmap>),
     DropTexture(TextureId),
     Mesh(MeshId, Arc<Mesh>),
-    DropMeshes,
+    /// Drops all meshes, and the pipelines too if there are many.
+    Reset,
     /// Gets a pipeline ready, so that its first use does not stall a frame.
     Pipeline(Pipeline, Bindings),
 }
@@ -154,6 +158,16 @@ pub struct Pipeline {
     pub depth_write: bool,
     pub sides: Sides,
     pub polygon_offset: bool,
+}
+
+/// What the slowest drivers compile anew: a pipeline, with one set of samplers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variant(Pipeline, [Option<Sampling>; MAX_STAGES]);
+
+impl Variant {
+    pub fn new(pipeline: Pipeline, bindings: Bindings) -> Self {
+        Self(pipeline, bindings.map(|binding| Some(binding?.sampling)))
+    }
 }
 
 /// What a pipeline's WGSL depends on.

@@ -1,5 +1,6 @@
 //! The front end: collects what a frame should show, and builds it as a [`Frame`].
 
+mod allowance;
 mod builder;
 mod camera;
 mod collect;
@@ -34,6 +35,8 @@ pub struct Frontend {
 enum Command {
     Scene(Scene),
     Quads(Vec<(Quad, MaterialId)>),
+    /// What follows has limits of its own.
+    Overlay,
 }
 
 /// How much of each limit this frame has used.
@@ -85,6 +88,11 @@ impl Frontend {
         Ok(())
     }
 
+    pub fn begin_overlay(&mut self) {
+        self.commands.push(Command::Overlay);
+        self.used = Counts::default();
+    }
+
     /// Builds all that has been added, and starts afresh. `time_ms` animates the quads.
     pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Frame {
         let settings = assets.materials.settings;
@@ -93,6 +101,7 @@ impl Frontend {
             match command {
                 Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.sight),
                 Command::Quads(quads) => screen::draw_quads(&mut builder, &quads, &assets.materials, time_ms),
+                Command::Overlay => builder.renew_limits(),
             }
         }
         self.used = Counts::default();

@@ -24,5 +24,5 @@ mod world;
 pub use back::{Target, Window};
 pub use error::{AssetError, RenderError, UnknownId};
 pub use picture::{Picture, PictureFormat};
-pub use renderer::{Output, Renderer};
+pub use renderer::{Output, Quota, Renderer};
 pub use settings::Settings;

@@ -132,6 +132,11 @@ impl Material {
             .any(|pass| !pass.pipeline.depth_write && pass.pipeline.depth_test != DepthTest::Equal)
     }
 
+    /// How many images its passes read for each pixel.
+    pub fn layer_count(&self) -> usize {
+        self.passes.iter().map(|pass| pass.layers.len()).sum()
+    }
+
     /// How far its deforms can move a vertex.
     pub fn reach(&self) -> f32 {
         let reach = |deform: &Deform| match *deform {

@@ -19,16 +19,21 @@ use crate::{AssetError, Picture, RenderError, Settings, Target, UnknownId};
 /// Loads maps, models and shaders, and draws frames of scenes and quads.
 ///
 /// Names are game text, in any letter case and with either kind of slash. Between resets it holds up to
-/// 4,096 models, 4,096 skins, 16,384 shaders and 2 GiB of images, each at most 8,192 pixels on a side.
+/// 4,096 models of 512 MiB in all, 4,096 skins, 16,384 shaders, and 2 GiB of images, each at most 8,192
+/// pixels on a side.
 ///
 /// One frame draws up to 256 scenes, 8,192 entities, 65,536 polygon corners and 65,536 quads, in up to
-/// 32,768 draws, and one scene has up to 32 lights. What comes after that is dropped.
+/// 32,768 draws of 8 million triangles, which may cover the screen 8,192 times. One scene has up to 32
+/// lights. What comes after that is dropped.
 pub struct Renderer {
     size: UVec2,
     pub(crate) assets: Assets,
-    front: Frontend,
+    pub(crate) front: Frontend,
     back: Backend,
 }
+
+/// A limit: what it is on, and how much is used of how much.
+pub type Quota = (&'static str, (usize, usize));
 
 /// What becomes of a finished frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,6 +117,16 @@ impl Renderer {
         std::mem::take(&mut self.assets.outbox.warnings)
     }
 
+    /// How many of each kind of thing have been asked for since the last reset, found or not.
+    pub fn counts(&self) -> [Quota; 4] {
+        self.assets.counts()
+    }
+
+    /// How many bytes they take.
+    pub fn sizes(&self) -> [Quota; 2] {
+        self.assets.sizes()
+    }
+
     /// The lowest and highest corners of a model in its first frame.
     pub fn model_bounds(&self, id: ModelId) -> Result<(Vec3, Vec3), UnknownId> {
         let Bounds { min, max } = match self.assets.model(id)? {
@@ -154,6 +169,11 @@ impl Renderer {
     /// Adds quads over all that the frame has so far. If one has an unknown id, none is drawn.
     pub fn draw_quads(&mut self, quads: &[Quad]) -> Result<(), UnknownId> {
         self.front.add_quads(quads, &self.assets)
+    }
+
+    /// Gives the quads that follow limits of their own, so that no module can crowd the console out of a frame.
+    pub fn begin_overlay(&mut self) {
+        self.front.begin_overlay();
     }
 
     /// Draws the frame over black and starts the next. `time_ms` animates the shaders of quads.

@@ -2,6 +2,7 @@
 
 mod files;
 mod installed;
+mod limits;
 mod maps;
 mod registration;
 mod scenes;

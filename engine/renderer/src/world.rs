@@ -20,13 +20,15 @@ pub use self::fog::Fog;
 use self::light_grid::LightGrid;
 use self::lightmaps::Atlas;
 pub use self::sight::Sight;
-use crate::assets::{LIGHTMAPS, MaterialId, Materials, Outbox};
+use crate::assets::{Effort, LIGHTMAPS, MaterialId, Materials, Outbox};
 use crate::frame::{Mesh, MeshId, Upload};
 use crate::material::Usage;
 use crate::space::Extent;
 
 /// The surface flag of patches that are only there to be collided with.
 const NO_DRAW: u32 = 0x80;
+/// As many as a map compiler writes. Every entity of every frame is tested against them.
+const MAX_SEARCHED_FOGS: usize = 256;
 const DEFAULT_SUN: Vec3 = Vec3::new(0.45, 0.3, 0.9);
 
 pub struct World {
@@ -102,7 +104,10 @@ impl World {
 
     /// The first fog that `extent` reaches into.
     pub fn fog_around(&self, extent: Extent) -> Option<usize> {
-        self.fogs.iter().position(|fog| fog.extent.is_none_or(|volume| volume.overlaps(extent)))
+        self.fogs
+            .iter()
+            .take(MAX_SEARCHED_FOGS)
+            .position(|fog| fog.extent.is_none_or(|volume| volume.overlaps(extent)))
     }
 }
 
@@ -139,15 +144,13 @@ fn surface_materials(
         })
     };
     let surface_slots: Vec<usize> = surfaces.iter().map(slot).collect();
-    let ids = materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox);
+    let ids = materials.load_for(file, &wanted, MaterialId::DEFAULT, Effort::MAP, outbox);
     surface_slots.into_iter().map(|slot| ids[slot]).collect()
 }
 
 /// The world entity's `"remapshader" "old;new"` keys.
 fn remaps(bsp: &Bsp) -> HashMap<String, String> {
-    let text = bsp.entity_text();
-    let first = entities::parse("", text.split_inclusive("\n}").next().unwrap_or(text)).unwrap_or_default();
-    (first.iter().take(1).flat_map(|world| world.pairs()))
+    (entities::world(bsp.entity_text()).pairs().iter())
         .filter(|(key, _)| key.starts_with("remapshader"))
         .filter_map(|(_, value)| value.split_once(';'))
         .map(|(old, new)| (old.to_ascii_lowercase(), new.to_owned()))

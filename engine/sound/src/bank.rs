@@ -10,6 +10,9 @@ pub const MAX_SOUNDS: usize = 4096;
 /// Memory that they may take together.
 pub const MAX_SOUND_BYTES: usize = 512 << 20;
 
+/// The longest name, in characters. Each is kept.
+pub const MAX_NAME_LENGTH: usize = 255;
+
 /// A registered sound. Ids count up from 0, and start again after a reset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SoundId(pub u32);
@@ -33,7 +36,9 @@ impl Bank {
     }
 
     pub fn register(&mut self, name: &str, sample: Sample) -> Result<SoundId, SoundError> {
-        if let Some(id) = self.find(name) {
+        if let Some((end, _)) = name.char_indices().nth(MAX_NAME_LENGTH) {
+            return Err(SoundError::LongName(name[..end].to_owned()));
+        } else if let Some(id) = self.find(name) {
             return Ok(id);
         } else if self.samples.len() == MAX_SOUNDS || self.bytes + sample.bytes() > MAX_SOUND_BYTES {
             return Err(SoundError::Full(name.to_owned()));
@@ -43,6 +48,11 @@ impl Bank {
         self.samples.push(Arc::new(sample));
         self.ids.insert(key(name), id);
         Ok(id)
+    }
+
+    /// How many there are, and their bytes.
+    pub fn held(&self) -> (usize, usize) {
+        (self.samples.len(), self.bytes)
     }
 
     pub fn clear(&mut self) {

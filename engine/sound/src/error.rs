@@ -1,6 +1,6 @@
 //! What can go wrong with sound.
 
-use crate::{MAX_SOUND_BYTES, MAX_SOUNDS, SoundId};
+use crate::{MAX_NAME_LENGTH, MAX_SOUND_BYTES, MAX_SOUNDS, SoundId};
 
 /// Why a sound could not be loaded, or why nothing can be heard.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,9 @@ pub enum SoundError {
     /// There is no room to register the sound with this name.
     #[error("{0}: too many sounds; the limits are {MAX_SOUNDS} sounds and {mib} MiB", mib = MAX_SOUND_BYTES >> 20)]
     Full(String),
+    /// The name that starts like this is too long.
+    #[error("{0}...: a name has over {MAX_NAME_LENGTH} bytes")]
+    LongName(String),
     /// The audio device could not be opened, or has stopped, for this reason.
     #[error("no audio output: {0}")]
     Device(String),

@@ -95,6 +95,11 @@ impl Sound {
         self.bank.register(name, sample)
     }
 
+    /// How many sounds are registered, and how many bytes they take.
+    pub fn held(&self) -> (usize, usize) {
+        self.bank.held()
+    }
+
     /// Plays `sound` once. It cuts off what the same entity plays on `channel`, unless that is 0.
     ///
     /// An entity that has only just started the same sound, or has several copies playing, adds none.

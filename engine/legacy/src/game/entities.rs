@@ -14,6 +14,7 @@ use crate::memory::Memory;
 const NO_CLIENT: i32 = 0x1;
 const CLIENT_MASK: i32 = 0x2;
 const BROADCAST: i32 = 0x20;
+const PORTAL: i32 = 0x40;
 const SINGLE_CLIENT: i32 = 0x100;
 const CAPSULE: i32 = 0x400;
 const NOT_SINGLE_CLIENT: i32 = 0x800;
@@ -177,7 +178,7 @@ impl Linkage {
             .iter()
             .filter(|(flag, _)| self.flags & flag != 0)
             .fold(u64::MAX, |all, (_, some)| all & some);
-        Audience { clients, everywhere: self.flags & BROADCAST != 0 }
+        Audience { clients, everywhere: self.flags & BROADCAST != 0, portal: self.flags & PORTAL != 0 }
     }
 }
 

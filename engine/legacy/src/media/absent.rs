@@ -38,12 +38,6 @@ pub(crate) fn ui<W: Presenter>(trap: &mut Trap<'_, W>, number: i32) -> Option<Ch
     Some(match number {
         // The clipboard.
         42 => empty(trap, 0),
-        // The server browser: every list is empty, nothing can be added, and no ping is under way.
-        46 | 47 | 65 | 68..=72 | 74 | 82 | 84 | 85 => Ok(0),
-        48 => trap.memory.write(trap.word(3), &0).and_then(|()| empty(trap, 1)),
-        49 => empty(trap, 1),
-        66 | 67 => empty(trap, 2),
-        73 | 83 => Ok(-1),
         // Getting, setting and verifying a CD key, and turning on PunkBuster.
         53 => empty(trap, 0),
         54 | 87 => Ok(0),

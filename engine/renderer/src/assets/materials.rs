@@ -1,6 +1,6 @@
 //! Turns names into materials: by a script if one has the name, or else by an image.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -9,14 +9,16 @@ use harena_formats::shader::{self, ColorSource, Map, Shader};
 use harena_vfs::Vfs;
 
 use super::scripts::{self, Scripts};
-use super::textures::{BLACK, GRID, LIGHTMAPS, Request, Textures, WHITE};
+use super::textures::{BLACK, Effort, GRID, LIGHTMAPS, Request, Textures, WHITE};
 use super::{Outbox, names};
-use crate::frame::{Binding, Sampling, TextureId, Upload};
+use crate::frame::{Binding, MAX_VARIANTS, Sampling, TextureId, Upload, Variant};
 use crate::material::{Material, Sky, Usage, implicit};
 use crate::world::sky;
-use crate::{AssetError, Settings};
+use crate::{AssetError, Quota, Settings};
 
 const MAX_MATERIALS: usize = 32768;
+/// Each has a mesh of its own.
+const MAX_SKIES: usize = 256;
 const REPEATING: Sampling = Sampling { clamped: false, mipmapped: true };
 
 /// Materials of the same sort order are drawn in the order of their ids, as Quake III's are.
@@ -40,6 +42,9 @@ pub struct Materials {
     textures: Textures,
     outcomes: HashMap<(String, Usage), Result<MaterialId, AssetError>>,
     items: Vec<Material>,
+    /// All that the device has to compile for them.
+    variants: HashSet<Variant>,
+    skies: usize,
 }
 
 /// A material whose images are still to be loaded.
@@ -69,6 +74,8 @@ impl Materials {
             textures: Textures::new(outbox),
             outcomes: HashMap::new(),
             items: built_in(settings.white()),
+            variants: HashSet::new(),
+            skies: 0,
         }
     }
 
@@ -79,8 +86,18 @@ impl Materials {
         }
         self.textures.sweep(same_files, outbox);
         self.outcomes.clear();
+        self.variants.clear();
+        self.skies = 0;
         self.items = built_in(settings.white());
         (self.settings, self.foggy, self.vfs) = (settings, false, Some(vfs));
+    }
+
+    pub fn program_quota(&self) -> Quota {
+        ("shader programs", (self.variants.len(), MAX_VARIANTS))
+    }
+
+    pub fn image_quota(&self) -> Quota {
+        self.textures.quota()
     }
 
     pub fn read(&self, file: &str) -> Result<Vec<u8>, AssetError> {
@@ -93,7 +110,7 @@ impl Materials {
         usage: Usage,
         outbox: &mut Outbox,
     ) -> Result<MaterialId, AssetError> {
-        self.load(&[(name, usage)], outbox).remove(0)
+        self.load(&[(name, usage)], Effort::ASSET, outbox).remove(0)
     }
 
     /// Loads the materials that `file` names. Those that fail give a warning and `fallback`.
@@ -102,9 +119,10 @@ impl Materials {
         file: &str,
         wanted: &[(&str, Usage)],
         fallback: MaterialId,
+        effort: Effort,
         outbox: &mut Outbox,
     ) -> Vec<MaterialId> {
-        let outcomes = self.load(wanted, outbox);
+        let outcomes = self.load(wanted, effort, outbox);
         let settle = |(outcome, &(name, _)): (Result<_, AssetError>, &(&str, Usage))| {
             outcome.unwrap_or_else(|error| {
                 if !is_meant_to_be_missing(file, name) {
@@ -117,7 +135,12 @@ impl Materials {
     }
 
     /// Many at once, so that their images are decoded side by side.
-    fn load(&mut self, wanted: &[(&str, Usage)], outbox: &mut Outbox) -> Vec<Result<MaterialId, AssetError>> {
+    fn load(
+        &mut self,
+        wanted: &[(&str, Usage)],
+        effort: Effort,
+        outbox: &mut Outbox,
+    ) -> Vec<Result<MaterialId, AssetError>> {
         let key = |path: &str, usage| (names::stem(path).to_owned(), usage);
         let paths: Vec<_> = wanted.iter().map(|&(name, usage)| Ok((names::path(name)?, usage))).collect();
         let new: Vec<_> = (paths.iter().flatten())
@@ -128,10 +151,10 @@ impl Materials {
         let recipes = new.iter().filter_map(|(_, recipe)| recipe.as_ref().ok());
         let images =
             recipes.flat_map(|recipe| recipe.stage_images.iter().flatten().chain(&recipe.sky_images));
-        self.textures.load(self.vfs.as_deref(), images, outbox);
+        self.textures.load(self.vfs.as_deref(), images, effort, outbox);
         for (key, recipe) in new {
             if !self.outcomes.contains_key(&key) {
-                let outcome = recipe.and_then(|recipe| self.add(&recipe, outbox));
+                let outcome = recipe.and_then(|recipe| self.add(&key.0, &recipe, outbox));
                 self.outcomes.insert(key, outcome);
             }
         }
@@ -170,7 +193,7 @@ impl Materials {
         })
     }
 
-    fn add(&mut self, recipe: &Recipe, outbox: &mut Outbox) -> Result<MaterialId, AssetError> {
+    fn add(&mut self, name: &str, recipe: &Recipe, outbox: &mut Outbox) -> Result<MaterialId, AssetError> {
         let Recipe { shader, usage, .. } = recipe;
         let mut images = Vec::new();
         for (stage, requests) in shader.stages.iter().zip(&recipe.stage_images) {
@@ -184,7 +207,19 @@ impl Materials {
             }
         }
         let mut material = Material::new(shader, *usage, images, self.settings.white());
+        if shader.sky.is_some() && self.skies == MAX_SKIES {
+            return Err(AssetError::Limit(format!("{name}: more than {MAX_SKIES} skies")));
+        }
         material.sky = shader.sky.as_ref().map(|sky| self.sky(sky, &recipe.sky_images, outbox));
+        let variants =
+            material.pipelines(self.foggy).map(|(pipeline, bindings)| Variant::new(pipeline, bindings));
+        let new: HashSet<_> = variants.filter(|variant| !self.variants.contains(variant)).collect();
+        if self.variants.len() + new.len() > MAX_VARIANTS {
+            return Err(AssetError::Limit(format!(
+                "{name}: shaders need more than {MAX_VARIANTS} different programs"
+            )));
+        }
+        self.variants.extend(new);
         let pipelines = material.pipelines(self.foggy);
         outbox.uploads.extend(pipelines.map(|(pipeline, bindings)| Upload::Pipeline(pipeline, bindings)));
         self.items.push(material);
@@ -217,6 +252,7 @@ impl Materials {
 
     /// A box whose first face is missing is left out; scripts name such boxes to mean none.
     fn sky(&mut self, sky: &shader::Sky, requests: &[Request], outbox: &mut Outbox) -> Sky {
+        self.skies += 1;
         let mut textures: Vec<_> = requests.iter().map(|request| self.textures.get(request)).collect();
         if matches!(textures.first(), Some(Err(AssetError::Missing(_)))) {
             textures.clear();

@@ -7,10 +7,15 @@ use glam::Vec3;
 use harena_formats::md3::{Md3, Surface};
 use harena_scene::{Orientation, Pose};
 
-use super::{MaterialId, Materials, Outbox};
+use super::{Effort, MaterialId, Materials, Outbox};
+use crate::AssetError;
 use crate::frame::{Mesh, MeshId, Paint, Point};
 use crate::material::Usage;
 use crate::space::{Compass, Extent};
+
+/// Far more than a frame could draw twice, and well within one of the device's buffers.
+const MAX_TRIANGLES: usize = 1 << 22;
+const MAX_COMPLAINTS: usize = 16;
 
 pub enum Model {
     /// A part of the map.
@@ -43,13 +48,26 @@ impl Part {
 }
 
 impl Animated {
+    /// The bytes that `md3` would take, here and on the device, or why it is too large for any.
+    pub fn weigh(file: &str, md3: &Md3) -> Result<usize, AssetError> {
+        let triangles: usize = md3.surfaces().iter().map(|surface| surface.triangles().len()).sum();
+        let vertices: usize = md3.surfaces().iter().map(|surface| surface.texture().len()).sum();
+        if triangles > MAX_TRIANGLES {
+            return Err(AssetError::Limit(format!("{file}: more than {MAX_TRIANGLES} triangles")));
+        }
+        let vertex = size_of::<Paint>() + md3.frames().len() * size_of::<Point>();
+        Ok(md3.size_in_bytes() + vertices * vertex + triangles * size_of::<[u32; 3]>())
+    }
+
     pub fn new(file: &str, md3: Md3, materials: &mut Materials, outbox: &mut Outbox) -> Self {
         let wanted: Vec<_> =
             md3.surfaces().iter().flat_map(shaders).map(|name| (name, Usage::Model)).collect();
         let known = outbox.warnings.len();
-        let (materials, (points, extents)) =
-            rayon::join(|| materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox), || poses(&md3));
-        let complaints = outbox.warnings.split_off(known);
+        let (materials, (points, extents)) = rayon::join(
+            || materials.load_for(file, &wanted, MaterialId::DEFAULT, Effort::ASSET, outbox),
+            || poses(&md3),
+        );
+        let complaints = outbox.warnings.drain(known..).take(MAX_COMPLAINTS).collect();
 
         let mut mesh = Mesh { points, ..Mesh::default() };
         let mut parts = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::AssetError;
+use crate::{AssetError, Quota};
 
 /// Loads each name once, and remembers failures too. Ids count from one.
 pub struct Registry<K, T> {
@@ -21,6 +21,10 @@ impl<K: Eq + Hash, T> Registry<K, T> {
     pub fn clear(&mut self) {
         self.outcomes.clear();
         self.items.clear();
+    }
+
+    pub fn quota(&self) -> Quota {
+        (self.kind, (self.outcomes.len(), self.limit))
     }
 
     pub fn register(

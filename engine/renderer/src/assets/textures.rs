@@ -8,9 +8,9 @@ use harena_vfs::Vfs;
 use rayon::prelude::*;
 
 use super::{Outbox, names};
-use crate::AssetError;
 use crate::bitmap::{Bitmap, EXTENSIONS};
 use crate::frame::{TextureId, Upload};
+use crate::{AssetError, Quota};
 
 pub const WHITE: TextureId = TextureId(0);
 pub const BLACK: TextureId = TextureId(1);
@@ -21,6 +21,24 @@ pub const LIGHTMAPS: TextureId = TextureId(3);
 
 /// The most bytes of pixels that are kept.
 const MAX_BYTES: usize = 2 << 30;
+/// The most images that are known at once, counting those that failed.
+const MAX_IMAGES: usize = 1 << 16;
+/// The effort of looking for an image.
+const SEARCH_EFFORT: usize = 64 << 10;
+/// That of a damaged one, which may have failed at its last pixel.
+const DAMAGE_EFFORT: usize = 32 << 20;
+
+/// How much work the images of one file may take, in bytes read and decoded.
+///
+/// Nothing interrupts loading, and one model can name millions of images that leave little to keep.
+#[derive(Clone, Copy)]
+pub struct Effort(usize);
+
+impl Effort {
+    /// For what a module registers in one syscall.
+    pub const ASSET: Self = Self(512 << 20);
+    pub const MAP: Self = Self(3 << 30);
+}
 
 /// An image and the way it is prepared.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -55,6 +73,10 @@ impl Textures {
         Self { loaded: HashMap::new(), failed: HashMap::new(), bytes: 0, last_id: LIGHTMAPS.0 }
     }
 
+    pub fn quota(&self) -> Quota {
+        ("image memory", (self.bytes, MAX_BYTES))
+    }
+
     /// Drops what has not been used since the last sweep; everything, if the files may have changed.
     pub fn sweep(&mut self, same_files: bool, outbox: &mut Outbox) {
         self.failed.clear();
@@ -73,13 +95,16 @@ impl Textures {
         &mut self,
         vfs: Option<&Vfs>,
         requests: impl Iterator<Item = &'a Request>,
+        effort: Effort,
         outbox: &mut Outbox,
     ) {
         let is_new =
             |request: &&Request| !self.loaded.contains_key(request) && !self.failed.contains_key(request);
-        let new = Vec::from_iter(requests.filter(is_new).collect::<HashSet<_>>());
-        // The limit is passed by at most one image for each core.
-        let taken = AtomicUsize::new(self.bytes);
+        let (mut seen, room) = (HashSet::new(), MAX_IMAGES - self.loaded.len() - self.failed.len());
+        let new: Vec<_> =
+            requests.filter(is_new).filter(|&request| seen.insert(request)).take(room).collect();
+        // The limits are passed by at most one image for each core.
+        let (taken, spent) = (AtomicUsize::new(self.bytes), AtomicUsize::new(0));
         let decode = |request: &&Request| {
             if taken.load(Ordering::Relaxed) > MAX_BYTES {
                 return Err(AssetError::Limit(format!(
@@ -88,7 +113,11 @@ impl Textures {
                     MAX_BYTES >> 20
                 )));
             }
-            let levels = prepare(vfs, request)?;
+            if spent.fetch_add(SEARCH_EFFORT, Ordering::Relaxed) > effort.0 {
+                let cause = format!("the images that are loaded with it take over {} MiB", effort.0 >> 20);
+                return Err(AssetError::Limit(format!("{}: {cause}", request.path)));
+            }
+            let levels = prepare(vfs, request, &spent)?;
             taken.fetch_add(size_in_bytes(&levels), Ordering::Relaxed);
             Ok(levels)
         };
@@ -101,9 +130,11 @@ impl Textures {
         }
     }
 
-    /// The outcome of a request that has been loaded.
+    /// The outcome of a request that has been passed to [`Self::load`].
     pub fn get(&mut self, request: &Request) -> Result<TextureId, AssetError> {
-        let loaded = self.loaded.get_mut(request).ok_or_else(|| self.failed[request].clone())?;
+        let surplus = || AssetError::Limit(format!("{}: more than {MAX_IMAGES} images", request.path));
+        let failure = || self.failed.get(request).cloned().unwrap_or_else(surplus);
+        let loaded = self.loaded.get_mut(request).ok_or_else(failure)?;
         loaded.used = true;
         Ok(loaded.id)
     }
@@ -122,8 +153,8 @@ fn size_in_bytes(levels: &[Bitmap]) -> usize {
     levels.iter().map(|level| size_of_val(&*level.pixels)).sum()
 }
 
-fn prepare(vfs: Option<&Vfs>, request: &Request) -> Result<Vec<Bitmap>, AssetError> {
-    let bitmap = find(vfs, &request.path)?;
+fn prepare(vfs: Option<&Vfs>, request: &Request, spent: &AtomicUsize) -> Result<Vec<Bitmap>, AssetError> {
+    let bitmap = find(vfs, &request.path, spent)?;
     Ok(match request.mipmaps {
         Some(skip) => bitmap.levels(skip),
         None => vec![bitmap],
@@ -131,7 +162,7 @@ fn prepare(vfs: Option<&Vfs>, request: &Request) -> Result<Vec<Bitmap>, AssetErr
 }
 
 /// Tries the extension that `path` has, then all the others. A damaged file does not end the search.
-fn find(vfs: Option<&Vfs>, path: &str) -> Result<Bitmap, AssetError> {
+fn find(vfs: Option<&Vfs>, path: &str, spent: &AtomicUsize) -> Result<Bitmap, AssetError> {
     let (stem, named) = match path.rsplit_once('.') {
         Some((_, extension)) if EXTENSIONS.contains(&extension) => (names::stem(path), Some(extension)),
         _ => (path, None),
@@ -139,10 +170,18 @@ fn find(vfs: Option<&Vfs>, path: &str) -> Result<Bitmap, AssetError> {
     let mut damage = None;
     for extension in named.into_iter().chain(EXTENSIONS.into_iter().filter(|&other| Some(other) != named)) {
         let file = format!("{stem}.{extension}");
-        match super::read(vfs, &file).and_then(|bytes| Ok(Bitmap::decode(&file, &bytes)?)) {
-            Ok(bitmap) => return Ok(bitmap),
+        let spend = |effort| spent.fetch_add(effort, Ordering::Relaxed);
+        let bytes = super::read(vfs, &file).inspect(|bytes| _ = spend(bytes.len()));
+        match bytes.and_then(|bytes| Ok(Bitmap::decode(&file, &bytes)?)) {
+            Ok(bitmap) => {
+                spend(size_of_val(&*bitmap.pixels));
+                return Ok(bitmap);
+            }
             Err(AssetError::Missing(_)) => {}
-            Err(error) => damage = damage.or(Some(error)),
+            Err(error) => {
+                spend(DAMAGE_EFFORT);
+                damage = damage.or(Some(error));
+            }
         }
     }
     Err(damage.unwrap_or_else(|| AssetError::Missing(path.to_owned())))

@@ -59,6 +59,10 @@ impl Pipelines {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.compiled.clear();
+    }
+
     /// A pipeline that has been prepared.
     pub fn get(&self, key: &Pipeline) -> &wgpu::RenderPipeline {
         &self.compiled[key]

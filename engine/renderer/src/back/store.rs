@@ -9,6 +9,9 @@ use super::pipelines::Pipelines;
 use crate::bitmap::Bitmap;
 use crate::frame::{Bindings, Frame, MAX_UNIFORM_BYTES, Mesh, MeshId, Point, Sampling, Source, TextureId};
 
+/// The layers of one shader can pair their animations in millions of ways, and each way is a bind group.
+const KEPT_TEXTURE_GROUPS: usize = 16384;
+
 pub struct Store {
     textures: HashMap<TextureId, wgpu::TextureView>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
@@ -73,6 +76,9 @@ impl Store {
             self.uniform_group = uniform_group(gpu, pipelines, &self.uniforms);
         }
         self.uniforms.write(gpu, &frame.uniforms);
+        if self.texture_groups.len() > KEPT_TEXTURE_GROUPS {
+            self.texture_groups.clear();
+        }
         for draw in &frame.draws {
             if !self.texture_groups.contains_key(&draw.bindings) {
                 let group = self.new_texture_group(gpu, pipelines, &draw.bindings);

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec4};
+use glam::{Mat4, UVec2, Vec4};
 
+use super::allowance::{Allowance, Lens};
 use crate::frame::{
     Bindings, Draw, DrawUniforms, Frame, Geometry, LayerUniforms, Pipeline, Program, Source,
     UNIFORM_ALIGNMENT, Viewport,
@@ -21,6 +22,9 @@ pub struct Builder {
     pub screen: Viewport,
     /// Where the next draws go.
     pub viewport: Viewport,
+    pub allowance: Allowance,
+    /// The numbers of draws, vertices and indices at which the frame is full.
+    limits: [usize; 3],
     white: f32,
     /// Where the latest uniforms start. They run to the end.
     last_uniforms: usize,
@@ -34,6 +38,8 @@ impl Builder {
             frame: Frame::default(),
             screen,
             viewport: screen,
+            allowance: Allowance::default(),
+            limits: [MAX_DRAWS, MAX_VERTICES, MAX_INDICES],
             white,
             last_uniforms: 0,
             scratch: Vec::new(),
@@ -43,8 +49,21 @@ impl Builder {
     /// Whether the frame has reached a limit. The last thing added may have passed it, within what the
     /// device allows.
     pub fn is_full(&self) -> bool {
-        let Frame { draws, mesh, .. } = &self.frame;
-        draws.len() >= MAX_DRAWS || mesh.points.len() >= MAX_VERTICES || mesh.indices.len() >= MAX_INDICES
+        self.allowance.is_spent()
+            || self.counts().into_iter().zip(self.limits).any(|(count, limit)| count >= limit)
+    }
+
+    /// Makes room for more, however full the frame is.
+    pub fn renew_limits(&mut self) {
+        let [draws, vertices, indices] = self.counts();
+        self.limits = [draws + MAX_DRAWS, vertices + MAX_VERTICES, indices + MAX_INDICES];
+        self.allowance = Allowance::default();
+    }
+
+    /// For charging triangles that are drawn to the current viewport in `passes` that read so many `images`.
+    pub fn lens(&self, clip_from_local: Mat4, reach: f32, passes: usize, images: usize) -> Lens {
+        let share = (self.viewport.size.as_vec2() / self.screen.size.as_vec2()).element_product();
+        Lens::new(clip_from_local, reach, passes, share * images as f32)
     }
 
     /// The frame's indices from `first` to the end.
@@ -78,6 +97,11 @@ impl Builder {
     pub fn overlay(&mut self, pipeline: Pipeline, geometry: &Geometry, uniforms: &DrawUniforms) {
         let offset = self.store(uniforms, std::iter::empty());
         self.push(pipeline, Bindings::default(), offset, geometry);
+    }
+
+    fn counts(&self) -> [usize; 3] {
+        let Frame { draws, mesh, .. } = &self.frame;
+        [draws.len(), mesh.points.len(), mesh.indices.len()]
     }
 
     fn store(&mut self, uniforms: &DrawUniforms, layers: impl Iterator<Item = LayerUniforms>) -> u32 {

@@ -6,7 +6,8 @@ use harena_scene::{Axes, View};
 use crate::frame::Viewport;
 use crate::space::Extent;
 
-const NEAR: f32 = 4.0;
+/// Nothing nearer to the eye than this is drawn.
+pub const NEAR: f32 = 4.0;
 /// The share of the depth range, at its near end, that the view weapon is squeezed into.
 const WEAPON_DEPTH: f32 = 0.3;
 

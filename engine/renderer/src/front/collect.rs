@@ -6,15 +6,15 @@ use glam::{Affine3A, Vec3};
 use harena_formats::shader::{Sides, sort};
 use harena_scene::{Entity, EntityFlags, Illumination, Pose, Scene, Shape};
 
+use super::allowance::Allowance;
 use super::camera::Camera;
 use super::shapes;
 use crate::assets::{Animated, Assets, MaterialId, Model};
 use crate::space::Extent;
 use crate::world::{Sight, Surface, World, light_grid};
 
-/// The most items, and the most map surfaces, that one scene draws.
+/// The most items that one scene draws.
 const MAX_ITEMS: usize = 32768;
-const MAX_SURFACES: usize = 1 << 20;
 /// The sky follows what is opaque, so that its hidden pixels cost nothing.
 const SKY_ORDER: f32 = sort::OPAQUE.next_up();
 /// A flat surface is kept until the eye is this far behind it, since its corners are not quite on its plane.
@@ -83,13 +83,21 @@ pub struct Visible<'a> {
 }
 
 impl<'a> Visible<'a> {
-    pub fn collect(scene: &'a Scene, assets: &'a Assets, camera: &'a Camera, sight: &'a mut Sight) -> Self {
+    pub fn collect(
+        scene: &'a Scene,
+        assets: &'a Assets,
+        camera: &'a Camera,
+        sight: &'a mut Sight,
+        allowance: &mut Allowance,
+    ) -> Self {
         let world = assets.world.as_ref().filter(|_| scene.view.hidden_areas.is_some());
         let (items, objects, surfaces) = (Vec::new(), vec![Object::default()], Vec::new());
         let mut visible = Self { items, objects, surfaces, world, scene, assets, camera };
         if let Some((world, hidden_areas)) = world.zip(scene.view.hidden_areas) {
-            let candidates = sight.surfaces(world, camera.origin, hidden_areas).iter();
-            visible.add_surfaces(world, candidates.filter(|surface| camera.sees(surface.extent)));
+            let candidates = sight.surfaces(world, camera.origin, hidden_areas);
+            if allowance.inspect(candidates.len()) {
+                visible.add_surfaces(world, candidates.iter().filter(|surface| camera.sees(surface.extent)));
+            }
         }
         for polygon in &scene.polygons {
             let extent = Extent::around(polygon.vertices.iter().map(|vertex| vertex.position));
@@ -98,7 +106,9 @@ impl<'a> Visible<'a> {
         }
         for entity in scene.entities.iter().filter(|entity| !entity.flags.contains(EntityFlags::THIRD_PERSON))
         {
-            visible.add_entity(entity);
+            if allowance.inspect(visible.piece_count(entity)) {
+                visible.add_entity(entity);
+            }
         }
         visible.sort();
         visible
@@ -150,7 +160,7 @@ impl<'a> Visible<'a> {
             };
         let mut surfaces = std::mem::take(&mut self.surfaces);
         let mut first = surfaces.len();
-        surfaces.extend(candidates.take(MAX_SURFACES - first).filter(faces_eye));
+        surfaces.extend(candidates.filter(faces_eye));
         for run in surfaces[first..].chunk_by(|a, b| (a.material, a.fog) == (b.material, b.fog)) {
             let nearest =
                 run.iter().map(|surface| surface.extent.distance_squared(eye)).fold(f32::MAX, f32::min);
@@ -163,6 +173,16 @@ impl<'a> Visible<'a> {
             first += run.len();
         }
         self.surfaces = surfaces;
+    }
+
+    /// How many surfaces or parts an entity has.
+    fn piece_count(&self, entity: &Entity) -> usize {
+        let Shape::Model(model) = entity.shape else { return 1 };
+        match (self.assets.model(model.id), &self.assets.world) {
+            (Ok(Model::Animated(animated)), _) => animated.parts.len(),
+            (Ok(&Model::Inline(index)), Some(world)) => world.model(index).map_or(0, |it| it.surfaces.len()),
+            _ => 0,
+        }
     }
 
     fn add_entity(&mut self, entity: &Entity) {

@@ -1,9 +1,12 @@
 //! Turns the visible parts of a scene into draws.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use harena_scene::{Axes, Light, Scene};
 
+use super::allowance::Lens;
 use super::builder::Builder;
 use super::camera::Camera;
 use super::collect::{Content, Item, Object, Visible};
@@ -15,12 +18,14 @@ use crate::space::Extent;
 use crate::world::{Fog, Sight, Surface, World, sky};
 
 pub fn draw(builder: &mut Builder, scene: &Scene, assets: &Assets, sight: &mut Sight) {
-    let Some(camera) = Camera::new(&scene.view, builder.screen.size) else { return };
+    let Some(camera) = Camera::new(&scene.view, builder.screen.size).filter(|_| !builder.is_full()) else {
+        return;
+    };
     builder.viewport = camera.viewport;
     if builder.frame.draws.iter().any(|draw| draw.pipeline.depth_write) {
         screen::clear_depth(builder);
     }
-    let visible = Visible::collect(scene, assets, &camera, sight);
+    let visible = Visible::collect(scene, assets, &camera, sight, &mut builder.allowance);
     let mut painter = Painter { builder, scene, camera: &camera, visible: &visible };
     let mut last_sky = None;
     for item in &visible.items {
@@ -56,14 +61,21 @@ impl<'a> Painter<'a> {
             Some(geometry) => geometry,
             None => self.geometry(item, object),
         };
+        let fogs = usize::from(fog.is_some());
+        let (passes, images) = (material.passes.len() + fogs, material.layer_count() + fogs);
+        let lens = self.builder.lens(uniforms.clip_from_local, material.reach(), passes, images);
+        if !self.pay_for(item, &geometry, &lens) {
+            return;
+        }
         self.builder.paint(material, &geometry, &mut uniforms, self.time(object), object.color);
         if let (Some(pipeline), Content::Surfaces(world, run), Source::Picked(_)) =
             (material.light_pass, &item.content, geometry.source)
         {
+            let lens = self.builder.lens(uniforms.clip_from_local, material.reach(), 1, 1);
             for light in &self.scene.lights {
                 let light = Light { origin: object.local_point(light.origin), ..*light };
                 let pipeline = if light.additive { additive(pipeline) } else { pipeline };
-                self.draw_light(pipeline, light, world, &self.visible.surfaces[run.clone()], uniforms);
+                self.draw_light(pipeline, light, world, &self.visible.surfaces[run.clone()], &lens, uniforms);
             }
         }
         self.draw_fog(material, fog, &geometry, uniforms);
@@ -71,6 +83,11 @@ impl<'a> Painter<'a> {
 
     /// The whole sky is drawn behind everything, whichever of its surfaces are in view.
     fn draw_sky(&mut self, material: &Material, sky: &Sky, item: &Item) {
+        // Clouds cover each pixel once, unless deforms fold them over each other.
+        let folds = if material.reach() == 0.0 { 1 } else { sky::CLOUDS.len() / 3 };
+        if !self.builder.allowance.cover((1 + folds * (material.layer_count() + 1)) as f32) {
+            return;
+        }
         let scale = Vec3::splat(sky::SCALE);
         let world_from_local =
             Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, self.camera.origin);
@@ -101,15 +118,16 @@ impl<'a> Painter<'a> {
         light: Light,
         world: &World,
         surfaces: &[&Surface],
+        lens: &Lens,
         mut uniforms: DrawUniforms,
     ) {
         if self.builder.is_full() {
             return;
         }
         let reach = Extent { center: light.origin, half: Vec3::new(0.5, 0.5, 1.0) * light.radius };
-        let lit = surfaces.iter().filter(|surface| surface.extent.overlaps(reach));
-        let geometry = self.pick(world, lit.copied());
-        if !geometry.indices.is_empty() {
+        let lit = surfaces.iter().copied().filter(|surface| surface.extent.overlaps(reach));
+        let geometry = self.pick(world, lit.clone());
+        if !geometry.indices.is_empty() && self.pay_for_surfaces(world, lit, lens) {
             (uniforms.light_origin, uniforms.light_radius) = (light.origin, light.radius);
             uniforms.overlay = light.color.extend(1.0);
             self.builder.overlay(pipeline, &geometry, &uniforms);
@@ -130,6 +148,39 @@ impl<'a> Painter<'a> {
                 &DrawUniforms { overlay: fog.color.extend(1.0), ..uniforms },
             );
         }
+    }
+
+    /// Whether the frame can afford to draw an item.
+    fn pay_for(&mut self, item: &Item, geometry: &Geometry, lens: &Lens) -> bool {
+        let Builder { frame, allowance, .. } = &mut *self.builder;
+        match (&item.content, geometry.source) {
+            (Content::Surfaces(world, run), Source::Picked(_)) => {
+                self.pay_for_surfaces(world, self.visible.surfaces[run.clone()].iter().copied(), lens)
+            }
+            (&Content::Part(model, part, pose), Source::Posed(..)) => {
+                let surface = &model.md3.surfaces()[part];
+                let [from, to] = model.frames(pose).map(|frame| surface.vertices(frame));
+                let corner =
+                    |at: u32| from[at as usize].position().lerp(to[at as usize].position(), pose.fraction);
+                // A pose that overshoots its frames leaves their extent.
+                let extent = (0.0..=1.0).contains(&pose.fraction).then(|| model.extent(pose));
+                allowance.draw(lens, extent, surface.triangles().iter().map(|corners| corners.map(corner)))
+            }
+            _ => {
+                let indices = geometry.indices.start as usize..geometry.indices.end as usize;
+                allowance.draw(lens, None, triangles(&frame.mesh, indices))
+            }
+        }
+    }
+
+    fn pay_for_surfaces<'s>(
+        &mut self,
+        world: &World,
+        mut surfaces: impl Iterator<Item = &'s Surface>,
+        lens: &Lens,
+    ) -> bool {
+        let allowance = &mut self.builder.allowance;
+        surfaces.all(|it| allowance.draw(lens, Some(it.extent), triangles(&world.mesh, it.indices.clone())))
     }
 
     fn fog(&self, item: &Item) -> Option<&'a Fog> {
@@ -240,11 +291,16 @@ impl<'a> Painter<'a> {
     }
 }
 
+fn triangles(mesh: &Mesh, indices: Range<usize>) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+    let corners = mesh.indices[indices].as_chunks().0.iter();
+    corners.map(|corners| corners.map(|at| mesh.points[at as usize].position))
+}
+
 fn turn_quads(
     mesh: &mut Mesh,
     kind: Billboard,
     view: Axes,
-    vertices: std::ops::Range<usize>,
+    vertices: Range<usize>,
     corner: impl Fn(usize) -> (Vec3, Paint),
     indices: &[u32],
 ) {

@@ -39,7 +39,12 @@ pub fn draw_quads(builder: &mut Builder, quads: &[(Quad, MaterialId)], materials
         }
         let material = &materials[run[0].1];
         let first = builder.frame.mesh.indices.len();
+        let (screen, layers) = (builder.screen.size.as_vec2(), material.layer_count() as f32);
         for (Quad { rect, texture: [start, end], color, .. }, _) in run {
+            if !builder.allowance.cover((rect.size.abs() / screen).min(Vec2::ONE).element_product() * layers)
+            {
+                break;
+            }
             let mut corners = shapes::SQUARE.map(|corner| {
                 (
                     (rect.position + rect.size * corner).extend(0.0),

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use harena_formats::bsp::Bsp;
 
-use crate::assets::{MaterialId, Materials, Outbox};
+use crate::assets::{Effort, MaterialId, Materials, Outbox};
 use crate::material::Usage;
 use crate::space::Extent;
 
@@ -18,7 +18,7 @@ pub struct Fog {
 
 pub fn volumes(file: &str, bsp: &Bsp, materials: &mut Materials, outbox: &mut Outbox) -> Vec<Fog> {
     let wanted: Vec<_> = bsp.fogs().iter().map(|fog| (&*fog.shader, Usage::Model)).collect();
-    let ids = materials.load_for(file, &wanted, MaterialId::DEFAULT, outbox);
+    let ids = materials.load_for(file, &wanted, MaterialId::DEFAULT, Effort::ASSET, outbox);
     let volumes = bsp.fogs().iter().zip(ids).map(|(volume, id)| {
         let filling = materials[id].fog.unwrap_or_default();
         Fog {

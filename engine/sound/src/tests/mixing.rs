@@ -260,3 +260,12 @@ fn a_silent_system_checks_ids_all_the_same() {
     assert_eq!(sound.update(&Frame { loops: &loops, ..Frame::default() }), Err(UnknownSound(unknown)));
     assert_eq!(sound.take_error(), None);
 }
+
+#[test]
+fn a_name_that_is_too_long_is_not_kept() {
+    let mut sound = Sound::silent();
+    let [longest, longer] = [255, 256].map(|length| "\u{e9}".repeat(length));
+
+    assert!(sound.register(&longest, sample(8000, &[1])).is_ok());
+    assert_eq!(sound.register(&longer, sample(8000, &[1])), Err(crate::SoundError::LongName(longest)));
+}

@@ -3,7 +3,7 @@
 use harena_collision::{Body, Bounds, Contents, Shape};
 use harena_common::Common;
 use harena_formats::text::narrow;
-use harena_protocol::{EntityState, MAX_CLIENTS, MAX_ENTITIES, PlayerState};
+use harena_protocol::{ENTITY_WORLD, EntityState, MAX_CLIENTS, MAX_ENTITIES, PlayerState};
 use wasmtime::Result;
 use wasmtime::component::HasSelf;
 
@@ -12,9 +12,12 @@ use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
 use super::state;
-use crate::host::{self, Audience, Checked, GameHost};
+use crate::host::{self, Audience, Checked, GameHost, Violation};
 use crate::sandbox::{Context, Engine};
 use crate::{Fault, GameCall, Lendable, LoadError, Reply, Runtime, Source};
+
+/// The most updates in one `link`. Each walks the map's tree, and nothing interrupts a syscall.
+const MAX_LINKS: usize = 4 * MAX_ENTITIES;
 
 /// A running game.
 pub struct GameModule(Instance<dyn GameHost, Mirror, Game>);
@@ -45,7 +48,8 @@ impl GameModule {
     /// The state of each linked entity, by rising number, and who is sent it.
     pub fn entities(&self) -> impl Iterator<Item = (EntityState, Audience)> {
         let Mirror { bodies, entities, audiences, .. } = self.0.local();
-        let linked = bodies.iter().enumerate().filter(|(_, body)| body.is_some());
+        // The last two numbers stand for the map and for nothing, which ends a list on the wire.
+        let linked = bodies[..ENTITY_WORLD.into()].iter().enumerate().filter(|(_, body)| body.is_some());
         linked.map(|(index, _)| (entities[index], audiences[index]))
     }
 
@@ -119,7 +123,7 @@ impl server::Host for GameContext {
                 local.audiences[index] = match update.audience {
                     server::Audience::Nobody => Audience::NOBODY,
                     server::Audience::Nearby => Audience::near(u64::MAX),
-                    server::Audience::Everybody => Audience { clients: u64::MAX, everywhere: true },
+                    server::Audience::Everybody => Audience { everywhere: true, ..Audience::near(u64::MAX) },
                     server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
                     server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
                 };
@@ -188,6 +192,9 @@ impl level::Host for GameContext {
 
     fn link(&mut self, updates: Vec<level::BodyUpdate>) -> Result<()> {
         self.syscall("link", |Engine { host, local, .. }| {
+            if updates.len() > MAX_LINKS {
+                return Err(Violation(format!("{} updates are more than {MAX_LINKS}", updates.len())));
+            }
             let world = host.world();
             for update in updates {
                 let entity = host::entity(update.entity)?;
