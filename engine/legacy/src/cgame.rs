@@ -26,6 +26,8 @@ const KEY_EVENT: i32 = 6;
 const MOUSE_EVENT: i32 = 7;
 const END_EVENT_HANDLING: i32 = 8;
 
+const BOTH_EYES: i32 = 0;
+
 /// A running QVM or C cgame.
 pub struct LegacyCgame(Module<Cgame>);
 
@@ -172,7 +174,8 @@ impl World for Cgame {
 
     fn settle(guest: &mut Guest<'_, Self>) -> Result<()> {
         let time = guest.with(|trap| Ok(trap.world.time))?;
-        guest.redraw(&[DRAW_FRAME, time])
+        let call = frame_call(guest, time)?;
+        guest.redraw(&call)
     }
 }
 
@@ -184,10 +187,10 @@ fn dispatch(guest: &mut Guest<'_, Cgame>, call: CgameCall<'_>) -> Result<Reply> 
         }
         CgameCall::LoadStep => return Ok(Reply::Yes),
         // With no snapshot to show, it draws its loading screen.
-        CgameCall::DrawLoading => guest.enter(&[DRAW_FRAME, 0])?,
+        CgameCall::DrawLoading => frame_call(guest, 0).and_then(|call| guest.enter(&call))?,
         CgameCall::DrawFrame(time) => {
             guest.with(|trap| Ok(std::mem::replace(&mut trap.world.time, time)))?;
-            guest.enter(&[DRAW_FRAME, time])?
+            frame_call(guest, time).and_then(|call| guest.enter(&call))?
         }
         CgameCall::ConsoleCommand(words) => return guest.console_command(words).map(Reply::from),
         CgameCall::Shutdown => guest.enter(&[SHUTDOWN])?,
@@ -198,6 +201,11 @@ fn dispatch(guest: &mut Guest<'_, Cgame>, call: CgameCall<'_>) -> Result<Reply> 
         CgameCall::LastAttacker => return guest.enter(&[LAST_ATTACKER]).map(player),
     };
     Ok(Reply::Nothing)
+}
+
+/// The words that draw a frame: its time, the eye that it is for, and whether it is a demo's.
+fn frame_call(guest: &mut Guest<'_, Cgame>, time: i32) -> Result<[i32; 4]> {
+    guest.with(|trap| Ok([DRAW_FRAME, time, BOTH_EYES, trap.host.is_demo().into()]))
 }
 
 fn player(word: i32) -> Reply {

@@ -1,6 +1,7 @@
 //! The ui's interface: its exports, and its table of traps.
 
 mod client;
+mod servers;
 mod settings;
 
 use harena_common::Common;
@@ -57,6 +58,8 @@ pub(crate) struct Ui {
     media: Media,
     /// Whether typing replaces what is under the cursor.
     overstrike: bool,
+    /// For each list of servers.
+    marks: [servers::Marks; 3],
 }
 
 impl Presenter for Ui {
@@ -87,7 +90,7 @@ impl World for Ui {
             9 => cvar_info(CvarFlags::from_bits_truncate(trap.word(0).cast_unsigned()), 1),
             10 => argument_count,
             11 => argument,
-            12 => execute_text,
+            12 => execute_menu_text,
             13 => file_open,
             14 => file_read,
             15 => file_write,
@@ -119,11 +122,30 @@ impl World for Ui {
             43 => display,
             44 => client_state,
             45 => configstring,
+            46 => ping_count,
+            47 => clear_ping,
+            48 => ping,
+            49 => ping_info,
             50 => cvar_register,
             51 => cvar_update,
             52 => fixed(FREE_MEMORY),
             56 => model_bounds,
             64 => real_time,
+            65 => server_count,
+            66 => server_address,
+            67 => server_info,
+            68 => mark_server,
+            69 => ping_marked_servers,
+            70 => forget_pings,
+            71 => load_favorites,
+            // Each change to the favourites is saved as it is made.
+            72 => fixed(0),
+            73 => add_server,
+            74 => remove_server,
+            82 => server_status,
+            83 => server_ping,
+            84 => is_server_marked,
+            85 => compare_servers,
             86 => file_seek,
             100 => memset,
             101 => memcpy,
@@ -168,6 +190,10 @@ fn dispatch(guest: &mut Guest<'_, Ui>, call: UiCall<'_>) -> Result<Reply> {
         UiCall::Motion(counts) => guest.enter(&[MOUSE_EVENT, counts.x, counts.y])?,
         UiCall::Draw(time) => guest.enter(&[DRAW, time])?,
         UiCall::DrawConnecting { overlay } => {
+            guest.with(|trap| {
+                trap.publish_download();
+                Ok(())
+            })?;
             // Only drawing tells it the time.
             let time = guest.with(|trap| Ok(trap.host.time()))?;
             guest.enter(&[DRAW, time])?;

@@ -34,7 +34,7 @@ impl Preview {
         let is_plain = row.map.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte));
         let shot =
             format!("levelshots/{}", if is_plain && row.map.len() < 64 { row.map.as_str() } else { "" });
-        frame.portrait(rect.cut_top(SHOT_HEIGHT), &shot, SHOT_ASPECT, 1.0);
+        frame.portrait(rect.cut_top(SHOT_HEIGHT).inset(2.0, 2.0), &shot, SHOT_ASPECT, 1.0);
         let mut rest = rect.inset(theme::PADDING, 8.0);
         frame.canvas.text(rest.cut_top(20.0), &row.name, theme::BODY);
         frame.canvas.text(rest.cut_top(LINE), &row.address, theme::NOTE);
