@@ -69,7 +69,7 @@ fn a_bot_comes_after_its_delay_and_stays_through_restarts_and_map_changes() {
         arena.operate(change);
         arena.run_for(1000);
         let description = arena[ana].configstrings.get(545);
-        assert!(description.starts_with(r"n\Rex\t\0\model\sarge") && description.contains(r"\skill\2.00"));
+        assert!(description.starts_with(r"n\Rex\t\0\model\sarge") && description.contains(r"\skill\ 2.00"));
         assert!(arena[ana].of_kind(1).any(|bot| bot.number == 1 && bot.position.delta.length() > 0.0));
     }
 }
