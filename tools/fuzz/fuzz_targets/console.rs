@@ -82,7 +82,7 @@ fn scripts(input: &mut Input) {
             match args.name() {
                 "exec" => _ = buffer.insert_file(&texts[called], weaker),
                 "vstr" => _ = buffer.insert(&texts[called], RIGHTS[called]),
-                "wait" => buffer.wait_for(rights, if args.len() > 1 { number } else { 1 }),
+                "wait" => buffer.wait(if args.len() > 1 { number } else { 1 }),
                 "slow" => pass.spend(100),
                 "fault" => buffer.discard(RIGHTS[called]),
                 _ => {}

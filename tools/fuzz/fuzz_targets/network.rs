@@ -1,7 +1,16 @@
-//! What the server browser reads (answers of masters and servers, addresses, the file of favourites) and
-//! the names of a server's paks. The first byte says which. Nothing is sent: the browser has no socket.
+//! What the server browser reads (answers of masters and servers, addresses, the file of favourites), a
+//! server's lists of paks, and the file of bans. The first byte says which. Nothing is sent: the browser has
+//! no socket.
 
 #![no_main]
+
+// Their crates need wasmtime, but these two files do not.
+#[expect(dead_code, reason = "only its parser is used")]
+#[path = "../../../engine/server/src/bans.rs"]
+mod bans;
+#[expect(dead_code, reason = "only its parser is used")]
+#[path = "../../../engine/client/src/content.rs"]
+mod content;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -13,13 +22,14 @@ use std::{fs, io};
 use harena_browser::{Browser, Details, List, Request, Target};
 use harena_common::{Common, Launch};
 use harena_console::{Rights, commands_in};
+use harena_formats::info::Info;
 use harena_formats::text;
 use harena_fuzz::{Input, seeds};
-use harena_vfs::ListedPak;
 
-const CHECKS: [fn(&mut Input); 4] = [answers, address, favorites, pak_name];
+const CHECKS: [fn(&mut Input); 5] = [answers, address, favorites, pak_lists, ban_file];
 const MASTER: &str = "198.51.100.1:27950";
 const SERVER: &str = "203.0.113.5:27960";
+const BAN_FILE: &str = "serverbans.dat";
 
 thread_local! {
     static COMMON: RefCell<Common> = RefCell::new(start());
@@ -38,12 +48,13 @@ fn first_inputs() -> Vec<Vec<u8>> {
         b"statusResponse\n\\challenge\\$\\mapname\\pit\n12 48 \"Ana\"\n",
     ];
     let rounds = replies.iter().flat_map(|reply| [&[0], &*seeds::counted(reply)].concat());
-    let others: [&[u8]; 5] = [
+    let others: [&[u8]; 6] = [
         b"\x01[2001:db8::7]:27961",
         b"\x01Example.org.:80",
         b"\x02\x00192.0.2.7\0Label\0# Mine.\r\nversion 1\r\nexample.org  A label\r\n::1\r\n",
         b"\x02\x01version\0\0",
-        b"\x03baseoa/pak0",
+        b"\x03\\fs_game\\osp\\sv_paks\\1\\sv_referencedPaks\\1 -2\\sv_referencedPakNames\\baseoa/a osp/b",
+        b"\x04\x01// Harena bans, format 1\n0 192.0.2.0 24\n1 [2001:db8::7]:1 128\r\n// Why.\n",
     ];
     others.map(Vec::from).into_iter().chain([[0].into_iter().chain(rounds).collect()]).collect()
 }
@@ -52,7 +63,7 @@ fn first_inputs() -> Vec<Vec<u8>> {
 fn start() -> Common {
     let folder = std::env::current_exe().unwrap().with_extension("files");
     fs::create_dir_all(folder.join("install/baseoa")).unwrap();
-    fs::create_dir_all(folder.join("home")).unwrap();
+    fs::create_dir_all(folder.join("home/baseoa")).unwrap();
     fs::write(folder.join("install/baseoa/default.cfg"), "").unwrap();
     let set = |(name, inner): (&str, &str)| ["+set".into(), name.into(), folder.join(inner).into()];
     let roots = [("fs_basepath", "install"), ("fs_homepath", "home")];
@@ -61,7 +72,7 @@ fn start() -> Common {
     let launch = Launch { arguments, dedicated: false, output, clock, started: Default::default() };
     let mut common = Common::start(launch).unwrap();
     Browser::declare(&mut common);
-    for (name, value) in [("protocol", "71"), ("sv_master1", MASTER)] {
+    for (name, value) in [("protocol", "71"), ("sv_master1", MASTER), ("sv_banFile", BAN_FILE)] {
         common.cvars.force(name, value, Rights::Operator).unwrap();
     }
     common
@@ -127,15 +138,39 @@ fn favorites(input: &mut Input) {
     });
 }
 
-fn pak_name(input: &mut Input) {
-    if let Ok(pak) = ListedPak::new(&text::decode(input.rest()), 0) {
-        let file = pak.file();
-        assert_one_word(&file);
-        let parts = Vec::from_iter(Path::new(&file).components());
-        assert!(
-            matches!(parts[..], [Component::Normal(_), Component::Normal(_)]) && !file.contains(['\\', ':'])
-        );
+/// A client asks only for plain names in the folders that it has mounted.
+fn pak_lists(input: &mut Input) {
+    let Ok(content) = content::Content::read(&Info::parse(&text::decode(input.rest())), "baseoa") else {
+        return;
+    };
+    let depth = |path: &str| {
+        let parts = Vec::from_iter(Path::new(path).components());
+        assert!(parts.iter().all(|part| matches!(part, Component::Normal(_))) && !path.contains(['\\', ':']));
+        parts.len()
+    };
+    assert!(content.game.as_deref().is_none_or(|game| depth(game) == 1));
+    for pak in COMMON.with_borrow(|common| content.missing(&common.vfs)).0 {
+        assert_one_word(&pak.file());
+        assert_eq!(depth(&pak.file()), 2);
+        assert!(content.is_the_mods(&pak) || pak.game().eq_ignore_ascii_case("baseoa"));
     }
+}
+
+/// Saving the bans changes none.
+fn ban_file(input: &mut Input) {
+    COMMON.with_borrow_mut(|common| {
+        let saves = input.flag();
+        fs::write(common.vfs.writable_dir().join(BAN_FILE), input.rest()).unwrap();
+        let mut bans = bans::Bans::new(common.cvars.find("sv_banFile", Rights::Operator).unwrap());
+        bans.read(common);
+        let entries = bans.list.entries.clone();
+        assert!(bans.list.of(bans::Kind::Exception).all(|range| !bans.list.forbids(range.addr())));
+        if saves && !entries.is_empty() {
+            bans.save(common);
+            bans.read(common);
+            assert!(bans.list.entries == entries);
+        }
+    });
 }
 
 fn is_harmless(text: &str) -> bool {
