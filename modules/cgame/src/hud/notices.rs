@@ -125,8 +125,8 @@ pub(super) fn draw_role(stage: &mut Stage, canvas: &mut Canvas) {
     let (middle, style) = (canvas.size.x / 2.0, Style::new(18.0, Align::Center));
     if state.is_following() {
         let name = state.server.client_at(state.player.client).map_or("", |info| &info.name);
-        canvas.text(Vec2::new(middle, 92.0), "Following", Style::new(14.0, Align::Center).colored(MUTED));
-        canvas.text(Vec2::new(middle, 112.0), name, style);
+        canvas.text(Vec2::new(middle, 106.0), "Following", Style::new(14.0, Align::Center).colored(MUTED));
+        canvas.text(Vec2::new(middle, 124.0), name, style);
     } else if !state.is_playing() {
         let waiting = state.server.game_type.has_rounds() && state.player.team() != Team::Spectator;
         let role = if waiting { "Out until the next round" } else { "Spectating" };

@@ -71,6 +71,9 @@ impl Costume {
     /// What to wear if this cannot be loaded. A team's skin stays, or friends would be shot.
     pub fn understudy(&self) -> Option<Self> {
         let team = TEAM_SKINS.iter().find(|(_, skin)| *skin == self.skin).map_or(Team::Free, |it| it.0);
+        if team == Team::Free && self.skin != DEFAULT_SKIN {
+            return Some(Self::parse(&self.model, ""));
+        }
         let mut understudies =
             [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "").for_team(team)).into_iter();
         let passed = understudies.clone().position(|other| other == *self).map_or(0, |place| place + 1);
@@ -180,10 +183,12 @@ mod tests {
     }
 
     #[test]
-    fn every_understudy_of_a_team_player_wears_the_team_skin() {
-        let wanted = Costume::parse("nobody/gold", "").for_team(Team::Blue);
-        let tried: Vec<_> =
-            std::iter::successors(Some(wanted), Costume::understudy).map(|it| it.to_string()).collect();
-        assert_eq!(tried, ["nobody/blue", "sarge/blue", "major/blue"]);
+    fn an_understudy_keeps_the_team_skin_or_else_the_model() {
+        let tried = |team| -> Vec<_> {
+            let wanted = Costume::parse("liz/gold", "").for_team(team);
+            std::iter::successors(Some(wanted), Costume::understudy).map(|it| it.to_string()).collect()
+        };
+        assert_eq!(tried(Team::Blue), ["liz/blue", "sarge/blue", "major/blue"]);
+        assert_eq!(tried(Team::Free), ["liz/gold", "liz/default", "sarge/default", "major/default"]);
     }
 }
