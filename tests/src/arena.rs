@@ -70,7 +70,9 @@ impl Arena {
 
     /// Asks for a slot.
     pub fn connect(&mut self, name: &str) -> Result<Seat, ConnectError> {
-        self.connect_as(Visitor::named(name))
+        // OpenArena's own game wants one, and no two alike.
+        let guid = format!("{:032X}", self.players.len() + 1);
+        self.connect_as(Visitor::named(name).with("cl_guid", &guid))
     }
 
     /// Asks for a slot as a client does. Time passes only while the server gives no answer.

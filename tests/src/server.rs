@@ -16,7 +16,7 @@ use harena_protocol::ConnectError;
 use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
-use crate::arena::{Arena, Visitor};
+use crate::arena::{Arena, Seat, Visitor};
 use crate::home::Home;
 use crate::mods;
 
@@ -225,4 +225,22 @@ fn a_dedicated_server_keeps_its_match_when_the_next_map_is_missing_or_damaged() 
     );
     assert!(console.contains("rename the map to ASCII"));
     assert!(arena.cvar("mapname") == "oa_dm1" && !arena[ana].was_told("disconnect"));
+}
+
+#[test]
+fn a_player_before_an_old_mods_portal_is_sent_what_its_camera_sees() {
+    let home = Home::default().with("mod/vm/qagame.wasm", crate::legacy::openarena("qagame"));
+    let mut arena = Arena::start(home, "+set fs_game mod +devmap oa_dm3");
+    let [ana, bo] = arena.join(["ana", "bo"]);
+
+    for (seat, place) in [(ana, "1208 -904 8"), (bo, "1328 608 104")] {
+        arena.command(seat, "noclip");
+        arena.command(seat, &format!("setviewpos {place} 0"));
+    }
+    arena.run_for(75);
+
+    let sees = |seat: Seat, other: Seat| {
+        arena[seat].entities().iter().any(|it| it.number == u16::from(arena[other].client))
+    };
+    assert_eq!([sees(ana, bo), sees(bo, ana)], [true, false]);
 }

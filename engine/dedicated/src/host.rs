@@ -35,7 +35,9 @@ impl Host {
         self.server.advance(&mut self.common, elapsed);
         // The server has printed what went wrong, and there is no menu to return to.
         while self.server.poll_event().is_some() {}
-        self.save_settings();
+        if self.common.is_time_to_save() {
+            self.save_settings();
+        }
     }
 
     /// Takes a packet, and runs the command if it is from a remote operator.

@@ -60,21 +60,21 @@ struct Outlet {
 impl Terminal {
     /// Starts reading. `waker` is woken whenever [`Self::take_lines`] has something to do.
     pub fn start(common: &mut Common, waker: Waker) -> Self {
+        tty::keep_running_in_background();
+        let interrupted = Arc::default();
+        for signal in [SIGINT, SIGTERM] {
+            // A second one ends the process at once. So does the first, if these fail.
+            flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
+            flag::register(signal, Arc::clone(&interrupted)).ok();
+        }
+        let (sender, inputs) = mpsc::sync_channel(64);
+        let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
         let editing = common.cvars.declare(&EDITING);
-        Self::start_with(waker, |outlet| {
-            common.cvars[editing].bool().then(|| Editor::start(common, outlet))?
-        })
-    }
-
-    /// Starts reading, with no editing.
-    pub fn open() -> Self {
-        Self::start_with(Waker::default(), |_| None)
-    }
-
-    /// Waits for `patience`, and then queues the lines that have come.
-    pub fn feed(&self, common: &mut Common, patience: Duration) {
-        thread::sleep(patience);
-        self.take_lines(common);
+        let editor = if common.cvars[editing].bool() { Editor::start(common, &outlet) } else { None };
+        if editor.is_none() {
+            thread::spawn(move || while read_line().is_some_and(|line| outlet.send(Input::Line(line))) {});
+        }
+        Self { inputs, interrupted, _editor: editor }
     }
 
     /// Queues the lines that have come, and returns whether there were any. It never waits.
@@ -93,23 +93,6 @@ impl Terminal {
             }
         }
         has_lines
-    }
-
-    fn start_with(waker: Waker, edit: impl FnOnce(&Outlet) -> Option<Editor>) -> Self {
-        tty::keep_running_in_background();
-        let interrupted = Arc::default();
-        for signal in [SIGINT, SIGTERM] {
-            // A second one ends the process at once. So does the first, if these fail.
-            flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
-            flag::register(signal, Arc::clone(&interrupted)).ok();
-        }
-        let (sender, inputs) = mpsc::sync_channel(64);
-        let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
-        let editor = edit(&outlet);
-        if editor.is_none() {
-            thread::spawn(move || while read_line().is_some_and(|line| outlet.send(Input::Line(line))) {});
-        }
-        Self { inputs, interrupted, _editor: editor }
     }
 }
 

@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
-use harena_protocol::{Address, ConnectRequest, Dialect, ENGINE_KEY, Framing, OutOfBand, ServerEnd};
+use harena_console::Rights;
+use harena_formats::info::Info;
+use harena_formats::text;
+use harena_protocol::{
+    Address, ConnectRequest, Dialect, ENGINE_KEY, Framing, MAX_COMMAND_BYTES, OutOfBand, ServerEnd,
+};
 use harena_vm::{Fault, GameCall, Reply};
 
 use crate::Server;
@@ -21,7 +26,7 @@ impl Server {
     pub(crate) fn give_challenge(&mut self, common: &Shared, from: Address, packet: &[u8]) {
         let Ok(OutOfBand::GetChallenge { nonce, game }) = OutOfBand::decode(packet) else { return };
         let ours = common.cvars[self.settings.game_name].text();
-        // Clients of the older framing name no game, and Harena's name the usual one.
+        // Clients of the older framing name no game.
         if from != Address::Loopback && game.is_some_and(|game| game != ours) {
             return self.wire.print(from, &format!("Game mismatch: this is a {ours} server.\n"));
         }
@@ -132,6 +137,17 @@ impl Match {
         usize::try_from(common.cvars[self.settings.private_clients].int()).unwrap_or(0)
     }
 
+    /// Says whether a player has given `sv_privatePassword`, and keeps that from the game, which reads userinfo.
+    pub fn take_private_password(&self, common: &Shared, userinfo: &mut Info) -> bool {
+        let given = userinfo.get("password").unwrap_or_default();
+        let is_right = is_password(given, common.cvars[self.settings.private_password].text());
+        let games_own = common.cvars.get("g_password", Rights::Operator).map(|cvar| cvar.text());
+        if is_right && games_own != Some(given) {
+            userinfo.remove("password");
+        }
+        is_right
+    }
+
     fn admit(
         &mut self,
         common: &mut Shared,
@@ -139,11 +155,10 @@ impl Match {
         request: &ConnectRequest,
     ) -> Result<Result<(), String>, Fault> {
         let (address, qport) = (link.address, request.qport());
-        let given = request.userinfo().get("password").unwrap_or_default();
-        let is_privileged =
-            link.is_local() || is_password(given, common.cvars[self.settings.private_password].text());
+        let mut userinfo = request.userinfo().clone();
+        let is_privileged = self.take_private_password(common, &mut userinfo) || link.is_local();
         let first = if is_privileged { 0 } else { self.private_slots(common) };
-        let slot = match Slot::player(link, request.userinfo().clone()) {
+        let slot = match Slot::player(link, userinfo) {
             Ok(slot) => slot,
             Err(error) => return Ok(Err(format!("The player's settings do not fit: {error}."))),
         };
@@ -178,6 +193,6 @@ impl Match {
         self.level.slots[usize::from(client)] = None;
         let reason = refusal?;
         self.drop_leavers(common)?;
-        Ok(Err(harena_formats::text::truncate(&reason, harena_protocol::MAX_COMMAND_BYTES).to_owned()))
+        Ok(Err(text::truncate(&reason, MAX_COMMAND_BYTES).to_owned()))
     }
 }

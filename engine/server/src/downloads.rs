@@ -106,6 +106,7 @@ impl Transfer {
 impl Match {
     pub fn run_download_command(&mut self, common: &mut Shared, now: Duration, client: u8, args: &Args) {
         let Some(link) = self.level.link_mut(client).filter(|link| !link.is_active()) else { return };
+        let awaits_gamestate = link.awaits_gamestate();
         match (args.name(), &mut link.download) {
             ("download", _) => self.begin_download(common, now, client, args.get(1)),
             ("nextdl", Some(Download::Sending(transfer))) => {
@@ -122,6 +123,8 @@ impl Match {
                     link.download = None;
                 }
             }
+            // The gamestate that it is asking for may be on its way already.
+            ("donedl", _) if awaits_gamestate => (link.download, link.is_fetching) = (None, false),
             ("stopdl", _) => (link.download, link.is_fetching) = (None, false),
             ("donedl", _) => (link.download, link.is_fetching, link.stage) = (None, false, Stage::Connected),
             _ => {}

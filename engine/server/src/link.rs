@@ -221,9 +221,9 @@ impl Link {
 
     /// Sends the packets that are due.
     pub fn release(&mut self, wire: &mut Wire) {
-        if let Some(sent) = &mut self.unconfirmed
+        if !self.is_local()
+            && let Some(sent) = &mut self.unconfirmed
             && self.queue.is_empty()
-            && !matches!(self.address, Address::Loopback)
             && wire.now >= self.sent_at + sent.patience
         {
             sent.patience = (sent.patience * 2).min(GAMESTATE_PATIENCE[1]);

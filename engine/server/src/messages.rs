@@ -150,8 +150,9 @@ impl Match {
         common: &mut Shared,
         now: Duration,
         client: u8,
-        userinfo: Info,
+        mut userinfo: Info,
     ) -> Result<(), Fault> {
+        self.take_private_password(common, &mut userinfo);
         let is_guarded = common.cvars[self.settings.flood_protect].bool();
         let Some(slot) = self.level.slot_mut(client) else { return Ok(()) };
         let Some(link) = &mut slot.link else { return Ok(()) };

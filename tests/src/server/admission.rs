@@ -120,7 +120,13 @@ fn private_slots_are_for_those_who_know_the_password() {
 
     assert_eq!([arena[ana].client, arena[bo].client], [2, 0]);
     assert!(arena.ask(FAR, "getinfo")[0].contains("\\clients\\1\\g_humanplayers\\1\\sv_maxclients\\1\\"));
-    assert!(!output(&mut arena, "dumpuser bo").contains("sesame"));
+
+    // The game reads userinfo, and may not learn that password.
+    assert!(!output(&mut arena, "dumpuser bo").contains("password"));
+    arena.command(bo, "userinfo \\name\\bob\\password\\sesame");
+    arena.run_for(200);
+    let userinfo = output(&mut arena, "dumpuser bob");
+    assert!(userinfo.contains("name") && !userinfo.contains("password"), "{userinfo}");
 }
 
 #[test]

@@ -81,6 +81,15 @@ fn a_game_that_cannot_start_or_be_loaded_is_tried_until_it_is_mended() {
 }
 
 #[test]
+fn a_fault_that_a_remote_command_causes_is_logged_too() {
+    let mut arena = with_bare_game("+set rconPassword x +map oa_dm1");
+
+    arena.ask("10.9.9.9:1", "rcon x misbehave panic");
+
+    assert!(arena.console().contains("a planted panic"), "{}", arena.console());
+}
+
+#[test]
 fn bots_come_back_after_one_fault_but_not_after_two() {
     let mut arena = with_bare_game("+map oa_dm1 +misbehave bot");
 

@@ -42,7 +42,7 @@ pub(super) fn status(server: &mut Server, common: &mut Shared, _: &Command) {
 pub(super) fn dump_user(server: &mut Server, common: &mut Shared, command: &Command) {
     if let Some(slot) = find(server, common, command, &command.args.rest(1)).and_then(|it| slot(server, it)) {
         common.println("userinfo\n--------");
-        // Whoever has a private slot has sent its password.
+        // This listing ends up in logs.
         let mut userinfo = slot.userinfo.clone();
         if userinfo.get("password").is_some() {
             userinfo.set("password", "***").ok();
