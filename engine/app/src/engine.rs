@@ -104,7 +104,9 @@ impl Engine {
         self.run_commands();
         self.client.frame(&mut self.common, elapsed)?;
         self.exchange();
-        self.client.save_settings(&mut self.common);
+        if self.common.is_time_to_save() {
+            self.client.save_settings(&mut self.common);
+        }
         Ok(())
     }
 

@@ -19,7 +19,7 @@ type Run = fn(&mut Client, &mut Shared, &Command);
 
 const COMMANDS: &[(&str, &str, Run)] = &[
     ("connect", "Join a server: connect [-4|-6] <host>[:port]", network::connect),
-    ("reconnect", "Join the last server again", network::reconnect),
+    ("reconnect", "Join the last server again", |client, common, _| client.reconnect(common)),
     ("rcon", "Run a command on a server, with rconPassword", network::rcon),
     ("clientinfo", "Show the connection and the userinfo", network::describe),
     ("configstrings", "List the strings that the server shares", network::list_configstrings),

@@ -46,6 +46,10 @@ impl Console {
         self.is_open &= !self.is_used;
     }
 
+    pub fn is_visible(&self) -> bool {
+        self.is_open || self.shown > 0.0
+    }
+
     pub fn slide(&mut self, elapsed: i32) {
         let step = elapsed as f32 / SLIDE_TIME;
         self.shown = (self.shown + if self.is_open { step } else { -step }).clamp(0.0, 1.0);

@@ -160,6 +160,7 @@ impl Modules {
             self.call_ui(common, stage, UiCall::Open(Menu::Main));
         }
         if let Some(error) = self.error.take_if(|_| self.ui.is_some()) {
+            let error = common.hide_paths(&error);
             self.call_ui(common, stage, UiCall::ShowError(&error));
         }
     }

@@ -179,6 +179,13 @@ impl Client {
         }
     }
 
+    pub(crate) fn reconnect(&mut self, common: &mut Shared) {
+        match self.network.last_server.clone() {
+            Some((name, family)) => self.connect(common, name, family),
+            None => common.println("reconnect: no server has been joined yet"),
+        }
+    }
+
     fn connect(&mut self, common: &mut Shared, name: String, family: Family) {
         self.leave(common, None);
         let ticket = self.network.look_up(&name, None);
@@ -198,13 +205,6 @@ pub(crate) fn connect(client: &mut Client, common: &mut Shared, Command { args, 
             common.println("usage: connect [-4|-6] <host>[:port]")
         }
         name => client.connect(common, name.to_owned(), family),
-    }
-}
-
-pub(crate) fn reconnect(client: &mut Client, common: &mut Shared, _: &Command) {
-    match client.network.last_server.clone() {
-        Some((name, family)) => client.connect(common, name, family),
-        None => common.println("reconnect: no server has been joined yet"),
     }
 }
 

@@ -11,7 +11,9 @@ use harena_formats::bsp::Bsp;
 use harena_protocol::{Snapshot, UserCommand};
 use harena_renderer::{Output, RenderError, Renderer};
 use harena_scene::{Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
-use harena_sound::{Frame, Listener, Loop, MAX_SOUND_BYTES, MAX_SOUNDS, Sample, Sound, SoundId, Source};
+use harena_sound::{
+    Frame, Listener, Loop, MAX_NAME_LENGTH, MAX_SOUND_BYTES, MAX_SOUNDS, Sample, Sound, SoundId, Source,
+};
 use harena_vm::host::{
     AssetError, CgameHost, Checked, Joining, MediaHost, Phase, Progress, ServerCommand, SoundSource,
     Soundscape, UiHost, Violation,
@@ -26,8 +28,6 @@ use crate::settings::Settings;
 
 /// A module that shows its progress as it loads gets a picture at most this often, in milliseconds.
 const PROGRESS_INTERVAL: i32 = 100;
-/// No file has a longer name, in bytes.
-const MAX_SOUND_NAME: usize = 255;
 
 pub(crate) struct Stage {
     pub renderer: Renderer,
@@ -171,7 +171,7 @@ fn missing(common: &mut Common, name: &str) -> AssetError {
 
 fn unusable(common: &mut Common, error: impl ToString) -> AssetError {
     common.warn(error.to_string());
-    AssetError::Unusable(error.to_string())
+    AssetError::Unusable(common.hide_paths(&error.to_string()))
 }
 
 fn violation(error: impl ToString) -> Violation {
@@ -233,10 +233,10 @@ impl MediaHost for Stage {
     }
 
     fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError> {
-        if harena_formats::text::len(name) > MAX_SOUND_NAME {
+        if harena_formats::text::len(name) > MAX_NAME_LENGTH {
             return Err(unusable(
                 common,
-                format_args!("a sound's name is longer than {MAX_SOUND_NAME} bytes"),
+                format_args!("a sound's name is longer than {MAX_NAME_LENGTH} bytes"),
             ));
         }
         if let Some(known) = self.sound.find(name) {

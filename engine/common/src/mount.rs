@@ -61,9 +61,10 @@ impl Common {
         vfs.warnings().iter().map(ToString::to_string).filter(is_news).for_each(|warning| self.warn(warning));
     }
 
-    /// Forgets the cvars of the last game's modules, and makes this game's configs the next to run.
+    /// Forgets the cvars and commands of the last game's modules, and makes this game's configs the next to run.
     pub fn begin_game(&mut self) {
         self.cvars.forget_modules();
+        self.buffer.discard_modules();
         let overrides = self.overrides();
         let again = overrides.iter().map(|(name, value)| saved_command("set", name, value, Operator));
         self.queue_configs(vec![("the command line", again.collect(), Operator)]);

@@ -8,7 +8,7 @@ use harena_console::{Args, CvarFlags, leading_int};
 use harena_formats::info::Info;
 use harena_protocol::{
     Address, ClientEnd, Configstrings, Dialect, MAX_COMMAND_BYTES, MAX_RELIABLE_COMMANDS, OutOfBand, Packet,
-    ServerEvent, UserCommand, is_out_of_band, parse_configstring_command,
+    ServerEvent, SnapshotFlags, UserCommand, is_out_of_band, parse_configstring_command,
 };
 use harena_vfs::ListedPak;
 
@@ -37,6 +37,8 @@ pub(crate) struct Link {
     pub recording: Option<Recording>,
     /// The newest systeminfo, until it is acted on.
     pub systeminfo: Option<String>,
+    /// Whether the server will never send the gamestate that follows the downloads.
+    pub is_stuck: bool,
     end: ClientEnd,
     server_id: i32,
     userinfo_version: u64,
@@ -66,6 +68,7 @@ impl Link {
             downloads: Downloads::new(ticket),
             recording: None,
             systeminfo: None,
+            is_stuck: false,
             end,
             server_id: 0,
             userinfo_version,
@@ -208,7 +211,10 @@ impl Link {
             }
             Some(OutOfBand::Print(text)) => {
                 common.print(&text);
-                text.trim().clone_into(&mut self.message);
+                // Several lines are the output of `rcon`.
+                if !text.trim().contains('\n') {
+                    text.trim().clone_into(&mut self.message);
+                }
             }
             _ => {}
         }
@@ -233,7 +239,10 @@ impl Link {
                 let is_done = self.downloads.receive(common, &mut self.end, now, part)?;
                 self.after_downloads(common, is_done);
             }
-            ServerEvent::Snapshot(_) => {}
+            // ioquake3's `map_restart` puts even a client that is downloading into the match.
+            ServerEvent::Snapshot(snapshot) => {
+                self.is_stuck |= self.awaits_gamestate && !snapshot.flags.contains(SnapshotFlags::NOT_ACTIVE);
+            }
         }
         Ok(())
     }

@@ -1,0 +1,149 @@
+//! A server's mod: fetched, run in the sandbox, and gone without a trace in the player's own game.
+
+use std::fs;
+
+use harena_console::{ModuleKind, Rights};
+use harena_vm::host::Phase;
+
+use super::{SERVER, Wire, pak};
+use crate::arena::Arena;
+use crate::desk::Desk;
+use crate::home::Home;
+use crate::{mods, pictures};
+
+const CGAME: Rights = Rights::Module(ModuleKind::Cgame);
+/// What the mod's cgame fills the screen with.
+const GREEN: [u8; 3] = [0, 255, 0];
+
+/// A server whose folder `game` has a pak with this cgame, and a player who has settings of their own.
+fn offering(game: &str, cgame: &[u8]) -> Wire {
+    let files =
+        [("vm/cgame.wasm", cgame), ("default.cfg", b"unbindall; bind m mod_menu; seta mod_default 1")];
+    let home = Home::default().with(&format!("{game}/zz.pk3"), pak(&files));
+    let arguments =
+        format!("+set sv_pure 1 +set sv_allowDownload 1 +set sv_dlRate 0 +set fs_game {game} +map oa_dm1");
+    let mut wire = Wire::new(Arena::start(home, &arguments), Home::default(), "");
+    wire.operate("name Ana; bind x \"echo mine\"; seta own 1; set unsaved 2");
+    wire
+}
+
+/// Every saved cvar and bind.
+fn settings(desk: &mut Desk) -> String {
+    desk.operate("writeconfig now");
+    fs::read_to_string(desk.engine.common.vfs.writable_dir().join("now.cfg")).unwrap()
+}
+
+#[test]
+fn a_mod_is_fetched_and_run_and_what_it_sets_stays_with_it() {
+    for game in ["green", "baseoa"] {
+        let mut wire = offering(game, &mods::component("unruly_cgame"));
+        let own = settings(&mut wire.desk);
+        let own_file = fs::read(wire.desk.home.path("baseoa/q3config.cfg")).unwrap();
+
+        wire.join();
+        assert_eq!(wire.desk.picture()[(9, 9)].0, GREEN, "{}", wire.consoles());
+        assert!(settings(&mut wire.desk).contains("bind x \"echo mine\"") && wire.desk.cvar("name") == "Ana");
+        assert!(wire.desk.engine.common.vfs.writable_dir().starts_with(wire.desk.home.path("downloads")));
+
+        let common = &mut wire.desk.engine.common;
+        common.queue(
+            "name Mod; seta own 3; seta planted 4; setu unsaved 5; bind x quit; unbind w; screenshot",
+            CGAME,
+        );
+        common.queue("wait 20; seta late 6; bind y late", CGAME);
+        wire.run_for(100);
+        // This is all that a kill would leave.
+        assert_eq!(fs::read(wire.desk.home.path("baseoa/q3config.cfg")).unwrap(), own_file);
+        assert_eq!(fs::read_dir(wire.desk.home.path("baseoa/screenshots")).unwrap().count(), 0);
+        assert!(!wire.desk.home.path("green").exists());
+
+        wire.operate("disconnect");
+        wire.run_for(5000);
+        assert_eq!(settings(&mut wire.desk), own);
+        assert_eq!(
+            ["unsaved", "planted", "late", "fs_game"].map(|name| wire.desk.cvar(name)),
+            ["2", "", "", ""]
+        );
+
+        wire.join();
+        assert_eq!(["name", "planted", "mod_default"].map(|name| wire.desk.cvar(name)), ["Mod", "4", "1"]);
+
+        let mut desk = Desk::start(wire.desk.quit(), "+set r_picmip 4 +map oa_dm1");
+        desk.wait_for(Phase::Playing);
+        assert!(desk.cvar("name") == "Ana" && !desk.console().contains("cgame.wasm"), "{}", desk.console());
+    }
+}
+
+#[test]
+fn an_installed_mod_is_entered_and_left_with_the_server() {
+    let content = pak(&[("osp.txt", b"x")]);
+    let server = Arena::start(Home::default().with("osp/a.pk3", &content), "+set fs_game osp +map oa_dm1");
+    let home = Home::default()
+        .with("osp/a.pk3", &content)
+        .with("osp/autoexec.cfg", format!("name Pro; connect {SERVER}"));
+    let mut wire = Wire::new(server, home, "");
+
+    wire.join();
+    assert_eq!(["fs_game", "name"].map(|name| wire.desk.cvar(name)), ["osp", "Pro"]);
+    assert_eq!(wire.desk.engine.common.vfs.writable_dir(), wire.desk.home.path("osp"));
+
+    wire.operate("disconnect");
+    assert_eq!(["fs_game", "name"].map(|name| wire.desk.cvar(name)), ["", "Player"]);
+}
+
+#[test]
+fn a_server_cannot_name_a_folder_that_is_no_games() {
+    let mut wire = Wire::new(Arena::start(Home::default(), "+map oa_dm1"), Home::default(), "");
+    for name in ["../outside", "downloads", "policy.toml"] {
+        wire.arena.host.common.cvars.force("fs_game", name, Rights::Operator).unwrap();
+        wire.run_for(5000);
+        assert!(
+            wire.fail_to_join().contains("is not a name that a mod's folder may have"),
+            "{}",
+            wire.consoles()
+        );
+    }
+}
+
+#[test]
+fn a_mod_that_cannot_run_or_be_had_gives_the_reason_in_the_players_own_menu() {
+    let cgame = mods::component("unruly_cgame");
+    for (cgame, file, contents, cause) in [
+        (&cgame[..100], "baseoa/autoexec.cfg", "", "cannot be loaded"),
+        (&cgame, "policy.toml", "pinned_only = true", "the policy does not pin"),
+        (&cgame, "baseoa/autoexec.cfg", "set cgame_at_frame panic", "a planted panic"),
+        (
+            &cgame,
+            "baseoa/autoexec.cfg",
+            "cl_allowDownload 0",
+            "uses green/zz.pk3, and cl_allowDownload forbids",
+        ),
+    ] {
+        let mut wire = Wire::new(offering("green", cgame).arena, Home::default().with(file, contents), "");
+        let menu = wire.desk.picture();
+
+        wire.fail_to_join();
+        wire.run_for(100);
+
+        assert!(wire.desk.console().contains(cause), "{}", wire.consoles());
+        assert!(
+            wire.desk.cvar("fs_game").is_empty() && pictures::difference(&menu, &wire.desk.picture()) > 0.02
+        );
+    }
+}
+
+#[test]
+fn a_demo_of_a_downloaded_mod_lies_with_the_players_own_and_plays_in_that_mod() {
+    let mut wire = offering("green", &mods::component("unruly_cgame"));
+    wire.join();
+    wire.operate("record green");
+    wire.run_for(2000);
+    wire.operate("disconnect");
+    assert!(wire.desk.home.path("baseoa/demos/green.dm_71").exists());
+
+    wire.operate("demo green");
+    wire.wait_for(Phase::Playing);
+    assert_eq!(wire.desk.picture()[(9, 9)].0, GREEN);
+    wire.wait_for(Phase::Disconnected);
+    assert!(wire.desk.engine.common.vfs.places().all(|place| !place.is_download));
+}
