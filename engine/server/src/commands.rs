@@ -128,7 +128,10 @@ fn map(server: &mut Server, common: &mut Shared, Command { args, rights }: &Comm
             clients::dismiss(server, common, "was kicked", |_, slot| slot.is_bot());
         }
     }
-    let start = Start { cheats: Some(variant.contains("dev")), by_operator: common.buffer.origin() == Rights::Operator };
+    let start = Start {
+        cheats: Some(variant.contains("dev")),
+        by_operator: common.buffer.origin() == Rights::Operator,
+    };
     server.load_map(common, name, start);
     server.ration_starts(common);
 }
@@ -139,7 +142,10 @@ fn map_restart(server: &mut Server, common: &mut Shared, Command { args, rights 
     let warms_up = common.cvars.get("g_doWarmup", *rights).is_some_and(|cvar| cvar.bool());
     match &mut server.running {
         Some(running) if running.game.is_gone() => {
-            server.reload_map(common, Start { cheats: None, by_operator: common.buffer.origin() == Rights::Operator });
+            server.reload_map(
+                common,
+                Start { cheats: None, by_operator: common.buffer.origin() == Rights::Operator },
+            );
         }
         Some(running) if seconds > 0 && !warms_up => {
             let due = running.time.saturating_add(seconds.saturating_mul(1000));

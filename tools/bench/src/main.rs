@@ -2,8 +2,13 @@
 //!
 //! Everything runs through the real sandbox with its limits on. Each figure is the median of several rounds.
 //! Each argument is a game module, such as a QVM, whose start is timed as well.
+//!
+//! `harena-bench crowd [SECONDS]` instead runs a full server under a flood, and fails if a frame is late.
+
+mod crowd;
 
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
@@ -19,13 +24,28 @@ const ROUNDS: usize = 5;
 const SCREEN: UVec2 = UVec2::new(640, 360);
 const ENDLESS: &str = "+set fraglimit 0 +set timelimit 0 +set sv_maxclients 64";
 
-fn main() {
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments.first().is_none_or(|first| first != "crowd") {
+        costs(&arguments);
+        return ExitCode::SUCCESS;
+    }
+    match arguments.get(1).map_or(Some(600), |seconds| seconds.to_str()?.parse().ok()) {
+        Some(seconds @ 1..) => ExitCode::from(u8::from(!crowd::run(seconds))),
+        _ => {
+            eprintln!("usage: harena-bench crowd [SECONDS]");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn costs(modules: &[std::ffi::OsString]) {
     println!("On {MAP}; the median of {ROUNDS} rounds.");
     boundary();
     server_frames();
     client_frames();
     loading();
-    std::env::args_os().skip(1).for_each(|file| starting(Path::new(&file)));
+    modules.iter().for_each(|file| starting(Path::new(file)));
 }
 
 fn boundary() {
