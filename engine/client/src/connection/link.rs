@@ -204,8 +204,9 @@ impl Link {
         now: Duration,
         packet: &[u8],
     ) -> Result<(), String> {
-        match OutOfBand::is_connect(packet).then_some(None).unwrap_or_else(|| OutOfBand::decode(packet).ok())
-        {
+        // A request to connect is costly to decode, and no client's business.
+        let message = if OutOfBand::is_connect(packet) { None } else { OutOfBand::decode(packet).ok() };
+        match message {
             Some(OutOfBand::Disconnect) if now > self.heard_at + SUSPICIOUS_SILENCE => {
                 return Err("Disconnected: the server no longer knows this client.".to_owned());
             }
