@@ -92,7 +92,11 @@ fn scripts(input: &mut Input) {
         }
     }
     RIGHTS.into_iter().for_each(|rights| buffer.discard(rights));
-    assert!(buffer.is_empty() && buffer.module_text().0 == 0);
+    // Only text of the operator's that has begun outlasts whoever called it.
+    let mut pass = buffer.begin_pass();
+    let left = Vec::from_iter(std::iter::from_fn(|| buffer.next(&mut pass)));
+    assert!(left.iter().all(|command| operators.contains(&command.args)));
+    assert!(left.len() > COMMANDS || (buffer.is_empty() && buffer.module_text().0 == 0));
 }
 
 /// Everybody but the operator works on the cvars, and cannot touch those that are kept from them.
