@@ -10,6 +10,9 @@ use harena_vm::{Lendable, Runtime};
 
 use crate::{NetSettings, process};
 
+/// The client has a command of this name too, which adds the key bindings.
+const WRITE_CONFIG: &str = "writeconfig";
+
 /// A dedicated server. It reads no clock, so tests run it in simulated time.
 pub struct Host {
     /// Its cvars, commands, files and console.
@@ -24,6 +27,7 @@ impl Host {
     pub fn new(mut common: Common, runtime: Arc<Runtime>, seed: u64) -> Self {
         let server = Server::new(&mut common, runtime, seed);
         let net_settings = NetSettings::declare(&mut common);
+        common.commands.declare(WRITE_CONFIG, "Save the settings in a config file");
         process::run_configs(&mut common, |_, _| false);
         Self { common: Lendable::new(common), server, net_settings }
     }
@@ -76,10 +80,23 @@ impl Host {
         let known = common.execute(command)
             || server.execute(common, command)
             || net_settings.execute(common, command)
+            || write_config(common, command)
             || common.execute_cvar(command)
             || server.offer_to_game(common, command);
         if !known {
             process::unknown(common, command);
         }
     }
+}
+
+/// Runs `command` if it is [`WRITE_CONFIG`], and returns whether it is.
+fn write_config(common: &mut Common, Command { args, .. }: &Command) -> bool {
+    if !args.name().eq_ignore_ascii_case(WRITE_CONFIG) {
+        return false;
+    } else if args.len() != 2 {
+        common.println(format_args!("usage: {WRITE_CONFIG} FILE"));
+    } else if let Err(error) = common.write_config(args.get(1), "") {
+        common.warn(error);
+    }
+    true
 }

@@ -65,3 +65,14 @@ fn the_info_strings_are_listed_and_one_that_overflows_names_its_limit() {
 
     assert!(arena.console().contains("the serverinfo holds 1023 bytes, so it lacks zz_rules"));
 }
+
+#[test]
+fn the_operator_can_save_the_settings_as_a_config_and_as_nothing_else() {
+    let mut arena = with_bare_game("+set sv_hostname Home");
+
+    assert!(output(&mut arena, "writeconfig mine; writeconfig mine.txt").contains("must end in .cfg"));
+
+    assert!(
+        std::fs::read_to_string(arena.home.path("baseoa/mine.cfg")).unwrap().contains("sv_hostname \"Home\"")
+    );
+}
