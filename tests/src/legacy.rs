@@ -12,13 +12,13 @@ use std::sync::LazyLock;
 use crate::home;
 
 /// One of OpenArena 0.8.8's own modules, `qagame`, `cgame` or `ui`, built from its C source.
-fn openarena(name: &str) -> Vec<u8> {
+pub(crate) fn openarena(name: &str) -> Vec<u8> {
     static BUILT: LazyLock<PathBuf> = LazyLock::new(|| build(&fetched("openarena-source"), "openarena"));
     module(&BUILT, name)
 }
 
 /// A module of one of the C mods in `tests/mods`.
-fn c_mod(folder: &str, name: &str) -> Vec<u8> {
+pub(crate) fn c_mod(folder: &str, name: &str) -> Vec<u8> {
     module(&build(&Path::new(env!("CARGO_MANIFEST_DIR")).join("mods").join(folder), folder), name)
 }
 

@@ -1,0 +1,130 @@
+//! A game that does what `game_do` tells it to, with bare syscalls.
+
+#![no_main]
+
+mod dice;
+mod script;
+mod wild;
+
+use harena_sdk::bindings::game::exports::harena::engine::game_events::Guest;
+use harena_sdk::bindings::game::harena::engine::{level, server};
+
+use self::dice::{Dice, Text};
+use self::wild::{any, calls, geometry, list, records, rolls, state};
+
+const WORLD: &str = "game";
+
+struct Puppet;
+
+impl Guest for Puppet {
+    fn init(_: i32, _: u32, _: bool) {
+        script::at("init");
+    }
+
+    fn shutdown(_: bool) {
+        script::at("shutdown");
+    }
+
+    fn run_frame(_: i32) {
+        script::at("frame");
+    }
+
+    fn client_connect(_: u8, _: bool, _: bool) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn client_begin(_: u8, _: state::UserCommand) {}
+
+    fn client_userinfo_changed(_: u8) {}
+
+    fn client_disconnect(_: u8) {}
+
+    /// Pastes a player's word into console text, as a game does with a vote.
+    fn client_command(_: u8, words: Vec<String>) {
+        script::commands::run(&format!("set vote {}", words.get(1).map_or("", String::as_str))).ok();
+    }
+
+    fn client_think(_: u8, _: Vec<state::UserCommand>) {}
+
+    fn console_command(words: Vec<String>) -> bool {
+        script::console_command(&words)
+    }
+}
+
+harena_sdk::bindings::game::export_game_world!(Puppet with_types_in harena_sdk::bindings::game);
+
+rolls! {
+    server::Audience => |dice| {
+        let client = any(dice);
+        dice.pick(&[Self::Nobody, Self::Nearby, Self::Everybody, Self::Only(client), Self::Except(client)])
+    },
+}
+
+records! {
+    server::EntityUpdate { state audience }
+    server::PlayerUpdate { client state }
+    level::Body { origin angles shape contents owner }
+    level::BodyUpdate { entity body }
+}
+
+fn call(name: &str, dice: &mut Dice) -> bool {
+    calls!(name, {
+        "server.publish" => server::publish(&list(dice), &list(dice)),
+        "server.configstring" => server::configstring(any(dice)),
+        "server.set-configstring" => server::set_configstring(any(dice), &dice.text(Text::Info)),
+        "server.userinfo" => server::userinfo(any(dice)),
+        "server.set-userinfo" => server::set_userinfo(any(dice), &dice.text(Text::Info)),
+        "server.ping" => server::ping(any(dice)),
+        "server.send-command" => server::send_command(any(dice), &dice.text(Text::Word)),
+        "server.drop-client" => server::drop_client(any(dice), &dice.text(Text::Word)),
+        "server.add-bot" => server::add_bot(),
+        "level.map-entities" => level::map_entities(),
+        "level.inline-model-bounds" => level::inline_model_bounds(any(dice)),
+        "level.link" => level::link(&list(dice)),
+        "level.cast" => level::cast(any(dice), any(dice)),
+        "level.contents-at" => level::contents_at(any(dice), any(dice)),
+        "level.entities-in-box" => level::entities_in_box(any(dice)),
+        "level.touches" => level::touches(any(dice), any(dice)),
+        "level.in-pvs" => level::in_pvs(any(dice), any(dice)),
+        "level.set-area-portal" => level::set_area_portal(any(dice), any(dice)),
+    })
+}
+
+fn obey(verb: &str, word: &str) -> Option<String> {
+    match verb {
+        "send" => server::send_command(None, word),
+        "userinfo" => return Some(script::verdict(server::set_userinfo(0, word))),
+        "show" => show(word.parse().expect("an entity")),
+        "breach" if breach(word) => return Some("survived".to_owned()),
+        _ => return None,
+    }
+    Some("yes".to_owned())
+}
+
+fn speck(entity: u16, x: f32, shape: geometry::Shape) -> level::BodyUpdate {
+    let origin = geometry::Vec3 { x, y: 0.0, z: 0.0 };
+    level::BodyUpdate {
+        entity,
+        body: Some(level::Body { origin, angles: origin, shape, contents: 0, owner: None }),
+    }
+}
+
+/// Sends an entity to everybody.
+fn show(number: u16) {
+    level::link(&[speck(number, 0.0, geometry::Shape::Inline(1))]);
+    let state = state::EntityState { number, ..any(&mut Dice::new(0)) };
+    server::publish(&[server::EntityUpdate { state, audience: server::Audience::Everybody }], &[]);
+}
+
+fn breach(name: &str) -> bool {
+    let door = geometry::Shape::Inline(1);
+    calls!(name, {
+        "client" => server::userinfo(200),
+        "configstring" => server::configstring(1024),
+        "entity" => level::link(&[speck(1024, 0.0, door)]),
+        "inline" => level::link(&[speck(1, 0.0, geometry::Shape::Inline(9))]),
+        "link" => level::link(&[speck(1, f32::NAN, door)]),
+        "links" => level::link(&vec![speck(1, 0.0, door); 4097]),
+        "point" => level::contents_at(geometry::Vec3 { x: f32::INFINITY, y: 0.0, z: 0.0 }, None),
+    })
+}

@@ -1,0 +1,199 @@
+//! What each legacy trap takes, and wild words for the C puppet to pass to it.
+
+use std::ops::RangeInclusive;
+
+use harena_console::ModuleKind;
+
+use super::dice::{Dice, Text};
+
+/// Numbers, and what each argument is for.
+type Signatures = &'static [(RangeInclusive<i32>, &'static str)];
+
+/// The bot library's arguments are of every kind.
+const ANY: &str = "any any any any any any any any";
+
+#[rustfmt::skip]
+const GAME: Signatures = &[
+    (0..=0, "word"), (1..=1, "word fail"), (2..=2, ""), (3..=3, "copy cvar word flags"), (4..=4, "copy"),
+    (5..=5, "cvar word"), (6..=6, "cvar"), (7..=7, "cvar out size"), (8..=8, ""), (9..=9, "few out size"),
+    (10..=10, "file out few"), (11..=12, "out size handle"), (13..=13, "handle"), (14..=14, "few command"),
+    (15..=15, "arena size stride players stride"), (16..=17, "few word"), (18..=18, "few info"),
+    (19..=20, "few out size"), (21..=21, "few info"), (22..=22, "out size"), (23..=23, "body door"),
+    (24..=24, "out vector vector vector vector few mask"), (25..=25, "vector few"), (26..=27, "vector vector"),
+    (28..=28, "body few"), (29..=29, "few few"), (30..=31, "body"), (32..=32, "vector vector out size"),
+    (33..=33, "vector vector body"), (34..=34, ""), (35..=35, "few"), (36..=36, "few out"), (37..=37, "out size"),
+    (38..=38, "folder extension out size"), (39..=40, "few few floats"), (41..=41, "out"), (42..=42, "vector"),
+    (43..=43, "out vector vector vector vector few mask"), (44..=44, "vector vector body"),
+    (45..=45, "handle size few"), (103..=106, "float float"), (107..=107, "floats floats out"),
+    (108..=108, "vector out out out"), (109..=109, "out vector"), (110..=111, "float"), (112..=113, "word float"),
+    (200..=211, ANY), (300..=318, ANY), (400..=423, ANY), (500..=581, ANY),
+];
+
+#[rustfmt::skip]
+const CGAME: Signatures = &[
+    (0..=0, "word"), (1..=1, "word fail"), (2..=2, ""), (3..=3, "copy cvar word flags"), (4..=4, "copy"),
+    (5..=5, "cvar word"), (6..=6, "cvar out size"), (7..=7, ""), (8..=8, "few out size"), (9..=9, "out size"),
+    (10..=10, "file out few"), (11..=12, "out size handle"), (13..=13, "handle"), (14..=14, "command"),
+    (15..=16, "word"), (17..=17, ""), (18..=18, "file"), (19..=19, ""), (20..=20, "shape"),
+    (22..=22, "vector vector"), (23..=24, "vector shape vector vector"),
+    (25..=26, "out vector vector vector vector shape mask vector vector"),
+    (27..=27, "few floats vector size out few out"), (28..=28, "vector few few handle"), (29..=29, "handle few"),
+    (30..=30, "few"), (31..=31, "few vector vector handle"), (32..=32, "few vector"),
+    (33..=33, "few vector floats few"), (34..=35, "sound sound"), (36..=36, "file"), (37..=37, "model"),
+    (38..=38, "skin"), (39..=39, "shader"), (40..=40, ""), (41..=41, "drawable"), (42..=42, "handle corners floats"),
+    (43..=43, "vector float float float float"), (44..=44, "view"), (45..=45, "floats"),
+    (46..=46, "float float float float float float float float handle"), (47..=47, "handle out out"),
+    (48..=48, "out handle few few float tag"), (49..=51, "out out"), (52..=53, "few out"), (54..=54, ""),
+    (55..=55, "few out"), (56..=56, "few float"), (57..=57, "shader"), (58..=58, ""), (59..=59, "file few out"),
+    (60..=62, "key"), (63..=64, "word"), (65..=65, "file"), (66..=68, "handle out out"), (69..=69, ""),
+    (70..=70, "out"), (71..=71, "vector"), (72..=72, "word"), (73..=73, "vector out out out"),
+    (74..=74, "file few few size size few"), (75..=78, "handle few few size size"), (79..=79, "shader shader word"),
+    (80..=80, "few vector vector handle"), (81..=81, "few"), (82..=82, "vector vector"),
+    (83..=84, "out vector vector vector vector shape mask vector vector"),
+    (85..=85, "vector float float float float"), (86..=86, "out size"), (87..=87, "handle corners floats few"),
+    (88..=88, "vector vector"), (89..=89, "handle size few"), (103..=108, "float float"),
+    (109..=110, "word float"), (111..=111, "float"),
+];
+
+#[rustfmt::skip]
+const UI: Signatures = &[
+    (0..=0, "word fail"), (1..=1, "word"), (2..=2, ""), (3..=3, "cvar word"), (4..=4, "cvar"),
+    (5..=5, "cvar out size"), (6..=6, "cvar float"), (7..=7, "cvar"), (8..=8, "cvar word flags"),
+    (9..=9, "flags out size"), (10..=10, ""), (11..=11, "few out size"), (12..=12, "few command"),
+    (13..=13, "file out few"), (14..=15, "out size handle"), (16..=16, "handle"),
+    (17..=17, "folder extension out size"), (18..=18, "model"), (19..=19, "skin"), (20..=20, "shader"),
+    (21..=21, ""), (22..=22, "drawable"), (23..=23, "handle corners floats"),
+    (24..=24, "vector float float float float"), (25..=25, "view"), (26..=26, "floats"),
+    (27..=27, "float float float float float float float float handle"), (28..=28, ""),
+    (29..=29, "out handle few few float tag"), (31..=31, "sound"), (32..=32, "handle few"),
+    (33..=34, "key out size"), (35..=35, "key command"), (36..=41, "key"), (42..=44, "out size"),
+    (45..=45, "few out size"), (46..=47, "few"), (48..=49, "few out size out"), (50..=50, "copy cvar word flags"),
+    (51..=51, "copy"), (52..=52, ""), (53..=53, "out size"), (54..=54, "word"), (55..=55, "file few out"),
+    (56..=56, "handle out out"), (57..=58, "file"), (59..=61, "handle out out"), (62..=63, "sound sound"),
+    (64..=64, "out"), (65..=65, "list"), (66..=67, "list few out size"), (68..=72, "list few few"),
+    (73..=73, "list word address"), (74..=74, "list address"), (75..=75, "file few few size size few"),
+    (76..=79, "handle few few size size"), (80..=80, "shader shader word"), (81..=81, "word word"),
+    (82..=82, "address out size"), (83..=85, "list few few few few"), (86..=86, "handle size few"),
+    (87..=87, "few"), (103..=108, "float float"),
+];
+
+const MEMORY: Signatures = &[(100..=100, "out few size"), (101..=102, "out word size")];
+
+// Places in the puppet's arena.
+const ENTITY_SIZE: i32 = 516;
+const PLAYERS: i32 = 1024 * ENTITY_SIZE;
+const CVAR_COPY: i32 = 600_000;
+/// Each argument has this much room, from here on.
+const ROOM: i32 = 128 << 10;
+const ARGUMENTS: i32 = 5 * ROOM;
+
+/// Each trap of a world, as its number and its signature.
+pub fn all(kind: ModuleKind) -> Vec<String> {
+    signatures(kind)
+        .flat_map(|(numbers, signature)| numbers.map(move |number| format!("{number} {signature}")))
+        .collect()
+}
+
+/// The numbers that are taken to mean nothing, to well past the last that does.
+pub fn unknown(kind: ModuleKind) -> Vec<i32> {
+    let last = signatures(kind).map(|(numbers, _)| *numbers.end()).max().unwrap();
+    (-1..last + 10).filter(|number| !signatures(kind).any(|(numbers, _)| numbers.contains(number))).collect()
+}
+
+/// The puppet's order to call one of [`all`].
+pub fn order(trap: &str, dice: &mut Dice) -> String {
+    let (number, signature) = trap.split_once(' ').unwrap();
+    let words =
+        (0..).zip(signature.split_whitespace()).map(|(at, role)| argument(role, ARGUMENTS + at * ROOM, dice));
+    format!("trap {number} {}", words.collect::<Vec<_>>().join(" "))
+}
+
+fn signatures(kind: ModuleKind) -> impl Iterator<Item = (RangeInclusive<i32>, &'static str)> {
+    [GAME, CGAME, UI][kind as usize].iter().chain(MEMORY).cloned()
+}
+
+fn argument(role: &str, place: i32, dice: &mut Dice) -> String {
+    let number = match role {
+        "any" => return argument(dice.pick(&["few", "out", "word", "vector", "float"]), place, dice),
+        "fail" => 0,
+        "few" => dice.integer(0, 3),
+        "list" => dice.integer(0, 4),
+        "shape" => dice.integer(0, 2),
+        "handle" => dice.integer(1, 2),
+        "corners" => dice.integer(3, 3),
+        "key" => dice.integer(0, 256),
+        "flags" => dice.integer(0, 1 << 16),
+        "size" => dice.integer(1, 1024),
+        "stride" => dice.integer(ENTITY_SIZE, 1),
+        "mask" => dice.pick(&[0, 1, -1, -1]),
+        "float" => float(dice),
+        // Most wild pointers end the module, and the call with it, so they are rarer than wild numbers.
+        _ if dice.is_wild() && dice.below(3) == 0 => {
+            return dice.pick(&["0", "-1", "-2147483648", "2147483647", "$0", "$1", "$11"]).to_owned();
+        }
+        _ => return pointer(role, place, dice),
+    };
+    number.to_string()
+}
+
+fn pointer(role: &str, place: i32, dice: &mut Dice) -> String {
+    let (place, words) = match role {
+        "out" => (place, Vec::new()),
+        "arena" => (0, Vec::new()),
+        "players" => (PLAYERS, shaped("iiiiiffffff", 11, dice)),
+        "copy" => (CVAR_COPY, if dice.is_wild() { shaped("ii", 1, dice) } else { Vec::new() }),
+        "vector" => (place, shaped("fff", 1, dice)),
+        "floats" => (place, shaped("f", 64, dice)),
+        "drawable" => (place, shaped("kbhfffffffffffffifffifffifihhbfffff", 1, dice)),
+        "view" => (place, view(dice)),
+        "body" => {
+            let entity = dice.below(8) as i32;
+            let state = [vec![dice.integer(entity, 1)], shaped("i", 103, dice)].concat();
+            (entity * ENTITY_SIZE, [state, shaped("iibiiffffffbffffffffffffi", 1, dice)].concat())
+        }
+        "door" => return format!("@{place}:*{}", dice.integer(0, 2)),
+        _ => return format!("@{place}:{}", escaped(dice.text(text(role)).chars().map(|it| it as u8))),
+    };
+    match words.is_empty() {
+        true => format!("@{place}"),
+        false => format!("@{place}:{}", escaped(words.into_iter().flat_map(i32::to_le_bytes))),
+    }
+}
+
+/// A struct, so many `times` over: `f` is a float, `i` 0 or 1, `h` a handle, `k` a kind and `b` any bits.
+fn shaped(fields: &str, times: usize, dice: &mut Dice) -> Vec<i32> {
+    let word = |field| match field {
+        'f' => float(dice),
+        'h' => dice.integer(1, 2),
+        'k' => dice.pick(&[0, 0, 0, 1, 2, 3, 4, 5, 6, 7]),
+        'b' => dice.below(u32::MAX).cast_signed(),
+        _ => dice.integer(0, 2),
+    };
+    fields.repeat(times).chars().map(word).collect()
+}
+
+/// One that shows something more often than not.
+fn view(dice: &mut Dice) -> Vec<i32> {
+    let mut words = shaped("iiiiffffffffffffffbibbbbbbbb", 1, dice);
+    if !dice.is_wild() {
+        let eye = [-100.0f32, 60.0, 60.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
+        words[2..4].copy_from_slice(&[64, 48]);
+        words[6..18].copy_from_slice(&eye.map(|part| part.to_bits().cast_signed()));
+    }
+    words
+}
+
+fn float(dice: &mut Dice) -> i32 {
+    dice.float().to_bits().cast_signed()
+}
+
+fn text(role: &str) -> Text {
+    use Text::*;
+    let kinds =
+        [Cvar, Word, Command, File, Folder, Extension, Model, Skin, Shader, Sound, Tag, Info, Address];
+    kinds.into_iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(role)).expect(role)
+}
+
+fn escaped(bytes: impl Iterator<Item = u8>) -> String {
+    bytes.map(|byte| format!("%{byte:02X}")).collect()
+}
