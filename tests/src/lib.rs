@@ -8,11 +8,17 @@ pub mod home;
 pub mod mods;
 
 #[cfg(test)]
+mod browser;
+#[cfg(test)]
 mod client;
 #[cfg(test)]
 mod legacy;
 #[cfg(test)]
 mod maps;
+#[cfg(test)]
+mod online;
+#[cfg(test)]
+mod peers;
 #[cfg(test)]
 mod pictures;
 #[cfg(test)]

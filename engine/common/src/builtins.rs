@@ -106,8 +106,8 @@ const BUILTINS: &[Builtin] = &[
         name: "wait",
         usage: "[count]",
         help: "Hold back the commands that follow; a client counts two a frame",
-        run: |common, Command { args, rights }| {
-            common.buffer.wait_for(*rights, if args.len() == 2 { leading_int(args.get(1)) } else { 1 });
+        run: |common, Command { args, .. }| {
+            common.buffer.wait(if args.len() == 2 { leading_int(args.get(1)) } else { 1 });
         },
     },
     Builtin {

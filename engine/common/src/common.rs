@@ -3,18 +3,17 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use harena_console::{
-    Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights,
-};
+use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights};
 use harena_formats::info::Info;
 use harena_formats::text;
-use harena_vfs::Vfs;
+use harena_vfs::{Vfs, path_text};
 use jiff::{SignedDuration, Zoned};
 
 use crate::Log;
 use crate::command_line::CommandLine;
 use crate::mod_files::Disk;
 use crate::requests::Requests;
+use crate::settings::Saves;
 use crate::standing::Standings;
 
 /// The longest frame of a local match, in milliseconds, so that a hitch throws nobody off a ledge.
@@ -83,6 +82,7 @@ pub struct Common {
     pub(crate) quit_requested: bool,
     /// The version of the saved cvars that is on disk, or `None` until start-up has finished.
     pub(crate) saved_version: Option<u64>,
+    pub(crate) saves: Saves,
 }
 
 pub(crate) struct CommonCvars {
@@ -140,6 +140,21 @@ impl Common {
                 None => self.log.write(text, now),
             }
         }
+    }
+
+    /// `text` with each path in the home or the install made relative, so that a module may be shown it.
+    pub fn hide_paths(&self, text: &str) -> String {
+        let mut roots =
+            [&self.vfs.roots().home, &self.vfs.roots().install].map(|root| path_text(&root.join("")));
+        // One may lie inside the other.
+        roots.sort_by_key(|root| std::cmp::Reverse(root.len()));
+        roots.iter().filter(|root| root.len() > 1).fold(text.to_owned(), |text, root| text.replace(root, ""))
+    }
+
+    /// Prints past any module's budget, and to the console even during a capture.
+    pub(crate) fn print_for_the_record(&mut self, text: &str) {
+        self.log.write(text, self.now());
+        self.captured.iter_mut().for_each(|captured| captured.push_str(text));
     }
 
     /// Keeps what is printed from the console, for [`Self::end_capture`] to return.
@@ -211,10 +226,6 @@ impl Common {
         let command = if self.quit_requested { None } else { self.buffer.next(pass) };
         self.command_began = command.as_ref().map(|_| now);
         self.passes += u64::from(command.is_none());
-        self.set_speaker(match command {
-            Some(Command { rights: Rights::Module(kind), .. }) => Some(kind),
-            _ => None,
-        });
         command
     }
 

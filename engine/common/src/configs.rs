@@ -30,7 +30,9 @@ impl Common {
             }
         }
         for (name, text, rights) in configs.into_iter().chain(last).rev() {
-            self.run_next(name, &text, rights);
+            self.buffer
+                .insert_own_file(&text, rights)
+                .unwrap_or_else(|error| self.warn(format_args!("{name}: {error}")));
         }
     }
 
@@ -46,15 +48,11 @@ impl Common {
                 if announce {
                     self.println(format_args!("execing {name}"));
                 }
-                self.run_next(&name, &text, rights);
+                self.buffer
+                    .insert_file(&text, rights)
+                    .unwrap_or_else(|error| self.warn(format_args!("{name}: {error}")));
             }
             Err(error) => self.warn(format_args!("couldn't exec {error}")),
-        }
-    }
-
-    fn run_next(&mut self, name: &str, text: &str, rights: Rights) {
-        if let Err(error) = self.buffer.insert_file(text, rights) {
-            self.warn(format_args!("{name}: {error}"));
         }
     }
 
@@ -73,7 +71,9 @@ impl Common {
     fn is_a_mods(&mut self, name: &str) -> bool {
         let Some(Located { place, .. }) = self.vfs.locate_first(&[name]) else { return false };
         if place.kind == PlaceKind::Folder && mod_files::is_written_by_module(&place.path, name) {
-            self.remark(format!("a module wrote {name}, so it runs with a module's rights while {LEDGER} lists it"));
+            self.remark(format!(
+                "a module wrote {name}, so it runs with a module's rights while {LEDGER} lists it"
+            ));
             return true;
         }
         !place.is_stock && (place.kind != PlaceKind::Folder || name == "default.cfg")

@@ -23,6 +23,8 @@ pub struct Licence {
     pub granted: Permissions,
     pub(crate) digest: Option<Digest>,
     pub(crate) is_download: bool,
+    /// Whether it is the base game's, standing in for one that the mod lacks.
+    pub(crate) is_borrowed: bool,
 }
 
 /// What the engine calls a module's file in `vm/`, without the extension.
@@ -42,7 +44,8 @@ pub fn digest(bytes: &[u8]) -> Digest {
 impl Common {
     /// The first module of a kind on the search path, unless that is OpenArena's own.
     pub fn module_file(&self, kind: ModuleKind) -> Option<Located> {
-        let [wasm, bytecode] = ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
+        let [wasm, bytecode] =
+            ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
         let found = self.vfs.locate_first(&[&wasm, &bytecode]);
         found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
     }
@@ -50,13 +53,24 @@ impl Common {
     /// What the policy file, as it is now, allows the module `bytes` from `file`; or why it may not run.
     pub fn license(&mut self, file: &Located, bytes: &[u8]) -> Result<Licence, String> {
         // A slip in the file must not undo the pins in it.
-        let policy = self.policy().map_err(|error| format!("no mod runs until the policy is mended: {error}"))?;
-        let Grant { permissions, pins } = policy.of(self.vfs.roots().current_game());
+        let policy =
+            self.policy().map_err(|error| format!("no mod runs until the policy is mended: {error}"))?;
+        let Grant { permissions, pins } = policy.of(&file.place.game);
         let (digest, is_download) = (digest(bytes), file.place.is_download);
         let is_pinned = pins.as_ref().is_some_and(|pins| pins.contains(&digest));
         if !is_pinned && (pins.is_some() || policy.pinned_only) {
-            let remedy = format!("To allow it, add \"{digest}\" to sha256 {}", self.place_in_policy());
+            let remedy =
+                format!("To allow it, add \"{digest}\" to sha256 {}", self.place_in_policy(&file.place.game));
             return Err(format!("the policy does not pin this file. {remedy}"));
+        }
+        let is_borrowed = !self.is_the_mods_own(file);
+        if is_borrowed {
+            return Ok(Licence {
+                granted: Permissions::default(),
+                digest: Some(digest),
+                is_download,
+                is_borrowed,
+            });
         }
         // Any server can send a mod under the name of one that is trusted.
         let granted = if is_download && !is_pinned { Permissions::default() } else { permissions };
@@ -65,14 +79,15 @@ impl Common {
             Ok(lacking) => self.remark(format!("this mod asks to {lacking}. The command permit grants that")),
             Err(error) => self.remark(error),
         }
-        Ok(Licence { granted, digest: Some(digest), is_download })
+        Ok(Licence { granted, digest: Some(digest), is_download, is_borrowed })
     }
 
     /// What `permit` would add to the policy: what the mod asks for, and its pins where those are needed.
     pub(crate) fn wanted_grant(&self) -> Result<Grant, String> {
         let policy = self.policy()?;
         let old = policy.of(self.vfs.roots().current_game());
-        let files: Vec<Located> = ModuleKind::ALL.into_iter().filter_map(|kind| self.module_file(kind)).collect();
+        let files = ModuleKind::ALL.into_iter().filter_map(|kind| self.module_file(kind));
+        let files: Vec<Located> = files.filter(|file| self.is_the_mods_own(file)).collect();
         let mut pins = None;
         if old.pins.is_some() || policy.pinned_only || files.iter().any(|file| file.place.is_download) {
             let digests = files.iter().map(|file| self.vfs.read_located(file).map(|bytes| digest(&bytes)));
@@ -123,14 +138,19 @@ impl Common {
         }
     }
 
-    /// The present mod's own manifest, and never that of the base game below it.
+    /// Whether `file` is not one of the base game's, below the present mod.
+    fn is_the_mods_own(&self, file: &Located) -> bool {
+        file.place.game.eq_ignore_ascii_case(self.vfs.roots().current_game())
+    }
+
     fn manifest(&self) -> Result<Manifest, String> {
-        let is_own = |at: &Located| at.place.game.eq_ignore_ascii_case(self.vfs.roots().current_game());
-        let Some(file) = self.vfs.locate_first(&[Manifest::FILE]).filter(is_own) else {
+        let Some(file) = self.vfs.locate_first(&[Manifest::FILE]).filter(|file| self.is_the_mods_own(file))
+        else {
             return Ok(Manifest::default());
         };
         let bytes = self.vfs.read_located(&file).map_err(|error| error.to_string())?;
-        Manifest::parse(&path_text(&file.place.path.join(Manifest::FILE)), &bytes).map_err(|error| error.to_string())
+        Manifest::parse(&path_text(&file.place.path.join(Manifest::FILE)), &bytes)
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -195,12 +215,14 @@ mod tests {
     }
 
     #[test]
-    fn a_download_gets_nothing_by_taking_a_trusted_name() {
+    fn neither_a_download_nor_the_base_games_module_gets_anything_from_a_trusted_name() {
         let mut run = asking_mod("[mods.x]\ncommands = ['quit']");
         run.start_module(ModuleKind::Game).unwrap();
         let mut file = run.common.module_file(ModuleKind::Game).unwrap();
         assert!(!run.common.license(&file, MODULE).unwrap().granted.is_empty());
-        file.place.is_download = true;
+        file.place.game = "baseoa".to_owned();
+        assert!(run.common.license(&file, MODULE).unwrap().granted.is_empty());
+        (file.place.game, file.place.is_download) = ("x".to_owned(), true);
         assert!(run.common.license(&file, MODULE).unwrap().granted.is_empty());
     }
 }

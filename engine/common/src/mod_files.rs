@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Weak};
 
 use harena_console::{ModuleKind, Rights};
 use harena_formats::text;
@@ -20,7 +21,8 @@ use crate::{Common, Denial};
 
 /// No module can read or write a name that starts with a dot.
 pub(crate) const LEDGER: &str = ".written-by-modules";
-const LEDGER_HEADING: &str = "// Harena ledger, format 1. These files count against the mod's quota, and run with its rights.\n";
+const LEDGER_HEADING: &str =
+    "// Harena ledger, format 1. These files count against the mod's quota, and run with its rights.\n";
 
 /// The default quotas, in mebibytes: for an installed mod, and for one that a server sent.
 const QUOTA: u32 = 2048;
@@ -54,8 +56,7 @@ pub(crate) struct Disk {
     ledger: BTreeSet<String>,
     in_ledger: u64,
     measured_at: i32,
-    /// Bytes in files that have not yet replaced the old ones.
-    in_drafts: Arc<AtomicU64>,
+    open: Vec<Weak<Tally>>,
     /// Screenshots and demos that modules have asked for since the engine started.
     captured: u64,
 }
@@ -66,9 +67,16 @@ pub struct ModFile {
     path: String,
     sink: Sink,
     position: u64,
-    length: u64,
-    /// Counts `length` until the file has its name.
-    pending: Option<Arc<AtomicU64>>,
+    is_draft: bool,
+    tally: Arc<Tally>,
+}
+
+/// An open file, for as long as it is open.
+struct Tally {
+    key: String,
+    length: AtomicU64,
+    /// A draft has no name yet, and a file that has been replaced has none any more. Both still fill the disk.
+    is_nameless: AtomicBool,
 }
 
 enum Sink {
@@ -91,16 +99,22 @@ impl Common {
         self.open_ledger();
         let is_new = !self.disk.ledger.contains(&key);
         if is_new {
+            if self.vfs.written_size(path).is_some() {
+                // What is kept from its eyes is kept from its hands.
+                self.check_read(rights, path)?;
+            }
             self.check_room(rights, entry_size(&key))?;
             // It is listed first, since an attempt that fails may still have made folders.
-            self.add_to_ledger(key)?;
+            self.add_to_ledger(key.clone())?;
         }
         let (sink, length) = match append {
             true => (Sink::Appending(self.vfs.append(path)?), self.vfs.written_size(path).unwrap_or(0)),
             false => (Sink::Replacing(self.vfs.draft(path)?), 0),
         };
-        let pending = (!append).then(|| self.disk.in_drafts.clone());
-        Ok(ModFile { rights, path: path.to_owned(), sink, position: length, length, pending })
+        let tally = Arc::new(Tally { key, length: length.into(), is_nameless: (!append).into() });
+        self.disk.open.retain(|open| open.strong_count() > 0);
+        self.disk.open.push(Arc::downgrade(&tally));
+        Ok(ModFile { rights, path: path.to_owned(), sink, position: length, is_draft: !append, tally })
     }
 
     /// Counts `bytes` of a screenshot or a demo against the quota, if it was a module that asked for it.
@@ -119,12 +133,25 @@ impl Common {
 
     pub(crate) fn disk_gauge(&mut self, rights: Rights) -> Gauge {
         self.open_ledger();
-        Gauge { name: "disk", used: self.disk.used(), limit: u64::from(self.quota(rights)) << 20, unit: Unit::Bytes }
+        Gauge {
+            name: "disk",
+            used: self.disk.used(),
+            limit: u64::from(self.quota(rights)) << 20,
+            unit: Unit::Bytes,
+        }
     }
 
-    fn judge(&mut self, rights: Rights, want: fn(String) -> Want, path: &str, check: Result<(), VfsError>) -> Result<(), FileError> {
+    fn judge(
+        &mut self,
+        rights: Rights,
+        want: fn(String) -> Want,
+        path: &str,
+        check: Result<(), VfsError>,
+    ) -> Result<(), FileError> {
         match check {
-            Err(VfsError::Withheld { reason, .. }) => Ok(self.require(rights, &want(Want::path(path)), reason)?),
+            Err(VfsError::Withheld { reason, .. }) => {
+                Ok(self.require(rights, &want(Want::path(path)), reason)?)
+            }
             Err(VfsError::Refused { reason, file }) => {
                 let denial = format!("{rights} may not {}: {reason}", want(file));
                 // A game whose log is turned off opens the empty name.
@@ -151,7 +178,11 @@ impl Common {
         }
         match fits(&self.disk) {
             true => Ok(()),
-            false => Err(self.deny(rights, &Want::Disk(quota * 2), &format!("it has filled its quota of {quota} MiB"))),
+            false => Err(self.deny(
+                rights,
+                &Want::Disk(quota * 2),
+                &format!("it has filled its quota of {quota} MiB"),
+            )),
         }
     }
 
@@ -186,21 +217,27 @@ impl Common {
 
 impl Disk {
     fn used(&self) -> u64 {
-        self.in_ledger + self.captured + self.in_drafts.load(Ordering::Relaxed)
+        let nameless = self.open_files().filter(|open| open.is_nameless.load(Relaxed));
+        self.in_ledger + self.captured + nameless.map(|open| open.length.load(Relaxed)).sum::<u64>()
+    }
+
+    fn open_files(&self) -> impl Iterator<Item = Arc<Tally>> {
+        self.open.iter().filter_map(Weak::upgrade)
     }
 }
 
 impl ModFile {
     /// Writes all of `bytes`. After a failure, drop the file: a replacement then leaves the old one as it was.
     pub fn write(&mut self, common: &mut Common, bytes: &[u8]) -> Result<(), FileError> {
-        let end = self.position + bytes.len() as u64;
-        let growth = end.saturating_sub(self.length);
+        let start = if matches!(self.sink, Sink::Appending(_)) { self.length() } else { self.position };
+        let end = start + bytes.len() as u64;
+        let growth = end.saturating_sub(self.length());
         common.check_room(self.rights, growth)?;
-        match &self.pending {
-            Some(pending) => _ = pending.fetch_add(growth, Ordering::Relaxed),
-            None => common.disk.in_ledger += growth,
+        if !self.tally.is_nameless.load(Relaxed) {
+            common.disk.in_ledger += growth;
         }
-        (self.position, self.length) = (end, self.length + growth);
+        self.tally.length.fetch_add(growth, Relaxed);
+        self.position = end;
         self.file().write_all(bytes).map_err(|cause| self.failure(&cause))
     }
 
@@ -209,9 +246,10 @@ impl ModFile {
         let position = match to {
             SeekFrom::Start(position) => Some(position),
             SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::End(offset) => self.length().checked_add_signed(offset),
         };
-        let position = position.filter(|position| *position <= self.length).ok_or(io::ErrorKind::InvalidInput)?;
+        let position =
+            position.filter(|position| *position <= self.length()).ok_or(io::ErrorKind::InvalidInput)?;
         if let Sink::Replacing(draft) = &mut self.sink {
             self.position = draft.file().seek(SeekFrom::Start(position))?;
         }
@@ -220,20 +258,29 @@ impl ModFile {
 
     /// Whether it is yet to replace the old file.
     pub fn is_draft(&self) -> bool {
-        self.pending.is_some()
+        self.is_draft
     }
 
     /// Puts what has been written in the old file's place. It can still be added to afterwards.
     pub fn publish(&mut self, common: &mut Common) -> Result<(), FileError> {
-        let (Sink::Replacing(draft), Some(pending)) = (&mut self.sink, &self.pending) else { return Ok(()) };
+        let (Sink::Replacing(draft), true) = (&mut self.sink, self.is_draft) else { return Ok(()) };
         let replaced = common.vfs.written_size(&self.path).unwrap_or(0);
         if let Err(cause) = draft.publish() {
             return Err(self.failure(&cause));
         }
-        pending.fetch_sub(self.length, Ordering::Relaxed);
-        common.disk.in_ledger = common.disk.in_ledger.saturating_sub(replaced) + self.length;
-        self.pending = None;
+        for open in common.disk.open_files().filter(|open| open.key == self.tally.key) {
+            if !open.is_nameless.swap(true, Relaxed) {
+                open.length.fetch_max(replaced, Relaxed);
+            }
+        }
+        self.tally.is_nameless.store(false, Relaxed);
+        self.is_draft = false;
+        common.disk.in_ledger = common.disk.in_ledger.saturating_sub(replaced) + self.length();
         Ok(())
+    }
+
+    fn length(&self) -> u64 {
+        self.tally.length.load(Relaxed)
     }
 
     fn file(&mut self) -> &mut File {
@@ -248,12 +295,6 @@ impl ModFile {
     }
 }
 
-impl Drop for ModFile {
-    fn drop(&mut self) {
-        self.pending.as_ref().map(|pending| pending.fetch_sub(self.length, Ordering::Relaxed));
-    }
-}
-
 impl From<VfsError> for FileError {
     fn from(error: VfsError) -> Self {
         match error {
@@ -262,7 +303,9 @@ impl From<VfsError> for FileError {
             VfsError::Read { file, cause, .. } | VfsError::Write { file, cause, .. } => {
                 Self::Failed(format!("{file}: {cause}"))
             }
-            VfsError::TooLarge { file, size, .. } => Self::Failed(format!("{file}: {size} bytes is too large")),
+            VfsError::TooLarge { file, size, .. } => {
+                Self::Failed(format!("{file}: {size} bytes is too large"))
+            }
             VfsError::Skipped { cause, .. } => Self::Failed(cause.to_string()),
         }
     }
@@ -331,6 +374,24 @@ mod tests {
 
         fs::remove_file(run.disk.path("home/baseoa/games.log")).unwrap();
         write(&mut with_a_quota_of_one_mebibyte(run.disk), "games.log", b"room again", true).unwrap();
+    }
+
+    #[test]
+    fn a_file_that_has_been_replaced_counts_for_as_long_as_it_is_held_open() {
+        let mut run = with_a_quota_of_one_mebibyte(Disk::new());
+        let held = run.common.open_for(GAME, "a.dat", true).unwrap();
+        write(&mut run, "a.dat", &[0; 600 << 10], true).unwrap();
+        write(&mut run, "a.dat", b"", false).unwrap();
+        assert!(write(&mut run, "a.dat", &[0; 600 << 10], true).is_err());
+        drop(held);
+        write(&mut run, "a.dat", &[0; 600 << 10], true).unwrap();
+    }
+
+    #[test]
+    fn a_copy_of_a_config_cannot_be_changed_until_it_may_be_read() {
+        let mut run = Disk::new().start(&[]);
+        run.disk.file("home/baseoa/ctf.bak", "set rconPassword hunter2");
+        assert!(matches!(write(&mut run, "ctf.bak", b"padding", true), Err(FileError::Denied(_))));
     }
 
     #[test]

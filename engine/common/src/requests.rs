@@ -48,7 +48,12 @@ impl Common {
     }
 
     /// Deals with a protected cvar that a ui may ask to change, if `name` is one.
-    pub(crate) fn ask_to_set(&mut self, name: &str, value: &str, rights: Rights) -> Option<Result<SetOutcome, CvarError>> {
+    pub(crate) fn ask_to_set(
+        &mut self,
+        name: &str,
+        value: &str,
+        rights: Rights,
+    ) -> Option<Result<SetOutcome, CvarError>> {
         if rights != UI || !name.eq_ignore_ascii_case(DOWNLOADS) {
             return None;
         }
@@ -67,7 +72,9 @@ impl Common {
     /// An open question stays as it is, so that it cannot be swapped under the player's finger.
     fn ask(&mut self, question: String, action: Action) {
         if self.requests.refusals >= MAX_REFUSALS {
-            self.remark(format!("the menu has been refused {MAX_REFUSALS} times, and may ask no more; use the console"));
+            self.remark(format!(
+                "the menu has been refused {MAX_REFUSALS} times, and may ask no more; use the console"
+            ));
         } else if self.requests.open.is_none() {
             self.requests.open = Some(Request { question, action });
         }
@@ -75,11 +82,16 @@ impl Common {
 
     fn carry_out(&mut self, action: Action) {
         let outcome = match action {
-            Action::AllowDownloads(setting) => {
-                self.cvars.force(DOWNLOADS, &setting.to_string(), Rights::Operator).map(drop).map_err(|it| it.to_string())
-            }
+            Action::AllowDownloads(setting) => self
+                .cvars
+                .force(DOWNLOADS, &setting.to_string(), Rights::Operator)
+                .map(drop)
+                .map_err(|it| it.to_string()),
             Action::Permit { game, grant } => self.store_grant(&game, &grant).map(|()| {
-                self.println(format_args!("From the next start of its modules, {game} may:\n{}", describe(&grant)));
+                self.println(format_args!(
+                    "From the next start of its modules, {game} may:\n{}",
+                    describe(&grant)
+                ));
             }),
         };
         outcome.unwrap_or_else(|error| self.warn(error));
@@ -92,16 +104,19 @@ pub(crate) fn is_request(rights: Rights, name: &str) -> bool {
 }
 
 /// The `permit` command.
-pub(crate) fn permit(common: &mut Common, command: &Command) {
+pub(crate) fn permit(common: &mut Common, _: &Command) {
     let game = common.vfs.roots().current_game().to_owned();
     match common.wanted_grant() {
         Err(error) => common.warn(format_args!("permit: {error}")),
         Ok(grant) if grant == Grant::default() => {
             common.println(format_args!("{game} asks for nothing that it has not been granted"));
         }
-        Ok(grant) if command.rights == Rights::Operator => common.carry_out(Action::Permit { game, grant }),
+        Ok(grant) if common.buffer.origin() == Rights::Operator => {
+            common.carry_out(Action::Permit { game, grant })
+        }
         Ok(grant) => {
-            let question = format!("The mod {} asks for permission to:\n{}", game.replace('^', " "), describe(&grant));
+            let question =
+                format!("The mod {} asks for permission to:\n{}", game.replace('^', " "), describe(&grant));
             common.ask(question, Action::Permit { game, grant });
         }
     }

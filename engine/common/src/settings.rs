@@ -16,6 +16,17 @@ const FORMAT_PREFIX: &str = "// Harena settings, format ";
 const NOTICE: &str = "// This file is rewritten; keep your own lines in autoexec.cfg.\n\
     // A line that ends in \"set by\" and a module runs with only that module's rights.\n";
 
+/// How many saves may follow closely on each other, and how many milliseconds the next then waits.
+const SAVE_BURST: u32 = 20;
+const SAVE_INTERVAL: i32 = 1000;
+
+#[derive(Default)]
+pub(crate) struct Saves {
+    /// By the live clock.
+    latest: i32,
+    in_a_row: u32,
+}
+
 impl Common {
     /// A `seta` line for each archived cvar, sorted by name, including those that nobody has registered.
     pub fn settings_text(&self) -> String {
@@ -31,6 +42,12 @@ impl Common {
         self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
     }
 
+    /// Whether a frame should look for changes to save. After a burst of saves it does so once a second, so
+    /// that a module which changes a setting in every frame does not wear the disk.
+    pub fn is_time_to_save(&self) -> bool {
+        self.saves.in_a_row < SAVE_BURST || self.now().wrapping_sub(self.saves.latest) >= SAVE_INTERVAL
+    }
+
     /// Saves the settings for the next start. `binds` is config text; see [`saved_command`].
     ///
     /// Nothing is saved until start-up has finished, since the old settings may not have run yet.
@@ -39,6 +56,10 @@ impl Common {
         let Some(saved) = &mut self.saved_version else { return Ok(()) };
         // Counted even if it fails, so that a read-only home is reported once a change, not once a frame.
         *saved = self.cvars.flags_version(CvarFlags::ARCHIVE);
+
+        let is_soon = self.now().wrapping_sub(self.saves.latest) < 2 * SAVE_INTERVAL;
+        let in_a_row = if is_soon { self.saves.in_a_row.saturating_add(1) } else { 1 };
+        self.saves = Saves { latest: self.now(), in_a_row };
 
         let name = self.settings_file();
         let new = self.config_bytes(binds);

@@ -15,12 +15,13 @@ use crate::{Common, Licence, requests};
 const MAX_REMARKS: usize = 256;
 const MAX_REMARK_BYTES: usize = 4096;
 
+/// The operator's commands that stay closed to a module even in the operator's own words.
+const NEVER_ON_CUE: [&str; 2] = ["rcon", "permit"];
+
 /// The three modules, and what they share.
 #[derive(Default)]
 pub(crate) struct Standings {
     modules: [Standing; 3],
-    /// The module that is running, or whose command is. What is printed meanwhile counts as its own.
-    pub speaker: Option<ModuleKind>,
     /// The mod that the grants and remarks are for.
     game: String,
     remarks: BTreeSet<String>,
@@ -79,21 +80,21 @@ impl Common {
 
     /// Prints why a module was stopped, however much it has printed itself, and drops what it left behind.
     pub fn report_fault(&mut self, kind: ModuleKind, fault: &dyn Display, backtrace: &str) {
-        let report = format!("^1ERROR: {fault}\n{backtrace}");
-        self.log.write(&report, self.now());
-        self.captured.iter_mut().for_each(|captured| captured.push_str(&report));
+        self.print_for_the_record(&format!("^1ERROR: {fault}\n{backtrace}"));
         self.module_ended(kind);
         self.buffer.discard(Rights::Module(kind));
         self.cvars.evict_hoard(Rights::Module(kind));
     }
 
-    /// Counts what is printed from now on against `speaker`. Returns the one before, to be put back.
-    pub fn set_speaker(&mut self, speaker: Option<ModuleKind>) -> Option<ModuleKind> {
-        std::mem::replace(&mut self.standings.speaker, speaker)
-    }
-
     /// Checks that text with `rights` may run the command `name`.
     pub fn check_command(&mut self, rights: Rights, name: &str) -> Result<(), Denial> {
+        // A module chooses the moment for the operator's text that it calls, and so the server that would hear it.
+        let rights = match rights {
+            Rights::Operator if NEVER_ON_CUE.iter().any(|it| it.eq_ignore_ascii_case(name)) => {
+                self.buffer.origin()
+            }
+            other => other,
+        };
         if rights.may_run(name) || requests::is_request(rights, name) {
             return Ok(());
         }
@@ -103,15 +104,24 @@ impl Common {
     /// A cvar's value, if it exists and `rights` may read it.
     pub fn read_cvar(&mut self, name: &str, rights: Rights) -> Option<&harena_console::Cvar> {
         let id = self.cvars.find(name, rights);
-        if id.is_none() && self.cvars.find(name, Rights::Operator).is_some() {
+        // Old mods ask for the paths, and do as well without them.
+        let is_path = || name.to_ascii_lowercase().starts_with("fs_");
+        if id.is_none() && self.cvars.find(name, Rights::Operator).is_some() && !is_path() {
             self.deny(rights, &Want::Cvar(name.to_ascii_lowercase()), "");
         }
         Some(&self.cvars[id?])
     }
 
     /// Sets a cvar as the `set` command does or, `at_once`, as its owner does. A denial is logged.
-    pub fn set_cvar(&mut self, name: &str, value: &str, rights: Rights, at_once: bool) -> Result<SetOutcome, CvarError> {
-        let outcome = if at_once { self.cvars.force(name, value, rights) } else { self.cvars.set(name, value, rights) };
+    pub fn set_cvar(
+        &mut self,
+        name: &str,
+        value: &str,
+        rights: Rights,
+        at_once: bool,
+    ) -> Result<SetOutcome, CvarError> {
+        let outcome =
+            if at_once { self.cvars.force(name, value, rights) } else { self.cvars.set(name, value, rights) };
         let Err(error @ CvarError::Protected { .. }) = outcome else { return outcome };
         // Menus write back every setting that they show.
         if self.cvars.get(name, rights).is_some_and(|cvar| cvar.text() == value) {
@@ -162,34 +172,35 @@ impl Common {
 
     /// A sentence on what the policy file would need for a module to have `want`.
     pub fn how_to_grant(&self, kind: ModuleKind, want: &Want) -> String {
-        let Licence { digest, is_download, .. } = &self.standings[kind].licence;
-        let pin = match digest {
+        let Licence { digest, is_download, is_borrowed, .. } = &self.standings[kind].licence;
+        let pin = match digest.filter(|_| !is_borrowed) {
             Some(digest) if *is_download && want.is_grantable() => format!(" and sha256 = [\"{digest}\"]"),
             Some(_) if want.is_grantable() => String::new(),
             None if want.is_grantable() => return "Only a mod's own module can be granted that.".to_owned(),
             _ => return "No policy can allow that.".to_owned(),
         };
-        format!("To allow it, put {}{pin} {}", want.as_toml(), self.place_in_policy())
+        let place = self.place_in_policy(self.vfs.roots().current_game());
+        let merge = if want.is_listed() { " (one list for each key)" } else { "" };
+        format!("To allow it, put {}{pin} {place}{merge}, and start the map again", want.as_toml())
     }
 
-    pub(crate) fn place_in_policy(&self) -> String {
-        let roots = self.vfs.roots();
-        format!("under {} in {}", Policy::heading(roots.current_game()), path_text(&roots.home.join(Policy::FILE)))
+    pub(crate) fn place_in_policy(&self, game: &str) -> String {
+        format!("under {} in {}", Policy::heading(game), path_text(&self.vfs.roots().home.join(Policy::FILE)))
     }
 
     /// Warns of something about the present mod, unless that has been said already.
     pub(crate) fn remark(&mut self, line: String) {
         self.follow_mod();
-        let line = text::truncate(&line, MAX_REMARK_BYTES).replace(|character: char| character.is_ascii_control(), " ");
+        let line = text::truncate(&line, MAX_REMARK_BYTES)
+            .replace(|character: char| character.is_ascii_control(), " ");
         let remarks = &mut self.standings.remarks;
         if remarks.len() > MAX_REMARKS || !remarks.insert(line.clone()) {
             return;
         }
-        let line = if remarks.len() > MAX_REMARKS { "further denials to this mod are not logged" } else { &line };
+        let line =
+            if remarks.len() > MAX_REMARKS { "further denials to this mod are not logged" } else { &line };
         // These are few, and must show even behind a flood.
-        let speaker = self.set_speaker(None);
-        self.warn(line);
-        self.set_speaker(speaker);
+        self.print_for_the_record(&format!("^3WARNING: {line}\n"));
     }
 
     /// One mod's grants never pass to the next.

@@ -106,6 +106,7 @@ impl Common {
             dedicated: level > 0,
             quit_requested: false,
             saved_version: None,
+            saves: Default::default(),
         };
         builtins::declare(&mut common.commands);
         common.publish(&DEDICATED, &level.to_string());

@@ -111,11 +111,13 @@ impl Common {
 
     /// Whether `text` is within the budget of whichever module is the cause of it.
     pub(crate) fn may_print(&mut self, text: &str, now: i32) -> bool {
-        let Some(kind) = self.standings.speaker else { return true };
+        let Rights::Module(kind) = self.buffer.origin() else { return true };
         let verdict = self.standings[kind].log.admit(text.len(), now);
         if let Verdict::Mute = verdict {
             let limit = format!("{} MiB at once and {} KiB a second", LOG_BURST >> 20, LOG_RATE >> 10);
-            let notice = format!("\n^3WARNING: the {kind} module prints past its limit of {limit}; the rest is dropped\n");
+            let notice = format!(
+                "\n^3WARNING: the {kind} module prints past its limit of {limit}; the rest is dropped\n"
+            );
             self.log.write(&notice, now);
         }
         matches!(verdict, Verdict::Print)
@@ -125,7 +127,12 @@ impl Common {
         let (rights, now) = (Rights::Module(kind), self.now());
         self.standings[kind].log.refill(now);
         let shared = [
-            Gauge { name: "log output", used: self.standings[kind].log.used, limit: LOG_BURST, unit: Unit::Bytes },
+            Gauge {
+                name: "log output",
+                used: self.standings[kind].log.used,
+                limit: LOG_BURST,
+                unit: Unit::Bytes,
+            },
             self.disk_gauge(rights),
             Gauge::count("cvars", self.cvars.made_by(rights)),
             Gauge::count("commands", self.commands.registered_by(kind)),
@@ -140,7 +147,8 @@ impl Common {
 pub(crate) fn show(common: &mut Common, _: &Command) {
     for kind in ModuleKind::ALL {
         let standing = &common.standings[kind];
-        let mut lines = vec![format!("{kind:6} {}", standing.description.as_deref().unwrap_or("not running"))];
+        let mut lines =
+            vec![format!("{kind:6} {}", standing.description.as_deref().unwrap_or("not running"))];
         if standing.description.is_some() {
             let licence = standing.licence.clone();
             lines.extend(licence.digest.map(|digest| format!("sha256 {digest}")));

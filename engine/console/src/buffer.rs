@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 pub use script::commands_in;
 use script::{OVERHEAD, Script};
 
-use crate::{Args, Rights};
+use crate::{Args, ModuleKind, Rights};
 
 /// The most bytes that the operator may have queued, and the most that all others together may.
 const MAX_TEXT: usize = 1 << 20;
@@ -65,10 +65,21 @@ pub struct CommandBuffer {
     held: [usize; 4],
     /// How many scripts there have been.
     turns: i64,
-    /// The lane and depth of the command that is running.
-    running: Option<(usize, u32)>,
+    running: Option<Running>,
+    /// The module that the engine is calling just now.
+    caller: Option<ModuleKind>,
     /// How many passes in a row have ended with somebody else's text in the operator's lane.
     obstructed: u32,
+}
+
+/// The command that was taken last, until the next is asked for.
+#[derive(Clone, Copy)]
+struct Running {
+    lane: usize,
+    depth: u32,
+    origin: Rights,
+    /// The turn of the text that it has inserted.
+    inserted: Option<i64>,
 }
 
 #[derive(Default)]
@@ -122,10 +133,24 @@ impl CommandBuffer {
         (self.held[Account::Others as usize], MAX_TEXT)
     }
 
+    /// Who is the cause of what happens now: the module being called, or whoever set the running command
+    /// going. That is a module even for the operator's own text, if the module called that with `vstr`.
+    pub fn origin(&self) -> Rights {
+        self.caller
+            .map(Rights::Module)
+            .or(self.running.map(|running| running.origin))
+            .unwrap_or(Rights::Operator)
+    }
+
+    /// Notes that a module is being called, or no longer is. Returns the one before, to be put back.
+    pub fn set_caller(&mut self, caller: Option<ModuleKind>) -> Option<ModuleKind> {
+        std::mem::replace(&mut self.caller, caller)
+    }
+
     /// Queues `text` to run after everything else.
     pub fn append(&mut self, text: &str, rights: Rights) -> Result<(), BufferError> {
         if !text.is_empty() {
-            let script = self.admit(text, rights, Account::of(rights))?;
+            let script = self.admit(text, (rights, rights), false)?;
             self.lanes[lane_of(rights)].scripts.push_back(script);
         }
         Ok(())
@@ -133,56 +158,74 @@ impl CommandBuffer {
 
     /// Queues one command, word for word, to run after everything else.
     pub fn append_command(&mut self, Command { args, rights }: Command) -> Result<(), BufferError> {
-        let script = self.admit(args.line(), rights, Account::of(rights))?;
+        let script = self.admit(args.line(), (rights, rights), false)?;
         self.lanes[lane_of(rights)].scripts.push_back(Script { args: Some(args), ..script });
         Ok(())
     }
 
     /// Queues `text` to run next.
     pub fn insert(&mut self, text: &str, rights: Rights) -> Result<(), BufferError> {
-        self.call(text, rights, Account::of(rights))
+        self.call(text, (rights, self.origin_of(rights)), false)
     }
 
     /// Like [`Self::insert`], for the text of a file, which may be much longer.
     pub fn insert_file(&mut self, text: &str, rights: Rights) -> Result<(), BufferError> {
-        let account = if rights == Rights::Operator { Account::OperatorsFiles } else { Account::OthersFiles };
-        self.call(text, rights, account)
+        self.call(text, (rights, self.origin_of(rights)), true)
     }
 
-    /// The engine's own [`Self::wait_for`].
-    pub fn wait(&mut self, passes: i32) {
-        self.wait_for(Rights::Operator, passes);
+    /// Like [`Self::insert_file`], for a config that the engine runs of its own accord, whoever led it to.
+    pub fn insert_own_file(&mut self, text: &str, rights: Rights) -> Result<(), BufferError> {
+        self.call(text, (rights, rights), true)
     }
 
-    /// Holds the text behind the running command until `passes` have ended, counting this one. If the
-    /// operator both set that command going and has `rights`, all text is held.
+    /// Holds the text behind the running command until `passes` have ended, counting this one. If no module
+    /// has had a part in that command, all text is held.
     ///
     /// A negative number counts as one. Only passes that find text waiting are counted.
-    pub fn wait_for(&mut self, rights: Rights, passes: i32) {
-        let lane = &mut self.lanes[self.running.map_or(lane_of(rights), |(lane, _)| lane)];
-        lane.wait = (passes != 0).then(|| (u32::try_from(passes).unwrap_or(1), rights));
+    pub fn wait(&mut self, passes: i32) {
+        let waiter = self.origin();
+        let lane = &mut self.lanes[self.running.map_or(lane_of(waiter), |running| running.lane)];
+        lane.wait = (passes != 0).then(|| (u32::try_from(passes).unwrap_or(1), waiter));
         if lane.wait.is_some() {
             let nested = lane.scripts.iter_mut().take_while(|script| script.depth > 0);
             nested.for_each(|script| script.depth = 0);
         }
     }
 
-    /// Drops the queued text that has `rights`, and ends its wait, as when its module has faulted.
+    /// Drops the text that `rights` supplied or called, and ends its wait, as when its module has faulted. The
+    /// operator's own text runs to its end if it has begun, since a map rotation depends on that.
     pub fn discard(&mut self, rights: Rights) {
+        self.discard_but(rights, None);
+    }
+
+    /// Does that for every module, as when the mod changes. A command that has queued itself again stays.
+    pub fn discard_modules(&mut self) {
+        let spared = self.running.and_then(|running| running.inserted);
+        ModuleKind::ALL.into_iter().for_each(|kind| self.discard_but(Rights::Module(kind), spared));
+    }
+
+    fn discard_but(&mut self, rights: Rights, spared: Option<i64>) {
         for lane in &mut self.lanes {
             lane.wait.take_if(|(_, waiter)| *waiter == rights);
             lane.scripts.retain(|script| {
-                if script.rights == rights {
+                let has_begun = script.rights == Rights::Operator && script.done > 0;
+                let stays = script.origin != rights || has_begun || Some(script.turn) == spared;
+                if !stays {
                     self.held[script.account as usize] -= script.size();
                 }
-                script.rights != rights
+                stays
             });
         }
     }
 
     /// Starts a run through the buffer.
     pub fn begin_pass(&self) -> Pass {
-        Pass { commands_left: [COMMANDS_PER_PASS; 2], time_left: TIME_PER_PASS, is_timed: false, is_over: false }
+        Pass {
+            commands_left: [COMMANDS_PER_PASS; 2],
+            time_left: TIME_PER_PASS,
+            is_timed: false,
+            is_over: false,
+        }
     }
 
     /// The next command to run, or `None` when this pass is over.
@@ -191,13 +234,14 @@ impl CommandBuffer {
         while let Some(lane) = self.choose_lane(pass) {
             let script = &mut self.lanes[lane].scripts[0];
             let (command, depth) = (script.take_command(), script.depth);
+            let origin = if command.rights == Rights::Operator { script.origin } else { command.rights };
             pass.is_timed = is_timed(lane, script);
             if script.done == script.text.len() {
                 self.drop_front(lane, 1);
             }
             if !command.args.is_empty() {
                 pass.commands_left[lane] -= 1;
-                self.running = Some((lane, depth));
+                self.running = Some(Running { lane, depth, origin, inserted: None });
                 return Some(command);
             }
         }
@@ -235,7 +279,7 @@ impl CommandBuffer {
     /// Moves somebody else's text out of the operator's lane, once it has stood there too long.
     fn clear_the_way(&mut self) {
         let [operators, others] = &mut self.lanes;
-        let last = operators.scripts.iter().rposition(|script| script.rights != Rights::Operator);
+        let last = operators.scripts.iter().rposition(|script| script.origin != Rights::Operator);
         let is_obstructed = last.is_some() || operators.wait.is_some_and(|(_, who)| who != Rights::Operator);
         self.obstructed = if is_obstructed { self.obstructed + 1 } else { 0 };
         if self.obstructed >= PATIENCE {
@@ -246,25 +290,53 @@ impl CommandBuffer {
         }
     }
 
-    fn call(&mut self, text: &str, rights: Rights, account: Account) -> Result<(), BufferError> {
-        // The start-up configs keep their order, whoever's they are.
-        let idle_lane = if matches!(account, Account::Others) { OTHERS } else { OPERATORS };
-        let (lane, depth) = self.running.unwrap_or((idle_lane, 0));
+    fn origin_of(&self, rights: Rights) -> Rights {
+        if rights == Rights::Operator { self.origin() } else { rights }
+    }
+
+    fn call(
+        &mut self,
+        text: &str,
+        (rights, origin): (Rights, Rights),
+        is_file: bool,
+    ) -> Result<(), BufferError> {
+        let (lane, depth) =
+            self.running.map_or((lane_of(self.origin()), 0), |running| (running.lane, running.depth));
         // The added line keeps a file's final `wait` counting, as it does in ioquake3.
         let text = format!("{text}\n");
-        let admitted = if depth < MAX_DEPTH { self.admit(&text, rights, account) } else { Err(BufferError::Runaway) };
+        let admitted = if depth < MAX_DEPTH {
+            self.admit(&text, (rights, origin), is_file)
+        } else {
+            Err(BufferError::Runaway)
+        };
         let script = admitted.inspect_err(|_| self.unwind(lane, &text))?;
-        self.lanes[lane].scripts.push_front(Script { depth: depth + 1, turn: -script.turn, ..script });
+        let turn = -script.turn;
+        self.lanes[lane].scripts.push_front(Script { depth: depth + 1, turn, ..script });
+        if let (Some(running), None) = (&mut self.running, self.caller) {
+            running.inserted = Some(turn);
+        }
         Ok(())
     }
 
     /// Abandons the outermost unfinished call of `text`, whose remainder would only loop again.
     fn unwind(&mut self, lane: usize, text: &str) {
-        let outermost = self.lanes[lane].scripts.iter().rposition(|script| script.depth > 0 && script.text == text);
+        let outermost =
+            self.lanes[lane].scripts.iter().rposition(|script| script.depth > 0 && script.text == text);
         self.drop_front(lane, outermost.map_or(0, |index| index + 1));
     }
 
-    fn admit(&mut self, text: &str, rights: Rights, account: Account) -> Result<Script, BufferError> {
+    fn admit(
+        &mut self,
+        text: &str,
+        (rights, origin): (Rights, Rights),
+        is_file: bool,
+    ) -> Result<Script, BufferError> {
+        let account = match (origin, is_file) {
+            (Rights::Operator, false) => Account::Operator,
+            (Rights::Operator, true) => Account::OperatorsFiles,
+            (_, false) => Account::Others,
+            (_, true) => Account::OthersFiles,
+        };
         let (held, size) = (&mut self.held[account as usize], text.len() + OVERHEAD);
         let (needed, limit) = match account {
             Account::OperatorsFiles => (*held, MAX_FILES),
@@ -276,7 +348,16 @@ impl CommandBuffer {
         }
         *held += size;
         self.turns += 1;
-        Ok(Script { text: text.to_owned(), done: 0, args: None, rights, account, depth: 0, turn: self.turns })
+        Ok(Script {
+            text: text.to_owned(),
+            done: 0,
+            args: None,
+            rights,
+            origin,
+            account,
+            depth: 0,
+            turn: self.turns,
+        })
     }
 
     fn drop_front(&mut self, lane: usize, count: usize) {
@@ -286,16 +367,10 @@ impl CommandBuffer {
     }
 }
 
-impl Account {
-    fn of(rights: Rights) -> Self {
-        if rights == Rights::Operator { Self::Operator } else { Self::Others }
-    }
-}
-
 fn lane_of(rights: Rights) -> usize {
     if rights == Rights::Operator { OPERATORS } else { OTHERS }
 }
 
 fn is_timed(lane: usize, script: &Script) -> bool {
-    lane == OTHERS || script.rights != Rights::Operator
+    lane == OTHERS || script.origin != Rights::Operator
 }

@@ -174,6 +174,11 @@ impl Cvar {
         self.value.writer
     }
 
+    /// Who first made it.
+    pub fn maker(&self) -> Rights {
+        self.maker
+    }
+
     /// Its value after a reset.
     pub fn default_text(&self) -> &str {
         &self.default.text

@@ -9,8 +9,8 @@ mod visit;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
-pub use self::visit::Checkpoint;
 use self::quotas::{MAX_CVARS, MAX_LONG_TEXT};
+pub use self::visit::Checkpoint;
 use crate::cvar::{MAX_NAME, MAX_VALUE, Owner, Value, check_text, is_valid_name};
 use crate::{Cvar, CvarFlags, ModuleKind, Rights, policy};
 

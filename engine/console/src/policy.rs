@@ -50,7 +50,8 @@ const OPERATORS_COMMANDS: &[&str] = &[
 ];
 
 /// Commands that end the process, or turn to another server or demo. A menu needs them.
-const MENU_COMMANDS: &[&str] = &["connect", "demo", "globalservers", "localservers", "ping", "quit", "reconnect", "serverstatus"];
+const MENU_COMMANDS: &[&str] =
+    &["connect", "demo", "globalservers", "localservers", "ping", "quit", "reconnect", "serverstatus"];
 
 impl Rights {
     /// Whether text with these rights may run the command `name`, unless it has been granted more.

@@ -19,9 +19,13 @@ const CALL_TIME: CvarSpec = CvarSpec::new(
     "Milliseconds of processor time that a module may take for one call; 15 times that to start",
 )
 .range(50.0, 600_000.0);
-const COMPILE_TIME: CvarSpec =
-    CvarSpec::new("vm_compileLimit", "30", CvarFlags::INIT, "Seconds of processor time for compiling a mod's module")
-        .range(1.0, 3600.0);
+const COMPILE_TIME: CvarSpec = CvarSpec::new(
+    "vm_compileLimit",
+    "30",
+    CvarFlags::INIT,
+    "Seconds of processor time for compiling a mod's module",
+)
+.range(1.0, 3600.0);
 const MEMORY: CvarSpec =
     CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
         .range(16.0, 4095.0);
@@ -83,7 +87,9 @@ pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
         ..Limits::default().with_call_time(call_time)
     };
     let cache = harena_vfs::cache_dir().map(|folder| folder.join("modules"));
-    Ok(Arc::new(Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?)))
+    Ok(Arc::new(
+        Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?),
+    ))
 }
 
 /// A random number from the operating system.

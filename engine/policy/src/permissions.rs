@@ -60,6 +60,11 @@ impl Want {
         }
     }
 
+    /// Whether it is one of a list, and not a number.
+    pub fn is_listed(&self) -> bool {
+        self.parts().1.is_str()
+    }
+
     /// `path` as [`Self::Read`] and [`Self::Write`] hold it.
     pub fn path(path: &str) -> String {
         let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
@@ -195,5 +200,7 @@ fn matches(pattern: &str, path: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == path };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = path.strip_prefix(start).and_then(|path| path.strip_suffix(end));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    inner
+        .and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .is_some()
 }

@@ -69,7 +69,8 @@ impl Policy {
     /// The policy in `bytes` with `more` granted to the mod `name`. Comments and all else stay.
     pub fn grant(file: &str, bytes: &[u8], name: &str, more: &Grant) -> Result<Vec<u8>> {
         let old = Self::parse(file, bytes)?.of(name);
-        let permissions: Permissions = old.permissions.iter().chain(more.permissions.iter()).cloned().collect();
+        let permissions: Permissions =
+            old.permissions.iter().chain(more.permissions.iter()).cloned().collect();
         let mut values = permissions.values();
         if let Some(pins) = &more.pins {
             let all: BTreeSet<_> = old.pins.iter().flatten().chain(pins).collect();

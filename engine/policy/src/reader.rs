@@ -43,14 +43,19 @@ impl<'a> Reader<'a> {
             return Err(error(1, format!("the file is larger than {} MiB", MAX_BYTES >> 20)));
         }
         let source = text::decode_file(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let document = Document::parse(source.clone())
-            .map_err(|cause| error(line_at(&source, cause.span()), printable(cause.message())))?;
+        let document = Document::parse(source.clone()).map_err(|cause| {
+            let line = line_at(&source, cause.span());
+            let quoted = source.lines().nth(line - 1).unwrap_or_default().trim();
+            error(line, format!("{}, in: {}", printable(cause.message()), printable(quoted)))
+        })?;
         let reader = Self { file, document };
         if let Some(entry) = reader.entries().find(|entry| entry.key == "format") {
             match entry.item.as_integer() {
                 Some(FORMAT) => {}
                 Some(newer) if newer > FORMAT => {
-                    return Err(entry.error(&format!("{newer} is from a newer Harena; this one reads {FORMAT}")));
+                    return Err(
+                        entry.error(&format!("{newer} is from a newer Harena; this one reads {FORMAT}"))
+                    );
                 }
                 _ => return Err(entry.error(&format!("expected {FORMAT}"))),
             }

@@ -25,7 +25,8 @@ fn a_permission_covers_smaller_numbers_and_matching_paths() {
     for want in [Want::Memory(300), Want::Command("quit".into()), read("./MAPS//dm.cfg")] {
         assert!(asks.allow(&want), "{want}");
     }
-    for want in [Want::Memory(513), Want::Time(1), read("maps/dm.cfg.bak"), Want::Write("maps/dm.cfg".into())] {
+    for want in [Want::Memory(513), Want::Time(1), read("maps/dm.cfg.bak"), Want::Write("maps/dm.cfg".into())]
+    {
         assert!(!asks.allow(&want), "{want}");
     }
 }

@@ -1,11 +1,13 @@
 //! Which files may be written at all, and which ones modules are kept from.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use harena_formats::text;
 
 use crate::name::Name;
-use crate::{Located, Place, PlaceKind, Vfs, VfsError, loose};
+use crate::{Located, MAX_FILE_SIZE, Place, PlaceKind, Vfs, VfsError, loose};
 
 /// Extensions of what this engine, another engine or the system would run.
 const RUNNABLE: &[&str] = &[
@@ -17,7 +19,7 @@ const RUNNABLE: &[&str] = &[
 /// A game reads the others, such as `g_password`, as cvars.
 const HIDDEN_PASSWORDS: [&str; 2] = ["rconpassword", "sv_privatepassword"];
 
-/// A larger file that is not called a config is not searched for those, in bytes.
+/// How many bytes are searched for those, in a file that is not called a config.
 const MAX_SEARCHED: u64 = 1 << 20;
 
 impl Vfs {
@@ -28,10 +30,11 @@ impl Vfs {
         let name = module_name(path)?;
         let withheld = |reason| Err(VfsError::Withheld { file: path.to_owned(), reason });
         let secret = || withheld("it may hold keys or passwords");
-        if is_private(name.file_name()) {
+        if name.key.split('/').any(is_private) {
             return secret();
         }
-        let Some(Located { place, .. }) = self.locate_first(&[path]).filter(|at| at.place.checksum().is_none())
+        let Some(Located { place, .. }) =
+            self.locate_first(&[path]).filter(|at| at.place.checksum().is_none())
         else {
             return Ok(());
         };
@@ -43,8 +46,11 @@ impl Vfs {
         }
         let real_name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let is_config = is_config(name.file_name()) || is_config(&real_name);
-        let is_searched = is_config || file.metadata().is_ok_and(|about| about.len() <= MAX_SEARCHED);
-        if is_private(&real_name) || is_searched && gives_password(&self.read(path)?, is_config) {
+        let mut start = Vec::new();
+        let searched = if is_config { MAX_FILE_SIZE } else { MAX_SEARCHED };
+        let read = File::open(&file).and_then(|file| file.take(searched).read_to_end(&mut start));
+        read.map_err(|cause| VfsError::Read { file: path.to_owned(), place: place.path, cause })?;
+        if is_private(&real_name) || gives_password(&start, is_config) {
             return secret();
         }
         Ok(())
@@ -55,9 +61,12 @@ impl Vfs {
     pub fn check_module_write(&self, path: &str) -> Result<(), VfsError> {
         check_write(path)?;
         let name = module_name(path)?;
-        if is_private(name.file_name()) || is_engines_own(name.file_name()) {
+        // A folder of such a name would keep the engine from making the file.
+        if name.key.split('/').any(|part| is_private(part) || is_engines_own(part)) {
             Err(VfsError::refused(path, "modules cannot write the engine's own files"))
-        } else if is_config(name.file_name()) {
+        } else if loose::find(&self.writable_dir(), &name).is_some_and(|file| is_program(&file)) {
+            Err(VfsError::refused(path, "it is a program"))
+        } else if name.key.split('/').any(is_config) {
             Err(VfsError::Withheld { file: path.to_owned(), reason: "it is a config" })
         } else {
             Ok(())
@@ -106,15 +115,32 @@ fn game_folder(place: &Place) -> Option<PathBuf> {
     folder.canonicalize().ok()
 }
 
-/// Whether a config so much as names a hidden password, or another file has a line that sets one.
+/// Whether a config names a hidden password other than to empty it, or another file has a line that sets one.
 fn gives_password(bytes: &[u8], is_config: bool) -> bool {
     let text = text::decode_file(bytes).to_ascii_lowercase();
     let sets_one = |line: &str| {
         let mut words = line.split([' ', '\t', '"', '+', '/']).filter(|word| !word.is_empty());
         words.find(|word| !word.starts_with("set")).is_some_and(|word| HIDDEN_PASSWORDS.contains(&word))
     };
-    let mut mentions = text.split(['\n', '\r', ';']).filter(|line| HIDDEN_PASSWORDS.iter().any(|it| line.contains(it)));
-    mentions.any(|line| is_config || sets_one(line) || line.contains("+set "))
+    let mut mentions =
+        text.split(['\n', '\r', ';']).filter(|line| HIDDEN_PASSWORDS.iter().any(|it| line.contains(it)));
+    let empties_one = |line: &str| matches!(line.split_whitespace().collect::<Vec<_>>()[..], [set, _, "\"\""] if set.starts_with("set"));
+    mentions.any(|line| !empties_one(line) && (is_config || sets_one(line) || line.contains("+set ")))
+}
+
+/// Some file systems mark every file as executable, so that alone says little.
+fn is_program(file: &Path) -> bool {
+    #[cfg(unix)]
+    let is_marked = |about: std::fs::Metadata| {
+        about.is_file() && std::os::unix::fs::MetadataExt::mode(&about) & 0o111 != 0
+    };
+    #[cfg(not(unix))]
+    let is_marked = |_| false;
+    let mut start = [0; 2];
+    file.metadata().is_ok_and(is_marked)
+        && (file.extension().is_none()
+            || File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && matches!(&start, b"#!" | b"\x7fE"))
 }
 
 fn is_config(file: &str) -> bool {
@@ -143,7 +169,7 @@ mod tests {
         let disk = Disk::new();
         disk.file("home/baseoa/mappools/maps_dm.cfg", "oa_dm1\noa_dm2\n");
         disk.file("home/baseoa/ctf.cfg", "set rconPassword hunter2\n");
-        disk.file("home/baseoa/vote.cfg", "set g_password \"\"\n");
+        disk.file("home/baseoa/vote.cfg", "set g_password x\nseta rconPassword \"\"\n");
         let wide: Vec<u8> =
             "\u{feff}set sv_privatePassword x".encode_utf16().flat_map(u16::to_le_bytes).collect();
         disk.file("home/baseoa/wide.cfg", wide);
@@ -164,7 +190,8 @@ mod tests {
         disk.file("home/baseoa/ctf.cfg.bak", "map x; seta \"rconPassword\" hunter2\n");
         disk.file("home/baseoa/start.txt", "harena-server +set rconpassword hunter2");
         disk.file("home/baseoa/admin.menu", "itemDef { cvar \"rconPassword\" }");
-        let readable = ["ctf.cfg.bak", "start.txt", "admin.menu"].map(|it| disk.open(None).check_module_read(it).is_ok());
+        let readable = ["ctf.cfg.bak", "start.txt", "admin.menu"]
+            .map(|it| disk.open(None).check_module_read(it).is_ok());
         assert_eq!(readable, [false, false, true]);
     }
 
@@ -182,8 +209,23 @@ mod tests {
         link("home/mod/notes.txt", "home/mod/c.txt");
         link("private/diary.txt", "install/baseoa/d.txt");
         let vfs = disk.open(Some("mod"));
-        let readable = ["a.txt", "diary.txt", "b.txt", "c.txt", "d.txt"].map(|it| vfs.check_module_read(it).is_ok());
+        let readable =
+            ["a.txt", "diary.txt", "b.txt", "c.txt", "d.txt"].map(|it| vfs.check_module_read(it).is_ok());
         assert_eq!(readable, [false, false, false, true, true]);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn modules_do_not_rewrite_the_operators_scripts() {
+        let disk = Disk::new();
+        for (name, text) in
+            [("start", "harena-server"), ("start.srv", "#!/bin/sh"), ("games.log", "0:00 InitGame")]
+        {
+            disk.file(&format!("home/baseoa/{name}"), text);
+            let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+            std::fs::set_permissions(disk.path("home/baseoa").join(name), mode).unwrap();
+            assert_eq!(disk.open(None).check_module_write(name).is_ok(), name == "games.log");
+        }
     }
 
     #[test]
@@ -192,7 +234,17 @@ mod tests {
         for path in ["games.log", "admin.dat", "admin.log", "challenges.dat", "stats/2024.12.01.xml"] {
             assert!(vfs.check_module_write(path).is_ok(), "{path}");
         }
-        for path in ["autoexec.cfg", "Q3CONFIG.CFG", "cfg/later.cfg", "a.cfg.", "q3key", "vm/ui.qvm"] {
+        for path in [
+            "autoexec.cfg",
+            "Q3CONFIG.CFG",
+            "cfg/later.cfg",
+            "a.cfg.",
+            "q3key",
+            "vm/ui.qvm",
+            ".git/config",
+            "serverbans.dat/x",
+            "a.cfg/x",
+        ] {
             assert!(vfs.check_module_write(path).is_err(), "{path}");
         }
     }

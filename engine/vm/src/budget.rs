@@ -43,7 +43,12 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         let call_time = Duration::from_millis(1500);
-        Self { call_time, start_time: call_time * START_FACTOR, compile_time: Duration::from_secs(30), memory: 256 << 20 }
+        Self {
+            call_time,
+            start_time: call_time * START_FACTOR,
+            compile_time: Duration::from_secs(30),
+            memory: 256 << 20,
+        }
     }
 }
 
@@ -54,7 +59,8 @@ impl Limits {
     }
 
     pub(crate) fn granting(self, granted: &Permissions) -> Self {
-        let timed = granted.time().map_or(self, |time| self.with_call_time(Duration::from_millis(time.into())));
+        let timed =
+            granted.time().map_or(self, |time| self.with_call_time(Duration::from_millis(time.into())));
         Self { memory: granted.memory().map_or(self.memory, |size| (size as usize) << 20), ..timed }
     }
 }
@@ -121,7 +127,9 @@ impl Budget {
     }
 
     pub fn end_call(&mut self) {
-        let spent = self.call.spent + self.call.mark.elapsed().min(TICK);
+        let rest = self.call.mark.elapsed().min(TICK);
+        self.frame.1 += if self.call.is_start { Duration::ZERO } else { rest };
+        let spent = self.call.spent + rest;
         let peak = &mut self.peaks[usize::from(self.call.is_start)];
         self.has_grown |= spent > *peak;
         *peak = spent.max(*peak);
@@ -131,7 +139,8 @@ impl Budget {
     pub fn tick(&mut self, waited: Duration) -> wasmtime::Result<()> {
         let now = Instant::now();
         let stretch = now - std::mem::replace(&mut self.call.mark, now);
-        let used = processor_time().map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, time)));
+        let used = processor_time()
+            .map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, time)));
         let charge = match used {
             Some(used) if !self.call.on_wall.is_zero() => used + waited,
             // The last reading is from before this call, so it gives only an upper bound.
@@ -142,7 +151,8 @@ impl Budget {
         self.frame.1 += if self.call.is_start { Duration::ZERO } else { charge.min(stretch) };
 
         let Limits { call_time, start_time, .. } = self.limits;
-        let (allowed, what) = if self.call.is_start { (start_time, "a start") } else { (call_time, "one call") };
+        let (allowed, what) =
+            if self.call.is_start { (start_time, "a start") } else { (call_time, "one call") };
         let message = if self.call.spent > allowed || self.call.on_wall > allowed * WAITING_FACTOR {
             format!("it ran past its time limit of {allowed:?} for {what}")
         } else if self.frame.1 > call_time * FRAME_FACTOR {
@@ -170,7 +180,8 @@ impl ResourceLimiter for Budget {
         self.memory = self.memory.saturating_add(desired.saturating_sub(current));
         self.has_grown = true;
         if self.memory > self.limits.memory {
-            let message = format!("it asked for more than its memory limit of {} MiB", self.limits.memory >> 20);
+            let message =
+                format!("it asked for more than its memory limit of {} MiB", self.limits.memory >> 20);
             let enough = self.memory.max(self.limits.memory * 2).div_ceil(1 << 20).min(4095);
             return Err(Exceeded { message, want: Want::Memory(enough as u32) }.into());
         }

@@ -46,7 +46,12 @@ impl Cache {
     }
 
     /// The code for `wasm`. If it is not kept, `compile` must give what wasmtime precompiles.
-    pub fn get(&self, engine: &Engine, wasm: &[u8], compile: impl FnOnce() -> Result<Vec<u8>, Failure>) -> Outcome {
+    pub fn get(
+        &self,
+        engine: &Engine,
+        wasm: &[u8],
+        compile: impl FnOnce() -> Result<Vec<u8>, Failure>,
+    ) -> Outcome {
         let key = key(engine, wasm);
         // Held while compiling, so that two matches which start together compile once.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
@@ -85,7 +90,11 @@ fn read(file: &Path) -> Option<Vec<u8>> {
     let mut code = fs::read(file).ok()?;
     let digest = code.split_off(code.len().checked_sub(32)?);
     // Pruning goes by this time.
-    fs::File::options().append(true).open(file).and_then(|file| file.set_modified(std::time::SystemTime::now())).ok();
+    fs::File::options()
+        .append(true)
+        .open(file)
+        .and_then(|file| file.set_modified(std::time::SystemTime::now()))
+        .ok();
     (Sha256::digest(&code).as_slice() == digest).then_some(code)
 }
 

@@ -51,9 +51,12 @@ impl Source {
             return Ok(None);
         }
         let source = Self::new(kind, found.to_string(), bytes);
-        let licence = common.license(&found, &source.bytes).map_err(|cause| LoadError::refused(&source, cause))?;
+        let licence =
+            common.license(&found, &source.bytes).map_err(|cause| LoadError::refused(&source, cause))?;
         // The names of another place's QVM would mislead.
-        let map = vfs.locate_first(&[&format!("vm/{}.map", module_stem(kind))]).filter(|map| map.place == found.place);
+        let map = vfs
+            .locate_first(&[&format!("vm/{}.map", module_stem(kind))])
+            .filter(|map| map.place == found.place);
         let symbols = map.and_then(|map| vfs.read_located(&map).ok()).map(|bytes| text::decode_file(&bytes));
         Ok(Some(Self { symbols, licence, ..source }))
     }

@@ -56,7 +56,11 @@ pub(crate) fn compile_here(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn compile_trusted(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
-    if wasm.starts_with(CORE_MODULE) { engine.precompile_module(wasm) } else { engine.precompile_component(wasm) }
+    if wasm.starts_with(CORE_MODULE) {
+        engine.precompile_module(wasm)
+    } else {
+        engine.precompile_component(wasm)
+    }
 }
 
 /// Why the compiler gave no code.
@@ -68,7 +72,11 @@ pub(crate) enum Failure {
 }
 
 /// Machine code for `wasm`, made by `program` within `time`.
-pub(crate) fn compile_apart(program: &Path, wasm: &[u8], time: Duration) -> std::result::Result<Vec<u8>, Failure> {
+pub(crate) fn compile_apart(
+    program: &Path,
+    wasm: &[u8],
+    time: Duration,
+) -> std::result::Result<Vec<u8>, Failure> {
     let system = |error: io::Error| Failure::System(format!("the compiler cannot be run: {error}"));
     let mut command = Command::new(program);
     command.args([ARGUMENT, &time.as_secs().max(1).to_string()]).env("RUST_BACKTRACE", "0");
@@ -78,14 +86,22 @@ pub(crate) fn compile_apart(program: &Path, wasm: &[u8], time: Duration) -> std:
     let status = child.wait().map_err(system)?;
     let complaint = String::from_utf8_lossy(&complaint);
     let cause = match (status.code(), signal(status)) {
-        _ if code.len() as u64 > MAX_CODE_BYTES => format!("its code is larger than {} MiB", MAX_CODE_BYTES >> 20),
+        _ if code.len() as u64 > MAX_CODE_BYTES => {
+            format!("its code is larger than {} MiB", MAX_CODE_BYTES >> 20)
+        }
         (Some(0), _) => return Ok(code),
         (_, ending) if is_late || ending == Some(Ending::OutOfTime) => {
             format!("compiling it ran past the limit of {time:?}, which +set vm_compileLimit raises")
         }
         (Some(1), _) => complaint.into_owned(),
-        (_, Some(Ending::Interrupted)) => return Err(Failure::System(format!("the compiler was stopped ({status})"))),
-        _ => format!("the compiler crashed on it, or needed over {} GiB ({status}): {}", MAX_MEMORY >> 30, complaint.trim()),
+        (_, Some(Ending::Interrupted)) => {
+            return Err(Failure::System(format!("the compiler was stopped ({status})")));
+        }
+        _ => format!(
+            "the compiler crashed on it, or needed over {} GiB ({status}): {}",
+            MAX_MEMORY >> 30,
+            complaint.trim()
+        ),
     };
     Err(Failure::Module(cause))
 }
@@ -139,7 +155,8 @@ fn limit_self(seconds: u64) -> io::Result<()> {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     for (resource, limit) in [(Resource::Cpu, seconds), (Resource::Data, MAX_MEMORY), (Resource::Core, 0)] {
         let old = getrlimit(resource);
-        let outcome = setrlimit(resource, Rlimit { current: Some(old.current.unwrap_or(limit).min(limit)), ..old });
+        let outcome =
+            setrlimit(resource, Rlimit { current: Some(old.current.unwrap_or(limit).min(limit)), ..old });
         // macOS refuses a limit on data.
         if resource == Resource::Cpu {
             outcome?;

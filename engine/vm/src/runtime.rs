@@ -52,7 +52,8 @@ impl Runtime {
         let engine = Engine::new(&config()).map_err(unusable)?;
         let ticks = Arc::default();
         let (weak, counter) = (engine.weak(), Arc::clone(&ticks));
-        let timer = thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak, &counter));
+        let timer =
+            thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak, &counter));
         timer.map_err(|error| unusable(error.into()))?;
         Ok(Self { engine, limits, ticks, stock, cache: Cache::new(cache), compiler: None })
     }
@@ -101,7 +102,8 @@ impl Runtime {
                 format!("it is larger than {} MiB", MAX_MODULE_BYTES >> 20),
             ));
         }
-        let here = |outcome: wasmtime::Result<_>| outcome.map_err(|error| Failure::Module(format!("{error:#}")));
+        let here =
+            |outcome: wasmtime::Result<_>| outcome.map_err(|error| Failure::Module(format!("{error:#}")));
         let outcome = self.cache.get(&self.engine, wasm, || match &self.compiler {
             _ if source.is_stock() => here(compiler::compile_trusted(&self.engine, wasm)),
             Some(program) => compiler::compile_apart(program, wasm, self.limits.compile_time),

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use harena_common::{Common, Gauge};
-use wasmtime::{Store, UpdateDeadline};
 use wasmtime::error::Context as _;
+use wasmtime::{Store, UpdateDeadline};
 
 use crate::budget::{Budget, Exceeded};
 use crate::host::{Checked, Violation};
@@ -62,11 +62,15 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         local: L,
         instantiate: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<T>,
     ) -> Result<(Self, T), LoadError> {
-        let (services, budget) = (Services::new(source.kind()), Budget::new(runtime.limits.granting(&source.licence.granted)));
-        let context = Context { local, services, budget, ticks: runtime.ticks.clone(), checked_at: 0, loan: None };
+        let (services, budget) =
+            (Services::new(source.kind()), Budget::new(runtime.limits.granting(&source.licence.granted)));
+        let context =
+            Context { local, services, budget, ticks: runtime.ticks.clone(), checked_at: 0, loan: None };
         let mut store = Store::new(&runtime.engine, context);
         store.limiter(|context| &mut context.budget);
-        store.epoch_deadline_callback(|mut store| store.data_mut().charge().map(|()| UpdateDeadline::Continue(1)));
+        store.epoch_deadline_callback(|mut store| {
+            store.data_mut().charge().map(|()| UpdateDeadline::Continue(1))
+        });
         store.set_epoch_deadline(1);
         store.set_hostcall_fuel(MAX_SYSCALL_BYTES);
         let instance = instantiate(&mut store).map_err(|error| {
@@ -94,9 +98,10 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
     ) -> Result<R, Fault> {
         let context = self.store.data_mut();
         let kind = context.services.kind;
-        let speaker = common.set_speaker(Some(kind));
+        let outer = common.buffer.set_caller(Some(kind));
         context.budget.begin_call(starting, common.passes());
-        (context.services.waited, context.checked_at) = (Duration::ZERO, context.ticks.load(Ordering::Relaxed));
+        (context.services.waited, context.checked_at) =
+            (Duration::ZERO, context.ticks.load(Ordering::Relaxed));
         context.loan = Some((common.lend(), erase(host.lend())));
         self.store.set_epoch_deadline(1);
 
@@ -106,7 +111,7 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         let (lent_common, lent_host) = context.loan.take().expect("imports only borrow the loan");
         common.restore(lent_common);
         host.restore(recover(lent_host).downcast().expect("the host keeps its type"));
-        common.set_speaker(speaker);
+        common.buffer.set_caller(outer);
         context.budget.end_call();
         if let Some(gauges) = context.budget.take_gauges() {
             gauges.into_iter().chain(self.gauges.drain(..)).for_each(|gauge| common.note_use(kind, gauge));

@@ -61,7 +61,13 @@ impl Services {
     }
 
     /// Replaces a file, or adds to it.
-    pub(crate) fn write_file(&mut self, common: &mut Common, path: &str, data: &[u8], append: bool) -> Result<(), FileError> {
+    pub(crate) fn write_file(
+        &mut self,
+        common: &mut Common,
+        path: &str,
+        data: &[u8],
+        append: bool,
+    ) -> Result<(), FileError> {
         let mut file = common.open_for(self.kind, path, append)?;
         file.write(common, data)?;
         self.publish(common, &mut file)

@@ -91,7 +91,8 @@ pub fn build(source: &Path, out: &Path, report: &(dyn Fn(Progress) + Sync)) -> R
         )));
     }
     // One from an earlier build must not go on asking.
-    let stale = files::read(&out.join(manifest::FILE)).and_then(|_| files::read(&source.join(manifest::FILE)));
+    let stale =
+        files::read(&out.join(manifest::FILE)).and_then(|_| files::read(&source.join(manifest::FILE)));
     if let Some(bytes) = manifest.for_engine.clone().or(stale.ok()) {
         files::write(&out.join(manifest::FILE), &bytes)?;
     }

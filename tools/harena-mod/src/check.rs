@@ -184,7 +184,12 @@ mod tests {
     #[test]
     fn a_qvm_and_its_translation_load() {
         assert_eq!(
-            check_as("CGAME.QVM", &small_qvm()).to_string().lines().skip(1).filter(|line| !line.starts_with("sha256")).collect::<Vec<_>>(),
+            check_as("CGAME.QVM", &small_qvm())
+                .to_string()
+                .lines()
+                .skip(1)
+                .filter(|line| !line.starts_with("sha256"))
+                .collect::<Vec<_>>(),
             ["module:  cgame", "size:    52 bytes", "imports: env.syscall", "loads:   yes"]
         );
         let wasm = check_as("other.wasm", &harena_qvm::translate(&small_qvm(), None).unwrap());

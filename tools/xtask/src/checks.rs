@@ -44,7 +44,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     })?;
     steps.run("Lints for the fuzzers", || {
         cargo("fmt --check --manifest-path tools/fuzz/Cargo.toml")?;
-        let mut clippy = workspace.cargo("clippy --manifest-path tools/fuzz/Cargo.toml --all-targets -- -D warnings");
+        let mut clippy =
+            workspace.cargo("clippy --manifest-path tools/fuzz/Cargo.toml --all-targets -- -D warnings");
         run(clippy.env("CARGO_TARGET_DIR", workspace.target.join("fuzz")))
     })?;
     steps.run("Tests", || cargo("test --release --workspace --no-fail-fast"))?;

@@ -25,7 +25,10 @@ pub const PLAY: &[Group] = &[
 ];
 
 /// What the tests need besides.
-pub const TEST: Group = Group { purpose: "Xvfb, xdotool, qstat and Python, to test the real window and real tools", names: "xvfb xdotool qstat python3 python3-venv" };
+pub const TEST: Group = Group {
+    purpose: "Xvfb, xdotool, qstat and Python, to test the real window and real tools",
+    names: "xvfb xdotool qstat python3 python3-venv",
+};
 
 /// What `harena-mod build` needs.
 pub const C_TOOLS: Group = Group {

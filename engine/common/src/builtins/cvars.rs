@@ -8,13 +8,18 @@ use crate::mount::GAME;
 impl Common {
     /// If `command` is a cvar's name, shows the cvar or sets it to the arguments. Says whether it is.
     pub fn execute_cvar(&mut self, Command { args, rights }: &Command) -> bool {
-        if self.cvars.find(args.name(), Rights::Operator).is_none() {
-            return false;
-        }
+        let Some(cvar) = self.cvars.get(args.name(), Rights::Operator) else { return false };
+        // A module could make a cvar of the first word of any text of the operator's, and so gain the rest.
+        let is_planted = *rights == Rights::Operator && matches!(cvar.maker(), Rights::Module(_));
+        let writer = if is_planted && !cvar.flags().contains(CvarFlags::PROTECTED) {
+            self.buffer.origin()
+        } else {
+            *rights
+        };
         if args.len() == 1 {
             show(self, args.name(), *rights);
         } else {
-            assign(self, args.name(), &args.rest(1), *rights);
+            assign(self, args.name(), &args.rest(1), writer);
         }
         true
     }

@@ -55,6 +55,16 @@ fn a_cvar_runs_with_its_last_writers_rights() {
 }
 
 #[test]
+fn a_module_makes_no_commands_of_the_operators_words_and_cannot_cue_rcon() {
+    let mut run = Disk::new().start(&[]);
+    run.type_in("set motd \"Rage quit\"; set admin \"rcon status\"");
+    run.send("set Rage x; vstr motd; vstr Rage; vstr admin", GAME);
+    assert!(!run.common.quit_requested() && run.passed_on.is_empty());
+    run.type_in("vstr admin");
+    assert_eq!(run.passed_on, ["rcon|status"]);
+}
+
+#[test]
 fn the_rcon_password_reaches_neither_a_module_nor_the_log() {
     let mut run = Disk::new().start(&["+set", "rconPassword", "hunter2"]);
     run.send("vstr rconPassword; print rconPassword; rconPassword; sets rconPassword; cvarlist", UI);

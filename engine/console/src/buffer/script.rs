@@ -14,6 +14,8 @@ pub(super) struct Script {
     /// The words, if `text` is one command that is not to be split again.
     pub args: Option<Args>,
     pub rights: Rights,
+    /// The same, except for the operator's text that somebody else has called.
+    pub origin: Rights,
     pub account: Account,
     /// How many insertions led to this one since the last wait.
     pub depth: u32,

@@ -15,7 +15,7 @@ fn run_with(buffer: &mut CommandBuffer, body: &str) -> Vec<String> {
     let mut seen = Vec::new();
     while let Some(Command { args, rights }) = buffer.next(&mut pass) {
         match args.name() {
-            "wait" => buffer.wait_for(rights, leading_int(args.get(1))),
+            "wait" => buffer.wait(leading_int(args.get(1))),
             "again" => seen.extend(buffer.insert(body, rights).err().map(|error| format!("{error:?}"))),
             _ => seen.push(args.words().join("|")),
         }
@@ -59,10 +59,7 @@ fn text_keeps_its_own_rights_and_never_joins_the_next() {
     let mut pass = buffer.begin_pass();
     let commands = std::iter::from_fn(|| buffer.next(&mut pass));
     let seen: Vec<_> = commands.map(|command| (command.args.rest(0), command.rights)).collect();
-    assert_eq!(
-        seen,
-        [("first".into(), GAME), ("say /*".into(), GAME), ("last".into(), Rights::Operator)]
-    );
+    assert_eq!(seen, [("first".into(), GAME), ("say /*".into(), GAME), ("last".into(), Rights::Operator)]);
 }
 
 #[test]
@@ -131,6 +128,42 @@ fn a_modules_slow_commands_give_way_to_the_operator_and_the_frame() {
     }
     assert_eq!(seen, ["slow", "slow", "slow", "quit"]);
     assert_eq!(run(&mut buffer), ["later"]);
+}
+
+#[test]
+fn what_a_module_inserts_in_each_of_its_frames_never_gets_in_the_operators_way() {
+    let mut buffer = holding("quit");
+    buffer.set_caller(Some(ModuleKind::Game));
+    buffer.insert_file("wait 999999", GAME).unwrap();
+    buffer.insert("the operators nextmap", Rights::Operator).unwrap();
+    buffer.set_caller(None);
+    assert_eq!(run(&mut buffer), ["the|operators|nextmap", "quit"]);
+}
+
+#[test]
+fn a_fault_drops_the_operators_text_that_the_module_called_unless_it_has_begun() {
+    let mut buffer = CommandBuffer::new();
+    buffer.set_caller(Some(ModuleKind::Game));
+    buffer.insert("map_restart", Rights::Operator).unwrap();
+    buffer.insert("map; set", Rights::Operator).unwrap();
+    buffer.set_caller(None);
+    buffer.next(&mut buffer.begin_pass()).unwrap();
+    assert_eq!(buffer.origin(), GAME);
+    buffer.discard(GAME);
+    assert_eq!(run(&mut buffer), ["set"]);
+}
+
+#[test]
+fn a_change_of_mod_drops_all_of_a_modules_text_but_the_command_that_made_it() {
+    let mut buffer = CommandBuffer::new();
+    buffer.append("map; stowaway", GAME).unwrap();
+    buffer.next(&mut buffer.begin_pass()).unwrap();
+    buffer.insert("map", GAME).unwrap();
+    buffer.set_caller(Some(ModuleKind::Game));
+    buffer.insert("last_words", GAME).unwrap();
+    buffer.set_caller(None);
+    buffer.discard_modules();
+    assert_eq!(run(&mut buffer), ["map"]);
 }
 
 #[test]

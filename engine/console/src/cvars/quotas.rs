@@ -52,7 +52,12 @@ impl Cvars {
         Ok(())
     }
 
-    pub(super) fn check_room_for_text(&self, name: &str, text: &str, rights: Rights) -> Result<(), CvarError> {
+    pub(super) fn check_room_for_text(
+        &self,
+        name: &str,
+        text: &str,
+        rights: Rights,
+    ) -> Result<(), CvarError> {
         if rights == Rights::Operator || text.len() <= SHORT {
             return Ok(());
         }

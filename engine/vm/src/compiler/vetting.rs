@@ -40,7 +40,7 @@ pub(super) fn vet(wasm: &[u8]) -> Result<Cow<'_, [u8]>> {
                 "it defines resources of its own, which no world has"
             ),
             Payload::CustomSection(section) if section.name().starts_with(DEBUG_PREFIX) => {
-                name_offsets.push(section.data_offset() as usize - section.name().len());
+                name_offsets.push(section.data_offset() - section.name().len());
                 // A second set, from another module of a component, would go unchecked.
                 is_fit &= sections.insert(section.name(), section.data()).is_none();
             }
@@ -62,7 +62,8 @@ fn is_readable(sections: &Sections) -> gimli::Result<bool> {
     if names.iter().flat_map(|names| names.split(|&byte| byte == 0)).any(|name| name.len() > MAX_NAME_BYTES) {
         return Ok(false);
     }
-    let dwarf = gimli::Dwarf::load(|id| gimli::Result::Ok(EndianSlice::new(section(id.name()), LittleEndian)))?;
+    let dwarf =
+        gimli::Dwarf::load(|id| gimli::Result::Ok(EndianSlice::new(section(id.name()), LittleEndian)))?;
     let mut units = dwarf.units();
     while let Some(header) = units.next()? {
         let unit = dwarf.unit(header)?;

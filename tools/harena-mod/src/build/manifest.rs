@@ -75,8 +75,12 @@ impl Reader<'_> {
         for (key, value) in document.get_ref() {
             if key.get_ref().eq_ignore_ascii_case("build") {
                 self.build_table(value, &mut manifest)?;
-            } else if !harena_policy::Manifest::KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.get_ref())) {
-                let ignored = self.error(key, key.get_ref(), "ignored, since it is not in [build] or [permissions]");
+            } else if !harena_policy::Manifest::KEYS
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(key.get_ref()))
+            {
+                let ignored =
+                    self.error(key, key.get_ref(), "ignored, since it is not in [build] or [permissions]");
                 manifest.warnings.push(format!("warning: {ignored}"));
             }
         }

@@ -39,7 +39,8 @@ impl Checker {
             let manifest = folder.map(|folder| folder.join(Manifest::FILE)).filter(|file| file.exists());
             (vec![(path.display().to_string(), self.module(path)?)], manifest)
         };
-        let manifest = manifest.map(|file| files::read(&file).map(|bytes| (file.display().to_string(), bytes)));
+        let manifest =
+            manifest.map(|file| files::read(&file).map(|bytes| (file.display().to_string(), bytes)));
         Ok(CheckedMod { modules, asks: asks(manifest.transpose()?), configs: Vec::new() })
     }
 
@@ -58,7 +59,9 @@ impl Checker {
         }
         let find = |names: &[&str]| {
             let places = vfs.places().filter(|place| is_meant(&place.path));
-            let tries = places.flat_map(|place| names.iter().map(|&name| Located { name: name.into(), place: place.clone() }));
+            let tries = places.flat_map(|place| {
+                names.iter().map(|&name| Located { name: name.into(), place: place.clone() })
+            });
             let mut reads = tries.map(|file| vfs.read_located(&file).map(|bytes| (file.to_string(), bytes)));
             reads.find(|read| !read.as_ref().is_err_and(VfsError::is_not_found)).transpose()
         };
@@ -68,8 +71,13 @@ impl Checker {
             modules.extend(found.map(|(file, bytes)| (file, self.load(stem, bytes))));
         }
         let manifest = find(&[Manifest::FILE])?;
-        ensure!(!modules.is_empty() || manifest.is_some(), "{} has no module in vm/, and no manifest", path.display());
-        let configs = OPERATORS_CONFIGS.into_iter().filter(|name| whole.is_dir() && vfs.read_loose(name).is_ok());
+        ensure!(
+            !modules.is_empty() || manifest.is_some(),
+            "{} has no module in vm/, and no manifest",
+            path.display()
+        );
+        let configs =
+            OPERATORS_CONFIGS.into_iter().filter(|name| whole.is_dir() && vfs.read_loose(name).is_ok());
         Ok(CheckedMod { modules, asks: asks(manifest), configs: configs.collect() })
     }
 }
@@ -130,7 +138,10 @@ mod tests {
 
         for path in ["loose", "loose/vm/qagame.qvm", "loose/mod.toml", "packed", "packed/a.pk3"] {
             let (checked, text) = (check(path), check(path).to_string());
-            assert!(checked.is_sound() && text.ends_with("to use 512 MiB of memory\n         to run quit"), "{text}");
+            assert!(
+                checked.is_sound() && text.ends_with("to use 512 MiB of memory\n         to run quit"),
+                "{text}"
+            );
             assert_eq!(text.contains("beware:  autoexec.cfg"), path == "packed");
             assert_eq!(checked.modules.is_empty(), path.ends_with(".toml"));
         }
