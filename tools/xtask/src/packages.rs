@@ -26,8 +26,8 @@ pub const PLAY: &[Group] = &[
 
 /// What the tests need besides.
 pub const TEST: Group = Group {
-    purpose: "Xvfb, xdotool, qstat and Python, to test the real window and real tools",
-    names: "xvfb xdotool qstat python3 python3-venv",
+    purpose: "Xvfb, xdotool, ioquake3, qstat and Python, to test the real window, real peers and real tools",
+    names: "xvfb xdotool ioquake3 ioquake3-server libgl1-mesa-dri qstat python3 python3-venv",
 };
 
 /// What `harena-mod build` needs.
