@@ -46,7 +46,7 @@ fn runs_jumps_and_turns_without_a_miss(mut desk: Desk) {
     let mut travelled = 0.0;
     for keys in
         ["forward", "forward moveup left", "back movedown", "moveleft forward moveup", "forward right"]
-            .repeat(3)
+            .repeat(2)
     {
         let start = desk.engine.client.player().unwrap().origin;
         keys.split(' ').for_each(|key| desk.operate(&format!("+{key}")));

@@ -115,7 +115,7 @@ fn the_console_shows_over_a_module_that_fills_every_frame() {
 
         let picture = rig.desk().picture();
 
-        let is_red = |row| picture[(16, row)].0[0] > 250;
+        let is_red = |row| picture[(16, row)].0 == [255, 0, 0];
         assert!(is_red(23) && !is_red(2), "{:?}", [2, 23].map(|row| picture[(16, row)]));
         rig.operate(&format!("unset {cvar}"));
         rig.desk().tap(Key::CONSOLE);

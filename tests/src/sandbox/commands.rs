@@ -11,7 +11,7 @@ const THEFT: &str = "set rconPassword stolen; set tried 1";
 #[track_caller]
 fn theft_has_failed(rig: &mut Rig) {
     rig.run_for(200);
-    assert_eq!(["tried", "rconPassword"].map(|name| rig.cvar(name)), ["1", SECRET]);
+    assert_eq!(["tried", "rconPassword", "sv_dlURL"].map(|name| rig.cvar(name)), ["1", SECRET, ""]);
     rig.operate("set tried 0");
 }
 
@@ -19,7 +19,8 @@ fn theft_has_failed(rig: &mut Rig) {
 fn rule_17_a_modules_text_keeps_its_rights_whoever_runs_it() {
     each(&ALL, |rig| {
         rig.allows(&format!("set nextmap \"{THEFT}\""));
-        rig.allows(&format!("write script.txt \"{THEFT}\""));
+        // A module could not even read a script that sets the password.
+        rig.allows("write script.txt \"set sv_dlURL stolen; set tried 1\"");
         rig.allows("register saved echo 1");
         rig.allows(&format!("set saved \"{THEFT}\""));
         for text in [THEFT, "wait 3; vstr nextmap", "exec script.txt", "set inner vstr nextmap; vstr inner"] {

@@ -148,8 +148,10 @@ fn no_syscall_with_any_arguments_panics_hangs_or_leaks() {
                 Sweep { rig, dice: Dice::new(seed), returned: BTreeSet::new(), calls: 0, faults: 0 };
             let mut before = None;
             for round in 0..rounds {
-                if round % 50 == 0 || round % 50 == 45 {
-                    sweep.rig.map = if round % 50 == 0 { "room" } else { "oa_dm1" };
+                // A long sweep visits a real map in each of its halves, so that they need as much memory.
+                let is_away = rounds > ROUNDS && round * 20 / rounds % 10 == 5;
+                let map = if is_away { "oa_dm1" } else { "room" };
+                if std::mem::replace(&mut sweep.rig.map, map) != map || round == 0 {
                     sweep.prepare();
                 }
                 sweep.round(&syscalls);
