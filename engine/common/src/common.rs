@@ -183,12 +183,16 @@ impl Common {
     }
 
     /// The info string `name`, made of the cvars with `flags`. Those past `limit` bytes are left out, with
-    /// a warning.
+    /// a warning. Cvars that were only typed are the first to go, then the modules'.
     pub fn info(&mut self, name: &str, flags: CvarFlags, limit: usize) -> Info {
         let mut info = Info::default();
         let mut room = limit;
         let mut left_out = Vec::new();
-        for cvar in self.cvars.with_flags(flags).filter(|cvar| !cvar.text().is_empty()) {
+        let mut cvars: Vec<_> = self.cvars.with_flags(flags).filter(|cvar| !cvar.text().is_empty()).collect();
+        cvars.sort_by_key(|cvar| {
+            [CvarFlags::USER_CREATED, CvarFlags::VM_CREATED].map(|it| cvar.flags().contains(it))
+        });
+        for cvar in cvars {
             match room.checked_sub(text::len(cvar.name()) + text::len(cvar.text()) + 2) {
                 Some(rest) if info.set(cvar.name(), cvar.text()).is_ok() => room = rest,
                 _ => left_out.push(cvar.name()),

@@ -133,6 +133,12 @@ pub(crate) fn choose_roots(line: &CommandLine) -> Result<(Roots, Vec<String>), S
     let game = game_name(line, &GAME)?.filter(|game| !game.eq_ignore_ascii_case(&base_game));
     let home = folder(line, &HOME).or_else(harena_vfs::default_home).ok_or(StartError::NoHome)?;
 
+    if line.value("com_homepath").is_some() && line.value(HOME.name).is_none() {
+        warnings.push(
+            "com_homepath is ignored; to use that folder, give its whole path as fs_homepath".to_owned(),
+        );
+    }
+
     let install = match folder(line, &INSTALL) {
         Some(install) => install,
         None => discover(&base_game, &home, &mut warnings)?,

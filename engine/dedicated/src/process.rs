@@ -30,6 +30,8 @@ const MEMORY: CvarSpec =
     CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
         .range(16.0, 4095.0);
 
+const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
+
 /// What a program says of itself.
 pub struct Program {
     /// Its file's name.
@@ -98,12 +100,14 @@ pub fn seed() -> u64 {
 }
 
 /// Runs the start-up configs. `early` is offered what is neither a shared command nor a cvar; what it
-/// declines, such as `map`, is put off until the engine is whole.
+/// declines is put off until the engine is whole. So is all that follows a `map`, which would undo a `nextmap`.
 pub fn run_configs(common: &mut Common, mut early: impl FnMut(&mut Common, &Command) -> bool) {
-    let mut put_off = Vec::new();
+    let (mut put_off, mut has_map) = (Vec::new(), false);
     let mut pass = common.begin_pass();
     while let Some(command) = common.next_command(&mut pass) {
-        if !(common.execute(&command) || early(common, &command) || common.execute_cvar(&command)) {
+        has_map |= MAP_COMMANDS.iter().any(|name| name.eq_ignore_ascii_case(command.args.name()));
+        if has_map || !(common.execute(&command) || early(common, &command) || common.execute_cvar(&command))
+        {
             put_off.push(command);
         }
     }

@@ -67,6 +67,7 @@ impl Terminal {
             flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
             flag::register(signal, Arc::clone(&interrupted)).ok();
         }
+        tty::on_hang_up(Arc::clone(&interrupted));
         let (sender, inputs) = mpsc::sync_channel(64);
         let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
         let editing = common.cvars.declare(&EDITING);

@@ -223,7 +223,10 @@ fn it_keeps_running_as_a_background_job_of_a_terminal() {
 #[test]
 #[cfg(unix)]
 fn a_signal_to_end_finishes_the_log() {
-    for signal in ["-INT", "-TERM"] {
+    // Under nohup the server would inherit that a hang-up is to be ignored.
+    let hung_up = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, hung_up).unwrap();
+    for signal in ["-INT", "-TERM", "-HUP"] {
         let home = tempfile::tempdir().unwrap();
         let mut server = start(home.path(), "+map oa_dm1 +echo ready");
         let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();

@@ -94,25 +94,21 @@ impl Bans {
         let name = source.1.clone();
         *self = Self { source: Some(source), ..Self::new(self.file_name) };
         let lower = name.to_ascii_lowercase();
-        let contents = if name.is_empty() {
+        if name.is_empty() {
             return self.objection = Some("sv_banFile is empty".to_owned());
-        } else if !(lower.starts_with("serverbans")
-            && lower.ends_with(".dat")
-            && harena_vfs::is_plain_name(&name))
-        {
-            Err(format!("sv_banFile must be like serverbans*.dat, which no mod can write, and not {name}"))
-        } else {
-            match common.vfs.read_loose(&name) {
-                Ok(bytes) => Ok(text::decode_file(&bytes)),
-                Err(error) if error.is_not_found() => return,
-                Err(error) => Err(error.to_string()),
-            }
-        };
-        let contents = match contents {
-            Ok(contents) => contents,
-            Err(cause) => {
-                common.warn(format_args!("no bans are in force: {cause}"));
-                return self.objection = Some(cause);
+        }
+        if !(lower.starts_with("serverbans") && lower.ends_with(".dat") && harena_vfs::is_plain_name(&name)) {
+            let cause =
+                format!("sv_banFile must be like serverbans*.dat, which no mod can write, and not {name}");
+            common.warn(format_args!("bans are read but not saved: {cause}"));
+            self.objection = Some(cause);
+        }
+        let contents = match common.vfs.read_loose(&name) {
+            Ok(bytes) => text::decode_file(&bytes),
+            Err(error) if error.is_not_found() => return,
+            Err(error) => {
+                common.warn(format_args!("no bans are in force: {error}"));
+                return self.objection = Some(error.to_string());
             }
         };
 

@@ -53,6 +53,7 @@ pub(crate) struct Link {
     pub rate: Option<u32>,
 
     pub command_use: Bucket,
+    pub gamestate_use: Bucket,
     pub notice_use: Bucket,
     pub userinfo_use: Bucket,
     /// The latest of the changes that came too fast.
@@ -107,6 +108,7 @@ impl Link {
             was_delayed: false,
             rate: None,
             command_use: Bucket::default(),
+            gamestate_use: Bucket::default(),
             notice_use: Bucket::default(),
             userinfo_use: Bucket::default(),
             deferred_userinfo: None,

@@ -19,6 +19,8 @@ const CHAT: [&str; 3] = ["say", "say_team", "tell"];
 /// Under `sv_floodProtect`. The burst is for key bindings that send several commands at once.
 const COMMANDS: Quota = Quota::new(10, 1000);
 const USERINFO_CHANGES: Quota = Quota::new(5, 1000);
+/// A client can ask for one with each small packet. One that asks faster only waits.
+const GAMESTATES: Quota = Quota::new(16, 500);
 /// How often a client's doings are remarked on, to it or in the log.
 pub(crate) const NOTICES: Quota = Quota::new(5, 5000);
 
@@ -54,7 +56,9 @@ impl Match {
             if self.game.is_gone() || link.is_fetching {
                 // It keeps the gamestate that it has.
             } else if needs_gamestate(link, &message) {
-                self.send_gamestate(common, wire, client);
+                if link.is_local() || link.gamestate_use.take(wire.now, GAMESTATES) {
+                    self.send_gamestate(common, wire, client);
+                }
             } else if link.is_verified || link.is_local() || !self.paks.is_pure() {
                 self.run_input(common, client, &message)?;
             }
@@ -117,6 +121,8 @@ impl Match {
             "download" | "nextdl" | "stopdl" | "donedl" => {
                 self.run_download_command(common, now, client, args)
             }
+            // It was meant for the last map, and old mods expect none this early.
+            _ if matches!(link.stage, Stage::Connected) => {}
             _ => self.pass_to_game(common, now, client, args)?,
         }
         Ok(())

@@ -79,6 +79,21 @@ fn no_slot_is_given_for_a_challenge_that_is_guessed_borrowed_or_old() {
 }
 
 #[test]
+fn a_client_that_waits_minutes_for_a_place_gets_it_with_its_first_challenge() {
+    let mut arena = with_bare_game("+set sv_maxclients 1 +map oa_dm1");
+    arena.join(["bo"]);
+    let request = connect_packet(challenge(&mut arena));
+    for _ in 0..40 {
+        assert!(answer(&mut arena, far(), &request).contains("full"));
+        arena.run_for(3000);
+    }
+
+    arena.operate("kick bo");
+
+    assert!(answer(&mut arena, far(), &request).contains("connectResponse"));
+}
+
+#[test]
 fn a_repeated_request_gets_the_same_slot_and_a_replayed_one_none() {
     let mut arena = with_bare_game("+map oa_dm1");
     let request = connect_packet(challenge(&mut arena));

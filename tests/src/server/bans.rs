@@ -100,3 +100,11 @@ fn a_ban_that_cannot_be_saved_holds_and_says_so() {
         assert_eq!(fs::read_to_string(arena.home.path("baseoa/serverbans.dat")).unwrap(), newer);
     }
 }
+
+#[test]
+fn bans_in_a_file_of_another_name_are_in_force() {
+    let home = bare_home().with("baseoa/bans.dat", "0 203.0.113.0 24\n");
+    let mut arena = Arena::start(home, "+set sv_banFile bans.dat +map oa_dm1");
+
+    assert!(!admits(&mut arena, "203.0.113.5:1") && arena.console().contains("read but not saved"));
+}

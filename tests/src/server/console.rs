@@ -1,7 +1,7 @@
 //! The operator's commands.
 
-use super::{output, with_bare_game};
-use crate::arena::Visitor;
+use super::{bare_home, output, with_bare_game};
+use crate::arena::{Arena, Visitor};
 
 #[test]
 fn status_has_ioquake3s_columns() {
@@ -75,4 +75,27 @@ fn the_operator_can_save_the_settings_as_a_config_and_as_nothing_else() {
     assert!(
         std::fs::read_to_string(arena.home.path("baseoa/mine.cfg")).unwrap().contains("sv_hostname \"Home\"")
     );
+}
+
+#[test]
+fn a_rotation_can_start_in_autoexec() {
+    let rotation = "set d1 \"map oa_dm1; set nextmap vstr d2\"\nvstr d1";
+    let arena = Arena::start(bare_home().with("baseoa/autoexec.cfg", rotation), "");
+
+    assert_eq!([arena.cvar("mapname"), arena.cvar("nextmap")], ["oa_dm1", "vstr d2"]);
+}
+
+#[test]
+fn a_full_serverinfo_loses_the_operators_decorations_before_what_clients_need() {
+    let mut arena = with_bare_game("");
+    (0..8).for_each(|number| arena.operate(&format!("sets .Rule{number} {}", "x".repeat(118))));
+    arena.operate("map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    assert!(
+        ["mapname", "sv_maxclients", ".Rule0"]
+            .iter()
+            .all(|key| arena[ana].configstrings.get(0).contains(key))
+    );
+    assert!(arena.console().contains(".Rule7"));
 }

@@ -89,6 +89,33 @@ fn a_wrong_server_id_does_not_reset_a_player() {
 }
 
 #[test]
+fn a_client_that_keeps_asking_for_the_gamestate_gets_few() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let ana = arena.connect("ana").unwrap();
+    arena[ana].is_loading = true;
+    for _ in 0..100 {
+        arena.command(ana, "donedl");
+        arena.run_for(50);
+    }
+
+    assert!((10..=27).contains(&arena[ana].gamestates), "{}", arena[ana].gamestates);
+}
+
+#[test]
+fn a_command_for_the_last_map_does_not_reach_the_next() {
+    let mut arena = with_bare_game("+map oa_dm1");
+    let [ana] = arena.join(["ana"]);
+
+    arena.command(ana, "stale");
+    arena.operate("map oa_dm4");
+    arena.run_for(1000);
+    arena.command(ana, "fresh");
+    arena.run_for(500);
+
+    assert!(arena[ana].was_told("heard fresh") && !arena[ana].was_told("heard stale"));
+}
+
+#[test]
 fn a_player_follows_its_router_to_another_port() {
     let mut arena = with_bare_game("+map oa_dm1");
     let [ana, bo] =

@@ -10,6 +10,8 @@ pub use unix::*;
 #[cfg(unix)]
 mod unix {
     use std::mem::MaybeUninit;
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
 
     use libc::STDIN_FILENO;
 
@@ -40,6 +42,14 @@ mod unix {
         owner == own || owner == -1
     }
 
+    /// Sets `flag` when the terminal goes away, unless `nohup` has said to carry on.
+    pub fn on_hang_up(flag: Arc<AtomicBool>) {
+        // SAFETY: no handler is installed, so no code runs when the signal comes.
+        if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
+            signal_hook::flag::register(libc::SIGHUP, flag).ok();
+        }
+    }
+
     /// A job that uses its terminal from the background is stopped, unless it ignores the signals for that.
     pub fn keep_running_in_background() {
         for signal in [libc::SIGTTIN, libc::SIGTTOU] {
@@ -65,6 +75,8 @@ mod other {
     pub fn is_in_foreground() -> bool {
         true
     }
+
+    pub fn on_hang_up(_: std::sync::Arc<std::sync::atomic::AtomicBool>) {}
 
     pub fn keep_running_in_background() {}
 }
