@@ -210,3 +210,14 @@ fn an_autoexec_saved_on_windows_starts_a_map_and_its_action_waits_two_passes_a_f
     desk.run_for(crate::desk::FRAME);
     assert!(desk.console().contains("second\n"));
 }
+
+#[test]
+fn a_userinfo_that_is_too_full_loses_keys_but_not_the_match() {
+    let mut desk = Desk::start(Home::default(), "");
+    (0..200).for_each(|number| desk.operate(&format!("setu x{number} 1")));
+
+    desk.operate("map oa_dm1");
+
+    desk.wait_for(Phase::Playing);
+    assert!(desk.console().contains("so it lacks"));
+}

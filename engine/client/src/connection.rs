@@ -22,6 +22,9 @@ use crate::demo::Playback;
 use crate::session::Session;
 use crate::settings::Settings;
 
+/// Bytes for the keys that the handshake adds, and for the `ip` that the server does.
+const RESERVED_USERINFO: usize = 112;
+
 /// How long a name lookup may take.
 const LOOKUP_TIME: Duration = Duration::from_secs(30);
 
@@ -63,7 +66,7 @@ impl Source {
     /// Starts to ask the server at `address` for a slot.
     pub fn knock(common: &mut Common, settings: &Settings, address: Address, dice: &mut Dice) -> Self {
         identity::publish_guid(common, settings, address);
-        let userinfo = common.info("userinfo", CvarFlags::USERINFO, Info::LIMIT);
+        let userinfo = common.info("userinfo", CvarFlags::USERINFO, Info::LIMIT - RESERVED_USERINFO);
         let cvar = |name| common.cvars.get(name, Rights::Operator);
         let [protocol, legacy] =
             ["com_protocol", "com_legacyprotocol"].map(|name| cvar(name).map_or(0, |it| it.int()));

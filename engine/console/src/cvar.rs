@@ -34,7 +34,7 @@ bitflags::bitflags! {
         const TEMP = 0x100;
         /// Holds its default unless cheats are allowed.
         const CHEAT = 0x200;
-        /// Keeps its value when the mod changes.
+        /// Keeps its value through `cvar_restart` and, if it is the engine's, when the mod changes.
         const NORESTART = 0x400;
         /// Made by a server's systeminfo.
         const SERVER_CREATED = 0x800;

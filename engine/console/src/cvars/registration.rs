@@ -97,8 +97,8 @@ impl Cvars {
         self.granted.clear();
         for id in self.ids() {
             let cvar = &mut self.slots[id.0];
-            if cvar.flags.contains(CvarFlags::NORESTART) || cvar.name.eq_ignore_ascii_case(policy::GAME_CVAR)
-            {
+            let is_kept = cvar.owner == Owner::Engine && cvar.flags.contains(CvarFlags::NORESTART);
+            if is_kept || cvar.name.eq_ignore_ascii_case(policy::GAME_CVAR) {
                 continue;
             }
             match (cvar.owner, cvar.value.writer) {

@@ -191,10 +191,12 @@ fn one_mods_cvars_do_not_pass_to_the_next() {
     cvars.register("theirs", "1", CvarFlags::ARCHIVE, "", GAME).unwrap();
     let tuned = cvars.register("tuned", "1", CvarFlags::ARCHIVE, "", GAME).unwrap();
     cvars.set("tuned", "2", Operator).unwrap();
+    cvars.register("stowaway", "1", CvarFlags::NORESTART | CvarFlags::USERINFO, "", GAME).unwrap();
 
     cvars.forget_modules();
     assert_eq!((cvars[rate].int(), cvars.find("theirs", Operator)), (3000, None));
     assert_eq!((cvars[tuned].int(), cvars[tuned].flags()), (2, CvarFlags::USER_CREATED));
+    assert_eq!(cvars.find("stowaway", Operator), None);
 }
 
 #[test]
