@@ -169,8 +169,9 @@ impl Engine {
             return;
         }
         let is_named = |name: &&str| name.eq_ignore_ascii_case(command.args.name());
-        if command.args.len() > 1 && MAP_COMMANDS.iter().any(is_named) {
-            client.leave_for_local_match(common);
+        let starts_map = command.args.len() > 1 && MAP_COMMANDS.iter().any(is_named);
+        if starts_map && !client.leave_for_map(common, command.args.get(1)) {
+            return;
         }
         let known = server.execute(common, command)
             || net_settings.execute(common, command)

@@ -81,8 +81,9 @@ impl Online {
         }
         let wanted = self.engine.client.wanted_fetch();
         if wanted.map(|fetch| fetch.ticket) != self.download.as_ref().map(|(ticket, _)| *ticket) {
-            self.download = wanted
-                .map(|fetch| (fetch.ticket, Download::start(&fetch.url, fetch.limit, self.net.waker())));
+            self.download = wanted.zip(self.engine.client.remote_server()).map(|(fetch, server)| {
+                (fetch.ticket, Download::start(&fetch.url, server.ip(), fetch.limit, self.net.waker()))
+            });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod frame;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -79,6 +79,8 @@ pub struct Client {
     /// While the files and cvars are those of another machine's server, or of a demo.
     pub(crate) visit: Option<Visit>,
     pub(crate) dice: Dice,
+    /// The demos that could not be played since one last was.
+    pub(crate) failed_demos: BTreeSet<String>,
     font: Option<ShaderId>,
     /// When the screen last changed its size, if that was after the modules started.
     resized_at: Option<Duration>,
@@ -132,6 +134,7 @@ impl Startup {
             network: Network::default(),
             visit: None,
             dice,
+            failed_demos: BTreeSet::new(),
             font: None,
             resized_at: None,
             game_folder: None,
@@ -207,7 +210,7 @@ impl Client {
     }
 
     /// Leaves a demo or another machine's server. The local server must not start on their files.
-    pub fn leave_for_local_match(&mut self, common: &mut Lendable<Common>) {
+    pub(crate) fn leave_for_local_match(&mut self, common: &mut Lendable<Common>) {
         if self.stage.connection.as_ref().is_some_and(|connection| !connection.is_local()) {
             self.leave(common, None);
         }
@@ -265,7 +268,19 @@ impl Client {
     /// Leaves the match, and says why in the console and in the menu.
     pub(crate) fn give_up(&mut self, common: &mut Shared, reason: String) {
         common.println(&reason);
-        self.leave(common, Some(reason));
+        self.abandon(common, reason);
+    }
+
+    /// Leaves a match that cannot go on, for a `reason` that has been printed. After a demo comes the next.
+    pub(crate) fn abandon(&mut self, common: &mut Shared, reason: String) {
+        match self.stage.connection.as_ref().filter(|it| it.is_demo()).map(|it| it.name.clone()) {
+            Some(name) => {
+                common.println(format_args!("Cannot play the demo {name}."));
+                self.leave(common, Some(format!("Cannot play the demo {name}: {reason}")));
+                self.pass_over_demo(common, name);
+            }
+            None => self.leave(common, Some(reason)),
+        }
     }
 
     /// Acts on what the server has said since this was last called.
@@ -302,7 +317,7 @@ impl Client {
     /// Ends the match if cgame has failed.
     pub(crate) fn check_modules(&mut self, common: &mut Shared) {
         if let Some(failure) = self.modules.failure.take() {
-            self.leave(common, Some(failure));
+            self.abandon(common, failure);
         }
     }
 

@@ -213,6 +213,10 @@ fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
 }
 
 fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
+    if command.rights != Rights::Operator && common.vfs.is_guest() {
+        // A server's mod has no say in the player's own game.
+        return client.leave(common, None);
+    }
     if let Err(error) = common.cvars.set("fs_game", command.args.get(1), command.rights) {
         return common.warn(error);
     }

@@ -14,12 +14,15 @@ use crate::Client;
 use crate::client::Shared;
 use crate::connection::{Connection, Source};
 
+/// After this many demos in a row that cannot be played, `nextdemo` is taken for a loop.
+const MAX_FAILED: usize = 256;
+
 pub(crate) fn record(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
     let files = client.files_for(common, *rights);
     match client.stage.link_mut() {
         None => common.println("record: there is no match to record"),
         Some(link) if link.recording.is_some() => common.println("record: a demo is being recorded already"),
-        Some(link) => match Recording::start(common, &files, args.get(1), link.dialect.number, *rights) {
+        Some(link) => match Recording::start(common, files, args.get(1), link.dialect.number, *rights) {
             Ok(recording) => link.recording = Some(recording),
             Err(error) => common.warn(format_args!("record: {error}")),
         },
@@ -48,12 +51,25 @@ pub(crate) fn play(client: &mut Client, common: &mut Shared, Command { args, .. 
             common.error(&error);
             if client.stage.connection.is_none() {
                 client.modules.error = Some(error);
+                client.pass_over_demo(common, name);
             }
         }
     }
 }
 
 impl Client {
+    /// Runs `nextdemo` after the demo `name` has failed, unless that goes round in a circle.
+    pub(crate) fn pass_over_demo(&mut self, common: &mut Common, name: String) {
+        if common.cvars[self.settings.next_demo].text().is_empty() {
+            self.failed_demos.clear();
+        } else if self.failed_demos.len() < MAX_FAILED && self.failed_demos.insert(name) {
+            crate::client::run_once(common, self.settings.next_demo);
+        } else {
+            self.failed_demos.clear();
+            common.warn("nextdemo is not run again, since it leads to no demo that can be played");
+        }
+    }
+
     /// Moves the demo on by a frame. Returns whether its match has just started.
     pub(crate) fn advance_demo(&mut self, common: &mut Shared, elapsed: i32) -> bool {
         let step = match [self.settings.timedemo, self.settings.freeze_demo].map(|id| common.cvars[id].bool())
@@ -75,6 +91,7 @@ impl Client {
         let damage = if let Ending::Damaged(damage) = ending { Some(damage) } else { None };
         damage.iter().for_each(|damage| common.warn(damage));
         self.leave(common, damage);
+        self.failed_demos.clear();
         crate::client::run_once(common, self.settings.next_demo);
         false
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use harena_common::Common;
 use harena_console::{Command, CvarFlags, Rights, quote_if_needed};
@@ -18,6 +19,8 @@ const DEFAULT_PORT: u16 = 27960;
 const MAX_WAITING: usize = 4096;
 /// Stock servers read no more of an `rcon` request, in bytes.
 const MAX_RCON: usize = 1023;
+/// For how long after an `rcon` request a server's printing is its answer, and no refusal to let the player in.
+const RCON_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Something other than a packet that the client needs done.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +48,7 @@ pub(crate) struct Network {
     errands: BTreeMap<u64, Errand>,
     /// Whose printing is shown.
     rcon_server: Option<SocketAddr>,
+    rcon_sent_at: Duration,
     /// What `reconnect` joins.
     last_server: Option<(String, Family)>,
 }
@@ -73,8 +77,8 @@ impl Network {
         ticket
     }
 
-    fn send_rcon(&mut self, to: SocketAddr, packet: Packet) {
-        self.rcon_server = Some(to);
+    fn send_rcon(&mut self, now: Duration, to: SocketAddr, packet: Packet) {
+        (self.rcon_server, self.rcon_sent_at) = (Some(to), now);
         self.send(to.into(), packet);
     }
 }
@@ -86,18 +90,20 @@ impl Client {
         if matches!(from, Address::Ip(from) if self.stage.browser.receive(common, now, from, packet)) {
             return;
         }
-        match &mut self.stage.connection {
-            Some(connection) if connection.address() == Some(from) => {
-                connection.receive(common, now, from, packet)
-            }
-            _ if Some(from) == self.network.rcon_server.map(Address::Ip)
-                && !OutOfBand::is_connect(packet) =>
-            {
-                if let Ok(OutOfBand::Print(text)) = OutOfBand::decode(packet) {
-                    common.print(&text);
-                }
-            }
-            _ => return,
+        let may_answer_rcon =
+            Some(from) == self.network.rcon_server.map(Address::Ip) && !OutOfBand::is_connect(packet);
+        let printed = || match may_answer_rcon.then(|| OutOfBand::decode(packet)) {
+            Some(Ok(OutOfBand::Print(text))) => Some(text),
+            _ => None,
+        };
+        let Some(connection) = self.stage.connection.as_mut().filter(|it| it.address() == Some(from)) else {
+            return printed().into_iter().for_each(|text| common.print(&text));
+        };
+        // A real refusal comes again with the next request.
+        let is_ambiguous = connection.link().is_none() && now < self.network.rcon_sent_at + RCON_PATIENCE;
+        match is_ambiguous.then(printed).flatten() {
+            Some(text) => common.print(&text),
+            None => connection.receive(common, now, from, packet),
         }
         self.follow_connection(common);
     }
@@ -122,7 +128,7 @@ impl Client {
                     .resolved(&host, found.map(|found| found.iter().map(SocketAddr::ip).collect()));
             }
             (Some(Errand::Rcon(packet)), _) => match Family::Any.choose(found) {
-                Ok(address) => self.network.send_rcon(address, packet),
+                Ok(address) => self.network.send_rcon(self.stage.real, address, packet),
                 Err(error) => common.warn(format_args!("rconAddress: {error}")),
             },
             (None, Some(connection)) => match connection.source {
@@ -221,7 +227,7 @@ pub(crate) fn rcon(client: &mut Client, common: &mut Shared, Command { args, .. 
         _ if words.is_empty() => common.println("usage: rcon <command>"),
         _ if password.is_empty() => common.println("rcon: set rconPassword first"),
         _ if length > MAX_RCON => common.warn(format_args!("rcon: a request holds {MAX_RCON} bytes")),
-        Some(server) => client.network.send_rcon(server, packet),
+        Some(server) => client.network.send_rcon(client.stage.real, server, packet),
         None if address.is_empty() => common.println("rcon: join a server, or set rconAddress"),
         None => _ = client.network.look_up(&address, Some(Errand::Rcon(packet))),
     }

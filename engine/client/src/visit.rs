@@ -9,6 +9,7 @@ use harena_console::{Checkpoint, CommandBuffer, Cvar, CvarFlags, ModuleKind, Rig
 use harena_formats::info::Info;
 use harena_protocol::Configstrings;
 use harena_vfs::{ListedPak, Vfs};
+use harena_vm::Lendable;
 
 use crate::client::Shared;
 use crate::connection::{Connection, Routes};
@@ -20,6 +21,7 @@ use crate::{Client, Event};
 const UNMARKED: [&str; 3] = ["g_synchronousClients", "pmove_fixed", "pmove_msec"];
 /// How many runs through the command buffer a game's configs get.
 const CONFIG_PASSES: usize = 4;
+const PASSWORD: &str = "password";
 
 /// What the player had before a server, or a demo, changed it.
 pub(crate) struct Visit {
@@ -39,6 +41,23 @@ impl Client {
         visit.map_or(&common.vfs, |visit| &visit.own_files).clone()
     }
 
+    /// Leaves a demo or another machine's server for the player's own map `name`. If there is no such map, it
+    /// says so, stays, and returns false.
+    pub fn leave_for_map(&mut self, common: &mut Lendable<Common>, name: &str) -> bool {
+        let is_away = self.stage.connection.as_ref().is_some_and(|connection| !connection.is_local());
+        if is_away && !common.wants_other_game() {
+            let file = format!("maps/{}.bsp", name.strip_suffix(".bsp").unwrap_or(name));
+            let own = self.visit.as_ref().map_or(&common.vfs, |visit| &visit.own_files);
+            // The player may have installed it since the search path was opened.
+            if !own.exists(&file) && (own.is_current(own.roots()) || !Vfs::open(own.roots()).exists(&file)) {
+                common.error(format_args!("{file}: not found among your own files"));
+                return false;
+            }
+        }
+        self.leave_for_local_match(common);
+        true
+    }
+
     /// Gets the files and cvars ready for a new gamestate, or starts the downloads that must come first.
     pub(crate) fn settle_in(&mut self, common: &mut Shared) -> Result<(), String> {
         let Some(connection @ Connection { session: Some(session), .. }) = &self.stage.connection else {
@@ -51,8 +70,7 @@ impl Client {
         }
         let content = Content::read(&systeminfo, &common.vfs.roots().base_game);
         if connection.is_demo() {
-            self.settle_in_demo(common, content.ok());
-            return Ok(());
+            return self.settle_in_demo(common, content.ok());
         }
 
         let name = connection.name.clone();
@@ -76,6 +94,12 @@ impl Client {
         }
 
         let (now, is_ready) = (self.stage.real, missing.is_empty());
+        if is_ready {
+            self.check_room(common, &files).map_err(refusal)?;
+        } else {
+            // A pak may be missing only because it has been left out.
+            files.warnings().iter().for_each(|warning| common.warn(warning));
+        }
         self.stage.link_mut().map_or(Ok(()), |link| link.download(common, now, missing, routes))?;
         if is_ready {
             lacks.iter().for_each(|lack| common.warn(lack));
@@ -118,9 +142,9 @@ impl Client {
     }
 
     /// A demo stays in the player's game, unless it is of a mod that has been downloaded.
-    fn settle_in_demo(&mut self, common: &mut Shared, content: Option<Content>) {
+    fn settle_in_demo(&mut self, common: &mut Shared, content: Option<Content>) -> Result<(), String> {
         common.cvars.set_cheats_allowed(true);
-        let Some(mut content) = content else { return };
+        let Some(mut content) = content else { return Ok(()) };
         let own = self.visit.as_ref().map_or(&common.vfs, |visit| &visit.own_files).roots().clone();
         let is_own = |game: &String| game.eq_ignore_ascii_case(own.current_game());
         match content.game.as_ref().filter(|game| !is_own(game)) {
@@ -135,7 +159,22 @@ impl Client {
         }
         let pure = mem::take(&mut content.paks.pure);
         content.paks.referenced.extend(pure);
-        self.take_on_files(common, content.open(&common.vfs));
+        let files = content.open(&common.vfs);
+        self.check_room(common, &files)?;
+        self.take_on_files(common, files);
+        Ok(())
+    }
+
+    /// Each name that a server gives its mod has a disk quota of its own, so none starts in a full folder.
+    fn check_room(&self, common: &Common, files: &Vfs) -> Result<(), String> {
+        let limit = common.cvars[self.settings.download_folder_limit].int().unsigned_abs();
+        let is_new_guest = files.is_guest() && files.writable_dir() != common.vfs.writable_dir();
+        match is_new_guest && files.roots().downloads_size() > u64::from(limit) << 20 {
+            true => Err(format!(
+                "the downloads folder is over its limit of {limit} MiB (cl_downloadFolderLimit), and is safe to delete"
+            )),
+            false => Ok(()),
+        }
     }
 
     fn take_on_files(&mut self, common: &mut Shared, files: Arc<Vfs>) -> &mut Visit {
@@ -168,6 +207,7 @@ impl Client {
     fn run_configs(&mut self, common: &mut Common) {
         let waiting = mem::replace(&mut common.buffer, CommandBuffer::new());
         let actions = self.actions(common);
+        let before = common.cvars.checkpoint();
         common.begin_game();
         for _ in 0..CONFIG_PASSES {
             let mut pass = common.begin_pass();
@@ -183,6 +223,10 @@ impl Client {
             }
         }
         common.buffer = waiting;
+        // The server asks for the password again at each map, and it may be the menu that set it.
+        common.cvars.carry_over(&before, |cvar| {
+            if cvar.name() == PASSWORD { !cvar.text().is_empty() } else { is_the_players(cvar) }
+        });
         keep_actions(common, actions);
     }
 
@@ -204,7 +248,9 @@ impl Client {
         let video = self.video(common);
         common.replace_vfs(own_files);
         let actions = self.actions(common);
+        let before = common.cvars.checkpoint();
         common.cvars.restore(&cvars);
+        common.cvars.carry_over(&before, is_the_players);
         keep_actions(common, actions);
         self.stage.keyboard.binds = binds;
         self.modules.forgive();
@@ -217,6 +263,12 @@ impl Client {
     fn actions(&self, common: &Common) -> [Cvar; 2] {
         [self.settings.active_action, self.settings.next_demo].map(|id| common.cvars[id].clone())
     }
+}
+
+/// Whether `cvar` is the player's choice for every game, and so goes along into a server's and back.
+fn is_the_players(cvar: &Cvar) -> bool {
+    cvar.writer() == Rights::Operator
+        && (cvar.flags().contains(CvarFlags::PROTECTED) || cvar.name() == PASSWORD)
 }
 
 /// Puts back those of the `actions` that are the operator's, and empties the others.

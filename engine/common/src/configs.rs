@@ -2,7 +2,7 @@
 
 use harena_console::{ModuleKind, Rights};
 use harena_formats::text;
-use harena_vfs::{Located, PlaceKind, VfsError};
+use harena_vfs::{PlaceKind, VfsError};
 
 use crate::mod_files::{self, LEDGER};
 use crate::{Common, settings};
@@ -61,15 +61,15 @@ impl Common {
         let (bytes, rights) = match &*file {
             settings::CLIENT_FILE | settings::SERVER_FILE => (self.vfs.read_home(name)?, caller),
             "autoexec.cfg" => (self.vfs.read_loose(name)?, caller),
-            _ if self.is_a_mods(name) => (self.vfs.read(name)?, self.mod_rights(caller)),
-            _ => (self.vfs.read(name)?, caller),
+            _ if self.is_a_mods(name) => (self.vfs.read_config(name)?, self.mod_rights(caller)),
+            _ => (self.vfs.read_config(name)?, caller),
         };
         Ok((text::decode_file(&bytes), rights))
     }
 
     /// Whether a config came in a mod's pak, runs unasked as a mod's defaults, or was written by a module.
     fn is_a_mods(&mut self, name: &str) -> bool {
-        let Some(Located { place, .. }) = self.vfs.locate_first(&[name]) else { return false };
+        let Some(place) = self.vfs.locate_config(name).cloned() else { return false };
         if place.kind == PlaceKind::Folder && mod_files::is_written_by_module(&place.path, name) {
             self.remark(format!(
                 "a module wrote {name}, so it runs with a module's rights while {LEDGER} lists it"

@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use ureq::http::{Response, Uri, header};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Body, Proxy};
 
+use crate::fence::{self, Fence};
 use crate::{Waker, lookup};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -45,6 +47,9 @@ pub enum HttpError {
     /// The address, or one that it redirects to, is of another kind.
     #[error("{0} is not an http or https address")]
     BadUrl(String),
+    /// The address, or one that it redirects to, is in a place that the game's server has no business with.
+    #[error("the web server is on this machine or its network, and the game's server is not")]
+    TooNear,
     /// The server answered with anything but the file.
     #[error("the web server answered with status {0}")]
     Status(u16),
@@ -61,8 +66,10 @@ pub enum HttpError {
 
 impl Download {
     /// Starts to fetch `url`, which may hold at most `max_bytes`. `waker` is woken with each [`Progress`].
-    pub fn start(url: &str, max_bytes: u64, waker: Waker) -> Self {
-        Self::start_with(url, max_bytes, waker, PATIENCE)
+    ///
+    /// No request goes to an address that is nearer than `named_by`, that of the server which gave the `url`.
+    pub fn start(url: &str, named_by: IpAddr, max_bytes: u64, waker: Waker) -> Self {
+        Self::start_with(url, named_by, max_bytes, waker, PATIENCE)
     }
 
     /// What has happened since the last call, one step at a time. It never waits.
@@ -70,9 +77,9 @@ impl Download {
         self.0.try_recv().ok()
     }
 
-    fn start_with(url: &str, max_bytes: u64, waker: Waker, patience: Duration) -> Self {
+    fn start_with(url: &str, named_by: IpAddr, max_bytes: u64, waker: Waker, patience: Duration) -> Self {
         let (sender, receiver) = mpsc::sync_channel(MAX_CHUNKS);
-        let fetch = Fetch { max_bytes, patience, sender: sender.clone(), waker };
+        let fetch = Fetch { named_by, max_bytes, patience, sender: sender.clone(), waker };
         let url = url.to_owned();
         let run = move || {
             fetch.report(fetch.run(&url).map_or_else(Progress::Failed, |()| Progress::Finished));
@@ -85,6 +92,7 @@ impl Download {
 }
 
 struct Fetch {
+    named_by: IpAddr,
     max_bytes: u64,
     patience: Duration,
     sender: SyncSender<Progress>,
@@ -115,7 +123,12 @@ impl Fetch {
     /// Redirects are followed here, so that each address passes [`parse`].
     fn follow(&self, mut url: Uri) -> Result<Response<Body>, HttpError> {
         for _ in 0..=MAX_REDIRECTS {
-            let response = self.agent(&url).get(&url).call().map_err(broken)?;
+            let response = self.agent(&url)?.get(&url).call().map_err(|error| match error {
+                ureq::Error::Io(cause) if cause.get_ref().is_some_and(|it| it.is::<HttpError>()) => {
+                    HttpError::TooNear
+                }
+                other => broken(other),
+            })?;
             let location = response.headers().get(header::LOCATION).and_then(|value| value.to_str().ok());
             match (response.status().as_u16(), location) {
                 (200, _) => return Ok(response),
@@ -126,9 +139,16 @@ impl Fetch {
         Err(HttpError::Redirects)
     }
 
-    fn agent(&self, url: &Uri) -> Agent {
+    fn agent(&self, url: &Uri) -> Result<Agent, HttpError> {
         let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = lookup::without_dns(host).is_some_and(|known| known.iter().all(IpAddr::is_loopback));
+        let known = lookup::without_dns(host);
+        let is_local = known.as_ref().is_some_and(|known| known.iter().all(IpAddr::is_loopback));
+        let proxy = Proxy::try_from_env().filter(|proxy| !is_local && !proxy.is_no_proxy(url));
+        // A proxy looks the host up itself, so only an address that is spelled out can be judged.
+        if proxy.is_some() && known.iter().flatten().any(|ip| fence::is_nearer(*ip, self.named_by)) {
+            return Err(HttpError::TooNear);
+        }
+        let fence = Fence { named_by: self.named_by, proxy: proxy.as_ref().map(|proxy| proxy.uri().clone()) };
         let roots = match url.scheme_str() {
             Some("https") => rustls_native_certs::load_native_certs().certs,
             _ => Vec::new(),
@@ -140,9 +160,9 @@ impl Fetch {
             .root_certs(RootCerts::Specific(Arc::new(roots)))
             .unversioned_rustls_crypto_provider(Arc::new(provider));
         let patience = Some(self.patience);
-        Agent::config_builder()
+        let config = Agent::config_builder()
             .tls_config(tls.build())
-            .proxy(if is_local { None } else { Proxy::try_from_env() })
+            .proxy(proxy)
             .user_agent(concat!("Harena/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0)
@@ -151,8 +171,8 @@ impl Fetch {
             .timeout_recv_response(patience)
             .timeout_per_write(patience)
             .timeout_per_read(patience)
-            .build()
-            .new_agent()
+            .build();
+        Ok(Agent::with_parts(config, DefaultConnector::default(), fence))
     }
 
     /// Returns whether anybody still listens.
@@ -196,9 +216,11 @@ fn printable(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use std::io::{BufRead, BufReader, Write};
-    use std::net::{TcpListener, TcpStream};
+    use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
     use super::*;
+
+    const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
     /// Starts a web server that hands each request's path and connection to `answer`. Returns its address.
     fn serve(answer: impl Fn(&str, &mut TcpStream) -> io::Result<()> + Send + 'static) -> String {
@@ -236,7 +258,7 @@ mod tests {
     }
 
     fn fetch(url: &str) -> Result<(Option<u64>, Vec<u8>), HttpError> {
-        finish(Download::start(url, 1 << 20, Waker::default()))
+        finish(Download::start(url, HERE, 1 << 20, Waker::default()))
     }
 
     #[test]
@@ -285,7 +307,7 @@ mod tests {
     fn a_server_that_falls_silent_is_given_up() {
         let site = serve(|_, stream| head(stream, 200, "Content-Length: 9").and(stream.read_exact(&mut [0])));
 
-        let download = Download::start_with(&site, 9, Waker::default(), Duration::from_millis(100));
+        let download = Download::start_with(&site, HERE, 9, Waker::default(), Duration::from_millis(100));
 
         assert!(matches!(finish(download), Err(HttpError::Connection(cause)) if cause.contains("timeout")));
     }
@@ -294,7 +316,7 @@ mod tests {
     fn dropping_a_download_hangs_up() {
         let (hung_up, news) = mpsc::channel();
         let site = serve(move |_, stream| endless(stream).inspect_err(|_| hung_up.send(()).unwrap()));
-        let download = Download::start(&site, u64::MAX, Waker::default());
+        let download = Download::start(&site, HERE, u64::MAX, Waker::default());
         assert!(matches!(download.0.recv(), Ok(Progress::Started { length: None })));
 
         drop(download);
@@ -306,12 +328,25 @@ mod tests {
     fn https_starts_with_a_handshake_and_accepts_no_plain_answer() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("https://{}/", listener.local_addr().unwrap());
-        let download = Download::start(&url, 9, Waker::default());
+        let download = Download::start(&url, HERE, 9, Waker::default());
 
         let (mut stream, mut first) = (listener.accept().unwrap().0, [0]);
         stream.read_exact(&mut first).unwrap();
         head(&mut stream, 200, "Content-Length: 0").ok();
 
         assert!(first == [22] && matches!(finish(download), Err(HttpError::Connection(_))));
+    }
+
+    #[test]
+    fn a_server_elsewhere_cannot_have_this_machine_asked() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let url = format!("http://{}/", listener.local_addr().unwrap());
+
+        // The game's server is only compared with, and is sent nothing.
+        let download = Download::start(&url, [192, 0, 2, 1].into(), 9, Waker::default());
+
+        assert_eq!(finish(download), Err(HttpError::TooNear));
+        assert!(listener.accept().is_err());
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! This crate must never know what a packet means, nor any cvar.
 
+mod fence;
 mod http;
 mod lookup;
 mod socket;

@@ -98,7 +98,8 @@ impl<A: PartialEq> Handshake<A> {
 
     /// Takes a packet. Anything but the server's answer to the current request is ignored.
     pub fn receive(&mut self, from: &A, packet: &[u8]) {
-        if *from != self.server {
+        // A request to connect is costly to decode, and no client's business.
+        if *from != self.server || OutOfBand::is_connect(packet) {
             return;
         }
         let (Some(request), Ok(answer)) = (&self.request, OutOfBand::decode(packet)) else { return };

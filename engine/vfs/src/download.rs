@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::pak::Pak;
+use crate::pak::{Allowance, Pak};
 use crate::{ListedPak, Roots, loose, path_text};
 
 /// The folder in the home.
@@ -15,13 +15,15 @@ pub(crate) const DOWNLOADS: &str = "downloads";
 const DRAFT_SUFFIX: &str = ".part";
 /// A draft that has not grown for this long was left by a process that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+/// What a file or folder that a mod has saved counts as beyond its contents, in bytes.
+const ENTRY_COST: u64 = 4096;
 
 /// How much may be downloaded, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DownloadLimits {
     /// One pak.
     pub file: u64,
-    /// All paks among the downloads together.
+    /// All downloaded paks together, with what their mods have saved.
     pub folder: u64,
 }
 
@@ -54,6 +56,9 @@ pub enum DownloadError {
     /// What came is no zip file.
     #[error("the checksum is wrong: what came is {0}")]
     NotAPak(io::Error),
+    /// The pak's directory is over a limit.
+    #[error("{0}")]
+    Directory(io::Error),
     /// What came is another pak.
     #[error("the checksum is wrong: the server lists {wanted}, but what came has {found}")]
     Checksum {
@@ -67,6 +72,13 @@ pub enum DownloadError {
     Write(#[from] io::Error),
 }
 
+impl Roots {
+    /// The bytes that the downloads take, with all that their mods have saved.
+    pub fn downloads_size(&self) -> u64 {
+        sweep(&loose::child(&self.home, DOWNLOADS))
+    }
+}
+
 impl Download {
     /// Starts to store `pak` in the home of `roots`.
     pub fn begin(roots: &Roots, pak: &ListedPak, limits: DownloadLimits) -> Result<Self, DownloadError> {
@@ -75,7 +87,10 @@ impl Download {
         if target.symlink_metadata().is_ok() {
             return Err(DownloadError::InTheWay(target));
         }
-        let stored = sweep(&loose::child(&roots.home, DOWNLOADS));
+        let stored = roots.downloads_size();
+        if stored >= limits.folder {
+            return Err(DownloadError::FolderFull(limits.folder));
+        }
         fs::create_dir_all(&folder)?;
         let draft = folder.join(format!(".{:016x}{DRAFT_SUFFIX}", RandomState::new().hash_one(())));
         let file = BufWriter::with_capacity(1 << 16, File::create_new(&draft)?);
@@ -109,7 +124,11 @@ impl Download {
     pub fn finish(self) -> Result<(), DownloadError> {
         let Self { file, draft, target, checksum, limits, .. } = self;
         file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()?;
-        let pak = Pak::open(&draft.0).map_err(DownloadError::NotAPak)?;
+        let pak =
+            Pak::open_download(&draft.0, &mut Allowance::default()).map_err(|error| match error.kind() {
+                io::ErrorKind::FileTooLarge => DownloadError::Directory(error),
+                _ => DownloadError::NotAPak(error),
+            })?;
         if pak.checksum != checksum {
             return Err(DownloadError::Checksum { wanted: checksum, found: pak.checksum });
         }
@@ -129,15 +148,33 @@ impl Drop for Draft {
     }
 }
 
-/// Removes abandoned drafts, and gives the size of the paks and drafts that stay.
+/// Removes abandoned drafts, and gives the size of all that stays.
 fn sweep(downloads: &Path) -> u64 {
     let games = loose::entries(downloads).unwrap_or_default();
     let mut total = 0_u64;
     for entry in games.iter().flat_map(|game| loose::entries(&game.path).unwrap_or_default()) {
-        let Some(metadata) = entry.path.metadata().ok().filter(fs::Metadata::is_file) else { continue };
+        let Some(metadata) = entry.path.metadata().ok().filter(fs::Metadata::is_file) else {
+            total = total.saturating_add(saved_size(entry.path));
+            continue;
+        };
         let idle = metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
         let is_draft = entry.name.starts_with('.') && entry.has_suffix(DRAFT_SUFFIX);
         if !(is_draft && idle > ABANDONED_AFTER && fs::remove_file(&entry.path).is_ok()) {
+            total = total.saturating_add(metadata.len());
+        }
+    }
+    total
+}
+
+/// The size of a mod's folder of saved files. Links are not followed.
+fn saved_size(folder: PathBuf) -> u64 {
+    let (mut waiting, mut total) = (vec![folder], 0_u64);
+    while let Some(path) = waiting.pop() {
+        let Ok(metadata) = path.symlink_metadata() else { continue };
+        total = total.saturating_add(ENTRY_COST);
+        if metadata.is_dir() {
+            waiting.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        } else {
             total = total.saturating_add(metadata.len());
         }
     }
@@ -248,5 +285,15 @@ mod tests {
         assert!(matches!(small_folder, Err(DownloadError::FolderFull(_))));
         assert_eq!(stored(&disk), 0);
         fetch(&disk, &pak, &bytes, DownloadLimits { file: size, folder: size + 1 }).unwrap();
+    }
+
+    #[test]
+    fn what_mods_have_saved_counts_towards_the_folders_limit() {
+        let disk = Disk::new();
+        let (pak, bytes) = offer("baseoa/map", &[("a", "a")]);
+        disk.file("home/downloads/one/saved/logs/a.log", vec![0; 600 << 10]);
+        disk.file("home/downloads/baseoa/saved-two/b.dat", vec![0; 600 << 10]);
+        let outcome = fetch(&disk, &pak, &bytes, DownloadLimits { folder: 1 << 20, ..ROOMY });
+        assert!(matches!(outcome, Err(DownloadError::FolderFull(_))));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,6 +13,42 @@ use zip::result::ZipError;
 use zip::{ZipArchive, ZipReadOptions};
 
 use crate::{checksum, name};
+
+/// The most that the directory of one downloaded pak may take, in bytes.
+const MAX_DIRECTORY: u64 = 16 << 20;
+/// How much of a file's end is searched for end records, which is more than the zip crate searches.
+const TAIL: u64 = 128 << 10;
+
+/// What the directories of more downloads may still hold. They stay in memory while they are mounted.
+pub(crate) struct Allowance {
+    entries: usize,
+    bytes: u64,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { entries: 1 << 18, bytes: 4 * MAX_DIRECTORY }
+    }
+}
+
+/// A reader that ends after so many bytes, wherever they are read from.
+struct Rationed<R>(io::Take<R>);
+
+impl<R: Read> Read for Rationed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<R: Seek> Seek for Rationed<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.get_mut().seek(to)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.0.get_mut().stream_position()
+    }
+}
 
 /// The directory of a pak. The file itself is opened for each read, so that threads never wait
 /// for each other and a collection of a thousand maps does not use up the process's handles.
@@ -36,7 +72,33 @@ pub(crate) struct PakFile {
 
 impl Pak {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let directory = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(explain)?.metadata();
+        Self::index(ZipArchive::new(BufReader::new(File::open(path)?)).map_err(explain)?.metadata())
+    }
+
+    /// Opens a stranger's pak. If its directory is too large, the error is of the kind `FileTooLarge`.
+    pub fn open_download(path: &Path, allowance: &mut Allowance) -> io::Result<Self> {
+        let too_large = |reason| io::Error::new(io::ErrorKind::FileTooLarge, reason);
+        let mut file = File::open(path)?;
+        if is_zip64(&mut file)? {
+            return Err(too_large("it is a zip64 file, and a download may hold only 65,535 files"));
+        }
+        let ration = MAX_DIRECTORY + TAIL;
+        let mut reader = Rationed(BufReader::new(file).take(ration));
+        let directory = ZipArchive::new(&mut reader).map(|archive| archive.metadata());
+        if reader.0.limit() == 0 {
+            return Err(too_large("its directory is over the limit of 16 MiB for a download"));
+        }
+        let directory = directory.map_err(explain)?;
+        let entries = allowance.entries.checked_sub(directory.len());
+        let bytes = allowance.bytes.checked_sub(ration - reader.0.limit());
+        let (entries, bytes) = entries
+            .zip(bytes)
+            .ok_or_else(|| too_large("the server's paks hold too many files between them"))?;
+        *allowance = Allowance { entries, bytes };
+        Self::index(directory)
+    }
+
+    fn index(directory: Arc<ZipArchiveMetadata>) -> io::Result<Self> {
         let mut keys = Vec::with_capacity(directory.len());
         let mut files = HashMap::with_capacity(directory.len());
         let mut crcs = Vec::new();
@@ -108,10 +170,53 @@ impl Pak {
     }
 }
 
+/// Whether any end record follows a zip64 locator. Without one, no record can count over 65,535 entries.
+fn is_zip64(file: &mut File) -> io::Result<bool> {
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
+    file.take(TAIL).read_to_end(&mut tail)?;
+    Ok(tail.windows(24).any(|bytes| bytes.starts_with(b"PK\x06\x07") && bytes.ends_with(b"PK\x05\x06")))
+}
+
 fn explain(error: ZipError) -> io::Error {
     match error {
         ZipError::Io(error) => error,
         ZipError::InvalidArchive(detail) => io::Error::other(format!("damaged or not a zip file ({detail})")),
         other => io::Error::other(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Disk;
+
+    fn open(names: usize, length: usize, allowance: &mut Allowance) -> Result<usize, String> {
+        let disk = Disk::new();
+        let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+        let stored =
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        (0..names).for_each(|number| zip.start_file(format!("{number:0length$}"), stored).unwrap());
+        disk.file("a.pk3", zip.finish().unwrap().into_inner());
+        let pak = Pak::open_download(&disk.path("a.pk3"), allowance);
+        pak.map(|pak| pak.keys().len()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_download_with_too_large_a_directory_is_refused() {
+        let allowance = &mut Allowance::default();
+        assert!(open(65_536, 5, allowance).unwrap_err().contains("65,535 files"));
+        assert!(open(300, 60_000, allowance).unwrap_err().contains("16 MiB"));
+        assert_eq!(open(65_000, 60, allowance), Ok(65_000));
+    }
+
+    #[test]
+    fn downloads_share_one_allowance() {
+        for mut allowance in
+            [Allowance { entries: 15, bytes: u64::MAX }, Allowance { entries: usize::MAX, bytes: 180_000 }]
+        {
+            assert_eq!(open(10, 10_000, &mut allowance), Ok(10));
+            assert!(open(10, 10_000, &mut allowance).unwrap_err().contains("between them"));
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::name::Name;
-use crate::pak::{Pak, PakFile};
+use crate::pak::{Allowance, Pak, PakFile};
 use crate::roots::{GameFolder, PakEntry, stored_checksum};
 use crate::{
     Located, MAX_FILE_SIZE, Mod, MountedPak, Place, PlaceKind, Roots, ServerPaks, VfsError, is_game_name,
@@ -149,6 +149,19 @@ impl Vfs {
         })
     }
 
+    /// The place that [`Self::read_config`] reads from.
+    pub fn locate_config(&self, path: &str) -> Option<&Place> {
+        let name = Name::parse(path).ok()?;
+        let has_it =
+            |source: &&Source| self.may_configure(&source.place) && self.find(source, &name).is_some();
+        self.sources.iter().find(has_it).map(|source| &source.place)
+    }
+
+    /// Like [`Self::read`], but a download counts only in a guest, whose settings are not the player's own.
+    pub fn read_config(&self, path: &str) -> Result<Vec<u8>, VfsError> {
+        self.read_from(path, |place, name| self.may_configure(place) && self.allows(place, &name.key))
+    }
+
     /// The file that [`Self::locate_first`] found.
     pub fn read_located(&self, located: &Located) -> Result<Vec<u8>, VfsError> {
         self.read_from(&located.name, |place, _| *place == located.place)
@@ -179,6 +192,7 @@ impl Vfs {
         let scanned = roots.scan(server);
         let mut sources = Vec::new();
         let mut warnings = Vec::new();
+        let mut allowance = Allowance::default();
         for game in roots.game.iter().chain([&roots.base_game]).filter(|game| !is_game_name(game)) {
             warnings.push(VfsError::refused(game, "a game must be one plain folder name"));
         }
@@ -193,7 +207,7 @@ impl Vfs {
                 _ => {}
             }
             for entry in &folder.paks {
-                match Source::open(folder, entry) {
+                match Source::open(folder, entry, &mut allowance) {
                     Ok(source) => sources.push(source),
                     Err(warning) => warnings.push(warning),
                 }
@@ -226,6 +240,10 @@ impl Vfs {
         Some(loose::child(&self.roots.downloads(self.roots.current_game()), &name))
     }
 
+    fn may_configure(&self, place: &Place) -> bool {
+        !place.is_download || self.is_guest()
+    }
+
     fn allows(&self, place: &Place, key: &str) -> bool {
         place.checksum().is_some()
             || !self.server.as_ref().is_some_and(ServerPaks::is_pure)
@@ -253,12 +271,14 @@ impl Source {
         Self { place: Place { kind, path: path.to_owned(), game, in_home, is_stock, is_download }, pak }
     }
 
-    fn open(folder: &GameFolder, entry: &PakEntry) -> Result<Self, VfsError> {
+    fn open(folder: &GameFolder, entry: &PakEntry, allowance: &mut Allowance) -> Result<Self, VfsError> {
         match entry {
             PakEntry::Folder(path) => Ok(Self::new(folder, path, PlaceKind::PakFolder, None)),
             PakEntry::File { path, .. } => {
                 let skipped = |cause| VfsError::Skipped { place: path.clone(), cause };
-                let pak = Pak::open(path).map_err(skipped)?;
+                let pak =
+                    if folder.is_download { Pak::open_download(path, allowance) } else { Pak::open(path) };
+                let pak = pak.map_err(skipped)?;
                 if folder.is_download && stored_checksum(path) != Some(pak.checksum) {
                     return Err(skipped(io::Error::other("its checksum is not the one in its name")));
                 }

@@ -81,6 +81,11 @@ impl Vfs {
         })
     }
 
+    /// Deletes the file at `path` in the writable folder.
+    pub fn remove(&self, path: &str) -> Result<(), VfsError> {
+        self.confined(path, |root, target| root.remove_file(target))
+    }
+
     /// Checks `path`, makes its folders, and gives `act` the writable folder and the path in it.
     fn confined<T>(&self, path: &str, act: impl FnOnce(&Dir, &Path) -> io::Result<T>) -> Result<T, VfsError> {
         let name = policy::check_write(path)?;

@@ -69,3 +69,22 @@ fn a_locked_server_has_a_field_for_its_password() {
 
     assert_eq!(town.joined(), "192.0.2.1:27960");
 }
+
+#[test]
+fn a_typed_address_has_a_password_too_which_goes_to_no_other_server() {
+    let mut town = open(Home::default(), &["", "+set g_password sesame"]);
+    town.desk.type_text("2.test");
+    town.tap(&[Key::TAB, Key::TAB]);
+    town.desk.type_text("sesame");
+    town.tap(&[Key::ENTER]);
+    assert_eq!(town.joined(), "192.0.2.2:27960");
+
+    town.desk.operate("disconnect");
+    town.run_for(300);
+    town.tap(&[Key::DOWN, Key::ENTER]);
+    town.run_for(300);
+    town.desk.type_text("1.test");
+    town.tap(&[Key::ENTER]);
+    assert_eq!(town.joined(), "192.0.2.1:27960");
+    assert_eq!(town.desk.cvar("password"), "");
+}

@@ -156,3 +156,34 @@ fn screenshots_and_demos_that_a_module_asks_for_count_against_its_disk_quota() {
         desk.console().contains("filled its quota") && desk.home.path("mod/screenshots/mine.tga").exists()
     );
 }
+
+#[test]
+fn nextdemo_follows_a_demo_that_cannot_be_played_but_not_in_a_circle() {
+    let home = Home::default().with("baseoa/rare.pk3", super::map_pak("rare", 0));
+    let mut desk = Desk::start(home, "+set r_picmip 4 +map rare");
+    desk.wait_for(Phase::Playing);
+    desk.operate("record lost");
+    desk.run_for(500);
+    desk.operate("stoprecord");
+    let file = fs::read(desk.home.path("baseoa/demos/lost.dm_71")).unwrap();
+
+    let mut desk = cinema(Home::default().with("baseoa/demos/lost.dm_71", file));
+    for (name, cause) in [("typo", "demos/typo: not found"), ("lost", "Cannot play the demo lost")] {
+        desk.operate(&format!("set nextdemo \"set after {name}\"; demo {name}"));
+        desk.run_for(200);
+        assert!(desk.cvar("after") == name && desk.take_console().contains(cause), "{name}");
+    }
+    desk.operate("set again \"set nextdemo vstr again; demo gone\"; vstr again");
+    desk.run_for(200);
+    assert_eq!(desk.console().matches("demos/gone: not found").count(), 2);
+}
+
+#[test]
+fn a_recording_of_nothing_leaves_no_file() {
+    let mut wire = Wire::playing("+map oa_dm1");
+    wire.operate("record two; stoprecord");
+    assert!(
+        wire.desk.console().contains("is not kept")
+            && !wire.desk.home.path("baseoa/demos/two.dm_71").exists()
+    );
+}

@@ -125,7 +125,22 @@ fn a_wrong_file_from_the_web_ends_in_one_checksum_error() {
         wire.run_for(20_000);
         assert!(wire.web_requests == [URL] && stored(&wire).is_empty());
         assert_eq!(wire.desk.console().matches("checksum").count(), 1);
+        assert!(wire.desk.console().contains("With cl_allowDownload 3,"));
+        wire.operate("cl_allowDownload 3");
+        wire.join();
     }
+}
+
+#[test]
+fn a_config_that_comes_with_a_map_never_runs_on_the_players_settings() {
+    let map = crate::home::installed().read("maps/oa_dm1.bsp").unwrap();
+    let theirs = &b"seta planted 1"[..];
+    let pak = super::pak(&[("maps/rare.bsp", &map), ("mine.cfg", theirs), ("other.cfg", theirs)]);
+    let home = Home::default().with("baseoa/mine.cfg", "set mine 1");
+    let mut wire = Wire::new(lacking(&pak, "", "").arena, home, "");
+    wire.join();
+    wire.operate("exec mine; exec other");
+    assert_eq!(["mine", "planted"].map(|name| wire.desk.cvar(name)), ["1", ""]);
 }
 
 #[test]

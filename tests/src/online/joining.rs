@@ -249,3 +249,25 @@ fn rcon_works_in_the_menu_and_in_a_match_and_its_password_is_never_shown() {
     assert!(!wire.desk.home.path("baseoa/log.cfg").exists() && !wire.desk.home.path("log.txt").exists());
     assert!(!wire.consoles().contains("hunter2") && !dump.contains("hunter2"), "{}", wire.consoles());
 }
+
+#[test]
+fn a_map_that_the_player_lacks_costs_no_match() {
+    let mut wire = Wire::playing(MAP);
+    wire.operate("map nosuch");
+    assert!(wire.desk.console().contains("maps/nosuch.bsp: not found") && is_moving_on(&mut wire));
+}
+
+#[test]
+fn an_answer_to_rcon_is_no_refusal_but_a_refusal_still_is() {
+    let mut wire = in_menu("+set rconPassword secret", "+set rconPassword secret");
+    wire.join();
+    wire.run_for(5000);
+    wire.operate("rcon echo from afar; reconnect");
+    wire.wait_for(Phase::Playing);
+    assert!(wire.desk.console().contains("from afar"));
+
+    wire.run_for(5000);
+    wire.operate("rcon set g_password other; reconnect");
+    wire.wait_for(Phase::Disconnected);
+    assert!(wire.desk.console().contains("the server refused"), "{}", wire.consoles());
+}

@@ -147,3 +147,44 @@ fn a_demo_of_a_downloaded_mod_lies_with_the_players_own_and_plays_in_that_mod() 
     wire.wait_for(Phase::Disconnected);
     assert!(wire.desk.engine.common.vfs.places().all(|place| !place.is_download));
 }
+
+#[test]
+fn the_players_guards_and_password_go_into_a_servers_mod_and_come_back() {
+    let mut wire = offering("green", &mods::component("unruly_cgame"));
+    let guards =
+        |wire: &Wire| ["cl_allowDownload", "cl_downloadLimit"].map(|name| wire.desk.cvar(name).to_owned());
+    wire.join();
+    wire.operate("seta saved 1; disconnect; cl_allowDownload 0; cl_downloadLimit 7");
+    wire.run_for(5000);
+    wire.join();
+    assert_eq!(guards(&wire), ["0", "7"]);
+
+    wire.arena.operate("set g_password sesame");
+    wire.run_for(5000);
+    wire.operate("cl_downloadLimit 3; set password sesame; reconnect");
+    wire.wait_for(Phase::Playing);
+    wire.desk.engine.common.queue("set password planted", CGAME);
+    wire.run_for(100);
+    wire.operate("disconnect");
+    assert_eq!(guards(&wire), ["0", "3"]);
+    assert_eq!(wire.desk.cvar("password"), "sesame");
+}
+
+#[test]
+fn a_servers_mod_cannot_change_the_players_own_game() {
+    let mut wire = offering("green", &mods::component("unruly_cgame"));
+    fs::create_dir(wire.desk.home.path("other")).unwrap();
+    wire.join();
+    wire.desk.engine.common.queue("game_restart other", Rights::Module(ModuleKind::Ui));
+    wire.run_for(200);
+    assert_eq!((wire.phase(), wire.desk.cvar("fs_game")), (Phase::Disconnected, ""));
+}
+
+#[test]
+fn no_servers_mod_starts_while_the_downloads_are_over_their_limit() {
+    let server = Arena::start(Home::default().with("fresh/a.txt", ""), "+set fs_game fresh +map oa_dm1");
+    let home = Home::default().with("downloads/old/saved/big.dat", vec![0; 2 << 20]);
+    let mut wire = Wire::new(server, home, "+set cl_downloadFolderLimit 1");
+    assert!(wire.fail_to_join().contains("over its limit of 1 MiB"), "{}", wire.consoles());
+    assert!(!wire.desk.home.path("downloads/fresh").exists());
+}

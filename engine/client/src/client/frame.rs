@@ -82,7 +82,7 @@ impl Client {
                     let lack = self.visit.as_ref().and_then(|visit| visit.lack.as_ref());
                     let error = lack.map_or_else(|| error.to_string(), |lack| format!("{error}; {lack}"));
                     common.error(&error);
-                    self.leave(common, Some(error));
+                    self.abandon(common, error);
                 }
             }
         }

@@ -211,11 +211,21 @@ impl Downloads {
     }
 
     fn finish(&mut self, common: &mut Common, end: &mut ClientEnd, now: Duration) -> Result<bool, String> {
-        let Some(Job { routes, current: Transfer { pak, file, .. }, waiting }) = self.job.take() else {
+        let Some(Job { routes, current: Transfer { pak, file, fetch, .. }, waiting }) = self.job.take()
+        else {
             return Ok(false);
         };
         let size = file.written();
-        file.finish().map_err(|error| storage_failure(&pak, &error))?;
+        file.finish().map_err(|error| match error {
+            DownloadError::NotAPak(_) | DownloadError::Checksum { .. } if fetch.is_some() && routes.udp => {
+                let value = ENABLED | NO_REDIRECT;
+                failure(
+                    &pak,
+                    format_args!("{error}. With cl_allowDownload {value}, the web server is skipped"),
+                )
+            }
+            _ => storage_failure(&pak, &error),
+        })?;
         common.println(format_args!("Downloaded {} ({} kB)", pak.file(), size.div_ceil(1000)));
         self.done.push(pak.checksum());
         self.start_next(common, end, now, routes, waiting)?;

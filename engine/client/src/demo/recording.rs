@@ -3,12 +3,13 @@
 use std::error::Error;
 use std::fs::File;
 use std::io::{Seek, Write};
+use std::sync::Arc;
 
 use harena_common::Common;
 use harena_console::Rights;
 use harena_protocol::demo::{self, Record};
 use harena_protocol::{ClientEnd, Gamestate};
-use harena_vfs::Vfs;
+use harena_vfs::{MAX_FILE_SIZE, Vfs};
 
 use crate::session::Session;
 
@@ -20,6 +21,10 @@ const FILE_COST: u64 = 4096;
 pub(crate) struct Recording {
     name: String,
     file: File,
+    /// Where the file is.
+    files: Arc<Vfs>,
+    /// Its size in bytes, without the end marker.
+    length: u64,
     /// Who asked for it, and so answers for the space that it takes.
     rights: Rights,
     /// Until a snapshot comes that builds on no earlier one.
@@ -30,7 +35,7 @@ impl Recording {
     /// Makes the file for the demo `name`. It is numbered if it has no name, or one that is taken.
     pub fn start(
         common: &mut Common,
-        files: &Vfs,
+        files: Arc<Vfs>,
         name: &str,
         protocol: i32,
         rights: Rights,
@@ -47,7 +52,8 @@ impl Recording {
             .find(|file| !files.exists(file))
             .ok_or("every number is taken")?;
         common.charge_disk(rights, FILE_COST)?;
-        let mut recording = Self { file: files.create(&name)?, name, rights, is_waiting: true };
+        let mut recording =
+            Self { file: files.create(&name)?, files, length: 0, name, rights, is_waiting: true };
         recording.append(common, Vec::new())?;
         if !stem.is_empty() && recording.name != numbered(0) {
             common.println(format_args!("{} is there already, and stays.", numbered(0)));
@@ -83,17 +89,43 @@ impl Recording {
     }
 
     pub fn finish(self, common: &mut Common) {
-        match self.is_waiting {
-            true => common.println(format_args!("{} is empty: no snapshot came in time", self.name)),
-            false => common.println(format_args!("Wrote {}", self.name)),
+        let Self { name, file, files, length, .. } = self;
+        drop(file);
+        if length > 0 {
+            return common.println(format_args!("Wrote {name}"));
+        }
+        match files.remove(&name) {
+            Ok(()) => common.println(format_args!("{name} is not kept, since nothing was recorded")),
+            Err(error) => common.warn(error),
         }
     }
 
     /// Writes `bytes` over the end marker, and a new one after them.
     fn append(&mut self, common: &mut Common, mut bytes: Vec<u8>) -> Result<(), Box<dyn Error>> {
+        let length = grown(self.length, bytes.len())?;
         common.charge_disk(self.rights, bytes.len() as u64)?;
         bytes.extend(demo::END);
         self.file.write_all(&bytes)?;
+        self.length = length;
         Ok(self.file.seek_relative(-(demo::END.len() as i64))?)
+    }
+}
+
+/// A demo's `length` with `added` bytes more, provided that it can still be read.
+fn grown(length: u64, added: usize) -> Result<u64, String> {
+    Some(length + added as u64)
+        .filter(|length| length + demo::END.len() as u64 <= MAX_FILE_SIZE)
+        .ok_or_else(|| format!("a demo of over {} MiB could not be played", MAX_FILE_SIZE >> 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recording_stops_while_it_can_still_be_played() {
+        let full = MAX_FILE_SIZE - demo::END.len() as u64;
+        assert_eq!(grown(full - 100, 100), Ok(full));
+        assert!(grown(full - 100, 101).unwrap_err().contains("256 MiB"));
     }
 }

@@ -40,6 +40,16 @@ impl Cvars {
         }
     }
 
+    /// Puts back the values of those cvars in `checkpoint` that are `wanted`, and leaves the others as they are.
+    pub fn carry_over(&mut self, checkpoint: &Checkpoint, wanted: impl Fn(&Cvar) -> bool) {
+        for old in checkpoint.0.iter().filter(|old| wanted(old)) {
+            let found = self.find(&old.name, Rights::Operator);
+            let id = found.unwrap_or_else(|| self.occupy(&old.name, old.value.clone(), old.flags));
+            self.store(id, old.value.clone());
+            self.slots[id.0].latched.clone_from(&old.latched);
+        }
+    }
+
     /// Takes back each value that a server has set, and removes the cvars that only it had a use for.
     pub fn forget_server(&mut self) {
         for id in self.ids() {

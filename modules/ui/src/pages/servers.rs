@@ -4,8 +4,8 @@ mod preview;
 mod rows;
 
 use harena_sdk::graphics::Rect;
-use harena_sdk::text;
 use harena_sdk::ui::servers::{self, ServerList, Source};
+use harena_sdk::{get_cvar, text};
 
 use self::preview::Preview;
 use self::rows::Row;
@@ -19,6 +19,8 @@ const HINTS: &[(&str, &str)] =
     &[("Enter", "Join"), ("Left, Right", "List"), ("Tab", "Next"), ("Esc", "Back")];
 const SIDE: f32 = 250.0;
 const LONGEST_PASSWORD: usize = 64;
+/// The password that this page last set, a `\`, and the address that it is for. A cvar outlasts the menu.
+const GIVEN_PASSWORD: &str = "ui_givenPassword";
 
 /// The servers of one list beside a look at the selected one, and a box for any other address.
 pub struct JoinServer {
@@ -74,6 +76,11 @@ impl JoinServer {
         }
     }
 
+    /// Nothing is known of a typed address, so it may be locked too.
+    fn may_be_locked(&self) -> bool {
+        !self.typed.is_empty() || self.selected().is_some_and(|row| row.is_locked)
+    }
+
     fn follow_list(&mut self) {
         if self.list.update() {
             let picked = self.selected().filter(|_| self.has_picked).map(|row| row.address.clone());
@@ -117,7 +124,7 @@ impl JoinServer {
         };
         let row = self.rows.get(self.table.selected()).filter(|_| self.typed.is_empty());
         let (join, favorite) = (next(theme::BUTTON), next(theme::ROW));
-        let password = row.is_some_and(|row| row.is_locked).then(|| next(theme::ROW));
+        let password = self.may_be_locked().then(|| next(theme::ROW));
         self.preview.show(frame, side, row);
 
         if let Some(rect) = password {
@@ -141,15 +148,26 @@ impl JoinServer {
         }
     }
 
-    fn join(&self, frame: &mut Frame) {
+    fn join(&mut self, frame: &mut Frame) {
         let Some((address, _)) = self.wanted() else { return frame.sound(Cue::Refuse) };
-        if self.typed.is_empty()
-            && self.selected().is_some_and(|row| row.is_locked)
-            && !self.password.is_empty()
-        {
+        if self.may_be_locked() && !self.password.is_empty() {
             set("password", &self.password);
+            set(GIVEN_PASSWORD, format!("{}\\{address}", std::mem::take(&mut self.password)));
+        } else {
+            withhold_password_from(&address);
         }
         run(&format!("connect {}", text::quote(&address)));
+    }
+}
+
+/// Clears a password that this page set for another server. One that the player set by hand stays.
+fn withhold_password_from(address: &str) {
+    let given = get_cvar(GIVEN_PASSWORD).unwrap_or_default();
+    if let Some((password, _)) = given.split_once('\\').filter(|(_, owner)| *owner != address) {
+        if get_cvar("password").as_deref() == Some(password) {
+            set("password", "");
+        }
+        set(GIVEN_PASSWORD, "");
     }
 }
 
