@@ -160,6 +160,7 @@ impl Link {
 
     /// Forgets the last map, whose gamestate the client has.
     pub fn leave_map(&mut self) {
+        self.gamestate_use = Bucket::default();
         (self.stage, self.last_input) = (Stage::Connected, UserCommand::default());
         (self.backlog, self.unconfirmed) = (Backlog::default(), None);
         self.shown_at = None;

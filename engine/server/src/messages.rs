@@ -19,7 +19,7 @@ const CHAT: [&str; 3] = ["say", "say_team", "tell"];
 /// Under `sv_floodProtect`. The burst is for key bindings that send several commands at once.
 const COMMANDS: Quota = Quota::new(10, 1000);
 const USERINFO_CHANGES: Quota = Quota::new(5, 1000);
-/// A client can ask for one with each small packet. One that asks faster only waits.
+/// For each map. A client can ask for one with each small packet; one that asks faster only waits.
 const GAMESTATES: Quota = Quota::new(16, 500);
 /// How often a client's doings are remarked on, to it or in the log.
 pub(crate) const NOTICES: Quota = Quota::new(5, 5000);
