@@ -12,6 +12,14 @@ mod browser;
 #[cfg(test)]
 mod client;
 #[cfg(test)]
+mod content;
+#[cfg(test)]
+mod display;
+#[cfg(test)]
+mod examples;
+#[cfg(test)]
+mod hearing;
+#[cfg(test)]
 mod legacy;
 #[cfg(test)]
 mod maps;
@@ -22,10 +30,14 @@ mod peers;
 #[cfg(test)]
 mod pictures;
 #[cfg(test)]
+mod reloading;
+#[cfg(test)]
 mod rules;
 #[cfg(test)]
 mod sandbox;
 #[cfg(test)]
 mod server;
+#[cfg(test)]
+mod tutorial;
 #[cfg(test)]
 mod window;

@@ -1,0 +1,1 @@
+//! All that the installed paks hold, and the syscalls that load it.

@@ -1,0 +1,1 @@
+//! Windows, settings of the picture, and video.

@@ -1,0 +1,1 @@
+//! The example mods, played through the whole engine.

@@ -1,0 +1,1 @@
+//! Sound and cinematics, through the whole client.

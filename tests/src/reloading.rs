@@ -1,0 +1,1 @@
+//! Hot reload, saves, recordings and the tools that look inside a module.
