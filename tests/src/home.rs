@@ -1,10 +1,11 @@
 //! A scratch home folder, and engines that start in it.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex};
-use std::{fs, io};
+use std::sync::{Arc, LazyLock};
 
+pub use harena_arena::Transcript;
 use harena_common::{Common, Launch};
 use harena_vfs::{Roots, Vfs};
 use harena_vm::{Limits, Runtime};
@@ -62,32 +63,6 @@ impl Home {
         let common =
             Common::start(Launch { arguments, dedicated, output, clock, started: Default::default() });
         (common.unwrap_or_else(|error| panic!("{error}")), transcript)
-    }
-}
-
-/// All that an engine has printed.
-#[derive(Clone, Default)]
-pub struct Transcript(Arc<Mutex<Vec<u8>>>);
-
-impl Transcript {
-    /// The text so far.
-    pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.0.lock().expect("no writer panics")).into_owned()
-    }
-
-    /// The text so far, which is then forgotten.
-    pub fn take(&self) -> String {
-        String::from_utf8_lossy(&std::mem::take(&mut *self.0.lock().expect("no writer panics"))).into_owned()
-    }
-}
-
-impl io::Write for Transcript {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().expect("no writer panics").write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

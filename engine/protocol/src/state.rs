@@ -4,9 +4,10 @@
 //! of it cross the wire, where that is fewer than it has.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// How something moves or turns over time.
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Trajectory {
     /// Which formula applies; 8 bits.
     pub kind: i32,
@@ -21,7 +22,7 @@ pub struct Trajectory {
 }
 
 /// What clients are told about an entity.
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct EntityState {
     /// Its slot, below [`ENTITY_NONE`](crate::ENTITY_NONE).
     pub number: u16,
@@ -82,7 +83,7 @@ pub struct EntityState {
 }
 
 /// What a client is told about the player whose eyes it looks through.
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct PlayerState {
     /// The time of the last user command that was run.
     pub command_time: i32,
@@ -167,7 +168,7 @@ pub struct PlayerState {
 }
 
 /// A player's input for one client frame.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UserCommand {
     /// The server time that it moves the player up to, in milliseconds.
     pub server_time: i32,

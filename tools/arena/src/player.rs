@@ -9,7 +9,7 @@ use harena_protocol::{
     ServerEvent, Snapshot, UserCommand, is_out_of_band, parse_configstring_command,
 };
 
-use super::{Line, STEP};
+use crate::{Line, STEP};
 
 /// Someone who is about to ask for a slot.
 #[derive(Clone)]
@@ -66,6 +66,11 @@ impl Visitor {
         let settings =
             format!("\\name\\{name}\\model\\sarge\\headmodel\\sarge\\handicap\\100\\{ENGINE_KEY}\\1");
         Self { userinfo: Info::parse(&settings), dialect: Dialect::OPENARENA, address: None }
+    }
+
+    /// Like [`Self::named`], with a `cl_guid` made of `number`. OpenArena's own game wants no two alike.
+    pub fn numbered(name: &str, number: usize) -> Self {
+        Self::named(name).with("cl_guid", &format!("{:032X}", number + 1))
     }
 
     /// With a key in its userinfo; an empty value takes it out.
