@@ -26,21 +26,29 @@ pub fn wire_text(text: &str) -> String {
 /// A message being written.
 #[derive(Default)]
 pub struct Writer {
-    /// Bits beyond `position` are zero.
+    /// Whole words of 32 bits.
     bytes: Vec<u8>,
-    position: usize,
+    /// The bits after those, and how many they are. The rest of `pending` is zero.
+    pending: u64,
+    pending_bits: u32,
 }
 
 impl Writer {
     /// Writes the low `width` bits of `value` without compression.
+    #[inline]
     pub fn raw(&mut self, value: u32, width: u32) {
-        let first = self.position / 8;
-        let shifted = u64::from(value & mask(width)) << (self.position % 8);
-        self.position += width as usize;
-        self.bytes.resize(self.position.div_ceil(8), 0);
-        for (byte, part) in self.bytes[first..].iter_mut().zip(shifted.to_le_bytes()) {
-            *byte |= part;
+        self.pending |= u64::from(value & mask(width)) << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
+    }
+
+    /// Writes `count` flags that are clear.
+    pub fn zeros(&mut self, count: u32) {
+        (0..count / 32).for_each(|_| self.raw(0, 32));
+        self.raw(0, count % 32);
     }
 
     /// Writes a flag, and returns it so that the caller can branch on it.
@@ -74,24 +82,24 @@ impl Writer {
 
     /// Keeps what `write` adds only if the message is then at most `limit` bytes long.
     pub fn within(&mut self, limit: usize, write: impl FnOnce(&mut Self)) -> bool {
-        let (position, length, last) = (self.position, self.bytes.len(), self.bytes.last().copied());
+        let (length, pending) = (self.bytes.len(), (self.pending, self.pending_bits));
         write(self);
         let fits = self.length() <= limit;
         if !fits {
-            self.position = position;
-            self.bytes.truncate(length.saturating_sub(1));
-            self.bytes.extend(last);
+            self.bytes.truncate(length);
+            (self.pending, self.pending_bits) = pending;
         }
         fits
     }
 
     /// The bytes that `finish` would give. Stock readers need one spare bit at the end.
     pub fn length(&self) -> usize {
-        self.position / 8 + 1
+        self.bytes.len() + self.pending_bits as usize / 8 + 1
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.bytes.resize(self.length(), 0);
+        let rest = self.length() - self.bytes.len();
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..rest]);
         self.bytes
     }
 }

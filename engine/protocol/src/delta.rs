@@ -22,8 +22,9 @@ pub fn write_entity(out: &mut Writer, mut from: EntityState, mut to: EntityState
     out.bits(to.number.into(), ENTITY_BITS);
     out.bit(false);
     let (from, to) = (fields::of_entity(&mut from), fields::of_entity(&mut to));
-    if out.bit(changed_length(&from, &to) > 0) {
-        write_fields(out, &from, &to, Zero::Flagged);
+    let changed = changes(&from, &to);
+    if out.bit(changed != 0) {
+        write_fields(out, &to, changed, Zero::Flagged);
     }
 }
 
@@ -54,7 +55,8 @@ pub fn read_entity(
 
 /// Writes how `to` differs from `from`.
 pub fn write_player(out: &mut Writer, mut from: PlayerState, mut to: PlayerState) {
-    write_fields(out, &fields::of_player(&mut from), &fields::of_player(&mut to), Zero::Plain);
+    let fields = fields::of_player(&mut to);
+    write_fields(out, &fields, changes(&fields::of_player(&mut from), &fields), Zero::Plain);
     let (from, to) = (fields::tables(&mut from), fields::tables(&mut to));
     if !out.bit(from != to) {
         return;
@@ -82,16 +84,25 @@ pub fn read_player(input: &mut Reader, mut player: PlayerState) -> Result<Player
     Ok(player)
 }
 
-/// How many fields there are up to and including the last that differs.
-fn changed_length(from: &[Field], to: &[Field]) -> usize {
-    from.iter().zip(to).rposition(|(old, new)| old.pattern() != new.pattern()).map_or(0, |last| last + 1)
+/// A bit for each field that differs.
+///
+/// Inlined, along with the lists, this becomes a plain comparison of two states.
+#[inline(always)]
+fn changes<const N: usize>(from: &[Field; N], to: &[Field; N]) -> u64 {
+    (0..N)
+        .fold(0, |changed, index| changed | u64::from(from[index].pattern() != to[index].pattern()) << index)
 }
 
-fn write_fields(out: &mut Writer, from: &[Field], to: &[Field], zero: Zero) {
-    let length = changed_length(from, to);
-    out.byte(length as u8);
-    for (old, new) in from.iter().zip(to).take(length) {
-        if !out.bit(old.pattern() != new.pattern()) || (zero == Zero::Flagged && !out.bit(!new.is_zero())) {
+fn write_fields(out: &mut Writer, fields: &[Field], mut changed: u64, zero: Zero) {
+    out.byte((u64::BITS - changed.leading_zeros()) as u8);
+    let mut next = 0;
+    while changed != 0 {
+        let index = changed.trailing_zeros();
+        out.zeros(index - next);
+        out.bit(true);
+        (changed, next) = (changed & (changed - 1), index + 1);
+        let new = &fields[index as usize];
+        if zero == Zero::Flagged && !out.bit(!new.is_zero()) {
             continue;
         }
         match new {

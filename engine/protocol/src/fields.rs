@@ -39,6 +39,7 @@ impl Field<'_> {
 }
 
 /// Every field of an entity but its number.
+#[inline(always)]
 pub fn of_entity(entity: &mut EntityState) -> [Field<'_>; 51] {
     [
         Unsigned(&mut entity.position.time, 32),
@@ -96,6 +97,7 @@ pub fn of_entity(entity: &mut EntityState) -> [Field<'_>; 51] {
 }
 
 /// Every field of a player but the four tables.
+#[inline(always)]
 pub fn of_player(player: &mut PlayerState) -> [Field<'_>; 48] {
     let [event0, event1] = &mut player.events;
     let [parm0, parm1] = &mut player.event_parms;

@@ -32,6 +32,8 @@ struct Signals {
 struct Timing {
     began: Duration,
     done: Duration,
+    /// The [`scheduler_times`] since the frame before was done.
+    spent: Option<[f64; 2]>,
 }
 
 /// Prints the figures, and returns whether every frame was on time and every player stayed.
@@ -56,9 +58,7 @@ pub fn run(seconds: u32) -> bool {
         let before = scheduler_times();
         let timings = serve(&mut service, Duration::from_secs(seconds.into()));
         signals.is_over.store(true, Ordering::Relaxed);
-        let shares = scheduler_times()
-            .zip(before)
-            .map(|(after, before)| [0, 1].map(|it| (after[it] - before[it]) / f64::from(seconds) * 100.0));
+        let shares = spent_since(before).map(|spent| spent.map(|it| it / f64::from(seconds) * 100.0));
         (timings, shares, players.join().expect("the players"), flood.join().expect("the flood"))
     });
 
@@ -77,6 +77,12 @@ pub fn run(seconds: u32) -> bool {
             "The server's thread ran {running:.0}% of the time, and waited for a processor {waiting:.0}%"
         );
     }
+    let worst = timings.iter().max_by_key(|timing| timing.done);
+    if let Some([running, waiting]) =
+        worst.and_then(|timing| timing.spent).map(|spent| spent.map(|it| it * 1e3))
+    {
+        println!("For the worst frame and its packets, it ran {running:.0} ms and waited {waiting:.0} ms");
+    }
     println!("Fewest snapshots that a player got: {snapshots}, of {} frames", timings.len());
     println!("Late frames: {late}");
     late == 0 && stayed == MAX_CLIENTS && service.host.server.is_running()
@@ -87,10 +93,15 @@ fn serve(service: &mut Service, duration: Duration) -> Vec<Timing> {
     let (end, mut timings) = (Instant::now() + duration, Vec::new());
     let mut due = None::<Instant>;
     while Instant::now() < end {
+        let before = scheduler_times();
         service.listen(|_| false);
         let began = Instant::now();
         service.frame();
-        timings.extend(due.map(|due| Timing { began: began - due, done: due.elapsed() }));
+        timings.extend(due.map(|due| Timing {
+            began: began - due,
+            done: due.elapsed(),
+            spent: spent_since(before),
+        }));
         let wait = service.host.server.next_frame_in(&service.host.common).unwrap_or(0);
         due = Some(began + Duration::from_millis(wait.unsigned_abs().into()));
     }
@@ -191,6 +202,10 @@ fn scheduler_times() -> Option<[f64; 2]> {
     let line = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
     let mut seconds = line.split(' ').map_while(|nanoseconds| Some(nanoseconds.parse::<f64>().ok()? / 1e9));
     Some([seconds.next()?, seconds.next()?])
+}
+
+fn spent_since(before: Option<[f64; 2]>) -> Option<[f64; 2]> {
+    scheduler_times().zip(before).map(|(after, before)| [0, 1].map(|it| after[it] - before[it]))
 }
 
 fn report(what: &str, times: impl Iterator<Item = Duration>) {
