@@ -14,7 +14,11 @@ pub fn tidy(file: &str, bytes: &[u8]) -> Result<Vec<u8>, FormatError> {
     let (format, data) = (find(b"fmt ", "format")?, find(b"data", "data")?);
     // The rest of a plain PCM format chunk has no meaning, and is often rubbish.
     let format = if format.starts_with(&[1, 0]) { &format[..format.len().min(16)] } else { format };
-    Ok(chunk(b"RIFF", &[&b"WAVE"[..], &chunk(b"fmt ", format), &chunk(b"data", data)].concat()))
+    // The samples may be a whole piece of music, so they are copied only once.
+    let (format, padding) = (chunk(b"fmt ", format), &[0][..data.len() % 2]);
+    let [whole, length] =
+        [12 + format.len() + data.len() + padding.len(), data.len()].map(|size| (size as u32).to_le_bytes());
+    Ok([&b"RIFF"[..], &whole, b"WAVE", &format, b"data", &length, data, padding].concat())
 }
 
 /// One chunk, padded to an even length.
