@@ -25,6 +25,7 @@ pub type Painter = fn(&mut Stage, EntityId);
 pub(crate) const STOCK: &[(EntityKind, Painter)] = &[
     (EntityKind::GENERAL, draw_model),
     (EntityKind::PLAYER, players::draw),
+    (EntityKind::ACTOR, players::draw),
     (EntityKind::ITEM, items::draw),
     (EntityKind::MISSILE, missiles::draw),
     (EntityKind::GRAPPLE, missiles::draw),

@@ -7,6 +7,7 @@ mod objectives;
 mod scoreboard;
 mod standings;
 mod status;
+mod winner;
 
 pub(crate) use canvas::first_characters;
 pub use canvas::{ACCENT, ALARM, Align, Canvas, MUTED, PANEL, Style};
@@ -16,11 +17,12 @@ use harena_shared::MoveFlags;
 use harena_shared::prelude::*;
 pub use notices::Notices;
 pub(crate) use standings::FrameRate;
+pub use winner::draw_banner;
 
 use crate::{Match, Stage};
 
 /// The gap between the HUD and the edge of the screen.
-const MARGIN: f32 = 10.0;
+pub const MARGIN: f32 = 10.0;
 
 /// One part of the HUD.
 #[derive(Clone, Copy)]
@@ -70,6 +72,7 @@ pub(crate) const STOCK: &[Element] = &[
     element("message", Shown::WithoutScores, notices::draw_message),
     element("connection", Shown::Always, notices::draw_stall),
     element("scoreboard", Shown::WithScores, scoreboard::draw),
+    element("winner", Shown::WithScores, winner::draw),
 ];
 
 pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {

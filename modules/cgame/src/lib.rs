@@ -3,24 +3,25 @@
 //!
 //! A [`Stage`] presents one match. Each frame it takes the snapshots that are due, predicts the player,
 //! places the camera, and draws entities, effects and the HUD. What it does for a weapon, an event, a kind
-//! of entity or a command is a row in its [`Registry`]. A mod changes those rows, passes the result to
-//! [`Stage::new`], and exports a type that forwards to the stage:
+//! of entity or a command is a row in its [`Registry`], which a [`Mod`] changes. A whole mod:
 //!
-//! ```no_run
-//! use harena_cgame::hud::{Align, Element, Shown, Style};
-//! use harena_cgame::{Registry, Stage};
-//! use harena_sdk::ClientId;
+//! ```
+//! use harena_cgame::prelude::*;
 //!
-//! let mut registry = Registry::default();
-//! registry.hud.push(Element {
-//!     name: "speed",
-//!     shown: Shown::InPlay,
-//!     draw: |stage, canvas| {
-//!         let speed = stage.state.player.velocity.truncate().length();
-//!         canvas.text(canvas.size * 0.6, &format!("{speed:.0}"), Style::new(16.0, Align::Center));
-//!     },
-//! });
-//! let stage = Stage::new(ClientId(0), registry);
+//! struct Speedometer;
+//!
+//! impl Mod for Speedometer {
+//!     fn extend(registry: &mut Registry) {
+//!         registry.hud.push(Element { name: "speed", shown: Shown::InPlay, draw });
+//!     }
+//! }
+//!
+//! fn draw(stage: &mut Stage, canvas: &mut Canvas) {
+//!     let speed = stage.state.player.velocity.truncate().length();
+//!     canvas.text(canvas.size * 0.6, &format!("{speed:.0}"), Style::new(16.0, Align::Center));
+//! }
+//!
+//! harena_sdk::export_cgame!(Presentation<Speedometer>);
 //! ```
 //!
 //! It must never decide a rule, nor trust the server: snapshots are tamed as they arrive, numbers are looked
@@ -32,6 +33,7 @@ mod commands;
 pub mod effects;
 pub mod entities;
 pub mod events;
+mod extras;
 mod feedback;
 pub mod hud;
 mod loading;
@@ -39,6 +41,7 @@ mod media;
 mod messages;
 pub mod players;
 mod prediction;
+mod presentation;
 mod registry;
 mod scores;
 mod server_info;
@@ -55,7 +58,10 @@ pub mod world;
 
 pub use announcer::Announcer;
 pub use commands::{Command, CommandHandler};
+pub use extras::Extras;
+pub use loading::Asset;
 pub use media::Media;
+pub use presentation::{Mod, Presentation, Stock};
 pub use registry::Registry;
 pub use scores::{Score, Scores};
 pub use server_info::{ClientInfo, ServerInfo, Vote};
@@ -63,5 +69,21 @@ pub use settings::Settings;
 pub use sound::Channel;
 pub use stage::Stage;
 pub use state::Match;
-pub use stopwatch::Stopwatch;
+pub use stopwatch::{Stopwatch, ticks};
 pub use timeline::Timeline;
+
+/// All that most mods of the cgame need: `use harena_cgame::prelude::*`.
+pub mod prelude {
+    pub use harena_sdk::audio::Source;
+    pub use harena_sdk::graphics::{Color, Entity, Form, Orientation, Rect};
+    pub use harena_sdk::prelude::*;
+    pub use harena_shared::vocabulary::*;
+
+    pub use crate::effects::{Fade, Glow, Particle};
+    pub use crate::events::{Obituary, Occurrence, Reaction};
+    pub use crate::hud::{Align, Canvas, Element, Shown, Style};
+    pub use crate::weapons::{Blast, Body, Impact, Missile, Trail, WeaponLook};
+    pub use crate::{
+        Asset, Channel, Command, Mod, Presentation, Registry, Stage, Stopwatch, effects, hud, ticks, world,
+    };
+}

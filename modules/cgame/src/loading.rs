@@ -13,7 +13,7 @@ use crate::{Registry, ServerInfo, Stage, weapons};
 const STEP: i32 = 100;
 
 /// By the value of `g_gametype`.
-const GAME_TYPES: [&str; 13] = [
+pub(crate) const GAME_TYPES: [&str; 13] = [
     "free for all",
     "tournament",
     "single player",
@@ -29,11 +29,26 @@ const GAME_TYPES: [&str; 13] = [
     "domination",
 ];
 
+/// Something to load before it is needed, so that its first use causes no pause.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asset {
+    /// A shader or an image.
+    Shader(&'static str),
+    /// A model.
+    Model(&'static str),
+    /// A sound.
+    Sound(&'static str),
+}
+
+pub(crate) fn stock_assets() -> impl Iterator<Item = Asset> {
+    (shaders::ALL.iter().chain(&assets::DIGITS).copied().map(Asset::Shader))
+        .chain(models::ALL.iter().chain(&assets::GIBS).copied().map(Asset::Model))
+        .chain(sounds::ALL.iter().copied().map(Asset::Sound))
+}
+
 #[derive(Debug, Clone, Copy)]
 enum Task {
-    Shader(&'static str),
-    Model(&'static str),
-    Sound(&'static str),
+    Asset(Asset),
     Item(Item),
     Player(ClientId),
     /// The models and sounds that the map names.
@@ -51,9 +66,7 @@ impl Loader {
         let items = server.items.iter().copied().filter(|&item| registry.items.get(item).is_some());
         let clients =
             (0..ClientId::COUNT as u8).map(ClientId).filter(|&client| server.client(client).is_some());
-        let tasks = (shaders::ALL.iter().chain(&assets::DIGITS).copied().map(Task::Shader))
-            .chain(models::ALL.iter().chain(&assets::GIBS).copied().map(Task::Model))
-            .chain(sounds::ALL.iter().copied().map(Task::Sound))
+        let tasks = (registry.assets.iter().copied().map(Task::Asset))
             .chain([Task::Scenery])
             .chain(items.map(Task::Item))
             .chain(clients.map(Task::Player));
@@ -77,14 +90,17 @@ pub(crate) fn step(stage: &mut Stage) -> bool {
 fn perform(stage: &mut Stage, task: Task) {
     let (media, server) = (&mut stage.media, &stage.state.server);
     match task {
-        Task::Shader(name) => _ = media.shader(name),
-        Task::Model(name) => _ = media.model(name),
-        Task::Sound(name) => _ = media.sound(name),
+        Task::Asset(Asset::Shader(name)) => _ = media.shader(name),
+        Task::Asset(Asset::Model(name)) => _ = media.model(name),
+        Task::Asset(Asset::Sound(name)) => _ = media.sound(name),
         Task::Item(item) => load_item(stage, item),
         Task::Player(client) => _ = server.client(client).map(|info| media.outfit(&info.costume)),
         Task::Scenery => {
             for index in 1..256 {
-                media.model(server.model(index));
+                match server.costume(index) {
+                    Some(costume) => _ = media.outfit(costume),
+                    None => _ = media.model(server.model(index)),
+                }
                 // A star names a sound in a player's own voice.
                 if !server.sound(index).starts_with('*') {
                     media.sound(server.sound(index));
@@ -127,7 +143,7 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
     let title = if server.title.is_empty() { &server.map } else { &server.title };
     for (line, y, style) in [
         (title, 28.0, Style::new(24.0, Align::Left)),
-        (&summary(server), 56.0, Style::new(14.0, Align::Left).colored(MUTED)),
+        (&summary(server, &stage.registry), 56.0, Style::new(14.0, Align::Left).colored(MUTED)),
         (&server.motd, 75.0, Style::new(14.0, Align::Left).colored(ACCENT)),
     ] {
         canvas.text(Vec2::new(MARGIN, top + y), canvas.clip(line, style.height, width), style);
@@ -138,8 +154,8 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
     canvas.fill(Rect::new(MARGIN, top + 92.0, width * progress, 6.0), ACCENT);
 }
 
-fn summary(server: &ServerInfo) -> String {
-    let kind = GAME_TYPES.get(server.game_type.0 as usize).map(|&name| name.to_owned());
+fn summary(server: &ServerInfo, registry: &Registry) -> String {
+    let kind = registry.game_types.get(&server.game_type).map(|&name| name.to_owned());
     let score = (server.score_limit() > 0).then(|| format!("score limit {}", server.score_limit()));
     let time = (server.time_limit > 0).then(|| format!("time limit {}", server.time_limit));
     [Some(server.map.clone()), kind, score, time].into_iter().flatten().collect::<Vec<_>>().join(" - ")

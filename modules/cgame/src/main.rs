@@ -2,4 +2,4 @@
 
 #![no_main]
 
-harena_sdk::export_cgame!(harena_cgame::Stage);
+harena_sdk::export_cgame!(harena_cgame::Presentation);

@@ -42,7 +42,7 @@ pub(crate) fn receive(stage: &mut Stage, sequence: i32) {
 }
 
 fn update_configstring(stage: &mut Stage, index: u16) {
-    if index >= configstring::PLAYERS.end {
+    if index >= configstring::FREE.end {
         return;
     }
     let server = &mut stage.state.server;

@@ -1,4 +1,4 @@
-//! Players and corpses: legs, a torso and a head, each joined to the last by a tag.
+//! Players, corpses and actors: legs, a torso and a head, each joined to the last by a tag.
 
 mod animation;
 mod burdens;
@@ -10,8 +10,9 @@ pub use figure::Figure;
 use glam::Vec3;
 use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Model, Orientation, Pose, Skin};
 use harena_sdk::{EntityId, EntityState};
+use harena_shared::movement::STANDING;
 use harena_shared::prelude::*;
-use harena_shared::{Animation, DmFlags, EntityFlags, Powerup, Team, angles};
+use harena_shared::{Animation, DmFlags, EntityFlags, EntityKind, Powerup, Team, angles};
 pub(crate) use outfit::footstep_sound;
 pub use outfit::{Costume, Outfit};
 
@@ -86,8 +87,15 @@ impl Rig {
 
 pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     let Tracked { state, origin, angles: aim, .. } = stage.state.entities[entity];
-    let Some(info) = stage.state.server.client_at(state.client) else { return };
-    let (team, Some(outfit)) = (info.team, stage.media.outfit(&info.costume)) else { return };
+    let server = &stage.state.server;
+    let Some(outfit) = server.costume_of(&state).and_then(|costume| stage.media.outfit(costume)) else {
+        return;
+    };
+    let (team, size) = match (state.kind(), state.generic) {
+        (EntityKind::ACTOR, 0) => (Team::Free, 1.0),
+        (EntityKind::ACTOR, percent) => (Team::Free, percent as f32 / 100.0),
+        _ => (server.client_at(state.client).map_or(Team::Free, |info| info.team), 1.0),
+    };
     if state.flags().contains(EntityFlags::NO_DRAW) {
         return;
     }
@@ -102,7 +110,9 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
         let turn = Orientation { origin: Vec3::ZERO, axes: angles::axes(turn) };
         parent.attach(&model.tag(pose, tag).unwrap_or(Orientation::IDENTITY)).attach(&turn)
     };
-    let legs = Orientation { origin, axes: angles::axes(stance.legs) };
+    // At any size the feet stay where a player's are.
+    let hips = origin + Vec3::Z * STANDING.min.z * (1.0 - size);
+    let legs = Orientation { origin: hips, axes: angles::axes(stance.legs).map(|axis| axis * size) };
     let torso = joint(&legs, outfit.legs.0, stance.legs_pose, "tag_torso", stance.torso - stance.legs);
     let head = joint(&torso, outfit.torso.0, stance.torso_pose, "tag_head", aim - stance.torso);
     let grip = joint(&torso, outfit.torso.0, stance.torso_pose, "tag_weapon", Vec3::ZERO);

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use harena_shared::{EntityKind, Event, Items, MeansOfDeath, Weapon, Weapons};
+use harena_shared::{EntityKind, Event, GameType, Items, MeansOfDeath, Weapon, Weapons};
 
 use crate::events::{Obituary, Reaction};
 use crate::weapons::WeaponLook;
-use crate::{Command, CommandHandler, commands, entities, events, hud, messages, weapons};
+use crate::{
+    Asset, Command, CommandHandler, Stage, commands, entities, events, hud, loading, messages, weapons,
+};
 
 /// What the stage does for each thing that a server can send. The default holds the stock rows, and whatever
 /// has no row is ignored.
@@ -23,6 +25,12 @@ pub struct Registry {
     pub entities: BTreeMap<EntityKind, entities::Painter>,
     /// How each death is reported.
     pub obituaries: BTreeMap<MeansOfDeath, Obituary>,
+    /// What runs in each frame once the entities are in the scene, to add more to it.
+    pub each_frame: Vec<fn(&mut Stage)>,
+    /// What is loaded behind the loading screen, beside what the items, players and map name.
+    pub assets: Vec<Asset>,
+    /// What the loading screen calls each game type.
+    pub game_types: BTreeMap<GameType, &'static str>,
     /// The parts of the HUD, from back to front.
     pub hud: Vec<hud::Element>,
     /// Console commands, by their names in lower case.
@@ -40,6 +48,9 @@ impl Default for Registry {
             events: events::STOCK.iter().copied().collect(),
             entities: entities::STOCK.iter().copied().collect(),
             obituaries: events::OBITUARIES.iter().copied().collect(),
+            each_frame: Vec::new(),
+            assets: loading::stock_assets().collect(),
+            game_types: (0..).map(GameType).zip(loading::GAME_TYPES).collect(),
             hud: hud::STOCK.to_vec(),
             commands: commands::STOCK.iter().copied().collect(),
             messages: messages::STOCK.iter().copied().collect(),
@@ -48,6 +59,18 @@ impl Default for Registry {
 }
 
 impl Registry {
+    /// Takes an element out of the HUD, and returns it.
+    ///
+    /// # Panics
+    /// If there is none of that name.
+    pub fn remove_hud(&mut self, name: &str) -> hud::Element {
+        let Some(place) = self.hud.iter().position(|element| element.name == name) else {
+            let names: Vec<_> = self.hud.iter().map(|element| element.name).collect();
+            panic!("the HUD has no element {name}, only {}", names.join(", "));
+        };
+        self.hud.remove(place)
+    }
+
     /// How `weapon` looks and sounds; plain, if it has no row.
     pub fn look(&self, weapon: Weapon) -> WeaponLook {
         self.looks.get(&weapon).copied().unwrap_or(WeaponLook::PLAIN)

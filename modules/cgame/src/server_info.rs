@@ -2,8 +2,9 @@
 
 use harena_sdk::cgame::connection;
 use harena_sdk::graphics::Color;
-use harena_sdk::{ClientId, Info, text};
-use harena_shared::{DmFlags, GameType, Item, SCORE_NOT_PRESENT, Team, configstring, movement};
+use harena_sdk::{ClientId, EntityState, Info, text};
+use harena_shared::prelude::*;
+use harena_shared::{DmFlags, EntityKind, GameType, Item, SCORE_NOT_PRESENT, Team, configstring, movement};
 use serde::{Deserialize, Serialize};
 
 use crate::hud::first_characters;
@@ -56,7 +57,10 @@ pub struct ServerInfo {
     /// The items that the match uses.
     pub items: Vec<Item>,
     models: Vec<String>,
+    /// Those of `models` that name one.
+    costumes: Vec<Option<Costume>>,
     sounds: Vec<String>,
+    texts: Vec<String>,
     clients: Vec<Option<ClientInfo>>,
 }
 
@@ -105,6 +109,24 @@ impl ServerInfo {
         self.sounds.get(index as usize).map_or("", String::as_str)
     }
 
+    /// One of the configstrings that are [left to mods](configstring::FREE); empty for any other.
+    pub fn text(&self, index: u16) -> &str {
+        self.texts.get(usize::from(index.wrapping_sub(configstring::FREE.start))).map_or("", String::as_str)
+    }
+
+    /// What a player, a corpse or an [actor](EntityKind::ACTOR) wears.
+    pub fn costume_of(&self, wearer: &EntityState) -> Option<&Costume> {
+        match wearer.kind() {
+            EntityKind::ACTOR => self.costume(wearer.model),
+            _ => self.client_at(wearer.client).map(|info| &info.costume),
+        }
+    }
+
+    /// The costume that the model with this configstring index names, if it names one.
+    pub(crate) fn costume(&self, index: i32) -> Option<&Costume> {
+        self.costumes.get(index as usize)?.as_ref()
+    }
+
     /// The client in a slot.
     pub fn client(&self, client: ClientId) -> Option<&ClientInfo> {
         self.clients.get(client.index())?.as_ref()
@@ -117,7 +139,7 @@ impl ServerInfo {
 
     pub(crate) fn fetch() -> Self {
         let mut server = Self::default();
-        for index in 0..configstring::PLAYERS.end {
+        for index in (0..configstring::PLAYERS.end).chain(configstring::FREE) {
             server.read(index, &connection::configstring(index));
         }
         server
@@ -147,6 +169,8 @@ impl ServerInfo {
                 self.items = marks.filter_map(|(item, mark)| (mark == '1').then_some(item)).collect();
             }
             _ if configstring::MODELS.contains(&index) => {
+                let costume = value.strip_prefix(configstring::COSTUME_MARK).map(|it| Costume::parse(it, ""));
+                store(&mut self.costumes, index - configstring::MODELS.start, costume);
                 store(&mut self.models, index - configstring::MODELS.start, value.to_owned());
             }
             _ if configstring::SOUNDS.contains(&index) => {
@@ -154,6 +178,9 @@ impl ServerInfo {
             }
             _ if configstring::PLAYERS.contains(&index) => {
                 store(&mut self.clients, index - configstring::PLAYERS.start, ClientInfo::parse(value));
+            }
+            _ if configstring::FREE.contains(&index) => {
+                store(&mut self.texts, index - configstring::FREE.start, value.to_owned());
             }
             _ => {}
         }

@@ -3,6 +3,8 @@
 use glam::Vec3;
 use harena_sdk::EntityId;
 use harena_sdk::audio::{Sound, Source};
+use harena_shared::EntityKind;
+use harena_shared::prelude::*;
 
 use crate::{Stage, world};
 
@@ -26,7 +28,7 @@ pub enum Channel {
 }
 
 impl Stage {
-    /// Starts a sound. A name such as `*jump1.wav` is in the voice of the player it comes from.
+    /// Starts a sound. A name such as `*jump1.wav` is in the voice of the player or actor it comes from.
     pub fn play(&mut self, name: &str, source: Source, channel: Channel) {
         let (source, entity) = match source {
             Source::Listener => (source, None),
@@ -56,7 +58,13 @@ impl Stage {
 
     fn find_sound(&mut self, name: &str, entity: Option<EntityId>) -> Option<Sound> {
         let Some(cry) = name.strip_prefix('*') else { return self.media.sound(name) };
-        let client = entity.and_then(EntityId::client).unwrap_or(self.state.client);
-        self.media.outfit(&self.state.server.client(client)?.costume)?.cry(cry)
+        let server = &self.state.server;
+        let actor =
+            entity.map(|it| &self.state.entities[it].state).filter(|it| it.kind() == EntityKind::ACTOR);
+        let costume = match actor {
+            Some(actor) => server.costume_of(actor)?,
+            None => &server.client(entity.and_then(EntityId::client).unwrap_or(self.state.client))?.costume,
+        };
+        self.media.outfit(costume)?.cry(cry)
     }
 }

@@ -1,8 +1,8 @@
-//! The module's one value, and the order of a frame.
+//! What a match is presented with, and the order of a frame.
 
 use harena_sdk::ClientId;
 use harena_sdk::audio::Soundscape;
-use harena_sdk::cgame::{Cgame, connection};
+use harena_sdk::cgame::connection;
 use harena_sdk::console::Args;
 use harena_sdk::graphics::{Scene, Screen};
 use harena_shared::prelude::*;
@@ -11,7 +11,7 @@ use crate::effects::{self, Effects};
 use crate::hud::{self, FrameRate};
 use crate::loading::{self, Loader};
 use crate::prediction::{self, Obstacles};
-use crate::{Match, Media, Registry, ServerInfo, Settings};
+use crate::{Extras, Match, Media, Registry, ServerInfo, Settings};
 use crate::{announcer, commands, entities, feedback, settings, timeline, view, weapons};
 
 /// Presents one match. Every handler in the [`Registry`] is given the whole of it.
@@ -28,6 +28,8 @@ pub struct Stage {
     pub effects: Effects,
     /// What this frame's view holds so far.
     pub scene: Scene,
+    /// Whatever a mod remembers.
+    pub data: Extras,
     pub(crate) soundscape: Soundscape,
     pub(crate) obstacles: Obstacles,
     pub(crate) loader: Loader,
@@ -35,8 +37,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Starts presenting a match to the player in slot `client`.
-    pub fn new(client: ClientId, registry: Registry) -> Self {
+    pub(crate) fn new(client: ClientId, registry: Registry) -> Self {
         settings::register_shared();
         commands::register(&registry);
         let state = Match { demo: connection::is_demo(), ..Match::new(client, ServerInfo::fetch()) };
@@ -48,6 +49,7 @@ impl Stage {
             media: Media::default(),
             effects: Effects::default(),
             scene: Scene::default(),
+            data: Extras::default(),
             soundscape: Soundscape::default(),
             obstacles: Obstacles::default(),
             frame_rate: FrameRate::default(),
@@ -58,26 +60,12 @@ impl Stage {
         let weapon = u8::try_from(self.state.selection.weapon().0).unwrap_or(0);
         connection::set_input(weapon, self.state.camera.sensitivity);
     }
-}
 
-impl Cgame for Stage {
-    fn init(client: ClientId) -> Self {
-        Self::new(client, Registry::default())
-    }
-
-    fn load_step(&mut self) -> bool {
-        loading::step(self)
-    }
-
-    fn draw_loading(&mut self, screen: &mut Screen) {
-        loading::draw(self, screen);
-    }
-
-    fn draw_frame(&mut self, screen: &mut Screen, time: i32) {
+    pub(crate) fn draw_frame(&mut self, screen: &mut Screen, time: i32) {
         self.state.previous_time = std::mem::replace(&mut self.state.time, time);
         timeline::catch_up(self);
         if !self.state.timeline.has_begun() {
-            return self.draw_loading(screen);
+            return loading::draw(self, screen);
         }
 
         entities::locate(&mut self.state);
@@ -87,6 +75,12 @@ impl Cgame for Stage {
 
         let view = view::place(self, screen.size());
         entities::draw(self);
+        let mut index = 0;
+        // By index, as each is free to change the list.
+        while let Some(&add) = self.registry.each_frame.get(index) {
+            add(self);
+            index += 1;
+        }
         effects::draw(self);
         weapons::draw_in_view(self);
         view::draw_wound(self);
@@ -98,7 +92,7 @@ impl Cgame for Stage {
         self.send_input();
     }
 
-    fn console_command(&mut self, args: &Args) -> bool {
+    pub(crate) fn console_command(&mut self, args: &Args) -> bool {
         let Some(command) = self.registry.commands.get(args.name().as_str()) else { return false };
         (command.run)(self, args);
         // Otherwise a script's `weapon 5; +attack` would fire the old weapon.

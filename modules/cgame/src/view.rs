@@ -27,6 +27,8 @@ pub struct Camera {
     pub eye: Orientation,
     /// Its pitch, yaw and roll.
     pub angles: Vec3,
+    /// The degrees that it sees across and down.
+    pub fov: Vec2,
     /// Whether the viewer's own body is in sight.
     pub third_person: bool,
     /// Whether `+zoom` is held.
@@ -40,7 +42,18 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let (eye, angles) = (Orientation::IDENTITY, Vec3::ZERO);
-        Self { eye, angles, third_person: false, zoomed: false, sensitivity: 1.0, zoom: 0.0 }
+        let fov = field_of_view(90.0, CLASSIC_ASPECT);
+        Self { eye, angles, fov, third_person: false, zoomed: false, sensitivity: 1.0, zoom: 0.0 }
+    }
+}
+
+impl Camera {
+    /// Where `point` appears, from (0, 0) at the top left of the screen to (1, 1), unless it is behind the eye.
+    /// Multiply by a canvas's size to draw there.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let [ahead, left, up] = self.eye.axes.map(|axis| axis.dot(point - self.eye.origin));
+        let span = self.fov.map(|degrees| 2.0 * ahead * (degrees / 2.0).to_radians().tan());
+        (ahead > 0.0).then(|| 0.5 - Vec2::new(left, up) / span)
     }
 }
 
@@ -63,9 +76,10 @@ pub(crate) fn place(stage: &mut Stage, pixels: Vec2) -> View {
     camera.eye = Orientation { origin: world::tame(origin), axes: angles::axes(camera.angles) };
     camera.third_person = behind;
     let pixels = pixels.max(Vec2::ONE);
+    stage.state.camera.fov = focus(stage, pixels.x / pixels.y);
     View {
         viewport: Rect { position: Vec2::ZERO, size: pixels },
-        fov: focus(stage, pixels.x / pixels.y),
+        fov: stage.state.camera.fov,
         eye: stage.state.camera.eye,
         time: stage.state.time,
         hidden_areas: Some(stage.state.timeline.current().hidden_areas),
@@ -160,6 +174,15 @@ fn field_of_view(degrees: f32, aspect: f32) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_point_is_projected_to_where_the_view_shows_it() {
+        let camera = Camera::default();
+        let upper_right = camera.project(Vec3::new(100.0, -100.0, 75.0)).unwrap();
+        assert!(upper_right.abs_diff_eq(Vec2::X, 0.001), "{upper_right}");
+        assert_eq!(camera.project(Vec3::X), Some(Vec2::splat(0.5)));
+        assert_eq!(camera.project(Vec3::NEG_X), None);
+    }
 
     #[test]
     fn wide_screens_see_more_and_narrow_ones_no_less() {

@@ -6,6 +6,7 @@ pub(crate) mod shots;
 mod stock;
 
 use glam::Vec3;
+use harena_sdk::EntityId;
 use harena_sdk::graphics::Model;
 use harena_shared::{ItemKind, Items, Weapon};
 pub(crate) use held::{Barrel, draw_held, draw_in_view};
@@ -18,7 +19,7 @@ use crate::effects::Glow;
 use crate::{Media, Stage};
 
 /// How a weapon looks and sounds. Its models and icon come from the item that gives it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct WeaponLook {
     /// The light of its muzzle flash: red, green and blue, from 0 to 1.
     pub flash_color: Vec3,
@@ -78,7 +79,7 @@ pub enum Discharge {
 }
 
 /// A shot in flight.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Missile {
     /// What flies.
     pub body: Body,
@@ -100,7 +101,7 @@ pub enum Body {
 }
 
 /// What a missile leaves behind.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Trail {
     /// Nothing.
     None,
@@ -115,10 +116,12 @@ pub enum Trail {
     },
     /// A ribbon of this shader, back to the shooter.
     Rope(&'static str),
+    /// Whatever a mod likes. It is given the missile, and the level time up to which its trail has been laid.
+    Custom(fn(&mut Stage, EntityId, i32)),
 }
 
 /// What happens where a shot lands.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Impact {
     /// One of these plays.
     pub sounds: &'static [&'static str],
@@ -138,7 +141,7 @@ impl Impact {
 }
 
 /// What is seen of an impact.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Blast {
     /// Nothing.
     None,
@@ -151,6 +154,8 @@ pub enum Blast {
         /// What it shows.
         shader: &'static str,
     },
+    /// Whatever a mod likes, light included. It is given the place, and the way that the surface faces.
+    Custom(fn(&mut Stage, Vec3, Vec3)),
 }
 
 /// The parts of a weapon.
@@ -206,7 +211,7 @@ pub(crate) fn load(stage: &mut Stage, weapon: Weapon) {
         }
     }
     match look.impact.blast {
-        Blast::None => {}
+        Blast::None | Blast::Custom(_) => {}
         Blast::Fireball(shader) => _ = media.shader(shader),
         Blast::Splash { model, shader } => _ = (media.model(model), media.shader(shader)),
     }

@@ -9,7 +9,7 @@ mod roam;
 pub(crate) mod roster;
 
 use glam::Vec3;
-use harena_sdk::{ClientId, EntityId, PlayerState, UserCommand};
+use harena_sdk::{ClientId, PlayerState, UserCommand};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, Holdable, MoveFlags, angles};
 use serde::{Deserialize, Serialize};
@@ -19,8 +19,6 @@ use self::roam::Roam;
 use crate::World;
 use crate::client::{Connection, connection, input};
 use crate::combat::death;
-use crate::entity::Kind;
-use crate::triggers::Trigger;
 
 /// The mind of a bot.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -39,30 +37,12 @@ impl Bot {
     }
 }
 
-/// What all bots share.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-pub(crate) struct Shared {
-    /// The triggers that hurt.
-    hazards: Vec<EntityId>,
-    /// When `bot_minplayers` is next looked at.
-    next_census: i32,
-}
-
 /// What a bot wants of its legs in this frame.
 #[derive(Debug, Clone, Copy, Default)]
 struct Gait {
     /// A level unit vector, or zero to stand.
     heading: Vec3,
     jump: bool,
-}
-
-/// Notes what bots need to know of the map.
-pub(crate) fn survey(world: &mut World) {
-    let hazards =
-        world.entities.iter().filter(|(_, it)| matches!(it.kind, Kind::Trigger(Trigger::Hurt { .. })));
-    world.level.bots.hazards = hazards.map(|(id, _)| id).collect();
-    // The clients of the last map need a moment to come back before they are counted.
-    world.level.bots.next_census = world.time + 1000;
 }
 
 pub(crate) fn run(world: &mut World) {

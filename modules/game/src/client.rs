@@ -13,6 +13,7 @@ pub mod spawn;
 use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
+use harena_sdk::save::Store;
 use harena_sdk::{ClientId, Contents, PlayerState, UserCommand};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
@@ -21,8 +22,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::bots::Bot;
 use crate::entity::set_bits;
+use crate::save::sparse;
 use crate::scores::Accuracy;
-use crate::{Fields, World, effects};
+use crate::{World, effects};
 
 /// How far a client has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -37,7 +39,7 @@ pub enum Connection {
 }
 
 /// Somebody in the match.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
 pub struct Client {
     /// How far it has come.
     pub connection: Connection,
@@ -55,8 +57,8 @@ pub struct Client {
     pub life: Life,
     /// What steers it, if no person does.
     pub bot: Option<Box<Bot>>,
-    /// Whatever mods keep, until it leaves.
-    pub fields: Fields,
+    /// What mods [keep](crate::Rules::keep) until it leaves.
+    pub data: Store,
     /// It runs in the server's own process.
     pub(crate) local: bool,
     /// Its `cl_guid`, by which it is known if it comes back.
@@ -76,7 +78,7 @@ pub struct Client {
 }
 
 /// What lasts from one spawn to the next. Times are level times.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
 pub struct Life {
     /// Only what ignores protection hurts.
     pub god: bool,
@@ -92,6 +94,8 @@ pub struct Life {
     pub water_level: WaterLevel,
     /// Which liquid.
     pub water_type: Contents,
+    /// What mods [keep](crate::Rules::keep) until the next spawn.
+    pub data: Store,
     /// When the next breath is due, and how many have been missed.
     pub(crate) air_until: i32,
     pub(crate) missed_breaths: i32,
@@ -136,16 +140,19 @@ impl Client {
 }
 
 /// Every client slot. The lists of ids borrow nothing, so the match can change while one is walked.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Clients {
+    #[serde(serialize_with = "sparse::serialize")]
+    #[serde(deserialize_with = "sparse::deserialize::<_, _, { ClientId::COUNT }>")]
     slots: Vec<Client>,
     /// A bit for each slot that was borrowed for writing since the engine was last told.
+    #[serde(skip)]
     changed: u64,
 }
 
 impl Default for Clients {
     fn default() -> Self {
-        Self { slots: vec![Client::default(); ClientId::COUNT], changed: 0 }
+        Self { slots: (0..ClientId::COUNT).map(|_| Client::default()).collect(), changed: 0 }
     }
 }
 
@@ -163,6 +170,11 @@ impl Clients {
     /// Those who play.
     pub fn players(&self) -> impl Iterator<Item = ClientId> + use<> {
         self.matching(Client::is_playing)
+    }
+
+    /// Those who play and are alive.
+    pub fn living(&self) -> impl Iterator<Item = ClientId> + use<> {
+        self.matching(Client::is_alive)
     }
 
     /// Those who pass a test.

@@ -3,11 +3,13 @@
 pub mod corpse;
 pub mod death;
 
+pub use corpse::gib;
 use glam::Vec3;
 use harena_sdk::{Bounds, ClientId, EntityId, PlayerState};
 use harena_shared::prelude::*;
 use harena_shared::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistant, Powerup, Stat, mask};
 
+use crate::class::{self, Call};
 use crate::entity::Kind;
 use crate::intermission::Phase;
 use crate::{Verdict, World, effects, movers};
@@ -30,6 +32,8 @@ pub struct Hit {
     pub means: MeansOfDeath,
     /// The player to blame, if any.
     pub attacker: Option<ClientId>,
+    /// The entity that dealt it, or fired what did: the attacker's, or one of a mod's. It may be gone by now.
+    pub source: Option<EntityId>,
     /// The way it pushes, at any length. Without one it does not push.
     pub direction: Option<Vec3>,
     /// What it gets past.
@@ -52,12 +56,17 @@ bitflags::bitflags! {
 impl Hit {
     /// Damage from the surroundings.
     pub fn new(amount: i32, means: MeansOfDeath) -> Self {
-        Self { amount, means, attacker: None, direction: None, flags: HitFlags::empty() }
+        Self { amount, means, attacker: None, source: None, direction: None, flags: HitFlags::empty() }
     }
 
     /// More of it than anybody survives.
     pub fn fatal(means: MeansOfDeath) -> Self {
         Self::new(FATAL, means)
+    }
+
+    /// The same from an entity. If that is a player, it is the attacker.
+    pub fn dealt_by(self, source: Option<EntityId>) -> Self {
+        Self { source, attacker: source.and_then(EntityId::client), ..self }
     }
 
     fn is_from_weapon(&self) -> bool {
@@ -66,7 +75,7 @@ impl Hit {
     }
 }
 
-/// Hurts an entity, if it is vulnerable. Returns whether that was a living opponent of the attacker, which
+/// Hurts an entity, if it is vulnerable. Returns whether that was a [foe](World::is_foe) of the attacker, which
 /// counts for accuracy.
 pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
     if !world.entities[victim].vulnerable || world.level.phase != Phase::Playing {
@@ -75,6 +84,7 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
     hit.attacker = hit.attacker.or_else(|| pusher(world, victim.client()?, hit.means));
     // A missile may outlive its shooter's stay.
     hit.attacker = hit.attacker.filter(|&attacker| world.clients[attacker].in_match());
+    hit.source = hit.source.or(hit.attacker.map(ClientId::entity));
     if world.active_rules().any(|rule| rule.damage(world, victim, &mut hit) == Verdict::Deny) {
         return false;
     }
@@ -83,22 +93,19 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
         hit.amount = hit.amount * world.clients[attacker].handicap / 100;
     }
 
-    if let Some(id) = victim.client() {
-        let opponent = world.clients[id].is_alive() && hit.attacker.is_some_and(|attacker| attacker != id);
-        hurt_player(world, id, hit);
-        return opponent;
-    }
-    match &world.entities[victim].kind {
-        Kind::Mover(_) => movers::shoot(world, victim, hit.attacker),
-        Kind::Corpse(_) => corpse::hurt(world, victim, hit.amount),
-        Kind::Custom(custom) => (world.rules.class_of(custom).hurt)(world, victim, &hit),
+    let foe_of = hit.attacker.filter(|&attacker| world.is_foe(attacker, victim));
+    match (&world.entities[victim].kind, victim.client()) {
+        (_, Some(id)) => hurt_player(world, id, hit, foe_of),
+        (Kind::Mover(_), _) => movers::shoot(world, victim, hit.attacker),
+        (Kind::Corpse(_), _) => corpse::hurt(world, victim, hit.amount),
+        (Kind::Custom(_), _) => hurt_custom(world, victim, hit, foe_of),
         _ => {}
     }
-    false
+    foe_of.is_some()
 }
 
 /// Hurts all but `spared` around `center`: by `hit` there, down to nothing at `radius`. Walls give shelter.
-/// Returns whether it caught a living opponent of the attacker.
+/// Returns whether it caught a foe of the attacker.
 pub fn blast(world: &mut World, center: Vec3, radius: f32, hit: Hit, spared: Option<EntityId>) -> bool {
     let mut caught = false;
     for victim in world.server.entities_in_box(Bounds::POINT.at(center).grown(Vec3::splat(radius))) {
@@ -133,7 +140,30 @@ fn pusher(world: &World, victim: ClientId, means: MeansOfDeath) -> Option<Client
     (accidents.contains(&means) && world.time - then <= PUSH_CREDIT).then_some(pusher)
 }
 
-fn hurt_player(world: &mut World, id: ClientId, hit: Hit) {
+/// Tells an attacker that a hit has landed on a foe who had this much left.
+fn confirm(world: &mut World, attacker: Option<ClientId>, health: i32, armor: i32) {
+    if let Some(attacker) = attacker {
+        world.clients[attacker].state.add_persistant(Persistant::HITS, 1);
+        world.clients[attacker].state.set_persistant(Persistant::ATTACKEE_ARMOR, health << 8 | armor);
+    }
+}
+
+fn hurt_custom(world: &mut World, id: EntityId, hit: Hit, foe_of: Option<ClientId>) {
+    let before = world.entities[id].health;
+    confirm(world, foe_of, before.min(127), 0);
+    world.entities[id].health = before.saturating_sub(hit.amount);
+    if (1..=hit.amount).contains(&before) {
+        world.active_rules().for_each(|rule| rule.destroyed(world, id, &hit));
+        class::call(world, id, Call::Die(hit));
+    } else {
+        class::call(world, id, Call::Hurt(hit));
+    }
+    if before > 0 {
+        world.active_rules().for_each(|rule| rule.wounded(world, id, &hit));
+    }
+}
+
+fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientId>) {
     if world.clients[id].life.noclip {
         return;
     }
@@ -142,15 +172,11 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit) {
 
     let victim = &world.clients[id];
     let was_alive = victim.is_alive();
-    if let Some(attacker) = hit.attacker.filter(|&attacker| attacker != id && was_alive) {
-        let condition = victim.state.health() << 8 | victim.state.stat(Stat::ARMOR);
-        world.clients[attacker].state.add_persistant(Persistant::HITS, 1);
-        world.clients[attacker].state.set_persistant(Persistant::ATTACKEE_ARMOR, condition);
-    }
+    confirm(world, foe_of, victim.state.health(), victim.state.stat(Stat::ARMOR));
     let victim = &mut world.clients[id];
     victim.life.wounds = victim.life.wounds.saturating_add(amount);
     victim.life.wound_direction = hit.direction;
-    let blamed = hit.attacker.map_or(EntityId::WORLD, ClientId::entity);
+    let blamed = hit.source.unwrap_or(EntityId::WORLD);
     victim.state.set_persistant(Persistant::ATTACKER, blamed.0.into());
     wound(&mut victim.state, amount, hit.flags);
 
@@ -158,6 +184,9 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit) {
         (true, false) => death::die(world, id, &hit),
         (false, _) => death::burst_if_mangled(world, id),
         (true, true) => {}
+    }
+    if was_alive {
+        world.active_rules().for_each(|rule| rule.wounded(world, id.entity(), &Hit { amount, ..hit }));
     }
 }
 

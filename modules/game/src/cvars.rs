@@ -93,6 +93,10 @@ fn register_for_clients() {
     ] {
         Cvar::<String>::new(name, default, flags, help);
     }
+}
+
+/// Notes when the match began.
+pub(crate) fn stamp_time() {
     let now = local_time();
     let date = format!("{:04}-{:02}-{:02}", now.year, now.month, now.day);
     set("g_timestamp", &format!("{date} {:02}:{:02}:{:02}", now.hour, now.minute, now.second));

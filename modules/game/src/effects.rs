@@ -59,6 +59,11 @@ pub fn model(world: &mut World, path: &str) -> i32 {
     number(world, |level| &mut level.models, configstring::MODELS, path)
 }
 
+/// The `model` that dresses an [actor](EntityKind::ACTOR) as a player's `model` or `model/skin`.
+pub fn costume(world: &mut World, name: &str) -> i32 {
+    model(world, &format!("{}{name}", configstring::COSTUME_MARK))
+}
+
 /// `vector` cut to whole numbers, which are cheaper to send.
 pub fn snap(vector: Vec3) -> Vec3 {
     vector.as_ivec3().as_vec3()

@@ -5,15 +5,18 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
 use harena_sdk::game::{Audience, Body};
+use harena_sdk::save::Store;
 use harena_sdk::{Bounds, ClientId, Contents, EntityId, EntityState, Shape, Trajectory};
+use harena_shared::TrajectoryKind;
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Fields;
+use crate::Custom;
 use crate::combat::corpse::Corpse;
 use crate::items::Pickup;
 use crate::map::Place;
 use crate::movers::Mover;
+use crate::save::sparse;
 use crate::targets::Target;
 use crate::triggers::Trigger;
 use crate::weapons::missile::Missile;
@@ -22,7 +25,7 @@ use crate::weapons::missile::Missile;
 const REST: i32 = 1000;
 
 /// Something in the match.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
 pub struct Entity {
     /// What it is, with what only that kind needs.
     pub kind: Kind,
@@ -42,10 +45,12 @@ pub struct Entity {
     pub contents: Contents,
     /// The entity that it passes through, as a missile does its shooter.
     pub owner: Option<EntityId>,
-    /// Whether collision and clients know of it. A class sets this to have its entity linked.
+    /// Whether collision and clients know of it. [`World::link`](crate::World::link) sets this.
     pub linked: bool,
     /// Whether shots and blasts act on it.
     pub vulnerable: bool,
+    /// What an entity of a [class](crate::Class) can still take. A player's health is in its client's state.
+    pub health: i32,
     /// The map's `targetname`, in lower case.
     pub name: Option<String>,
     /// The name of the entities that it activates or points at.
@@ -56,12 +61,14 @@ pub struct Entity {
     pub followers: Vec<EntityId>,
     /// When it next acts by itself. Its kind decides how.
     pub think_at: Option<i32>,
-    /// When the event that it carries began.
-    pub(crate) event_time: Option<i32>,
+    /// When the event that it carries began. [`effects::add`](crate::effects::add) sets this.
+    pub event_time: Option<i32>,
+    /// What mods [keep](crate::Rules::keep) for it. A player's lasts for one life.
+    pub data: Store,
 }
 
 /// What an entity is.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
 pub enum Kind {
     /// Nothing: the slot is free.
     #[default]
@@ -84,17 +91,8 @@ pub enum Kind {
     Target(Target),
     /// A point that others refer to.
     Place(Place),
-    /// An entity of a class that a mod registered.
+    /// An entity of a [class](crate::Class) that a mod added.
     Custom(Custom),
-}
-
-/// The state of an entity whose behaviour a mod supplies.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-pub struct Custom {
-    /// Its key in [`Rules::classes`](crate::Rules::classes).
-    pub class: String,
-    /// Whatever the mod keeps.
-    pub fields: Fields,
 }
 
 impl Entity {
@@ -111,6 +109,14 @@ impl Entity {
         self.state.position = Trajectory::stationary(origin);
     }
 
+    /// Moves and turns it for this frame; clients glide there from the last. Link it afterwards.
+    pub fn step_to(&mut self, origin: Vec3, angles: Vec3, velocity: Vec3) {
+        let kind = TrajectoryKind::Interpolate.wire();
+        (self.origin, self.angles) = (origin, angles);
+        self.state.position = Trajectory { kind, delta: velocity, ..Trajectory::stationary(origin) };
+        self.state.rotation = Trajectory { kind, ..Trajectory::stationary(angles) };
+    }
+
     /// A box in the world that holds it however it is turned, with a unit to spare.
     pub fn area(&self) -> Bounds {
         let turned = self.brushes.is_some() && self.angles != Vec3::ZERO;
@@ -120,6 +126,11 @@ impl Entity {
             self.bounds
         };
         bounds.at(self.origin).grown(Vec3::ONE)
+    }
+
+    /// Whether it is a player or a creature that can still be hurt.
+    pub fn bleeds(&self) -> bool {
+        self.vulnerable && matches!(self.kind, Kind::Player) || self.is_creature()
     }
 
     pub(crate) fn body(&self) -> Body {
@@ -139,21 +150,24 @@ pub(crate) enum Importance {
 }
 
 /// Every entity slot. A free one holds [`Kind::Free`], so any id can be looked up.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Entities {
+    #[serde(serialize_with = "sparse::serialize")]
+    #[serde(deserialize_with = "sparse::deserialize::<_, _, { EntityId::COUNT }>")]
     slots: Vec<Entity>,
     /// The first slot that has never been used.
     fresh: u16,
     /// Freed slots and when they were freed, oldest first.
     resting: VecDeque<(EntityId, i32)>,
     /// A bit for each slot that was borrowed for writing since the engine was last told.
+    #[serde(skip)]
     changed: [u64; EntityId::COUNT / 64],
 }
 
 impl Default for Entities {
     fn default() -> Self {
         Self {
-            slots: vec![Entity::default(); EntityId::COUNT],
+            slots: (0..EntityId::COUNT).map(|_| Entity::default()).collect(),
             fresh: ClientId::COUNT as u16,
             resting: VecDeque::new(),
             changed: Default::default(),

@@ -2,7 +2,7 @@
 
 use harena_sdk::ClientId;
 use harena_shared::prelude::*;
-use harena_shared::{ItemKind, Weapon, WeaponSpec};
+use harena_shared::{Weapon, WeaponSpec};
 
 use crate::combat::Hit;
 use crate::intermission::{self, Phase};
@@ -16,17 +16,14 @@ pub struct FreeForAll;
 impl Rule for FreeForAll {
     fn start(&self, world: &mut World) {
         for (weapon, _) in LOADOUT {
-            if let Some(item) = world.rules.items.by_kind(ItemKind::Weapon(weapon)) {
-                items::announce(world, item);
-            }
+            items::announce_weapon(world, weapon);
         }
     }
 
     fn spawn(&self, world: &mut World, client: ClientId) {
         let player = &mut world.clients[client].state;
         for (weapon, ammo) in LOADOUT {
-            player.give_weapon(weapon);
-            player.set_ammo(weapon, ammo);
+            player.arm(weapon, ammo);
         }
     }
 

@@ -1,22 +1,20 @@
-//! The calls from the engine, and the order of a frame.
+//! The calls from the engine.
 
 use std::marker::PhantomData;
 
 use harena_sdk::console::Args;
-use harena_sdk::game::{Game, Server, Start};
-use harena_sdk::{ClientId, EntityId, UserCommand, warn};
-use harena_shared::{Event, GameType};
+use harena_sdk::game::{Game, Restore, Server, Start};
+use harena_sdk::save::{SaveError, Saved};
+use harena_sdk::{ClientId, UserCommand, warn};
+use harena_shared::GameType;
 
-use crate::client::{commands, condition, connection, input};
-use crate::combat::corpse;
-use crate::entity::Kind;
+use crate::client::{commands, connection, input};
 use crate::log::Log;
-use crate::weapons::missile;
-use crate::{Cvars, Rules, State, World, bots, intermission, items, map, movers, operator, scores, targets};
+use crate::{Cvars, Rules, State, World, cvars, frame, map, operator, save, scores};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
 pub trait Mod: 'static {
-    /// Changes the stock rules, before each map or restart.
+    /// Changes the stock rules. It runs before each map or restart, and whenever new code takes over a match.
     fn extend(rules: &mut Rules);
 }
 
@@ -28,55 +26,30 @@ impl Mod for Stock {
 }
 
 /// One match, under the stock rules as `M` changed them.
-pub struct Match<M = Stock> {
-    /// All that has happened in it.
-    pub state: State,
-    rules: Rules,
-    cvars: Cvars,
-    log: Log,
-    extension: PhantomData<M>,
-}
+pub struct Match<M = Stock>(Session, PhantomData<M>);
 
-impl<M> Match<M> {
-    /// Does some work on the match, then tells the engine what changed.
-    pub fn enter<R>(&mut self, server: &mut Server, work: impl FnOnce(&mut World) -> R) -> R {
-        let mut world = World::new(server, &self.rules, &self.cvars, &mut self.state, &mut self.log);
-        let result = work(&mut world);
-        world.publish();
-        result
-    }
-}
-
+// This is compiled again at each build of a mod, so it only calls what is not generic.
 impl<M: Mod> Game for Match<M> {
     fn init(server: &mut Server, start: Start) -> Self {
-        let cvars = Cvars::register();
-        let mut rules = Rules::default();
-        M::extend(&mut rules);
-        let state = State::new(start.time, start.seed, choose_game_type(&cvars, &rules));
-        let mut game = Self { state, rules, log: Log::open(&cvars), cvars, extension: PhantomData };
+        Self(Session::start(server, start, M::extend), PhantomData)
+    }
 
-        operator::register();
-        if !start.restart {
-            crate::cvars::warn_of_lacking();
-        }
-        game.enter(server, |world| {
-            connection::advertise_password(world);
-            world.log_start();
-            map::load(world);
-            world.active_rules().for_each(|rule| rule.start(world));
-            scores::rank(world);
-        });
-        game
+    fn restore(server: &mut Server, restore: Restore) -> Result<Self, SaveError> {
+        Ok(Self(Session::resume(server, &restore.saved, M::extend)?, PhantomData))
+    }
+
+    fn save(&mut self, _: &mut Server) -> Result<Saved, SaveError> {
+        self.0.save()
     }
 
     fn shutdown(&mut self, server: &mut Server, _: bool) {
-        self.enter(server, |world| world.log_end());
+        self.0.enter(server, |world| world.log_end());
     }
 
     fn run_frame(&mut self, server: &mut Server, time: i32) {
-        let level = &mut self.state.level;
+        let level = &mut self.0.state.level;
         (level.previous_time, level.time) = (level.time, time);
-        self.enter(server, run_frame);
+        self.0.enter(server, frame::run);
     }
 
     fn client_connect(
@@ -86,35 +59,110 @@ impl<M: Mod> Game for Match<M> {
         first: bool,
         bot: bool,
     ) -> Result<(), String> {
-        self.enter(server, |world| connection::connect(world, id, first, bot))
+        self.0.enter(server, |world| connection::connect(world, id, first, bot))
     }
 
     fn client_begin(&mut self, server: &mut Server, id: ClientId, command: UserCommand) {
-        self.enter(server, |world| {
+        self.0.enter(server, |world| {
             world.clients[id].command = command;
             connection::begin(world, id);
         });
     }
 
+    fn client_resume(&mut self, server: &mut Server, id: ClientId, command: UserCommand) {
+        self.0.enter(server, |world| save::resume_client(world, id, command));
+    }
+
     fn client_userinfo_changed(&mut self, server: &mut Server, id: ClientId) {
-        self.enter(server, |world| connection::read_userinfo(world, id));
+        self.0.enter(server, |world| connection::read_userinfo(world, id));
     }
 
     fn client_disconnect(&mut self, server: &mut Server, id: ClientId) {
-        self.enter(server, |world| connection::disconnect(world, id));
+        self.0.enter(server, |world| connection::disconnect(world, id));
     }
 
     fn client_command(&mut self, server: &mut Server, id: ClientId, args: &Args) {
-        self.enter(server, |world| commands::run(world, id, args));
+        self.0.enter(server, |world| commands::run(world, id, args));
     }
 
     fn client_think(&mut self, server: &mut Server, id: ClientId, command: UserCommand) {
-        self.enter(server, |world| input::receive(world, id, command));
+        self.0.enter(server, |world| input::receive(world, id, command));
     }
 
     fn console_command(&mut self, server: &mut Server, args: &Args) -> bool {
-        self.enter(server, |world| operator::run(world, args))
+        self.0.enter(server, |world| operator::run(world, args))
     }
+}
+
+/// A match and its rules.
+struct Session {
+    state: State,
+    rules: Rules,
+    cvars: Cvars,
+    log: Log,
+}
+
+impl Session {
+    #[inline(never)]
+    fn start(server: &mut Server, start: Start, extend: fn(&mut Rules)) -> Self {
+        let (cvars, rules) = prepare(extend);
+        let state = State::new(start.time, start.seed, choose_game_type(&cvars, &rules));
+        let mut session = Self { state, rules, log: Log::open(&cvars, start.time), cvars };
+
+        cvars::stamp_time();
+        if !start.restart {
+            cvars::warn_of_lacking();
+        }
+        session.enter(server, |world| {
+            connection::advertise_password(world);
+            world.log_start();
+            map::load(world);
+            world.active_rules().for_each(|rule| rule.start(world));
+            scores::rank(world);
+        });
+        session
+    }
+
+    #[inline(never)]
+    fn resume(server: &mut Server, saved: &Saved, extend: fn(&mut Rules)) -> Result<Self, SaveError> {
+        let (cvars, rules) = prepare(extend);
+        let state = save::read(saved, &rules)?;
+        let mut session = Self { log: Log::open(&cvars, state.level.time), state, rules, cvars };
+        // The log waits for the next call: nothing may be written until the engine has accepted this code.
+        let mut world = session.world(server);
+        save::resume(&mut world);
+        world.publish();
+        Ok(session)
+    }
+
+    #[inline(never)]
+    fn save(&mut self) -> Result<Saved, SaveError> {
+        // Code that is replaced gets no shutdown.
+        self.log.flush();
+        save::save(&self.state, &self.rules)
+    }
+
+    fn world<'a>(&'a mut self, server: &'a mut Server) -> World<'a> {
+        World::new(server, &self.rules, &self.cvars, &mut self.state, &mut self.log)
+    }
+
+    /// Does some work on the match, then tells the engine what changed.
+    fn enter<R>(&mut self, server: &mut Server, work: impl FnOnce(&mut World) -> R) -> R {
+        let mut world = self.world(server);
+        let result = work(&mut world);
+        world.publish();
+        self.log.flush_if_due(self.state.level.time);
+        result
+    }
+}
+
+/// Makes the rules, and registers their cvars and commands.
+fn prepare(extend: fn(&mut Rules)) -> (Cvars, Rules) {
+    let cvars = Cvars::register();
+    let mut rules = Rules::default();
+    extend(&mut rules);
+    operator::register(&rules);
+    (cvars, rules)
 }
 
 fn choose_game_type(cvars: &Cvars, rules: &Rules) -> GameType {
@@ -123,66 +171,6 @@ fn choose_game_type(cvars: &Cvars, rules: &Rules) -> GameType {
         return wanted;
     }
     warn!("g_gametype {} is not a game type of this game; playing free for all", wanted.0);
-    crate::cvars::set("g_gametype", "0");
+    cvars::set("g_gametype", "0");
     GameType::FREE_FOR_ALL
-}
-
-fn run_frame(world: &mut World) {
-    connection::advertise_password(world);
-    bots::run(world);
-    input::run_in_step(world);
-    // Missiles go last, so that they meet players and movers where this frame leaves them.
-    for id in world.entities.ids() {
-        run_entity(world, id);
-    }
-    for id in world.entities.ids() {
-        if matches!(world.entities[id].kind, Kind::Missile(_)) {
-            missile::fly(world, id);
-        }
-    }
-    for id in world.clients.in_match() {
-        condition::end_frame(world, id);
-    }
-    world.active_rules().for_each(|rule| rule.frame(world));
-    intermission::run(world);
-}
-
-fn run_entity(world: &mut World, id: EntityId) {
-    let time = world.time;
-    if world.entities[id].event_time.is_some_and(|then| time - then > Event::LIFETIME) {
-        end_event(world, id);
-    }
-    match world.entities[id].kind {
-        Kind::Mover(_) => movers::run(world, id),
-        Kind::Item(_) => crate::toss::run(world, id, items::BOUNCE),
-        Kind::Corpse(_) => crate::toss::run(world, id, 0.0),
-        _ => {}
-    }
-    if world.entities[id].think_at.is_some_and(|due| due <= time) {
-        world.entities[id].think_at = None;
-        think(world, id);
-    }
-}
-
-fn end_event(world: &mut World, id: EntityId) {
-    let entity = &mut world.entities[id];
-    entity.event_time = None;
-    entity.state.event = 0;
-    if entity.kind == Kind::Spent {
-        world.remove(id);
-    } else if let Some(client) = id.client() {
-        world.clients[client].state.external_event = 0;
-    }
-}
-
-fn think(world: &mut World, id: EntityId) {
-    match &world.entities[id].kind {
-        Kind::Item(_) => items::think(world, id),
-        Kind::Missile(_) => missile::expire(world, id),
-        Kind::Corpse(_) => corpse::sink(world, id),
-        Kind::Mover(_) => movers::think(world, id),
-        Kind::Target(_) => targets::think(world, id),
-        Kind::Custom(custom) => (world.rules.class_of(custom).think)(world, id),
-        _ => {}
-    }
 }

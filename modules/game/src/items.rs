@@ -14,7 +14,7 @@ use harena_shared::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::client::{Client, spawn};
+use crate::client::spawn;
 use crate::entity::{Entity, Kind};
 use crate::map::{Delay, Keys};
 use crate::{Verdict, World, effects, targets};
@@ -54,6 +54,13 @@ impl Pickup {
 /// Has clients load what they need to show `item`.
 pub fn announce(world: &mut World, item: Item) {
     world.new_items |= world.level.items_in_use.insert(item);
+}
+
+/// Has clients load what they need to show `weapon`, as for one that does not lie on the map.
+pub fn announce_weapon(world: &mut World, weapon: Weapon) {
+    if let Some(item) = world.rules.items.by_kind(ItemKind::Weapon(weapon)) {
+        announce(world, item);
+    }
 }
 
 /// Tells clients which items are in use. Each change is a reliable command, so this waits for the last.
@@ -203,7 +210,9 @@ pub(crate) fn drop_belongings(world: &mut World, id: ClientId) {
             let count = Some(((player.powerup(powerup) - time) / 1000).max(1));
             Some(Pickup { count, ..Pickup::new(items.by_kind(ItemKind::Powerup(powerup))?) })
         });
-    for (turn, pickup) in gun.into_iter().chain(powerups).enumerate() {
+    let (rules, game_type) = (world.rules, world.level.game_type);
+    let offered = |pickup: &Pickup| items.get(pickup.item).is_some_and(|it| rules.offers(game_type, it));
+    for (turn, pickup) in gun.into_iter().chain(powerups).filter(offered).enumerate() {
         let heading = angles::forward(Vec3::new(0.0, player.view_angles.y + 45.0 * turn as f32, 0.0));
         let velocity = heading * 150.0 + Vec3::Z * (200.0 + 50.0 * world.level.random.signed());
         throw(world, pickup, player.origin, velocity);
@@ -235,7 +244,7 @@ fn is_powerup(world: &World, item: Item) -> bool {
 
 /// Tells those who were about to take a powerup that they were denied.
 fn taunt_rivals(world: &mut World, taker: ClientId, origin: Vec3) {
-    for rival in world.clients.matching(Client::is_alive).filter(|&rival| rival != taker) {
+    for rival in world.clients.living().filter(|&rival| rival != taker) {
         let player = world.clients[rival].state;
         let (direction, distance) = (origin - player.origin).normalize_and_length();
         if distance <= 192.0

@@ -1,15 +1,13 @@
 //! The stock game: OpenArena's deathmatch, as a library that mods extend.
 //!
-//! What a match *is* lives in [`Rules`]: the weapons, items, entity classes and game types, and the hooks
-//! of each [`Rule`]. What has *happened* in it lives in [`State`], which is plain data and can be
-//! serialised. Every function takes a [`World`], which joins the two with the engine.
+//! What a match *is* lives in [`Rules`]: the weapons, items, [classes](Class) and game types, and the hooks
+//! of each [`Rule`]. What has *happened* in it lives in [`State`], which is plain data and is saved whole
+//! for a reload or a saved game. Every function takes a [`World`], which joins the two with the engine.
 //!
 //! A whole mod:
 //!
 //! ```
-//! use harena_game::combat::Hit;
-//! use harena_game::{Match, Mod, Rule, Rules, Verdict, World};
-//! use harena_sdk::EntityId;
+//! use harena_game::prelude::*;
 //!
 //! struct DoubleDamage;
 //!
@@ -34,13 +32,16 @@
 
 pub mod bots;
 mod challenges;
+mod class;
 pub mod client;
 pub mod combat;
 mod cvars;
 pub mod effects;
 pub mod entity;
+mod frame;
 mod free_for_all;
 mod game;
+mod hooks;
 pub mod intermission;
 pub mod items;
 mod log;
@@ -48,6 +49,7 @@ pub mod map;
 pub mod movers;
 mod operator;
 mod rules;
+mod save;
 pub mod scores;
 pub mod targets;
 mod toss;
@@ -55,8 +57,28 @@ pub mod triggers;
 pub mod weapons;
 mod world;
 
+pub use class::{Class, Custom};
 pub use cvars::Cvars;
 pub use free_for_all::FreeForAll;
 pub use game::{Match, Mod, Stock};
-pub use rules::{Class, Mode, Rule, Rules, Verdict};
-pub use world::{Fields, Level, State, Value, World};
+pub use hooks::{Rule, Verdict};
+pub use operator::Command;
+pub use rules::{Mode, Rules};
+pub use world::{Level, State, World};
+
+/// All that most mods of the game need: `use harena_game::prelude::*`.
+pub mod prelude {
+    pub use harena_sdk::game::Audience;
+    pub use harena_sdk::prelude::*;
+    pub use harena_shared::vocabulary::*;
+
+    pub use crate::combat::{Hit, HitFlags};
+    pub use crate::entity::{Entity, Kind};
+    pub use crate::map::Keys;
+    pub use crate::weapons::missile::{Blast, MissileSpec};
+    pub use crate::weapons::{Arm, Attack, Harm, Shot};
+    pub use crate::{
+        Class, Command, FreeForAll, Match, Mod, Rule, Rules, Verdict, World, client, combat, effects,
+        intermission, items, scores, targets, weapons,
+    };
+}

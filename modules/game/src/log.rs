@@ -26,10 +26,17 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub fn open(settings: &Cvars) -> Self {
+    pub fn open(settings: &Cvars, time: i32) -> Self {
         let path = Some(settings.log.get()).filter(|path| !path.is_empty());
         let echo = cvars::engine("dedicated");
-        Self { path, sync: settings.log_sync, echo, unwritten: String::new(), written_at: 0, failing: false }
+        Self {
+            path,
+            sync: settings.log_sync,
+            echo,
+            unwritten: String::new(),
+            written_at: time,
+            failing: false,
+        }
     }
 
     pub fn flush_if_due(&mut self, time: i32) {

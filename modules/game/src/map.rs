@@ -10,11 +10,12 @@ use harena_sdk::{EntityId, Info, warn};
 use harena_shared::{GAME_VERSION, configstring, direction};
 use serde::{Deserialize, Serialize};
 
+pub use self::classes::Build;
 pub(crate) use self::classes::stock_classes;
 pub use self::keys::{Delay, Keys, WORLD_EXTENT, heading};
 use crate::client::condition;
 use crate::entity::{Entity, Importance, Kind};
-use crate::{World, bots, cvars, effects, items, movers, targets, triggers};
+use crate::{World, cvars, effects, items, movers, targets, triggers};
 
 /// A map may not take the slots that shots and effects need.
 const MAX_ENTITIES: usize = 800;
@@ -95,7 +96,6 @@ pub(crate) fn load(world: &mut World) {
     if !world.entities.iter().any(|(_, entity)| matches!(entity.kind, Kind::Place(Place::Spawn(_)))) {
         warn!("maps/{map}.bsp has no spawn point, so players start at its origin");
     }
-    bots::survey(world);
 }
 
 fn describe_level(world: &mut World, worldspawn: &Keys) {
@@ -130,12 +130,13 @@ fn build(world: &mut World, keys: &Keys) -> Built {
         ..Entity::new(Kind::Free, keys.vector("origin").unwrap_or_default())
     };
     let classname = keys.classname();
-    if let Some(class) = world.rules.classes.get(classname.as_str()) {
-        if let Err(problem) = (class.build)(world, keys, &mut entity) {
+    let classname = world.rules.substitutes.get(classname.as_str()).copied().unwrap_or(&classname);
+    if let Some(build) = world.rules.classes.get(classname) {
+        if let Err(problem) = build(world, keys, &mut entity) {
             keys.warn(&problem);
             return Built::Nothing;
         }
-    } else if let Some(item) = world.rules.items.by_classname(&classname) {
+    } else if let Some(item) = world.rules.items.by_classname(classname) {
         items::build(world, keys, &mut entity, item);
     } else {
         return Built::UnknownClass;

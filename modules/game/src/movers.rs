@@ -105,7 +105,9 @@ fn set_motion(world: &mut World, id: EntityId, motion: Motion) {
 
 fn blocked(world: &mut World, id: EntityId, obstacle: EntityId) {
     let Kind::Mover(Mover { motion, damage }) = world.entities[id].kind else { return };
-    if obstacle.client().is_none() {
+    if world.entities[obstacle].is_creature() && !world.is_alive(obstacle) {
+        combat::damage(world, obstacle, Hit::fatal(MeansOfDeath::CRUSH));
+    } else if !world.entities[obstacle].bleeds() {
         effects::show(world, world.entities[obstacle].origin, Event::ITEM_POP, 0);
         return toss::discard(world, obstacle);
     }

@@ -5,42 +5,41 @@ use harena_sdk::{log, warn};
 
 use crate::bots::roster;
 use crate::client::{chat, connection};
-use crate::{World, intermission};
+use crate::{Rules, World, intermission};
 
 /// Leaves room for the server command around a message.
 const MAX_MESSAGE: usize = 1000;
 
-struct Command {
-    name: &'static str,
-    usage: &'static str,
-    /// How many words must follow the name.
-    needs: usize,
-    run: fn(&mut World, &Args),
+/// A command of the server's console.
+#[derive(Clone, Copy)]
+pub struct Command {
+    /// How to call it, and what it does. `cmdlist` shows this.
+    pub usage: &'static str,
+    /// How many words must follow the name. With fewer, the usage is printed.
+    pub needs: usize,
+    /// What it does.
+    pub run: fn(&mut World, &Args),
 }
 
-const COMMANDS: [Command; 5] = [
-    Command { name: "addbot", usage: roster::USAGE, needs: 0, run: roster::add_by_command },
-    Command { name: "chat", usage: "chat TEXT: shows it to all as chat", needs: 1, run: chat },
-    Command { name: "cp", usage: "cp TEXT: shows it in the middle of every screen", needs: 1, run: center },
-    Command {
-        name: "endgamenow",
-        usage: "endgamenow: ends the match and shows the scores",
-        needs: 0,
-        run: |world, _| intermission::end_match(world, "Ended by the operator."),
-    },
-    Command { name: "forceteam", usage: "forceteam PLAYER free|spectator", needs: 2, run: force_team },
+const fn command(usage: &'static str, needs: usize, run: fn(&mut World, &Args)) -> Command {
+    Command { usage, needs, run }
+}
+
+pub(crate) const STOCK: [(&str, Command); 5] = [
+    ("addbot", command(roster::USAGE, 0, roster::add_by_command)),
+    ("chat", command("chat TEXT: shows it to all as chat", 1, chat)),
+    ("cp", command("cp TEXT: shows it in the middle of every screen", 1, center)),
+    ("endgamenow", command("endgamenow: ends the match and shows the scores", 0, end_match)),
+    ("forceteam", command("forceteam PLAYER free|spectator", 2, force_team)),
 ];
 
-pub(crate) fn register() {
-    COMMANDS.iter().for_each(|command| console::register_command(command.name, command.usage));
+pub(crate) fn register(rules: &Rules) {
+    rules.commands.iter().for_each(|(name, command)| console::register_command(name, command.usage));
 }
 
 /// Returns whether the game knows the command.
 pub(crate) fn run(world: &mut World, args: &Args) -> bool {
-    if world.active_rules().any(|rule| rule.console_command(world, args)) {
-        return true;
-    }
-    let Some(command) = COMMANDS.iter().find(|command| command.name == args.name()) else { return false };
+    let Some(command) = world.rules.commands.get(args.name().as_str()) else { return false };
     if args.count() > command.needs {
         (command.run)(world, args);
     } else {
@@ -60,6 +59,10 @@ fn center(world: &mut World, args: &Args) {
     if let Some(message) = message(args) {
         world.server.center_print(None, &message);
     }
+}
+
+fn end_match(world: &mut World, _: &Args) {
+    intermission::end_match(world, "Ended by the operator.");
 }
 
 fn force_team(world: &mut World, args: &Args) {

@@ -1,18 +1,36 @@
-//! The registries and hooks that say what a match is.
+//! The tables that say what a match is.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
-use harena_sdk::console::Args;
-use harena_sdk::{ClientId, EntityId};
-use harena_shared::{GameType, Holdable, Item, ItemKind, ItemSpec, Items, MeansOfDeath, Weapon, Weapons};
+use harena_sdk::ClientId;
+use harena_sdk::save::{Keep, Schema};
+use harena_shared::{GameType, Holdable, ItemKind, ItemSpec, Items, MeansOfDeath, Weapon, Weapons};
 
-use crate::combat::{self, Hit};
-use crate::entity::{Custom, Entity};
-use crate::map::{self, Keys};
+use crate::class::{self, Behaviour};
+use crate::map::{self, Build};
 use crate::weapons::{self, Arm};
-use crate::{FreeForAll, World, items};
+use crate::{Class, Command, FreeForAll, Rule, World, combat, items, operator};
 
 /// Everything that a mod can add to or replace. The default is the stock game.
+///
+/// ```
+/// use harena_game::prelude::*;
+///
+/// let mut rules = Rules::default();
+/// // The railgun fires twice as often, and lies wherever a map has the BFG.
+/// rules.weapons.get_mut(Weapon::RAILGUN).unwrap().refire /= 2;
+/// rules.substitutes.insert("weapon_bfg", "weapon_railgun");
+/// rules.commands.insert("heal", Command {
+///     usage: "heal: gives every living player 100 health",
+///     needs: 0,
+///     run: |world, _| {
+///         for id in world.clients.living() {
+///             world.clients[id].state.set_stat(Stat::HEALTH, 100);
+///         }
+///     },
+/// });
+/// ```
 pub struct Rules {
     /// How each weapon handles. A mod's cgame must have the same.
     pub weapons: Weapons,
@@ -22,34 +40,91 @@ pub struct Rules {
     pub items: Items,
     /// What using each holdable does. One that is missing here does not appear in a match.
     pub holdables: BTreeMap<Holdable, fn(&mut World, ClientId)>,
-    /// What each classname of a map becomes, by its name in lower case. Items need no class.
-    pub classes: BTreeMap<&'static str, Class>,
+    /// What each classname of a map becomes, by its name in lower case. Items need no row.
+    pub classes: BTreeMap<&'static str, Build>,
+    /// Classnames that are read as others, in lower case. This puts a mod's own into maps that lack them.
+    pub substitutes: BTreeMap<&'static str, &'static str>,
     /// The game types, by their value of `g_gametype`.
     pub modes: BTreeMap<GameType, Mode>,
     /// What the log calls each means of death.
     pub means: BTreeMap<MeansOfDeath, &'static str>,
+    /// The operator's console commands, by their names in lower case.
+    pub commands: BTreeMap<&'static str, Command>,
+    /// Raise it when the mod's state changes its meaning. A state saved with another number is refused.
+    pub state_version: u16,
+    pub(crate) schema: Schema,
+    pub(crate) behaviours: BTreeMap<&'static str, Behaviour>,
     added: Vec<Box<dyn Rule>>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self {
+        let mut rules = Self {
             weapons: Weapons::default(),
             arms: weapons::STOCK.into(),
             items: Items::default(),
             holdables: items::holdables(),
             classes: map::stock_classes().collect(),
-            modes: [(GameType::FREE_FOR_ALL, Mode { name: "ffa", rule: Box::new(FreeForAll) })].into(),
+            substitutes: BTreeMap::new(),
+            modes: BTreeMap::new(),
             means: (0..).map(MeansOfDeath).zip(combat::death::MEANS).collect(),
+            commands: operator::STOCK.into(),
+            state_version: 0,
+            schema: Schema::default(),
+            behaviours: BTreeMap::new(),
             added: Vec::new(),
-        }
+        };
+        rules.set_mode(GameType::FREE_FOR_ALL, "ffa", FreeForAll);
+        rules
     }
 }
 
 impl Rules {
     /// Adds a rule to every game type. Its hooks run after the game type's, and after those added earlier.
-    pub fn add(&mut self, rule: impl Rule + 'static) {
+    pub fn add(&mut self, rule: impl Rule) {
         self.added.push(Box::new(rule));
+    }
+
+    /// Adds a game type, or replaces one. Maps call it `name`.
+    pub fn set_mode(&mut self, game_type: GameType, name: &'static str, rule: impl Rule) {
+        self.modes.insert(game_type, Mode { name, rule: Box::new(rule) });
+    }
+
+    /// Adds a class of entity, or replaces a stock one of the same name.
+    pub fn add_class<C: Class>(&mut self) {
+        self.keep::<C>();
+        self.classes.insert(C::NAME, class::build::<C>);
+        self.behaviours.insert(C::NAME, Behaviour::of::<C>());
+    }
+
+    /// Lets the `data` of the level, and of each client, life and entity, hold a `T`. It is saved with the
+    /// match; [`harena_sdk::save`] says how it may change meanwhile.
+    ///
+    /// ```
+    /// use harena_game::prelude::*;
+    ///
+    /// #[derive(Default, Serialize, Deserialize)]
+    /// #[serde(default)]
+    /// struct Streak {
+    ///     frags: u32,
+    /// }
+    ///
+    /// struct Streaks;
+    ///
+    /// impl Rule for Streaks {
+    ///     fn death(&self, world: &mut World, _: ClientId, hit: &Hit) {
+    ///         if let Some(killer) = hit.attacker {
+    ///             world.clients[killer].life.data.get_mut::<Streak>().frags += 1;
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let mut rules = Rules::default();
+    /// rules.keep::<Streak>();
+    /// rules.add(Streaks);
+    /// ```
+    pub fn keep<T: Keep>(&mut self) {
+        self.schema.declare::<T>();
     }
 
     /// Whether `item` appears in matches of `game_type`.
@@ -63,13 +138,15 @@ impl Rules {
         self.active(game_type).fold(works, |offered, rule| rule.offers(item, offered))
     }
 
+    /// The rule of this type, whether it was added or is a game type's.
+    pub fn find<R: Rule>(&self) -> Option<&R> {
+        let mut all = self.added.iter().chain(self.modes.values().map(|mode| &mode.rule));
+        all.find_map(|rule| (&**rule as &dyn Any).downcast_ref())
+    }
+
     pub(crate) fn active(&self, game_type: GameType) -> impl Iterator<Item = &dyn Rule> {
         let mode = self.modes.get(&game_type).map(|mode| &mode.rule);
         mode.into_iter().chain(&self.added).map(|rule| &**rule)
-    }
-
-    pub(crate) fn class_of(&self, custom: &Custom) -> Class {
-        self.classes.get(custom.class.as_str()).copied().unwrap_or(Class::IGNORED)
     }
 }
 
@@ -79,84 +156,6 @@ pub struct Mode {
     pub name: &'static str,
     /// How it is played: what players start with, what scores, and when it ends.
     pub rule: Box<dyn Rule>,
-}
-
-/// Whether something goes ahead.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    /// It does, unless a later rule denies it.
-    Allow,
-    /// It does not.
-    Deny,
-}
-
-/// Hooks into a match. A rule holds only settings, such as its cvars; what it must remember goes in the
-/// `fields` of the level, a client or an entity.
-#[allow(unused_variables, reason = "the defaults ignore their arguments")]
-pub trait Rule {
-    /// The map is loaded, and nobody has joined yet.
-    fn start(&self, world: &mut World) {}
-
-    /// Whether an item appears on the map, given the answer so far.
-    fn offers(&self, item: &ItemSpec, offered: bool) -> bool {
-        offered
-    }
-
-    /// A player is about to appear, with full health and empty hands. The highest weapon given is raised.
-    fn spawn(&self, world: &mut World, client: ClientId) {}
-
-    /// `victim` is about to be hit. Handicap, protection and armour have not been counted yet.
-    fn damage(&self, world: &mut World, victim: EntityId, hit: &mut Hit) -> Verdict {
-        Verdict::Allow
-    }
-
-    /// A player has died of `hit`, and has not yet dropped anything.
-    fn death(&self, world: &mut World, victim: ClientId, hit: &Hit) {}
-
-    /// A player is about to take an item.
-    fn pickup(&self, world: &mut World, client: ClientId, item: Item) -> Verdict {
-        Verdict::Allow
-    }
-
-    /// A client sent a command. Returns whether this rule has dealt with it.
-    fn command(&self, world: &mut World, client: ClientId, args: &Args) -> bool {
-        false
-    }
-
-    /// The console has a command that the engine does not know. Returns whether this rule has dealt with it.
-    fn console_command(&self, world: &mut World, args: &Args) -> bool {
-        false
-    }
-
-    /// Everything has moved for this frame.
-    fn frame(&self, world: &mut World) {}
-}
-
-/// What a classname of a map becomes. All but `build` apply only to entities of [`Custom`] kind.
-#[derive(Clone, Copy)]
-pub struct Class {
-    /// Completes an entity that has its place and names. One left without a kind is dropped, and so is one
-    /// that gives an error, which is printed as a warning.
-    pub build: fn(&mut World, &Keys, &mut Entity) -> Result<(), String>,
-    /// Its `think_at` has come.
-    pub think: fn(&mut World, EntityId),
-    /// A living player is inside it, if it is made of trigger, or has run into it.
-    pub touch: fn(&mut World, EntityId, ClientId),
-    /// Something that targets it has fired, perhaps because of a player.
-    pub activate: fn(&mut World, EntityId, Option<ClientId>),
-    /// It is `vulnerable`, and has been hit.
-    pub hurt: fn(&mut World, EntityId, &Hit),
-}
-
-impl Class {
-    /// A class that makes nothing and does nothing; the base for `..` in a mod's own.
-    pub const IGNORED: Self = Self {
-        build: |_, _, _| Ok(()),
-        think: |_, _| {},
-        touch: |_, _, _| {},
-        activate: |_, _, _| {},
-        hurt: |_, _, _| {},
-    };
 }
 
 #[cfg(test)]

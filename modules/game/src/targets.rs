@@ -5,9 +5,10 @@ pub(crate) mod build;
 use glam::Vec3;
 use harena_sdk::{ClientId, EntityId, warn};
 use harena_shared::prelude::*;
-use harena_shared::{Event, MeansOfDeath, MoveKind, Powerup, Weapon, angles};
+use harena_shared::{Event, MeansOfDeath, MoveKind, Powerup, Weapon};
 use serde::{Deserialize, Serialize};
 
+use crate::class::{self, Call};
 use crate::client::spawn;
 use crate::combat::{self, Hit, HitFlags};
 use crate::entity::Kind;
@@ -107,7 +108,7 @@ pub fn activate(world: &mut World, id: EntityId, activator: Option<ClientId>) {
         Kind::Mover(_) => movers::shuttle::activate(world, id, activator),
         Kind::Trigger(_) => triggers::activate(world, id, activator),
         Kind::Item(_) => items::respawn(world, id),
-        Kind::Custom(custom) => (world.rules.class_of(custom).activate)(world, id, activator),
+        Kind::Custom(_) => class::call(world, id, Call::Activate(activator)),
         _ => {}
     }
     world.chain.depth -= 1;
@@ -223,10 +224,9 @@ fn shoot(world: &mut World, id: EntityId, weapon: Weapon, spread: f32) {
     let Some(arm) = world.rules.arms.get(&weapon) else { return };
     let mark = pick(world, id).map(|target| world.entities[target].origin);
     let (muzzle, facing) = (world.entities[id].origin, world.entities[id].angles);
-    let aim = |direction| angles::basis(angles::from_vector(direction));
     let direction = mark.map_or(map::heading(facing), |mark| mark - muzzle);
-    let shot = Shot { shooter: None, weapon, muzzle, aim: aim(direction), power: 1.0 };
-    let shot = Shot { aim: aim(shot.stray(spread, &mut world.level.random)), ..shot };
+    let aimed = |direction| Shot { source: None, ..Shot::new(id, weapon, muzzle, direction) };
+    let shot = aimed(aimed(direction).stray(spread, &mut world.level.random));
     weapons::discharge(world, arm.attack, &shot);
     effects::add(world, id, Event::FIRE_WEAPON, 0);
 }

@@ -90,6 +90,7 @@ pub(crate) fn settle(world: &mut World, id: EntityId) -> Result<(), String> {
         Kind::Trigger(Trigger::Teleporter { .. }) => {
             targets::pick(world, id)?;
         }
+        Kind::Trigger(Trigger::Hurt { .. }) => world.level.hazards.push(id),
         _ => {}
     }
     Ok(())
@@ -113,22 +114,40 @@ pub(crate) fn touch(world: &mut World, id: EntityId, client: ClientId) {
         Trigger::Sensor(mover) => shuttle::sense(world, mover, client),
         Trigger::JumpPad => world.clients[client].state.touch_jump_pad(&world.entities[id].state),
         Trigger::Multiple { .. } if playing => activate(world, id, Some(client)),
-        Trigger::Hurt { damage, period, sound, unstoppable }
-            if playing && world.clients[client].life.hurt_until <= world.time =>
-        {
+        Trigger::Hurt { period, .. } if playing && world.clients[client].life.hurt_until <= world.time => {
             world.clients[client].life.hurt_until = world.time + period;
-            if let Some(sound) = sound {
-                effects::show(world, world.clients[client].state.origin, Event::GENERAL_SOUND, sound);
-            }
-            let flags = if unstoppable { HitFlags::UNSTOPPABLE } else { HitFlags::empty() };
-            combat::damage(
-                world,
-                client.entity(),
-                Hit { flags, ..Hit::new(damage, MeansOfDeath::TRIGGER_HURT) },
-            );
+            sting(world, trigger, client.entity());
         }
         _ => {}
     }
+}
+
+/// Lets a hurt trigger act on a creature that is inside it.
+pub(crate) fn hurt_creature(world: &mut World, id: EntityId) {
+    let entity = &world.entities[id];
+    if !entity.is_creature() || matches!(&entity.kind, Kind::Custom(it) if it.hurt_until > world.time) {
+        return;
+    }
+    let space = entity.bounds.at(entity.origin);
+    let inside = world.level.hazards.iter().map(|&hazard| (hazard, &world.entities[hazard]));
+    let found = inside
+        .filter(|(_, hazard)| hazard.linked && hazard.area().meets(space))
+        .find(|&(hazard, _)| world.server.touches(space, hazard));
+    if let Some((_, &Entity { kind: Kind::Trigger(trigger @ Trigger::Hurt { period, .. }), .. })) = found
+        && let Some(custom) = world.entities[id].custom_mut()
+    {
+        custom.hurt_until = world.time + period;
+        sting(world, trigger, id);
+    }
+}
+
+fn sting(world: &mut World, trigger: Trigger, victim: EntityId) {
+    let Trigger::Hurt { damage, sound, unstoppable, .. } = trigger else { return };
+    if let Some(sound) = sound {
+        effects::show(world, world.entities[victim].origin, Event::GENERAL_SOUND, sound);
+    }
+    let flags = if unstoppable { HitFlags::UNSTOPPABLE } else { HitFlags::empty() };
+    combat::damage(world, victim, Hit { flags, ..Hit::new(damage, MeansOfDeath::TRIGGER_HURT) });
 }
 
 pub(crate) fn activate(world: &mut World, id: EntityId, activator: Option<ClientId>) {

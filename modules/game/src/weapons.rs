@@ -4,7 +4,7 @@ pub mod hitscan;
 pub mod missile;
 
 use glam::Vec3;
-use harena_sdk::{ClientId, UserCommand};
+use harena_sdk::{ClientId, EntityId, UserCommand};
 use harena_shared::angles::{self, Basis};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, LIGHTNING_RANGE, MeansOfDeath as Means, Powerup, Random, Weapon};
@@ -40,8 +40,20 @@ pub enum Attack {
     Beam(Harm, f32),
     /// Something that flies.
     Missile(MissileSpec),
+    /// The same, with a function that may [steer](missile::steer) each missile before it moves in a frame.
+    Guided(MissileSpec, fn(&mut World, EntityId)),
     /// Whatever a mod likes.
     Custom(fn(&mut World, &Shot)),
+}
+
+impl Attack {
+    /// What it launches, if anything.
+    pub fn missile(&self) -> Option<MissileSpec> {
+        match *self {
+            Self::Missile(spec) | Self::Guided(spec, _) => Some(spec),
+            _ => None,
+        }
+    }
 }
 
 /// An amount of damage, and its kind.
@@ -57,8 +69,8 @@ impl Harm {
 /// One pull of a trigger.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Shot {
-    /// Whose, unless the map's own.
-    pub shooter: Option<ClientId>,
+    /// The player's or other entity that fired it, and that it passes through; none for the map's own.
+    pub source: Option<EntityId>,
     /// Of what.
     pub weapon: Weapon,
     /// Where it starts.
@@ -70,10 +82,21 @@ pub struct Shot {
 }
 
 impl Shot {
+    /// A shot of the usual power, for [`discharge`].
+    pub fn new(source: EntityId, weapon: Weapon, muzzle: Vec3, direction: Vec3) -> Self {
+        let aim = angles::basis(angles::from_vector(direction));
+        Self { source: Some(source), weapon, muzzle, aim, power: 1.0 }
+    }
+
+    /// The player who fired it, if one did.
+    pub fn shooter(&self) -> Option<ClientId> {
+        self.source?.client()
+    }
+
     /// The hit that this shot makes with `harm`.
     pub fn hit(&self, harm: Harm) -> Hit {
         let Harm(amount, means) = harm.times(self.power);
-        Hit { attacker: self.shooter, direction: Some(self.aim.forward), ..Hit::new(amount, means) }
+        Hit { direction: Some(self.aim.forward), ..Hit::new(amount, means).dealt_by(self.source) }
     }
 
     /// A direction within `spread` of the aim at 8,192 units, likelier near the middle.
@@ -151,8 +174,7 @@ pub(crate) fn fire(world: &mut World, id: ClientId) {
     client.life.protected_until = 0;
     let shots = match arm.attack {
         Attack::Melee(_) => 0,
-        Attack::Missile(spec) => spec.count.into(),
-        _ => 1,
+        attack => attack.missile().map_or(1, |spec| spec.count.into()),
     };
     client.accuracy.add(shot.weapon, shots, 0);
     discharge(world, arm.attack, &shot);
@@ -161,13 +183,14 @@ pub(crate) fn fire(world: &mut World, id: ClientId) {
 /// Carries out an attack.
 pub fn discharge(world: &mut World, attack: Attack, shot: &Shot) {
     match attack {
-        // The blow has landed already, or movement would not have fired.
-        Attack::Melee(_) => {}
+        // A player's blow has landed already, or movement would not have fired.
+        Attack::Melee(_) if shot.shooter().is_some() => {}
+        Attack::Melee(harm) => _ = hitscan::strike(world, shot, harm),
         Attack::Bullet(harm, spread) => hitscan::bullet(world, shot, harm, spread),
         Attack::Pellets(harm) => hitscan::pellets(world, shot, harm),
         Attack::Rail(harm) => hitscan::rail(world, shot, harm),
         Attack::Beam(harm, range) => hitscan::beam(world, shot, harm, range),
-        Attack::Missile(spec) => missile::launch(world, shot, spec),
+        Attack::Missile(spec) | Attack::Guided(spec, _) => missile::launch(world, shot, spec),
         Attack::Custom(attack) => attack(world, shot),
     }
 }
@@ -198,7 +221,7 @@ fn take_aim(world: &World, id: ClientId) -> Shot {
     let eye = effects::snap(player.origin) + Vec3::Z * player.view_height as f32;
     let power = if player.has_powerup(Powerup::QUAD) { world.cvars.quad_factor.get() } else { 1.0 };
     Shot {
-        shooter: Some(id),
+        source: Some(id.entity()),
         weapon: player.weapon(),
         muzzle: effects::snap(eye + aim.forward * 14.0),
         aim,

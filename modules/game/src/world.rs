@@ -1,14 +1,15 @@
 //! The state of a match, and the handle through which it is played.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::any::type_name;
+use std::collections::BTreeSet;
 
 use glam::Vec3;
 use harena_sdk::game::Server;
+use harena_sdk::save::{Keep, Store};
 use harena_sdk::{ClientId, Contents, EntityId, Sweep, Trace, warn};
 use harena_shared::{GameType, Item, Random, movement};
 use serde::{Deserialize, Serialize};
 
-use crate::bots::Shared;
 use crate::client::Clients;
 use crate::client::absent::Absentees;
 use crate::entity::{Entities, Entity, Importance};
@@ -18,7 +19,7 @@ use crate::targets::Chain;
 use crate::{Cvars, Rule, Rules};
 
 /// Everything that has happened in a match.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct State {
     /// What concerns the whole match.
     pub level: Level,
@@ -32,14 +33,23 @@ impl State {
     /// An empty match that starts at level time `time`.
     pub fn new(time: i32, seed: u32, game_type: GameType) -> Self {
         let random = Random::new(seed);
-        let level =
-            Level { time, previous_time: time, start_time: time, game_type, random, ..Level::default() };
+        // The clients of the last map need a moment to come back before they are counted.
+        let next_census = time + 1000;
+        let level = Level {
+            time,
+            previous_time: time,
+            start_time: time,
+            game_type,
+            random,
+            next_census,
+            ..Level::default()
+        };
         Self { level, entities: Entities::default(), clients: Clients::default() }
     }
 }
 
 /// What concerns the whole match. Times are level times, in milliseconds.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Level {
     /// The time of this frame.
     pub time: i32,
@@ -55,36 +65,19 @@ pub struct Level {
     pub random: Random,
     /// The connected clients: players by falling score, then spectators, then those still loading.
     pub ranking: Vec<ClientId>,
-    /// Whatever mods keep.
-    pub fields: Fields,
+    /// What mods [keep](Rules::keep) for the whole match.
+    pub data: Store,
     pub(crate) models: Vec<String>,
     pub(crate) sounds: Vec<String>,
     pub(crate) items_in_use: BTreeSet<Item>,
-    pub(crate) bots: Shared,
+    /// The triggers that hurt.
+    pub(crate) hazards: Vec<EntityId>,
+    /// When `bot_minplayers` is next looked at.
+    pub(crate) next_census: i32,
     /// A bot has played in this match.
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,
     pub(crate) warned_of_loop: bool,
-}
-
-/// A mod's own state, by names of its choosing. It is saved with the rest.
-pub type Fields = BTreeMap<String, Value>;
-
-/// One of a mod's [`Fields`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Value {
-    /// A count or a time.
-    Integer(i32),
-    /// A measure.
-    Float(f32),
-    /// A point, a direction or angles.
-    Vector(Vec3),
-    /// An entity.
-    Entity(EntityId),
-    /// Text.
-    Text(String),
-    /// Anything that the mod serialises itself.
-    Bytes(Vec<u8>),
 }
 
 /// A match during one call from the engine. Changes to entities and clients are published when it ends.
@@ -134,6 +127,50 @@ impl<'a> World<'a> {
     /// The game type's rule, then those that mods added.
     pub fn active_rules(&self) -> impl Iterator<Item = &'a dyn Rule> + use<'a> {
         self.rules.active(self.level.game_type)
+    }
+
+    /// The rule of this type, with its cvars, for code that has no `self` to reach it by.
+    ///
+    /// # Panics
+    /// If the mod has not added one.
+    pub fn rule<R: Rule>(&self) -> &'a R {
+        self.rules.find().unwrap_or_else(|| panic!("the mod has added no rule {}", type_name::<R>()))
+    }
+
+    /// Lends the level's `T` to `work`, beside the world.
+    ///
+    /// # Panics
+    /// If `work`, or a hook that it sets off, makes another `T` in the level's `data`, as one would be lost.
+    pub fn with<T: Keep + Default, R>(&mut self, work: impl FnOnce(&mut T, &mut Self) -> R) -> R {
+        let mut value = self.level.data.take().unwrap_or_default();
+        let result = work(&mut value, self);
+        assert!(self.level.data.get::<T>().is_none(), "{} was used while it was lent", type_name::<T>());
+        self.level.data.insert(value);
+        result
+    }
+
+    /// Whether an entity is a player or a [creature](crate::Class::CREATURE), and is alive.
+    pub fn is_alive(&self, id: EntityId) -> bool {
+        match id.client() {
+            Some(client) => self.clients[client].is_alive(),
+            None => self.entities[id].is_creature() && self.entities[id].health > 0,
+        }
+    }
+
+    /// Whether `other` is alive, and is somebody whom a player is [meant to fight](Rule::hostile).
+    pub fn is_foe(&self, client: ClientId, other: EntityId) -> bool {
+        other != client.entity()
+            && self.is_alive(other)
+            && self.active_rules().fold(true, |hostile, rule| rule.hostile(self, client, other, hostile))
+    }
+
+    /// All the foes of a player, by rising number.
+    pub fn foes(&self, client: ClientId) -> Vec<EntityId> {
+        let players = self.clients.living().map(ClientId::entity);
+        // Without a class there is no creature, and no need to look through every slot.
+        let slots = if self.rules.behaviours.is_empty() { 0 } else { EntityId::COUNT };
+        let others = self.entities.ids().take(slots).skip(ClientId::COUNT);
+        players.chain(others).filter(|&other| self.is_foe(client, other)).collect()
     }
 
     /// Gives `entity` a slot and links it, unless every slot is taken.
@@ -194,15 +231,29 @@ impl<'a> World<'a> {
         if self.new_items {
             crate::items::publish_list(&mut self);
         }
-        for entity in self.entities.take_changed().filter(|entity| entity.linked) {
-            self.server.publish_entity(&entity.state, entity.audience);
-        }
-        for id in self.clients.take_changed() {
-            if self.clients[id].in_match() {
-                self.server.publish_player(id, &self.clients[id].state);
+        // Found out now, while the line that did it is fresh, and not when a reload would lose it.
+        let check = |store: &Store| {
+            if !store.is_empty()
+                && let Some(name) = self.rules.schema.stranger_in(store)
+            {
+                panic!("the mod keeps a {name}, but its Mod::extend lacks rules.keep::<{name}>()");
+            }
+        };
+        check(&self.level.data);
+        for entity in self.entities.take_changed() {
+            check(&entity.data);
+            if entity.linked {
+                self.server.publish_entity(&entity.state, entity.audience);
             }
         }
-        self.log.flush_if_due(self.time);
+        for id in self.clients.take_changed() {
+            let client = &self.clients[id];
+            check(&client.data);
+            check(&client.life.data);
+            if client.in_match() {
+                self.server.publish_player(id, &client.state);
+            }
+        }
     }
 }
 
@@ -216,41 +267,5 @@ impl movement::World for Terrain<'_> {
 
     fn contents_at(&mut self, point: Vec3, ignore: EntityId) -> Contents {
         self.0.contents_at(point, Some(ignore))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use harena_shared::Weapon;
-
-    use super::*;
-    use crate::bots::Bot;
-    use crate::client::Connection;
-    use crate::entity::{Custom, Kind};
-    use crate::weapons::Attack;
-    use crate::weapons::missile::Missile;
-
-    #[test]
-    fn a_match_survives_being_saved_and_loaded() {
-        let Attack::Missile(spec) = Rules::default().arms[&Weapon::ROCKET_LAUNCHER].attack else {
-            panic!("rockets are missiles");
-        };
-        let fields = Fields::from([("charge".to_owned(), Value::Float(0.5))]);
-        let mut state = State::new(1000, 7, GameType::FREE_FOR_ALL);
-        for kind in [
-            Kind::Missile(Missile { spec, shooter: Some(ClientId(3)) }),
-            Kind::Custom(Custom { class: "misc_turret".to_owned(), fields }),
-        ] {
-            state.entities.insert(Entity::new(kind, Vec3::X), Importance::Essential, 1000).unwrap();
-        }
-        let client = &mut state.clients[ClientId(3)];
-        client.connection = Connection::InMatch;
-        client.bot = Some(Box::new(Bot::new(4.0)));
-        state.level.random.bits();
-
-        let mut loaded: State = postcard::from_bytes(&postcard::to_stdvec(&state).unwrap()).unwrap();
-
-        assert!(loaded == state);
-        assert_eq!(loaded.level.random.bits(), state.level.random.bits());
     }
 }

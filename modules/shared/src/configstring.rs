@@ -59,6 +59,11 @@ pub const SOUNDS: Range<u16> = 288..544;
 pub const PLAYERS: Range<u16> = 544..608;
 /// The names of places on the map.
 pub const LOCATIONS: Range<u16> = 608..672;
+/// Left to mods, for what every client must know.
+pub const FREE: Range<u16> = 768..1024;
+
+/// In [`MODELS`], what follows this is a player's `model/skin` and not a file.
+pub const COSTUME_MARK: char = '@';
 
 /// The configstring that describes `client`.
 pub fn player(client: ClientId) -> u16 {

@@ -6,8 +6,7 @@ use crate::sets::{flag_set, open_set};
 use crate::{Event, Item, Powerup, Weapon};
 
 open_set! {
-    /// What sort of thing an entity is. Numbers from 13 up are events, so a mod's own kinds go after its last
-    /// event.
+    /// What sort of thing an entity is. Numbers from 13 to 207 are events.
     EntityKind {
         GENERAL = 0, "A model, or nothing.";
         PLAYER = 1, "A player or a corpse.";
@@ -22,6 +21,8 @@ open_set! {
         INVISIBLE = 10, "Carries events, but is not drawn.";
         GRAPPLE = 11, "A hook in a wall.";
         TEAM = 12, "A team's base.";
+        ACTOR = 255, "Drawn as a player, in the costume that `model` names and at `generic` percent of the \
+            size, 0 for 100. OpenArena's cgame does not know it.";
     }
 }
 
@@ -35,7 +36,8 @@ impl EntityKind {
 
     /// The event that an entity of this kind exists to carry, without its repeat bits.
     pub fn event(self) -> Option<Event> {
-        (self.0 > Self::FIRST_EVENT).then(|| Event::from_field(self.0 - Self::FIRST_EVENT))
+        let carries = self.0 > Self::FIRST_EVENT && !(Self::custom(0)..=Self::ACTOR).contains(&self);
+        carries.then(|| Event::from_field(self.0 - Self::FIRST_EVENT))
     }
 }
 

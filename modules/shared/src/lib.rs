@@ -10,6 +10,7 @@ pub mod angles;
 mod animation;
 pub mod catalog;
 pub mod configstring;
+mod custom;
 pub mod direction;
 mod entity;
 mod event;
@@ -39,4 +40,14 @@ pub use weapons::{LIGHTNING_RANGE, Weapon, WeaponSpec, Weapons};
 /// The extension traits.
 pub mod prelude {
     pub use crate::{EntityStateExt, PlayerStateExt, TrajectoryExt, UserCommandExt};
+}
+
+/// What the preludes of game and cgame take from this crate.
+pub mod vocabulary {
+    pub use crate::prelude::*;
+    pub use crate::{
+        Animation, EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, ItemSpec, Items,
+        MeansOfDeath, Persistant, Powerup, Stat, Team, Weapon, WeaponSpec, Weapons, angles, configstring,
+        mask,
+    };
 }

@@ -175,6 +175,10 @@ pub trait PlayerStateExt {
     fn has_weapon(&self, weapon: Weapon) -> bool;
     /// Gives the player `weapon`, without ammunition.
     fn give_weapon(&mut self, weapon: Weapon);
+    /// Gives the player `weapon`, with this much ammunition.
+    fn arm(&mut self, weapon: Weapon, ammo: i32);
+    /// Takes `weapon` and its ammunition away.
+    fn take_weapon(&mut self, weapon: Weapon);
     /// The ammunition for `weapon`; -1 never runs out.
     fn ammo(&self, weapon: Weapon) -> i32;
     /// Sets that.
@@ -278,6 +282,16 @@ impl PlayerStateExt for PlayerState {
 
     fn give_weapon(&mut self, weapon: Weapon) {
         self.set_stat(Stat::WEAPONS, self.stat(Stat::WEAPONS) | slot_bit(weapon.0));
+    }
+
+    fn arm(&mut self, weapon: Weapon, ammo: i32) {
+        self.give_weapon(weapon);
+        self.set_ammo(weapon, ammo);
+    }
+
+    fn take_weapon(&mut self, weapon: Weapon) {
+        self.set_stat(Stat::WEAPONS, self.stat(Stat::WEAPONS) & !slot_bit(weapon.0));
+        self.set_ammo(weapon, 0);
     }
 
     fn ammo(&self, weapon: Weapon) -> i32 {

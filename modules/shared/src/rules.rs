@@ -35,7 +35,7 @@ open_set! {
 impl GameType {
     /// Whether red plays blue.
     pub fn has_teams(self) -> bool {
-        self >= Self::TEAM_DEATHMATCH && self != Self::LAST_MAN_STANDING
+        (Self::TEAM_DEATHMATCH..Self::custom(0)).contains(&self) && self != Self::LAST_MAN_STANDING
     }
 
     /// Whether it is played in rounds, which the dead sit out.

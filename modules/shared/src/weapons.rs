@@ -71,44 +71,40 @@ const STOCK: [WeaponSpec; 13] = [
     WeaponSpec::gun("Chaingun", 30),
 ];
 
-/// The weapons of a game, by number. The default holds the stock ones; a mod adds the same weapons in the
-/// same order in its game and its cgame.
+/// The weapons of a game, by number. The default holds the stock ones; a mod puts the same weapons in its game
+/// and its cgame.
 #[derive(Debug, Clone)]
-pub struct Weapons(Vec<WeaponSpec>);
+pub struct Weapons([Option<WeaponSpec>; Weapon::COUNT]);
 
 impl Default for Weapons {
     fn default() -> Self {
-        Self(STOCK.to_vec())
+        Self(std::array::from_fn(|number| STOCK.get(number.wrapping_sub(1)).copied()))
     }
 }
 
 impl Weapons {
-    /// Adds a weapon, and returns its number.
+    /// Adds a weapon, such as [`Weapon::custom`] names, or replaces one.
     ///
     /// # Panics
-    /// If there are already 15, as a player's state has room for no more.
-    pub fn register(&mut self, spec: WeaponSpec) -> Weapon {
-        assert!(
-            self.0.len() + 1 < Weapon::COUNT,
-            "cannot add the weapon {}: there is room for 15",
-            spec.name
-        );
-        self.0.push(spec);
-        Weapon(self.0.len() as i32)
+    /// If its number is not from 1 to 15, as a player's state has room for no more.
+    pub fn insert(&mut self, weapon: Weapon, spec: WeaponSpec) {
+        let number = weapon.0 as usize;
+        assert!((1..Weapon::COUNT).contains(&number), "the weapon {} needs a number from 1 to 15", spec.name);
+        self.0[number] = Some(spec);
     }
 
     /// The weapon with this number.
     pub fn get(&self, weapon: Weapon) -> Option<&WeaponSpec> {
-        self.0.get((weapon.0 as usize).wrapping_sub(1))
+        self.0.get(weapon.0 as usize)?.as_ref()
     }
 
     /// The weapon with this number, to be changed.
     pub fn get_mut(&mut self, weapon: Weapon) -> Option<&mut WeaponSpec> {
-        self.0.get_mut((weapon.0 as usize).wrapping_sub(1))
+        self.0.get_mut(weapon.0 as usize)?.as_mut()
     }
 
     /// Every weapon, by rising number from 1.
     pub fn iter(&self) -> impl Iterator<Item = (Weapon, &WeaponSpec)> {
-        (1..).map(Weapon).zip(&self.0)
+        (0..).map(Weapon).zip(&self.0).filter_map(|(weapon, spec)| Some((weapon, spec.as_ref()?)))
     }
 }

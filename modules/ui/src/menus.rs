@@ -1,11 +1,14 @@
 //! The stack of open pages, and what the engine asks of it.
 
+use std::marker::PhantomData;
+
 use glam::Vec2;
 use harena_sdk::graphics::Screen;
 use harena_sdk::ui::{self, Coverage, Key, Menu, Ui};
 
-use crate::pages::{ErrorDialog, InGameMenu, MainMenu, draw_connecting};
+use crate::pages::{ErrorDialog, draw_connecting};
 use crate::toolkit::{Cue, Focus, Frame, Input, Toolkit};
+use crate::{Mod, Registry, Stock};
 
 /// One screen of the menus.
 pub trait Page {
@@ -22,7 +25,7 @@ pub enum Transition {
     Open(Box<dyn Page>),
     /// To the page before. Escape does this too, unless a widget wants it.
     Back,
-    /// To the match.
+    /// To the match, or without one to the first page.
     Close,
 }
 
@@ -33,13 +36,15 @@ impl Transition {
     }
 }
 
-/// The stock ui module.
-pub struct Menus {
+/// The stock menus as `M` changed them.
+pub struct Menus<M = Stock> {
+    registry: Registry,
     toolkit: Toolkit,
     stack: Vec<(Box<dyn Page>, Focus)>,
+    extension: PhantomData<M>,
 }
 
-impl Menus {
+impl<M> Menus<M> {
     /// Opens `page` on top of the others.
     pub fn push(&mut self, page: Box<dyn Page>) {
         self.stack.push((page, Focus::default()));
@@ -65,7 +70,7 @@ impl Menus {
                 self.close_to(self.stack.len() - 1);
                 cue = Some(Cue::Back);
             }
-            Some(Transition::Close) => self.close_to(0),
+            Some(Transition::Close) => self.close_to(usize::from(!self.toolkit.over_match)),
             Some(Transition::Back) | None => {}
         }
         cue.into_iter().for_each(|cue| self.toolkit.play(cue));
@@ -78,9 +83,11 @@ impl Menus {
     }
 }
 
-impl Ui for Menus {
+impl<M: Mod> Ui for Menus<M> {
     fn init() -> Self {
-        Self { toolkit: Toolkit::load(), stack: Vec::new() }
+        let mut registry = Registry::default();
+        M::extend(&mut registry);
+        Self { registry, toolkit: Toolkit::load(), stack: Vec::new(), extension: PhantomData }
     }
 
     fn open(&mut self, menu: Menu) {
@@ -88,8 +95,8 @@ impl Ui for Menus {
         self.toolkit.controls.release_all();
         self.toolkit.over_match = menu != Menu::Main;
         match menu {
-            Menu::Main => self.push(Box::new(MainMenu::load())),
-            Menu::InGame => self.push(Box::new(InGameMenu::load())),
+            Menu::Main => self.push((self.registry.main_page)(self.registry.main.clone())),
+            Menu::InGame => self.push((self.registry.in_game_page)(self.registry.in_game.clone())),
             Menu::Closed => {}
         }
     }

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 pub mod game {
     wit_bindgen::generate!({
         path: "../../wit",
-        world: "game",
+        world: "resumable-game",
         pub_export_macro: true,
         export_macro_name: "export_game_world",
     });

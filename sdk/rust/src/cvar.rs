@@ -38,6 +38,19 @@ impl<T: CvarValue> Cvar<T> {
         Self { id, name, value: PhantomData }
     }
 
+    /// A cvar with no flags, whose type follows from its default.
+    ///
+    /// ```no_run
+    /// let reach = harena_sdk::Cvar::plain("g_reach", 96.0_f32, "How far a punch goes.");
+    /// assert!(reach.get() * 2.0 > reach.get());
+    /// ```
+    ///
+    /// # Panics
+    /// If the engine refuses the name or the default.
+    pub fn plain(name: &'static str, default: T, help: &str) -> Self {
+        Self::new(name, &default.write(), CvarFlags::empty(), help)
+    }
+
     /// The value.
     pub fn get(&self) -> T {
         CACHE.with_borrow(|cache| {

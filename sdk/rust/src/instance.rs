@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::convert::Infallible;
 
 use crate::bindings::system;
 use crate::cvar;
@@ -18,12 +19,24 @@ thread_local! {
 
 /// Creates the module's value.
 pub(crate) fn start<M: 'static, E: Batching>(init: impl FnOnce(&mut E) -> M) {
-    // Without this the engine would see a bare `unreachable`.
-    std::panic::set_hook(Box::new(|panic| system::fail(&panic.to_string())));
+    let Ok(()) = try_start(|engine| Ok::<M, Infallible>(init(engine)));
+}
+
+/// Creates the module's value, unless `init` fails.
+pub(crate) fn try_start<M: 'static, E: Batching, F>(
+    init: impl FnOnce(&mut E) -> Result<M, F>,
+) -> Result<(), F> {
+    report_panics();
     let mut engine = E::default();
-    let module = init(&mut engine);
+    let module = init(&mut engine)?;
     engine.flush();
     INSTANCE.set(Some(Box::new((module, engine))));
+    Ok(())
+}
+
+/// Without this the engine would see a bare `unreachable`.
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| system::fail(&panic.to_string())));
 }
 
 /// Runs one call from the engine, with fresh cvars.

@@ -41,6 +41,7 @@ pub mod graphics;
 mod ids;
 mod info;
 mod instance;
+pub mod save;
 mod state;
 pub mod text;
 pub mod ui;
@@ -52,3 +53,15 @@ pub use glam;
 pub use ids::{ClientId, EntityId};
 pub use info::Info;
 pub use state::{EntityState, PlayerState, Trajectory, UserCommand};
+
+/// What nearly every module uses: `use harena_sdk::prelude::*`.
+pub mod prelude {
+    pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::console::Args;
+    pub use crate::{
+        Bounds, ClientId, Contents, Cvar, CvarFlags, EntityId, EntityState, PlayerState, Sweep, Trace,
+        Trajectory, UserCommand, log, warn,
+    };
+}

@@ -38,10 +38,12 @@ pub(super) fn draw(stage: &mut Stage, entity: EntityId) {
     if let Some(sound) = missile.sound {
         stage.play_loop(sound, entity, origin);
     }
+    let since = std::mem::replace(&mut stage.state.entities[entity].trail_time, stage.state.time);
     match missile.trail {
         Trail::None => {}
-        Trail::Smoke { shader, radius, life } => lay_smoke(stage, entity, shader, radius, life),
+        Trail::Smoke { shader, radius, life } => lay_smoke(stage, entity, since, shader, radius, life),
         Trail::Rope(shader) => draw_rope(stage, &state, origin, shader),
+        Trail::Custom(lay) => lay(stage, entity, since),
     }
 }
 
@@ -55,9 +57,8 @@ fn heading(state: &EntityState, now: i32) -> [Vec3; 3] {
     effects::axes_along(state.position.delta, roll.rem_euclid(360) as f32)
 }
 
-fn lay_smoke(stage: &mut Stage, entity: EntityId, shader: &str, radius: f32, life: i32) {
+fn lay_smoke(stage: &mut Stage, entity: EntityId, since: i32, shader: &str, radius: f32, life: i32) {
     let now = stage.state.time;
-    let since = std::mem::replace(&mut stage.state.entities[entity].trail_time, now);
     let missile = stage.state.entities[entity];
     if missile.state.position.kind() == TrajectoryKind::Stationary || stage.settings.no_trails.get() {
         return;

@@ -12,8 +12,7 @@ use crate::{Channel, Stage, prediction, world};
 const GURGLES: [&str; 2] = ["sound/player/gurp1.wav", "sound/player/gurp2.wav"];
 
 pub(super) fn footstep(stage: &mut Stage, at: &Occurrence) {
-    let outfit =
-        stage.state.server.client_at(at.state.client).and_then(|info| stage.media.outfit(&info.costume));
+    let outfit = stage.state.server.costume_of(&at.state).and_then(|costume| stage.media.outfit(costume));
     if let Some(outfit) = outfit {
         tread(stage, at, outfit.animations.footsteps);
     }

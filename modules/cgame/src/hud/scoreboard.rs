@@ -22,14 +22,18 @@ const TIGHT: f32 = 17.0;
 const NAME: f32 = 46.0;
 const COLUMNS: [(&str, f32); 3] = [("Score", 372.0), ("Ping", 440.0), ("Time", 506.0)];
 
+/// The console's latest lines are above this.
+pub(super) fn top(canvas: &Canvas) -> f32 {
+    (canvas.size.y * 0.16).max(92.0)
+}
+
 pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     let state = &stage.state;
     let mut rows: Vec<Score> =
         state.scores.rows.iter().copied().filter(|row| state.server.client(row.client).is_some()).collect();
     let team_of = |state: &Match, row: &Score| state.server.client(row.client).map(|info| info.team);
     rows.sort_by_key(|row| team_of(state, row));
-    // The console's latest lines are above it.
-    let top = (canvas.size.y * 0.16).max(92.0);
+    let top = top(canvas) + if state.in_intermission() { super::winner::ROOM } else { 0.0 };
     let room = canvas.size.y - top - HEADER - 54.0;
     let height = (room / rows.len().max(1) as f32).clamp(TIGHT, ROOMY);
     let own = rows.iter().position(|row| i32::from(row.client.0) == state.player.client);

@@ -38,6 +38,7 @@ pub fn impact(stage: &mut Stage, weapon: Weapon, origin: Vec3, normal: Vec3, col
     let particle = |entity| Particle { glow: impact.glow, ..Particle::new(entity, born, impact.life) };
     let blast = match impact.blast {
         Blast::None => None,
+        Blast::Custom(show) => return show(stage, origin, normal),
         Blast::Fireball(shader) => stage.media.shader(shader).map(|shader| {
             let ball = effects::sprite(shader, origin + normal * 16.0, 30.0, turn);
             Particle {
@@ -109,9 +110,11 @@ pub(crate) fn pellets(stage: &mut Stage, at: &Occurrence) {
     for end in shotgun::pattern(start, aim, at.parm) {
         let trace = world::trace(&Sweep::ray(start, end, mask::SHOT), world::entity(at.state.other_entity));
         wake(stage, start, trace.end);
-        let is_player = |hit: EntityId| stage.state.entities[hit].state.kind() == EntityKind::PLAYER;
+        let bleeds = |hit: EntityId| {
+            matches!(stage.state.entities[hit].state.kind(), EntityKind::PLAYER | EntityKind::ACTOR)
+        };
         match trace.entity {
-            Some(victim) if is_player(victim) => effects::bleed(stage, trace.end, Some(victim)),
+            Some(victim) if bleeds(victim) => effects::bleed(stage, trace.end, Some(victim)),
             Some(_) if !trace.surface.contains(SurfaceFlags::NO_IMPACT) => {
                 impact(stage, Weapon::SHOTGUN, trace.end, trace.normal, Color::WHITE);
             }

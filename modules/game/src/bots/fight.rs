@@ -1,14 +1,14 @@
 //! Whom a bot fights, with what, and how well it aims.
 
 use glam::Vec3;
-use harena_sdk::{ClientId, PlayerState};
+use harena_sdk::{ClientId, EntityId, PlayerState};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, EntityFlags, Persistant, Powerup, Weapon, angles, mask};
 use serde::{Deserialize, Serialize};
 
 use super::footing::level;
-use crate::client::Client;
-use crate::weapons::{Arm, Attack};
+use crate::entity::Entity;
+use crate::weapons::Arm;
 use crate::{Rules, World};
 
 /// Milliseconds from one look around to the next.
@@ -26,7 +26,7 @@ const DECENT_WEAPON: i32 = 40;
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub(super) struct Fight {
     /// The enemy in sight.
-    enemy: Option<ClientId>,
+    enemy: Option<EntityId>,
     /// Where and when an enemy was last seen.
     last_seen: Option<(Vec3, i32)>,
     next_look: i32,
@@ -65,7 +65,7 @@ impl Fight {
 
     /// Now and then, looks for the nearest enemy in sight and chooses a weapon for it.
     pub fn look(&mut self, world: &mut World, id: ClientId, skill: f32) {
-        if self.enemy.take_if(|&mut enemy| !world.clients[enemy].is_alive()).is_some() {
+        if self.enemy.take_if(|&mut enemy| !world.is_foe(id, enemy)).is_some() {
             self.last_seen = None;
         }
         if world.time < self.next_look {
@@ -79,7 +79,7 @@ impl Fight {
         self.enemy = enemy;
 
         let me = &world.clients[id].state;
-        let place = enemy.map(|enemy| world.clients[enemy].state.origin);
+        let place = enemy.map(|enemy| world.entities[enemy].origin);
         self.last_seen = place.map(|place| (place, world.time)).or(self.last_seen);
         self.weapon = choose_weapon(world.rules, me, place.map_or(400.0, |place| place.distance(me.origin)));
         self.well_armed = world.rules.arms.get(&self.weapon).is_some_and(|arm| arm.worth >= DECENT_WEAPON);
@@ -92,7 +92,7 @@ impl Fight {
 
     /// The way to move in a fight: around the enemy, and to the distance that suits the weapon.
     pub fn footwork(&self, world: &World, me: &PlayerState) -> Option<Vec3> {
-        let offset = world.clients[self.enemy?].state.origin - me.origin;
+        let offset = world.entities[self.enemy?].origin - me.origin;
         let (near, far) = world.rules.arms.get(&me.weapon())?.range;
         let advance = match offset.length() {
             distance if distance < near * 1.3 => -1.0,
@@ -112,7 +112,7 @@ impl Fight {
                 if heading == Vec3::ZERO { me.view_angles.with_x(0.0) } else { angles::from_vector(heading) };
             return (turn(me.view_angles, ahead, most), Buttons::empty());
         };
-        let line = aim_point(arm, me, &world.clients[enemy].state, skill) - me.eye();
+        let line = aim_point(arm, me, &world.entities[enemy], skill) - me.eye();
         let wanted = angles::from_vector(line) + self.error;
         let view = turn(me.view_angles, wanted, most);
         let on_target = angles::forward(view).dot(angles::forward(wanted)) > 0.98;
@@ -121,14 +121,14 @@ impl Fight {
         (view, if fire { Buttons::ATTACK } else { Buttons::empty() })
     }
 
-    fn find_enemy(&self, world: &mut World, id: ClientId) -> Option<ClientId> {
+    fn find_enemy(&self, world: &mut World, id: ClientId) -> Option<EntityId> {
         let me = &world.clients[id].state;
         let (eye, facing) = (me.eye(), angles::forward(me.view_angles));
-        let mut suspects: Vec<_> = (world.clients.matching(Client::is_alive))
-            .filter(|&other| other != id && !world.clients[other].life.no_target)
+        let mut suspects: Vec<_> = (world.foes(id).into_iter())
+            .filter(|other| other.client().is_none_or(|other| !world.clients[other].life.no_target))
             .filter_map(|other| {
-                let them = &world.clients[other].state;
-                let (direction, distance) = (them.origin - eye).normalize_and_length();
+                let them = &world.entities[other].state;
+                let (direction, distance) = (world.entities[other].origin - eye).normalize_and_length();
                 let loud = them.flags().contains(EntityFlags::FIRING);
                 let known =
                     self.enemy == Some(other) || me.persistant(Persistant::ATTACKER) == other.0.into();
@@ -144,7 +144,8 @@ impl Fight {
         let stranger = world.level.random.pick(suspects.get(SIGHT_LINES..).unwrap_or_default());
         let mut candidates = suspects.iter().take(SIGHT_LINES).chain(stranger).map(|&(_, other)| other);
         candidates.find(|&other| {
-            world.ray(eye, world.clients[other].state.eye(), mask::OPAQUE, None).fraction == 1.0
+            let Entity { origin, bounds, .. } = world.entities[other];
+            world.ray(eye, origin + Vec3::Z * (bounds.max.z - 6.0), mask::OPAQUE, None).fraction == 1.0
         })
     }
 }
@@ -160,15 +161,16 @@ fn choose_weapon(rules: &Rules, me: &PlayerState, distance: f32) -> Weapon {
 }
 
 /// Where to point `arm`. Skill shortens the lag behind a moving enemy, and adds lead for a missile's flight.
-fn aim_point(arm: &Arm, me: &PlayerState, enemy: &PlayerState, skill: f32) -> Vec3 {
-    let chest = enemy.origin + Vec3::Z * 8.0 - enemy.velocity * (0.02 * (5.0 - skill));
-    let Attack::Missile(spec) = arm.attack else { return chest };
+fn aim_point(arm: &Arm, me: &PlayerState, enemy: &Entity, skill: f32) -> Vec3 {
+    let velocity = enemy.state.position.delta;
+    let chest = enemy.origin + Vec3::Z * 8.0 - velocity * (0.02 * (5.0 - skill));
+    let Some(spec) = arm.attack.missile() else { return chest };
     let flight = (chest.distance(me.eye()) / ((spec.speed.0 + spec.speed.1) * 0.5).max(1.0)).min(1.5);
-    let lead = enemy.velocity.with_z(0.0) * flight * (skill - 1.0) / 5.0;
+    let lead = velocity.with_z(0.0) * flight * (skill - 1.0) / 5.0;
     // A miss at the feet still splashes.
     let at_feet = spec.blast.is_some_and(|blast| blast.radius > 64.0)
         && !spec.lobbed
-        && enemy.ground().is_some()
+        && enemy.state.ground().is_some()
         && enemy.origin.z < me.eye().z;
     chest + lead - if at_feet { Vec3::Z * 24.0 } else { Vec3::ZERO }
 }

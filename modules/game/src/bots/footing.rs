@@ -127,7 +127,7 @@ fn floor(world: &mut World, above: Vec3, lift: f32) -> Option<Vec3> {
         return None;
     }
     let fall = STANDING.at(above).union(STANDING.at(trace.end));
-    let hurts = world.level.bots.hazards.iter().any(|&hazard| {
+    let hurts = world.level.hazards.iter().any(|&hazard| {
         let entity = &world.entities[hazard];
         entity.linked && entity.area().meets(fall) && world.server.touches(fall, hazard)
     });

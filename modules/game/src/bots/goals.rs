@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::fight::Fight;
 use super::footing::{self, level, turned};
 use crate::World;
-use crate::client::Client;
 use crate::entity::{Entity, Kind};
 use crate::triggers::Trigger;
 
@@ -80,7 +79,7 @@ impl Memory {
     pub fn wander(&mut self, world: &mut World, id: ClientId, onward: Vec3, fight: &Fight) -> Goal {
         let trail = fight.trail(world.time);
         let origin = world.clients[id].state.origin;
-        let company = trail.or_else(|| nearest_other(world, id));
+        let company = trail.or_else(|| nearest_foe(world, id));
         let lure = company.map_or(Vec3::ZERO, |place| level(place - origin));
         let anywhere = turned(Vec3::X, world.level.random.unit() * TAU);
         let (first, pull) = match trail {
@@ -115,10 +114,9 @@ impl Memory {
     }
 }
 
-fn nearest_other(world: &World, id: ClientId) -> Option<Vec3> {
+fn nearest_foe(world: &World, id: ClientId) -> Option<Vec3> {
     let origin = world.clients[id].state.origin;
-    let others = world.clients.matching(Client::is_alive).filter(|&other| other != id);
-    let places = others.map(|other| world.clients[other].state.origin);
+    let places = world.foes(id).into_iter().map(|foe| world.entities[foe].origin);
     places.min_by(|a, b| a.distance_squared(origin).total_cmp(&b.distance_squared(origin)))
 }
 

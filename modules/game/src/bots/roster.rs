@@ -38,10 +38,10 @@ pub(crate) fn add_by_command(world: &mut World, args: &Args) {
 /// Adds or removes one bot, if `bot_minplayers` asks for that.
 pub(super) fn keep_minimum(world: &mut World) {
     let wanted = usize::try_from(world.cvars.min_players.get()).unwrap_or(0);
-    if wanted == 0 || world.time < world.level.bots.next_census {
+    if wanted == 0 || world.time < world.level.next_census {
         return;
     }
-    world.level.bots.next_census = world.time + CENSUS_PERIOD;
+    world.level.next_census = world.time + CENSUS_PERIOD;
     let present: Vec<_> = world
         .clients
         .matching(|client| client.connection != Connection::Free && client.team != Team::Spectator)

@@ -77,10 +77,13 @@ fn give_item(world: &mut World, id: ClientId, name: &str) {
 }
 
 fn set_view_position(world: &mut World, id: ClientId, args: &Args) {
-    if args.count() != 5 {
-        return world.tell(id, "usage: setviewpos x y z yaw");
+    if !(4..=5).contains(&args.count()) {
+        return world.tell(id, "usage: setviewpos x y z [yaw]");
     }
     let [x, y, z, yaw] =
         [1, 2, 3, 4].map(|word| text::float(args.get(word)).clamp(-WORLD_EXTENT, WORLD_EXTENT));
-    spawn::teleport(world, id, Vec3::new(x, y, z), Some(Vec3::new(0.0, yaw, 0.0)));
+    let facing = (args.count() == 5).then_some(Vec3::new(0.0, yaw, 0.0));
+    // Without a yaw there is no push, and the player stays where it is put.
+    world.clients[id].state.velocity = Vec3::ZERO;
+    spawn::teleport(world, id, Vec3::new(x, y, z), facing);
 }

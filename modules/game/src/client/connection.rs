@@ -27,6 +27,8 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
         return Err("Invalid password".to_owned());
     }
 
+    world.active_rules().try_for_each(|rule| rule.admit(world, id))?;
+
     let watches = if first_time {
         userinfo.get("team").map(team_named) == Some(Team::Spectator) || is_full(world)
     } else {
@@ -74,16 +76,20 @@ pub(crate) fn begin(world: &mut World, id: ClientId) {
     if world.clients[id].is_playing() {
         world.server.print(None, &format!("{}^7 entered the game", world.clients[id].name));
     }
-    if arriving {
-        greet(world, id);
-    }
     world.log(format_args!("ClientBegin: {}", id.0));
     scores::rank(world);
+    if arriving {
+        greet(world, id);
+        world.active_rules().for_each(|rule| rule.join(world, id));
+    }
 }
 
 pub(crate) fn disconnect(world: &mut World, id: ClientId) {
     if world.clients[id].connection == Connection::Free {
         return;
+    }
+    if world.clients[id].in_match() {
+        world.active_rules().for_each(|rule| rule.leave(world, id));
     }
     if world.clients[id].is_alive() && !world.level.phase.shows_scores() {
         death::withdraw(world, id);
@@ -196,7 +202,7 @@ fn greet(world: &mut World, id: ClientId) {
 }
 
 /// The module does not outlive the map, so a client's side is kept in a cvar.
-fn assign(world: &mut World, id: ClientId, team: Team) {
+pub(crate) fn assign(world: &mut World, id: ClientId, team: Team) {
     world.clients[id].team = team;
     cvars::set(&session_cvar(id), &team.wire().to_string());
 }

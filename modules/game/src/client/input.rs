@@ -7,6 +7,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Buttons, DmFlags, Event, MeansOfDeath, MoveFlags, MoveKind, Powerup, touches_item};
 
 use super::{condition, lag, spawn};
+use crate::class::{self, Call};
 use crate::combat::{self, Hit};
 use crate::entity::Kind;
 use crate::world::Terrain;
@@ -82,7 +83,7 @@ fn play(world: &mut World, id: ClientId, command: UserCommand, elapsed: i32) {
         match &world.entities[other].kind {
             _ if !world.clients[id].is_alive() => break,
             Kind::Mover(_) => movers::touch(world, other, id),
-            Kind::Custom(custom) => (world.rules.class_of(custom).touch)(world, other, id),
+            Kind::Custom(_) => class::call(world, other, Call::Touch(id)),
             _ => {}
         }
     }
@@ -174,9 +175,7 @@ fn touch_triggers(world: &mut World, id: ClientId) {
                 on_jump_pad |= *trigger == triggers::Trigger::JumpPad;
                 triggers::touch(world, other, id);
             }
-            Kind::Custom(custom) if playing && inside() => {
-                (world.rules.class_of(custom).touch)(world, other, id)
-            }
+            Kind::Custom(_) if playing && inside() => class::call(world, other, Call::Touch(id)),
             _ => {}
         }
     }

@@ -142,7 +142,8 @@ fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
     world.entities[id.entity()].state.number = id.entity();
 }
 
-fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, SpawnPoint)> + 'w {
+/// The map's spawn points.
+pub fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, SpawnPoint)> + 'w {
     world.entities.iter().filter_map(|(id, entity)| match entity.kind {
         Kind::Place(Place::Spawn(point)) => Some((id, point)),
         _ => None,
@@ -152,9 +153,9 @@ fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, SpawnPo
 /// One of the farther half of the best points. Where none is good, the least bad will do.
 fn choose_point(world: &mut World, id: ClientId, first: bool) -> Option<EntityId> {
     let client = &world.clients[id];
-    let others: Vec<_> = (world.clients.matching(super::Client::is_alive))
-        .filter(|&other| other != id)
-        .map(|other| world.entities[other.entity()].area())
+    let others: Vec<_> = (world.entities.ids())
+        .filter(|&other| other != id.entity() && world.is_alive(other))
+        .map(|other| world.entities[other].area())
         .collect();
     let mut points: Vec<_> = spawn_points(world)
         .map(|(point_id, point)| {
@@ -181,14 +182,13 @@ fn stance(world: &World, point: Option<EntityId>) -> (Vec3, Vec3) {
 
 fn telefrag(world: &mut World, id: ClientId) {
     let space = world.entities[id.entity()].bounds.at(world.clients[id].state.origin);
-    for other in world.clients.players().filter(|&other| other != id) {
-        if world.entities[other.entity()].area().meets(space) {
-            let hit = Hit {
-                attacker: Some(id),
-                flags: HitFlags::UNSTOPPABLE,
-                ..Hit::fatal(MeansOfDeath::TELEFRAG)
-            };
-            combat::damage(world, other.entity(), hit);
+    let hit = Hit {
+        flags: HitFlags::UNSTOPPABLE,
+        ..Hit::fatal(MeansOfDeath::TELEFRAG).dealt_by(Some(id.entity()))
+    };
+    for other in world.entities.ids().filter(|&other| other != id.entity()) {
+        if world.entities[other].bleeds() && world.entities[other].area().meets(space) {
+            combat::damage(world, other, hit);
         }
     }
 }

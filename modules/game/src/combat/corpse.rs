@@ -76,9 +76,14 @@ pub(super) fn hurt(world: &mut World, id: EntityId, amount: i32) {
     let Kind::Corpse(corpse) = &mut world.entities[id].kind else { return };
     corpse.health = (corpse.health - amount).max(GIB_HEALTH);
     if corpse.health == GIB_HEALTH && world.cvars.blood.get() {
-        burst(world, id);
-        world.entities[id].kind = Kind::Spent;
+        gib(world, id);
     }
+}
+
+/// Bursts a corpse or a creature, which is then no more. It must not be a player.
+pub fn gib(world: &mut World, id: EntityId) {
+    burst(world, id);
+    (world.entities[id].kind, world.entities[id].think_at) = (Kind::Spent, None);
 }
 
 /// Turns a corpse or a dead player into gibs.

@@ -59,7 +59,7 @@ const QUICK_FRAG: i32 = 3000;
 pub fn suicide(world: &mut World, id: ClientId) {
     if world.clients[id].is_alive() {
         world.clients[id].state.set_stat(Stat::HEALTH, -999);
-        die(world, id, &Hit { attacker: Some(id), ..Hit::fatal(MeansOfDeath::SUICIDE) });
+        die(world, id, &Hit::fatal(MeansOfDeath::SUICIDE).dealt_by(Some(id.entity())));
     }
 }
 
@@ -130,7 +130,8 @@ fn reward(world: &mut World, killer: ClientId, victim: ClientId, means: MeansOfD
 }
 
 fn collapse(world: &mut World, id: ClientId, hit: &Hit) {
-    let killer = hit.attacker.filter(|&killer| killer != id).map(|killer| world.clients[killer].state.origin);
+    let killer =
+        hit.source.filter(|&killer| killer != id.entity()).map(|killer| world.entities[killer].origin);
     let (animation, cry) = FALLS[world.level.random.below(FALLS.len())];
     let player = &mut world.clients[id].state;
     let yaw = player.view_angles.y;

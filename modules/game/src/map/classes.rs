@@ -7,9 +7,11 @@ use super::{Keys, Place, SpawnPoint};
 use crate::entity::{Entity, Kind};
 use crate::movers::{endless, shuttle, train};
 use crate::targets::{self, Target};
-use crate::{Class, World, triggers};
+use crate::{World, triggers};
 
-type Build = fn(&mut World, &Keys, &mut Entity) -> Result<(), String>;
+/// Completes an entity of the map, which has its place and names. One left without a kind is dropped, and so is
+/// one that gives an error, which is printed as a warning.
+pub type Build = fn(&mut World, &Keys, &mut Entity) -> Result<(), String>;
 
 const STOCK: &[(&str, Build)] = &[
     ("info_player_deathmatch", |_, keys, entity| spawn_point(keys, entity, false)),
@@ -78,9 +80,9 @@ const IGNORED: &[&str] = &[
     "team_neutralobelisk",
 ];
 
-pub(crate) fn stock_classes() -> impl Iterator<Item = (&'static str, Class)> {
-    let built = STOCK.iter().map(|&(name, build)| (name, Class { build, ..Class::IGNORED }));
-    built.chain(IGNORED.iter().map(|&name| (name, Class::IGNORED)))
+pub(crate) fn stock_classes() -> impl Iterator<Item = (&'static str, Build)> {
+    let nothing: Build = |_, _, _| Ok(());
+    STOCK.iter().copied().chain(IGNORED.iter().map(move |&name| (name, nothing)))
 }
 
 fn plain(entity: &mut Entity, kind: Kind) -> Result<(), String> {

@@ -52,8 +52,7 @@ fn advance_part(world: &mut World, mover: EntityId, shoves: &mut Vec<Shove>) -> 
 
     for id in world.server.entities_in_box(old_area.union(area)) {
         let entity = &world.entities[id];
-        let loose = matches!(entity.kind, Kind::Item(_) | Kind::Corpse(_))
-            || id.client().is_some() && entity.vulnerable;
+        let loose = matches!(entity.kind, Kind::Item(_) | Kind::Corpse(_)) || entity.bleeds();
         let (from, riding) = (position(world, id), ground(world, id) == Some(mover));
         let space = entity.bounds.at(from);
         let affected = loose && (riding || world.server.touches(space, mover) && is_stuck(world, id, from));
@@ -74,7 +73,7 @@ fn advance_part(world: &mut World, mover: EntityId, shoves: &mut Vec<Shove>) -> 
             unsettle(world, id);
         } else if !relentless {
             return Err(id);
-        } else if id.client().is_some() {
+        } else if world.entities[id].bleeds() {
             combat::damage(world, id, Hit::fatal(MeansOfDeath::CRUSH));
         } else {
             toss::discard(world, id);
@@ -118,10 +117,10 @@ fn place(world: &mut World, id: EntityId, origin: Vec3, turn: i32) {
     }
 }
 
-/// Has an item or corpse look for its floor again. Players do that with every move.
+/// Has an item or corpse look for its floor again. Players and creatures do that with every move.
 fn unsettle(world: &mut World, id: EntityId) {
     let entity = &mut world.entities[id];
-    if id.client().is_none() && entity.state.position.kind() == TrajectoryKind::Stationary {
+    if !entity.bleeds() && entity.state.position.kind() == TrajectoryKind::Stationary {
         entity.state.position = Trajectory::falling(entity.origin, Vec3::ZERO, world.time);
         entity.state.ground_entity = EntityId::NONE.0.into();
     }

@@ -1,7 +1,7 @@
 //! Reading targets from a map.
 
 use harena_sdk::game::Audience;
-use harena_shared::{EntityKind, ItemKind, Weapon};
+use harena_shared::{EntityKind, Weapon};
 
 use super::{Playback, Target};
 use crate::entity::{Entity, Kind};
@@ -75,9 +75,7 @@ pub(crate) fn shooter(
     entity: &mut Entity,
     weapon: Weapon,
 ) -> Result<(), String> {
-    if let Some(item) = world.rules.items.by_kind(ItemKind::Weapon(weapon)) {
-        items::announce(world, item);
-    }
+    items::announce_weapon(world, weapon);
     let spread = keys.nonzero("random", 1.0).to_radians().sin() * 8192.0;
     entity.kind = Kind::Target(Target::Shooter(weapon, spread));
     entity.state.weapon = weapon.0;

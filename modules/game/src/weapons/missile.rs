@@ -7,7 +7,7 @@ use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, EntityKind, Event, TrajectoryKind, direction, mask};
 use serde::{Deserialize, Serialize};
 
-use super::{Harm, Shot, credit, hitscan};
+use super::{Arm, Attack, Harm, Shot, credit};
 use crate::combat::{self, Hit};
 use crate::entity::{Entity, Kind};
 use crate::{World, effects, toss};
@@ -50,20 +50,32 @@ pub struct Blast {
 pub struct Missile {
     /// What it is, with the power of its shot counted in.
     pub spec: MissileSpec,
-    /// Whose it is, unless the map's own.
-    pub shooter: Option<ClientId>,
+    /// The entity that fired it, unless the map did.
+    pub source: Option<EntityId>,
 }
 
 impl Missile {
-    fn hit(&self, Harm(amount, means): Harm) -> Hit {
-        Hit { attacker: self.shooter, ..Hit::new(amount, means) }
+    /// The player who fired it, if one did.
+    pub fn shooter(&self) -> Option<ClientId> {
+        self.source?.client()
     }
+
+    fn hit(&self, Harm(amount, means): Harm) -> Hit {
+        Hit::new(amount, means).dealt_by(self.source)
+    }
+}
+
+/// Has a missile fly on at `velocity` from where the last frame left it.
+pub fn steer(world: &mut World, id: EntityId, velocity: Vec3) {
+    let entity = &mut world.entities[id];
+    entity.state.position =
+        Trajectory::linear(entity.origin, effects::snap(velocity), world.level.previous_time);
 }
 
 pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
     spec.harm = spec.harm.times(shot.power);
     spec.blast = spec.blast.map(|blast| Blast { harm: blast.harm.times(shot.power), ..blast });
-    let lift = if spec.lobbed && shot.shooter.is_some() { Vec3::Z * 0.2 } else { Vec3::ZERO };
+    let lift = if spec.lobbed && shot.source.is_some() { Vec3::Z * 0.2 } else { Vec3::ZERO };
     let fired_at = if spec.count == 1 { world.time - HEAD_START } else { world.time };
     let path = if spec.lobbed { Trajectory::falling } else { Trajectory::linear };
 
@@ -72,9 +84,9 @@ pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
         let heading = (shot.stray(spec.spread, random) + lift).normalize_or_zero();
         let speed = spec.speed.0 + (spec.speed.1 - spec.speed.0) * random.unit();
 
-        let mut entity = Entity::new(Kind::Missile(Missile { spec, shooter: shot.shooter }), shot.muzzle);
+        let mut entity = Entity::new(Kind::Missile(Missile { spec, source: shot.source }), shot.muzzle);
         entity.audience = Audience::Nearby;
-        entity.owner = shot.shooter.map(ClientId::entity);
+        entity.owner = shot.source;
         entity.think_at = Some(world.time + spec.lifetime);
         entity.state.kind = EntityKind::MISSILE.0;
         entity.state.weapon = shot.weapon.0;
@@ -86,6 +98,10 @@ pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
 }
 
 pub(crate) fn fly(world: &mut World, id: EntityId) {
+    let arm = world.rules.arms.get(&world.entities[id].state.weapon());
+    if let Some(Arm { attack: Attack::Guided(_, guide), .. }) = arm {
+        guide(world, id);
+    }
     let entity = &world.entities[id];
     let Kind::Missile(missile) = entity.kind else { return };
     let (start, owner) = (entity.origin, entity.owner);
@@ -113,7 +129,7 @@ pub(crate) fn expire(world: &mut World, id: EntityId) {
     let Kind::Missile(missile) = entity.kind else { return };
     let place = effects::snap_towards(entity.origin, entity.origin + Vec3::Z);
     let hit_opponent = explode(world, id, missile, place, (Event::MISSILE_MISS, Vec3::Z), None);
-    credit(world, missile.shooter, world.entities[id].state.weapon(), hit_opponent);
+    credit(world, missile.shooter(), world.entities[id].state.weapon(), hit_opponent);
 }
 
 fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
@@ -136,7 +152,7 @@ fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
 
 fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, trace: &Trace) {
     let path = world.entities[id].state.position;
-    let event = if hitscan::bleeds(world, victim) {
+    let event = if world.entities[victim].bleeds() {
         world.entities[id].state.other_entity = victim.0.into();
         Event::MISSILE_HIT
     } else if trace.surface.contains(SurfaceFlags::METAL_STEPS) {
@@ -148,7 +164,7 @@ fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, t
     let direct = combat::damage(world, victim, Hit { direction, ..missile.hit(missile.spec.harm) });
     let place = effects::snap_towards(trace.end, path.base);
     let splashed = explode(world, id, missile, place, (event, trace.normal), Some(victim));
-    credit(world, missile.shooter, world.entities[id].state.weapon(), direct || splashed);
+    credit(world, missile.shooter(), world.entities[id].state.weapon(), direct || splashed);
 }
 
 /// Turns the missile into its own explosion. Returns whether the blast caught an opponent.

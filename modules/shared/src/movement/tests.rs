@@ -276,7 +276,8 @@ fn looking_past_straight_down_leaves_no_slack_on_the_way_back() {
 #[test]
 fn a_mods_weapon_is_raised_fired_at_its_own_rate_and_runs_dry() {
     let mut ana = Athlete::on_flat_ground();
-    let cannon = ana.weapons.register(WeaponSpec { ammo_per_shot: 2, ..WeaponSpec::gun("Cannon", 300) });
+    let cannon = Weapon::custom(0);
+    ana.weapons.insert(cannon, WeaponSpec { ammo_per_shot: 2, ..WeaponSpec::gun("Cannon", 300) });
     ana.wield(cannon, 5);
     ana.player.weapon = Weapon::GAUNTLET.0;
     ana.input.buttons = Buttons::ATTACK.bits();

@@ -5,30 +5,22 @@ use harena_sdk::{ClientId, Info, get_cvar, text};
 use harena_shared::configstring::{SERVER_INFO, player};
 use harena_shared::{Team, catalog};
 
-use super::{AddBots, RemoveBots, Settings, run};
 use crate::library::Map;
 use crate::toolkit::{Frame, Layout, theme};
-use crate::{Page, Transition};
+use crate::{Entry, Page, Situation, Transition};
 
 /// What can be done about the match, over the match itself.
 pub struct InGameMenu {
     map: Map,
+    entries: Vec<Entry>,
 }
 
 impl InGameMenu {
     /// Looks up the map that is being played.
-    pub fn load() -> Self {
+    pub fn load(entries: Vec<Entry>) -> Self {
         let server = Info::parse(&configstring(SERVER_INFO));
-        Self { map: Map::new(server.get("mapname").unwrap_or(""), &catalog::arenas()) }
+        Self { map: Map::new(server.get("mapname").unwrap_or(""), &catalog::arenas()), entries }
     }
-}
-
-#[derive(Clone, Copy)]
-enum Action {
-    Resume,
-    /// Run a command, and go back to the match to see what it does.
-    Run(&'static str),
-    Open(fn() -> Transition),
 }
 
 impl Page for InGameMenu {
@@ -42,27 +34,16 @@ impl Page for InGameMenu {
         frame.hints(column.cut_bottom(22.0), &[("Enter", "Accept"), ("Esc", "Resume")]);
 
         let hosting = get_cvar("sv_running").is_some_and(|running| text::integer(&running) != 0);
-        let entries = entries(hosting, is_spectating());
-        let mut column = column.centered(column.size.x, 76.0 + entries.len() as f32 * (38.0 + theme::GAP));
+        let situation = Situation { hosting, spectating: is_spectating() };
+        let entries: Vec<_> = self.entries.iter().filter(|entry| (entry.shown)(situation)).collect();
+        let pitch = ((column.size.y - 76.0) / entries.len() as f32).min(38.0 + theme::GAP);
+        let mut column = column.centered(column.size.x, 76.0 + entries.len() as f32 * pitch);
         let mut heading = column.cut_top(76.0);
         heading.size.x = 720.0;
         frame.canvas.text(heading.cut_top(36.0), &self.map.title, theme::TITLE);
         frame.canvas.text(heading.cut_top(20.0), &self.map.name, theme::BODY.colored(theme::ACCENT));
 
-        let mut chosen = None;
-        for (label, action) in entries {
-            if frame.entry(column.row(38.0), label) {
-                chosen = Some(action);
-            }
-        }
-        Some(match chosen? {
-            Action::Resume => Transition::Close,
-            Action::Run(command) => {
-                run(command);
-                Transition::Close
-            }
-            Action::Open(page) => page(),
-        })
+        super::list(frame, column, pitch, &entries)
     }
 }
 
@@ -83,30 +64,4 @@ fn is_spectating() -> Option<bool> {
     }
     let [own] = &humans[..] else { return None };
     Some(own.integer("t") == Team::Spectator.wire())
-}
-
-fn entries(hosting: bool, spectating: Option<bool>) -> Vec<(&'static str, Action)> {
-    let all = [
-        (true, "Resume", Action::Resume),
-        (spectating != Some(false), "Join the match", Action::Run("team free")),
-        (spectating != Some(true), "Spectate", Action::Run("team spectator")),
-        (hosting, "Add bots", Action::Open(|| Transition::to(AddBots::load()))),
-        (hosting, "Remove bots", Action::Open(|| Transition::to(RemoveBots::default()))),
-        (true, "Settings", Action::Open(|| Transition::to(Settings::load()))),
-        (hosting, "Restart match", Action::Run("map_restart 0")),
-        (true, "Leave match", Action::Run("disconnect")),
-        (true, "Quit", Action::Run("quit")),
-    ];
-    all.into_iter().filter(|&(offered, ..)| offered).map(|(_, label, action)| (label, action)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_watching_guest_can_join_but_not_run_the_server() {
-        let labels: Vec<_> = entries(false, Some(true)).into_iter().map(|(label, _)| label).collect();
-        assert_eq!(labels, ["Resume", "Join the match", "Settings", "Leave match", "Quit"]);
-    }
 }

@@ -5,28 +5,29 @@ use harena_sdk::console;
 use harena_sdk::graphics::{Color, Rect};
 use harena_shared::Random;
 
-use super::{JoinServer, MapPicker, Settings, run, wordmark};
+use super::wordmark;
 use crate::library::{self, Map, SHOT_ASPECT};
 use crate::toolkit::{Frame, Layout, theme};
-use crate::{Page, Transition};
+use crate::{Entry, Page, Situation, Transition};
 
 const TILE: Vec2 = Vec2::new(176.0, 132.0);
 const TILE_GAP: f32 = 6.0;
 /// How many maps the wall shows, so that an idle menu does not load every level shot.
 const WALL_MAPS: usize = 36;
 
-/// Play, join, settings and quit, beside a drifting wall of level shots.
+/// The first entries, beside a drifting wall of level shots.
 pub struct MainMenu {
     shots: Vec<String>,
+    entries: Vec<Entry>,
 }
 
 impl MainMenu {
     /// Picks the level shots.
-    pub fn load() -> Self {
+    pub fn load(entries: Vec<Entry>) -> Self {
         let mut shots: Vec<_> = library::maps().iter().take(WALL_MAPS).map(Map::shot).collect();
         let mut random = Random::new(console::milliseconds() as u32);
         shots.sort_by_cached_key(|_| random.bits());
-        Self { shots }
+        Self { shots, entries }
     }
 
     /// Columns of shots that slide up and down by turns, and fade out towards the left of `area`.
@@ -59,16 +60,12 @@ impl Page for MainMenu {
         self.draw_wall(frame, wall);
 
         frame.hints(column.cut_bottom(22.0), &[("Arrows", "Choose"), ("Enter", "Accept")]);
-        let mut column = column.centered(column.size.x, 328.0);
+        let entries: Vec<_> =
+            self.entries.iter().filter(|entry| (entry.shown)(Situation::default())).collect();
+        let pitch = ((column.size.y - 124.0) / entries.len() as f32).min(theme::BUTTON + theme::GAP);
+        let mut column = column.centered(column.size.x, 124.0 + entries.len() as f32 * pitch);
         wordmark::draw(&mut frame.canvas, column.cut_top(124.0).position, 68.0);
 
-        let mut entry = |label| frame.entry(column.row(theme::BUTTON), label);
-        let [play, join, settings, quit] = ["Play", "Join a server", "Settings", "Quit"].map(&mut entry);
-        if quit {
-            run("quit");
-        }
-        play.then(|| Transition::to(MapPicker::load()))
-            .or_else(|| join.then(|| Transition::to(JoinServer::load())))
-            .or_else(|| settings.then(|| Transition::to(Settings::load())))
+        super::list(frame, column, pitch, &entries)
     }
 }

@@ -1,0 +1,109 @@
+//! The moments at which a rule has its say.
+
+use std::any::Any;
+
+use harena_sdk::console::Args;
+use harena_sdk::{ClientId, EntityId};
+use harena_shared::{Item, ItemSpec};
+
+use crate::World;
+use crate::combat::Hit;
+
+/// Whether something goes ahead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// It does, unless a later rule denies it.
+    Allow,
+    /// It does not.
+    Deny,
+}
+
+/// Hooks into a match. A game type is a rule, and so is each change that a mod makes to all of them.
+///
+/// One hook may set off another, so a rule holds only settings, such as its cvars. What it must remember goes
+/// in the `data` of the level, a client or an entity: see [`Rules::keep`](crate::Rules::keep).
+///
+/// ```
+/// use harena_game::prelude::*;
+///
+/// /// Players gain a share of the damage that they deal.
+/// struct Vampire {
+///     percent: Cvar<i32>,
+/// }
+///
+/// impl Rule for Vampire {
+///     fn wounded(&self, world: &mut World, victim: EntityId, hit: &Hit) {
+///         if let Some(id) = hit.attacker.filter(|id| id.entity() != victim && world.clients[*id].is_alive()) {
+///             let player = &mut world.clients[id].state;
+///             player.set_stat(Stat::HEALTH, (player.health() + hit.amount * self.percent.get() / 100).min(200));
+///         }
+///     }
+/// }
+///
+/// impl Mod for Vampire {
+///     fn extend(rules: &mut Rules) {
+///         rules.add(Self { percent: Cvar::plain("g_leech", 30, "The percentage of damage that heals.") });
+///     }
+/// }
+/// ```
+#[allow(unused_variables, reason = "the defaults ignore their arguments")]
+pub trait Rule: Any {
+    /// The map is loaded, and nobody has joined yet.
+    fn start(&self, world: &mut World) {}
+
+    /// This code has taken over a match, in place of [`start`](Self::start): by a reload, or from a saved game.
+    fn restored(&self, world: &mut World) {}
+
+    /// Whether an item appears, on the map or dropped by the dead, given the answer so far.
+    fn offers(&self, item: &ItemSpec, offered: bool) -> bool {
+        offered
+    }
+
+    /// A client asks to connect, and has as yet only its userinfo. An error refuses it, and is shown to it.
+    fn admit(&self, world: &mut World, client: ClientId) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// A client has entered the match, to play or to watch. A player has just spawned.
+    fn join(&self, world: &mut World, client: ClientId) {}
+
+    /// A client that had joined is about to give up its slot.
+    fn leave(&self, world: &mut World, client: ClientId) {}
+
+    /// A player is about to appear, with full health and what earlier rules gave. The highest weapon is raised.
+    fn spawn(&self, world: &mut World, client: ClientId) {}
+
+    /// `victim` is about to be hit. Handicap, protection and armour have not been counted yet.
+    fn damage(&self, world: &mut World, victim: EntityId, hit: &mut Hit) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// A living player, or an entity of a class, has lost `hit.amount` of health and armour. If that killed it,
+    /// it is dead by now, and an entity may be gone.
+    fn wounded(&self, world: &mut World, victim: EntityId, hit: &Hit) {}
+
+    /// A player has died of `hit`, and has not yet dropped anything.
+    fn death(&self, world: &mut World, victim: ClientId, hit: &Hit) {}
+
+    /// An entity of a class has run out of health, and [`Class::die`](crate::Class::die) comes next.
+    fn destroyed(&self, world: &mut World, victim: EntityId, hit: &Hit) {}
+
+    /// A player is about to take an item.
+    fn pickup(&self, world: &mut World, client: ClientId, item: Item) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// Whether a player is meant to fight another or a creature, given the answer so far. Bots attack only
+    /// those, and only hits on those count. To spare friends from harm, deny it in [`damage`](Self::damage).
+    fn hostile(&self, world: &World, client: ClientId, other: EntityId, hostile: bool) -> bool {
+        hostile
+    }
+
+    /// A client sent a command. Returns whether this rule has dealt with it.
+    fn command(&self, world: &mut World, client: ClientId, args: &Args) -> bool {
+        false
+    }
+
+    /// Everything has moved for this frame.
+    fn frame(&self, world: &mut World) {}
+}
