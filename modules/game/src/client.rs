@@ -88,7 +88,7 @@ pub struct Life {
     pub no_target: bool,
     /// Weapons do no harm until then. Firing ends it.
     pub protected_until: i32,
-    /// When a dead player may return.
+    /// When a dead player may return. A rule holds one out with `i32::MAX`.
     pub respawn_at: i32,
     /// How deep the player is in a liquid.
     pub water_level: WaterLevel,

@@ -149,6 +149,11 @@ impl<'a> World<'a> {
         result
     }
 
+    /// The seconds from the last frame to this one.
+    pub fn frame_seconds(&self) -> f32 {
+        (self.time - self.level.previous_time) as f32 / 1000.0
+    }
+
     /// Whether an entity is a player or a [creature](crate::Class::CREATURE), and is alive.
     pub fn is_alive(&self, id: EntityId) -> bool {
         match id.client() {

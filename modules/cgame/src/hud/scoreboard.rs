@@ -134,6 +134,7 @@ fn prompt(state: &Match) -> Option<String> {
     let dead = state.is_playing() && !state.is_following() && state.player.health() <= 0;
     (dead && !state.server.game_type.has_rounds()).then(|| {
         match state.notices.respawn_time.saturating_sub(state.time) {
+            _ if state.notices.respawn_time == i32::MAX => "Out until the next round".to_owned(),
             ..=0 => "Press fire to respawn".to_owned(),
             wait => format!("Respawn in {:.1}", wait as f32 / 1000.0),
         }

@@ -68,8 +68,7 @@ impl Missile {
 /// Has a missile fly on at `velocity` from where the last frame left it.
 pub fn steer(world: &mut World, id: EntityId, velocity: Vec3) {
     let entity = &mut world.entities[id];
-    entity.state.position =
-        Trajectory::linear(entity.origin, effects::snap(velocity), world.level.previous_time);
+    entity.state.position = Trajectory::linear(entity.origin, velocity, world.level.previous_time);
 }
 
 pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
