@@ -1,8 +1,10 @@
 //! Asking master servers for the addresses of the internet's servers.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::task::Poll;
 use std::time::Duration;
+
+use harena_protocol::Remoteness;
 
 use crate::uplink::{Families, Uplink};
 use crate::{BrowserError, Request, Target, target, wire};
@@ -95,7 +97,7 @@ impl Masters {
         }
         // A master has no business pointing the player at machines that it could not reach itself.
         let is_fit = |&server: &SocketAddr| {
-            target::is_one_host(server) && remoteness(server.ip()) >= remoteness(from.ip())
+            target::is_one_host(server) && Remoteness::of(server.ip()) >= Remoteness::of(from.ip())
         };
         was_asked.then(|| wire::listed_addresses(body).map(target::canonical).filter(is_fit).collect())
     }
@@ -117,15 +119,5 @@ impl Master {
             (self.asked, self.tries, self.due) = (Some(address), self.tries + 1, uplink.now + RETRY_AFTER);
         }
         Ok(true)
-    }
-}
-
-/// 0 for this machine, 1 for a private network and 2 for the internet.
-fn remoteness(ip: IpAddr) -> u8 {
-    match ip {
-        _ if ip.is_loopback() => 0,
-        IpAddr::V4(four) if four.is_private() || four.is_link_local() => 1,
-        IpAddr::V6(six) if six.is_unique_local() || six.is_unicast_link_local() => 1,
-        _ => 2,
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::net::IpAddr;
 
+use harena_protocol::Remoteness;
 use ureq::config::Config;
 use ureq::http::Uri;
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
@@ -43,34 +44,5 @@ impl Resolver for Fence {
 
 /// This machine is nearer than a private network, and that is nearer than the internet.
 pub(crate) fn is_nearer(ip: IpAddr, than: IpAddr) -> bool {
-    remoteness(ip) < remoteness(than)
-}
-
-fn remoteness(ip: IpAddr) -> u8 {
-    match ip.to_canonical() {
-        ip if ip.is_loopback() || ip.is_unspecified() => 0,
-        // The last range is that of carriers' own networks, and of many VPNs.
-        IpAddr::V4(ip)
-            if ip.is_private() || ip.is_link_local() || matches!(ip.octets(), [100, 64..=127, ..]) =>
-        {
-            1
-        }
-        IpAddr::V6(ip) if ip.is_unique_local() || ip.is_unicast_link_local() => 1,
-        _ => 2,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_address_is_as_near_however_it_is_spelled() {
-        let here = ["127.0.0.9", "0.0.0.0", "::", "::ffff:127.0.0.1"];
-        let private = ["10.0.0.1", "100.64.0.1", "fe80::1", "::ffff:192.168.0.1"];
-        let public = ["192.0.2.1", "203.0.113.1", "2001:db8::1", "::ffff:192.0.2.1"];
-        for (addresses, expected) in [here, private, public].into_iter().zip(0..) {
-            assert_eq!(addresses.map(|ip| remoteness(ip.parse().unwrap())), [expected; 4]);
-        }
-    }
+    Remoteness::of(ip) < Remoteness::of(than)
 }

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use harena_protocol::web;
 use ureq::http::{Response, Uri, header};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::unversioned::transport::DefaultConnector;
@@ -189,20 +190,9 @@ fn parse(url: &str) -> Result<Uri, HttpError> {
     parsed.filter(is_web).ok_or_else(|| HttpError::BadUrl(printable(url)))
 }
 
-/// The address that `location` means on the page at `base`.
 fn resolve(base: &Uri, location: &str) -> String {
-    let scheme = base.scheme_str().unwrap_or_default();
-    let site = base.authority().map_or("", |site| site.as_str());
-    if location.split(['/', '?']).next().is_some_and(|start| start.contains(':')) {
-        location.to_owned()
-    } else if location.starts_with("//") {
-        format!("{scheme}:{location}")
-    } else if location.starts_with('/') {
-        format!("{scheme}://{site}{location}")
-    } else {
-        let folder = base.path().rsplit_once('/').map_or("", |(folder, _)| folder);
-        format!("{scheme}://{site}{folder}/{location}")
-    }
+    let host = base.authority().map_or("", |host| host.as_str());
+    web::resolve(base.scheme_str().unwrap_or_default(), host, base.path(), location)
 }
 
 fn broken(cause: impl ToString) -> HttpError {

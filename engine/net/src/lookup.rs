@@ -5,11 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::sync::mpsc;
 use std::thread;
 
+use harena_protocol::split_host;
+
 use crate::Waker;
 
 /// Each has a thread, since the system's resolver blocks.
 const MAX_PENDING: usize = 32;
-const MAX_HOST_BYTES: usize = 253;
 
 /// Why a name gave no address. Each message starts with the name.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +55,7 @@ impl Resolver {
         };
         self.pending += 1;
         let name = name.to_owned();
-        let Some((host, port)) = split(&name, default_port) else {
+        let Some((host, port)) = split_host(&name, default_port) else {
             return answer(Err(LookupError::Malformed(name)));
         };
         if let Some(known) = without_dns(host) {
@@ -86,45 +87,4 @@ pub(crate) fn without_dns(host: &str) -> Option<Vec<IpAddr>> {
         return Some(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]);
     }
     host.parse().ok().map(|ip: IpAddr| vec![ip.to_canonical()])
-}
-
-fn split(name: &str, default_port: u16) -> Option<(&str, u16)> {
-    let name = name.trim_ascii();
-    let (host, port) = match name.strip_prefix('[') {
-        Some(bracketed) => match bracketed.split_once(']')? {
-            (host, "") => (host, None),
-            (host, rest) => (host, Some(rest.strip_prefix(':')?)),
-        },
-        // More than one colon is an IPv6 address with no port.
-        None => match name.split_once(':') {
-            Some((host, port)) if !port.contains(':') => (host, Some(port)),
-            _ => (name, None),
-        },
-    };
-    let port = port.map_or(Some(default_port), |port| port.parse().ok().filter(|&port| port != 0))?;
-    let is_host = (1..=MAX_HOST_BYTES).contains(&host.len()) && host.bytes().all(|it| it.is_ascii_graphic());
-    is_host.then_some((host, port))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_port_is_told_from_the_colons_of_an_ipv6_address() {
-        for (name, host, port) in [
-            ("example.test", "example.test", 9),
-            (" example.test:27961\r\n", "example.test", 27961),
-            ("::1", "::1", 9),
-            ("[::1]", "::1", 9),
-            ("[fe80::1%2]:5", "fe80::1%2", 5),
-        ] {
-            assert_eq!(split(name, 9), Some((host, port)));
-        }
-        for name in
-            ["", ":5", "host:", "host:0", "host:65536", "[::1", "[::1]5", "two words", &"x".repeat(300)]
-        {
-            assert_eq!(split(name, 9), None, "{name}");
-        }
-    }
 }

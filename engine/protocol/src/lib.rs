@@ -26,6 +26,7 @@ mod huffman;
 mod limits;
 mod opcode;
 mod out_of_band;
+mod proof;
 mod reliable;
 mod server_end;
 mod snapshot;
@@ -33,8 +34,9 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod user_commands;
+pub mod web;
 
-pub use address::Address;
+pub use address::{Address, Remoteness, split_host};
 pub use channel::{Dialect, Framing, Packet, packet_qport};
 pub use client_end::{ClientEnd, ServerEvent};
 pub use configstring_commands::parse_configstring_command;
@@ -43,7 +45,8 @@ pub use error::ProtocolError;
 pub use gamestate::{Baselines, ConfigstringError, Configstrings, Gamestate};
 pub use handshake::{ConnectError, Handshake};
 pub use limits::*;
-pub use out_of_band::{ConnectRequest, ENGINE_KEY, OutOfBand, is_out_of_band};
+pub use out_of_band::{ConnectRequest, ENGINE_KEY, OutOfBand, is_out_of_band, split_rcon};
+pub use proof::Proof;
 pub use reliable::Overflow;
 pub use server_end::{ClientMessage, DownloadReply, ServerEnd, ServerIds, Standing};
 pub use snapshot::{Snapshot, SnapshotFlags};

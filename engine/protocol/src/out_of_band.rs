@@ -172,6 +172,16 @@ fn before_nul(text: &str) -> &str {
     text.split_once('\0').map_or(text, |(before, _)| before)
 }
 
+/// The password, which may be in quotes, and the command in what follows `rcon` in a request.
+pub fn split_rcon(request: &str) -> (&str, &str) {
+    let request = request.trim_ascii_start();
+    let split = match request.strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"'),
+        None => request.split_once([' ', '\t']),
+    };
+    split.map_or((request, ""), |(password, command)| (password, command.trim_ascii()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use harena_common::Common;
+use harena_protocol::Proof;
 use harena_vfs::{ListedPak, MountedPak, Vfs};
 
 use crate::downloads;
@@ -93,19 +94,12 @@ impl Paks {
         self.offers.get(&name.to_ascii_lowercase())
     }
 
-    /// Checks `CGAME UI @ REFERENCED... CHECK`, which is what follows the server id in a `cp` command.
-    pub fn accepts(&self, proof: &[String]) -> bool {
-        let Some(purity) = &self.purity else { return true };
-        let numbers =
-            |words: &[String]| words.iter().map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>();
-        let parts: Option<Vec<_>> = proof.split(|word| word == "@").map(numbers).collect();
-        let Some([modules, rest]) = parts.as_deref() else { return false };
-        let Some((check, referenced)) = rest.split_last() else { return false };
-        let distinct: HashSet<i32> = referenced.iter().copied().collect();
-        modules.iter().filter(|&&sum| sum != 0).eq(&purity.modules)
-            && distinct.len() == referenced.len()
-            && distinct.is_subset(&purity.allowed)
-            && *check == referenced.iter().fold(purity.feed ^ referenced.len() as i32, |all, sum| all ^ sum)
+    /// Checks what follows the server id in a `cp` command.
+    pub fn accepts(&self, words: &[String]) -> bool {
+        let Some(Purity { feed, modules, allowed }) = &self.purity else { return true };
+        Proof::parse(words, *feed).is_some_and(|proof| {
+            proof.modules == *modules && proof.referenced.iter().all(|sum| allowed.contains(sum))
+        })
     }
 }
 

@@ -4,13 +4,20 @@
 
 #![no_main]
 
+#[expect(dead_code, reason = "only its parser is used")]
+#[path = "../../../engine/common/src/command_line.rs"]
+mod command_line;
+
+use std::ffi::OsString;
+
+use harena_common::StartError;
 use harena_console::{
     Args, Command, CommandBuffer, CvarFlags, CvarSpec, Cvars, ModuleKind, Rights, commands_in, leading_float,
     leading_int, quote, quote_if_needed, saved_command,
 };
 use harena_fuzz::{Input, seeds};
 
-const CHECKS: [fn(&mut Input); 3] = [quoting, scripts, cvars];
+const CHECKS: [fn(&mut Input); 4] = [quoting, scripts, cvars, arguments];
 const RIGHTS: [Rights; 5] = [
     Rights::Operator,
     Rights::Module(ModuleKind::Game),
@@ -25,13 +32,24 @@ libfuzzer_sys::fuzz_target!(init: seeds::plant(first_inputs), |bytes: &[u8]| {
 });
 
 fn first_inputs() -> Vec<Vec<u8>> {
-    let made: [&[u8]; 4] = [
+    let made: [&[u8]; 5] = [
+        b"\x03+set\0name\0Ana\0+5\0+bind\0w\0+forward; wait\0+map\0oa_dm1",
         b"\0\x01say \"a;b\" /* c */ d // e\0-1.5e3;0x1F\0",
         b"\x01exec 1;wait 2;echo\0vstr 2 // set by ui\r\nexec 0\0wait;vstr 2\0fault;exec 0;exec 0\0\0\0\x01\x02",
         b"\x01exec 1;echo\0wait;wait;vstr 1\0wait 999\0exec 2\0\0\0",
         b"\x02\0\0\0a\\b\0\x01\x01\x011e9\0\x02\x03\x04x\0\x06\0\0\0",
     ];
     made.map(Vec::from).into_iter().chain((0..30).map(|seed| seeds::noise(seed, 200))).collect()
+}
+
+/// Each argument of a program stays one word, and none is lost.
+fn arguments(input: &mut Input) {
+    let arguments: Vec<OsString> =
+        String::from_utf8_lossy(input.rest()).split('\0').map(Into::into).collect();
+    let Ok(line) = command_line::CommandLine::parse(&arguments) else { return };
+    let words: usize = line.commands.iter().map(|command| command.len()).sum();
+    assert!(words + 2 * line.sets().count() <= arguments.len());
+    assert!(words == arguments.len() || line.sets().next().is_some());
 }
 
 fn quoting(input: &mut Input) {

@@ -1,6 +1,6 @@
 //! What the server browser reads (answers of masters and servers, addresses, the file of favourites), a
-//! server's lists of paks, and the file of bans. The first byte says which. Nothing is sent: the browser has
-//! no socket.
+//! server's lists of paks and web addresses, a client's proof and rcon requests, and the file of bans. The
+//! first byte says which. Nothing is sent: the browser has no socket.
 
 #![no_main]
 
@@ -25,8 +25,9 @@ use harena_console::{Rights, commands_in};
 use harena_formats::info::Info;
 use harena_formats::text;
 use harena_fuzz::{Input, seeds};
+use harena_protocol::{Proof, split_host, split_rcon, web};
 
-const CHECKS: [fn(&mut Input); 5] = [answers, address, favorites, pak_lists, ban_file];
+const CHECKS: [fn(&mut Input); 8] = [answers, address, favorites, pak_lists, ban_file, site, proof, rcon];
 const MASTER: &str = "198.51.100.1:27950";
 const SERVER: &str = "203.0.113.5:27960";
 const BAN_FILE: &str = "serverbans.dat";
@@ -48,13 +49,16 @@ fn first_inputs() -> Vec<Vec<u8>> {
         b"statusResponse\n\\challenge\\$\\mapname\\pit\n12 48 \"Ana\"\n",
     ];
     let rounds = replies.iter().flat_map(|reply| [&[0], &*seeds::counted(reply)].concat());
-    let others: [&[u8]; 6] = [
+    let others: [&[u8]; 9] = [
         b"\x01[2001:db8::7]:27961",
         b"\x01Example.org.:80",
         b"\x02\x00192.0.2.7\0Label\0# Mine.\r\nversion 1\r\nexample.org  A label\r\n::1\r\n",
         b"\x02\x01version\0\0",
         b"\x03\\fs_game\\osp\\sv_paks\\1\\sv_referencedPaks\\1 -2\\sv_referencedPakNames\\baseoa/a osp/b",
         b"\x04\x01// Harena bans, format 1\n0 192.0.2.0 24\n1 [2001:db8::7]:1 128\r\n// Why.\n",
+        b"\x05HTTPS://example.org:8/maps/\0baseoa/a#1.pk3\0../b.pk3?c",
+        b"\x06\0\0\0\x001 0 @ 1 2 1",
+        b"\x07 \"two words\" map oa_dm1\n",
     ];
     others.map(Vec::from).into_iter().chain([[0].into_iter().chain(rounds).collect()]).collect()
 }
@@ -110,9 +114,14 @@ fn answers(input: &mut Input) {
 }
 
 fn address(input: &mut Input) {
-    match Target::parse(&text::decode(input.rest())) {
+    let typed = text::decode(input.rest());
+    if let Some((host, port)) = split_host(&typed, 1) {
+        assert!(port != 0 && host.bytes().all(|byte| byte.is_ascii_graphic()));
+    }
+    match Target::parse(&typed) {
         Ok(target) => {
             assert_one_word(&target.to_string());
+            assert!(split_host(&target.to_string(), 1).is_some(), "the network can look it up");
             assert_eq!(Target::parse(&target.to_string()), Ok(target));
         }
         Err(error) => assert!(!error.to_string().contains(|character: char| character.is_ascii_control())),
@@ -171,6 +180,32 @@ fn ban_file(input: &mut Input) {
             assert!(bans.list.entries == entries);
         }
     });
+}
+
+/// Only the web is asked, a pak's name cannot add to the request, and a relative redirect keeps the host.
+fn site(input: &mut Input) {
+    let (given, file, location) = (input.text(), input.text(), input.text());
+    assert!(web::site(&given).is_none_or(|site| site.starts_with("http://") || site.starts_with("https://")));
+    assert!(web::escape(&file).bytes().all(|byte| byte.is_ascii_graphic() && !b"?#@:\\".contains(&byte)));
+    let next = web::resolve("https", "example.org", "/maps/a.pk3", &location);
+    assert!(next.starts_with("https://example.org/") || next.ends_with(&location));
+}
+
+fn proof(input: &mut Input) {
+    let (feed, words) = (input.word(), Vec::from_iter(input.text().split(' ').map(str::to_owned)));
+    if let Some(proof) = Proof::parse(&words, feed) {
+        assert!(!proof.modules.contains(&0) && proof.referenced.windows(2).all(|pair| pair[0] != pair[1]));
+        assert_eq!(Proof::parse(&words, !feed), None, "a proof holds for one feed only");
+    }
+}
+
+fn rcon(input: &mut Input) {
+    let request = text::decode(input.rest());
+    let (password, command) = split_rcon(&request);
+    assert!(password.len() + command.len() <= request.len());
+    if !password.contains('"') {
+        assert_eq!(split_rcon(&format!("\"{password}\" {command}")), (password, command));
+    }
 }
 
 fn is_harmless(text: &str) -> bool {

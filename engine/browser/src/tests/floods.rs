@@ -65,7 +65,7 @@ fn searches_go_out_once_a_second_however_often_they_are_asked_for() {
 #[test]
 fn an_endless_list_is_cut_with_a_message_and_all_the_rest_is_pinged() {
     let mut world = World::new();
-    let listed: Vec<String> = (0..5000).map(|n| format!("100.100.{}.{}:27960", n / 250, n % 250)).collect();
+    let listed: Vec<String> = (0..5000).map(|n| format!("198.18.{}.{}:27960", n / 250, n % 250)).collect();
     world.master(MASTER, &listed.iter().map(String::as_str).collect::<Vec<_>>());
     for at in &listed {
         world.serve(at, "Pit", 50);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use harena_common::Common;
 use harena_console::leading_int;
 use harena_formats::info::Info;
-use harena_protocol::{ClientEnd, DownloadPart};
+use harena_protocol::{ClientEnd, DownloadPart, web};
 use harena_vfs::{Download, DownloadError, DownloadLimits, ListedPak};
 use harena_vm::host;
 
@@ -87,7 +87,7 @@ impl Routes {
         let theirs = serverinfo.get("sv_allowDownload").map_or(ENABLED, leading_int);
         let address =
             serverinfo.get("sv_dlURL").filter(|_| ours & ENABLED != 0 && (ours | theirs) & NO_REDIRECT == 0);
-        let web = address.and_then(web_address);
+        let web = address.and_then(web::site);
         if let (Some(address), None) = (address, &web) {
             common.warn(format_args!("the server's sv_dlURL is not an http or https address: {address}"));
         }
@@ -246,7 +246,7 @@ impl Downloads {
         self.ticket = self.ticket.wrapping_add(1);
         let fetch = routes.web.as_ref().map(|web| Fetch {
             ticket: self.ticket,
-            url: format!("{web}/{}", escape(&pak.file())),
+            url: format!("{web}/{}", web::escape(&pak.file())),
             limit: routes.limits.file,
         });
         match &fetch {
@@ -286,38 +286,5 @@ fn storage_failure(pak: &ListedPak, error: &DownloadError) -> String {
         DownloadError::TooLarge(_) => failure(pak, format_args!("{error} (cl_downloadLimit)")),
         DownloadError::FolderFull(_) => failure(pak, format_args!("{error} (cl_downloadFolderLimit)")),
         _ => failure(pak, error),
-    }
-}
-
-/// An `sv_dlURL` as the start of an address, if it is for the web. Many servers leave out the scheme.
-fn web_address(given: &str) -> Option<String> {
-    let (scheme, rest) = given.trim().split_once("://").unwrap_or(("http", given.trim()));
-    let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.trim_end_matches('/'));
-    // What follows a `#` is not sent, so the request would be for something other than a pak.
-    let is_whole = !rest.is_empty() && !rest.starts_with('/') && !rest.contains(['#', ' ']);
-    (matches!(&*scheme, "http" | "https") && is_whole).then(|| format!("{scheme}://{rest}"))
-}
-
-/// A pak's name, which is ASCII, as part of an address.
-fn escape(file: &str) -> String {
-    let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    file.bytes().map(spell).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_web_addresses_are_followed() {
-        assert_eq!(web_address("HTTPS://host:8/maps/").unwrap(), "https://host:8/maps");
-        assert_eq!(web_address("host/maps").unwrap(), "http://host/maps");
-        for address in ["ftp://host", "file:///home", "gopher://host", "http://", "/home", "http://host/a#"] {
-            assert_eq!(web_address(address), None, "{address}");
-        }
-        assert_eq!(escape("baseoa/a#1[b]+.pk3"), "baseoa/a%231%5Bb%5D%2B.pk3");
     }
 }

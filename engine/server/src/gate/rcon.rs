@@ -3,7 +3,7 @@
 use harena_common::Common;
 use harena_console::{Args, Command, Rights};
 use harena_formats::text;
-use harena_protocol::Address;
+use harena_protocol::{Address, split_rcon};
 use sha2::{Digest, Sha256};
 
 use super::Request;
@@ -46,16 +46,11 @@ impl Server {
 
     /// Takes what follows `rcon` in a request.
     pub(super) fn take_rcon(&mut self, common: &mut Common, from: Address, request: &str) {
-        let request = request.trim_ascii_start();
-        let split = match request.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"'),
-            None => request.split_once([' ', '\t']),
-        };
-        let (given, line) = split.unwrap_or((request, ""));
+        let (given, line) = split_rcon(request);
         let password = common.cvars[self.settings.rcon_password].text();
         if is_password(given, password) {
             if self.gate.rcon_waiting.len() < MAX_WAITING {
-                self.gate.rcon_waiting.push_back((from, Args::parse(line.trim_ascii())));
+                self.gate.rcon_waiting.push_back((from, Args::parse(line)));
             }
         } else if self.gate.throttle.allows_overall(self.wire.now, Request::Rcon) {
             // Admin tools look for these very words.
