@@ -5,7 +5,8 @@ use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::{fs, mem};
+use std::time::Duration;
+use std::{fs, mem, thread};
 
 use anyhow::{Context, Result, ensure};
 use harena_common::{Common, Launch};
@@ -156,9 +157,17 @@ impl Trial {
         Ok(self.simulation.connect_as(visitor).err().map(|error| error.to_string()))
     }
 
+    /// Returns what the server printed, if the new instance did not take over. No time passes in the match.
     fn reload(&mut self) -> Result<(), String> {
+        let known = self.transcript.text().len();
         self.simulation.operate("vm_reload");
-        Ok(())
+        let host = &mut self.simulation.host;
+        while host.server.is_reloading(&host.common) && host.server.is_running() {
+            thread::sleep(Duration::from_millis(1));
+            host.frame(0);
+        }
+        let printed = self.transcript.text().split_off(known);
+        if printed.contains("Reloaded the game module") { Ok(()) } else { Err(printed) }
     }
 
     fn run_for(&mut self, milliseconds: i32) {
