@@ -1,6 +1,7 @@
 //! The running cgame and ui, and what becomes of them when they fail.
 
 mod front_end;
+mod reloading;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use harena_vm::host::KeyHost;
 use harena_vm::{CgameCall, Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
 use self::front_end::{Cgame, Ui};
+use self::reloading::Lineage;
 use crate::client::Shared;
 use crate::stage::Stage;
 
@@ -27,6 +29,10 @@ pub(crate) struct Modules {
     /// Started when it is first needed.
     ui: Option<Ui>,
     ui_choice: UiChoice,
+    cgame_code: Lineage,
+    ui_code: Lineage,
+    /// Whether a reloaded cgame has failed, and its old code is to start again.
+    must_restart: bool,
     pub coverage: Coverage,
     /// Why cgame failed. The match must end for it.
     pub failure: Option<String>,
@@ -51,6 +57,9 @@ impl Modules {
             cgame_started: Duration::ZERO,
             ui: None,
             ui_choice: UiChoice::SearchPath,
+            cgame_code: Lineage::new(ModuleKind::Cgame),
+            ui_code: Lineage::new(ModuleKind::Ui),
+            must_restart: false,
             coverage: Coverage::Hidden,
             failure: None,
             error: None,
@@ -83,15 +92,15 @@ impl Modules {
 
     /// Gives the search path's ui another chance.
     pub fn forgive(&mut self) {
+        self.cgame_code.forget();
+        self.ui_code.forget();
         self.ui_choice = UiChoice::SearchPath;
     }
 
     pub fn start_cgame(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>, client: u8) {
         // A legacy ui draws the connect screen, and registers cvars that its cgame counts on.
-        let is_legacy = |source: Source| source.is_legacy();
-        if self.ui_choice == UiChoice::SearchPath
-            && self.runtime.choose(ModuleKind::Ui, common).is_ok_and(is_legacy)
-        {
+        let is_legacy = || self.runtime.choose(ModuleKind::Ui, common).is_ok_and(|source| source.is_legacy());
+        if self.ui_choice == UiChoice::SearchPath && self.ui_code.is_next_legacy().unwrap_or_else(is_legacy) {
             self.start_ui(common, stage);
         }
         self.cgame_started = stage.now;
@@ -166,6 +175,7 @@ impl Modules {
     }
 
     pub fn stop_cgame(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        self.cgame_code.note_stop();
         self.call_cgame(common, stage, CgameCall::Shutdown);
         self.discard(common, ModuleKind::Cgame);
     }
@@ -173,6 +183,7 @@ impl Modules {
     pub fn stop(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
         self.stop_cgame(common, stage);
         let error = self.error.clone();
+        self.ui_code.note_stop();
         self.call_running_ui(common, stage, UiCall::Shutdown);
         self.discard(common, ModuleKind::Ui);
         stage.catch_input(common, false, false);
@@ -205,8 +216,13 @@ impl Modules {
         ui.call(common, stage, call).unwrap_or_else(|fault| self.fault(common, ModuleKind::Ui, &fault))
     }
 
-    fn choose(&self, common: &mut Shared, kind: ModuleKind) -> Result<Source, LoadError> {
-        let source = self.runtime.choose(kind, common)?;
+    fn lineage(&mut self, kind: ModuleKind) -> &mut Lineage {
+        if kind == ModuleKind::Ui { &mut self.ui_code } else { &mut self.cgame_code }
+    }
+
+    fn choose(&mut self, common: &mut Shared, kind: ModuleKind) -> Result<Source, LoadError> {
+        let source = self.lineage(kind).take_next().map_or_else(|| self.runtime.choose(kind, common), Ok)?;
+        self.lineage(kind).note_start(&source);
         source.announce(common);
         Ok(source)
     }
@@ -226,7 +242,9 @@ impl Modules {
     ) {
         common.report_fault(kind, error, backtrace);
         self.discard(common, kind);
-        if kind == ModuleKind::Ui {
+        if self.lineage(kind).fall_back(common) {
+            self.must_restart |= kind == ModuleKind::Cgame;
+        } else if kind == ModuleKind::Ui {
             self.error = Some(error.to_string());
             self.ui_choice =
                 if self.ui_choice == UiChoice::SearchPath { UiChoice::Stock } else { UiChoice::None };

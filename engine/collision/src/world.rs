@@ -53,6 +53,21 @@ impl World {
         }
     }
 
+    /// Starts with nothing linked, and the portals that [`Self::open_portals`] gave. Areas that the map lacks are
+    /// passed over.
+    pub fn with_open_portals(map: Arc<CollisionMap>, open: &[(usize, usize, u64)]) -> Self {
+        let mut world = Self::new(map.clone());
+        world
+            .portals
+            .hold(open.iter().filter_map(|&(a, b, holds)| Some((map.area(a)?, map.area(b)?, holds))));
+        world
+    }
+
+    /// The pairs of areas that doors hold open, each with the number of holds.
+    pub fn open_portals(&self) -> Vec<(usize, usize, u64)> {
+        self.portals.open().map(|(a, b, holds)| (a.index(), b.index(), holds)).collect()
+    }
+
     /// The map.
     pub fn map(&self) -> &Arc<CollisionMap> {
         &self.map

@@ -7,7 +7,8 @@ mod tests;
 
 use harena_console::{Command, Commands, CvarFlags, leading_int};
 
-use crate::{Common, requests, usage};
+pub(crate) use self::listings::matches;
+use crate::{Common, requests, usage, workbench};
 
 struct Builtin {
     name: &'static str,
@@ -75,6 +76,24 @@ const BUILTINS: &[Builtin] = &[
         usage: "",
         help: "Show which modules run, where from, and their use of each budget",
         run: usage::show,
+    },
+    Builtin {
+        name: "vm_reload",
+        usage: "[game|cgame|ui]",
+        help: "Have a module's new code take over the running match",
+        run: workbench::reload,
+    },
+    Builtin {
+        name: "vmtrace",
+        usage: "[game|cgame|ui|all|off] [pattern -pattern ...]",
+        help: "Log a module's syscalls, with their arguments and results",
+        run: workbench::trace,
+    },
+    Builtin {
+        name: "vmprofile",
+        usage: "[start [module]|stop [name]]",
+        help: "Count and time syscalls, and sample the modules' own code",
+        run: workbench::profile::command,
     },
     Builtin {
         name: "permit",

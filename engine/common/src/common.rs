@@ -15,6 +15,7 @@ use crate::mod_files::Disk;
 use crate::requests::Requests;
 use crate::settings::Saves;
 use crate::standing::Standings;
+use crate::workbench::Workbench;
 
 /// The longest frame of a local match, in milliseconds, so that a hitch throws nobody off a ledge.
 const MAX_LOCAL_FRAME: i32 = 200;
@@ -70,6 +71,7 @@ pub struct Common {
     pub(crate) standings: Standings,
     pub(crate) disk: Disk,
     pub(crate) requests: Requests,
+    pub(crate) workbench: Workbench,
     /// What has been printed since [`Self::begin_capture`].
     pub(crate) captured: Option<String>,
     /// How many passes through the command buffer have ended.
@@ -118,6 +120,11 @@ impl Common {
     /// Whether this process has no client: it was launched so, or with `+set dedicated 1`.
     pub fn is_dedicated(&self) -> bool {
         self.dedicated
+    }
+
+    /// Whether this process runs a match.
+    pub fn is_hosting(&self) -> bool {
+        self.cvars[self.ids.server_running].bool()
     }
 
     /// Whether `quit` has run.
@@ -242,7 +249,7 @@ impl Common {
     ///
     /// The server must keep `sv_running` true. On another machine's server `fixedtime` is a cheat.
     pub fn frame_time(&self, real_ms: i32) -> i32 {
-        let hosting = self.cvars[self.ids.server_running].bool();
+        let hosting = self.is_hosting();
         let fixed = self.cvars[self.ids.fixed_time].int();
         let scale = self.cvars[self.ids.time_scale].float();
         let wanted = if fixed > 0 && (hosting || self.dedicated || self.cvars.cheats_allowed()) {

@@ -10,6 +10,7 @@
 //! This crate must never know the server, the client or a module's code. It owns no clock and no terminal;
 //! both are passed in.
 
+mod attempt;
 mod builtins;
 mod command_line;
 mod common;
@@ -25,13 +26,16 @@ mod startup;
 #[cfg(test)]
 mod testing;
 mod usage;
+mod workbench;
 
+pub use attempt::Attempt;
 pub use common::Common;
 pub use harena_console::Pass;
 pub use licence::{Licence, digest, module_stem};
-pub use log::{Line, Log};
+pub use log::{Line, Log, for_terminal};
 pub use mod_files::{FileError, ModFile};
 pub use requests::Request;
 pub use standing::Denial;
 pub use startup::{Launch, StartError};
 pub use usage::{Gauge, Unit};
+pub use workbench::{Probe, Profile, Reload, SAMPLE_INTERVAL, Syscall, named_file};

@@ -87,7 +87,7 @@ impl Log {
 ///
 /// The controls from 0x80 to 0x9F are dropped both alone and in UTF-8, but a name in UTF-8 that
 /// merely has such a byte passes.
-fn for_terminal(text: &str) -> Vec<u8> {
+pub fn for_terminal(text: &str) -> Vec<u8> {
     let bytes = text::encode(&text::strip_colors(text));
     let mut safe = Vec::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

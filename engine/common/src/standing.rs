@@ -30,7 +30,7 @@ pub(crate) struct Standings {
 }
 
 /// One kind of module. All but its description and gauges outlast it, since its queued commands do.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Standing {
     /// What `vminfo` says of it, while it runs.
     pub description: Option<String>,

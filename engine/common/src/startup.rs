@@ -10,6 +10,7 @@ use harena_vfs::Vfs;
 
 use crate::command_line::CommandLine;
 use crate::common::CommonCvars;
+use crate::workbench::Workbench;
 use crate::{Common, Log, builtins, mount};
 
 const DEDICATED: CvarSpec = CvarSpec::new(
@@ -89,6 +90,7 @@ impl Common {
 
         let mut common = Self {
             ids: CommonCvars::declare(&mut cvars),
+            workbench: Workbench::new(&mut cvars),
             cvars,
             commands: Commands::new(),
             buffer: CommandBuffer::new(),

@@ -35,7 +35,7 @@ pub enum Unit {
 }
 
 /// What one kind of module has printed lately. It outlasts the module, so a restart wins nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Allowance {
     used: u64,
     /// By the live clock.

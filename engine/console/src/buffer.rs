@@ -58,7 +58,7 @@ pub enum BufferError {
 ///
 /// Each piece of text ends its last command, with or without a line break, so text from two
 /// suppliers never joins into one command.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CommandBuffer {
     lanes: [Lane; 2],
     /// The bytes held for each [`Account`].
@@ -82,7 +82,7 @@ struct Running {
     inserted: Option<i64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Lane {
     scripts: VecDeque<Script>,
     /// Passes still to sit out, and who asked for that.

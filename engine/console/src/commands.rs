@@ -12,7 +12,7 @@ const MAX_COMMANDS: usize = 2048;
 const MAX_HELP: usize = 256;
 
 /// Every known command. Running one is up to its owner.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Commands {
     by_key: BTreeMap<String, CommandInfo>,
 }

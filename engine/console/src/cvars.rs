@@ -83,7 +83,7 @@ pub enum CvarError {
 }
 
 /// Every cvar. Names ignore letter case.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cvars {
     slots: Vec<Cvar>,
     by_key: BTreeMap<String, CvarId>,
@@ -91,6 +91,8 @@ pub struct Cvars {
     /// For each flag's bit, the version at which a cvar with that flag last changed.
     flag_versions: [u64; 16],
     cheats_forbidden: bool,
+    /// Whether the module that registers cvars is taking over a running match.
+    taking_over: bool,
     /// The protected cvars, in lower case, that each module may read and change all the same.
     granted: BTreeMap<ModuleKind, BTreeSet<String>>,
 }

@@ -32,7 +32,8 @@ const PROTECTED: &[&str] = &[
 /// Paths, the network, master servers and the sandbox itself.
 const PROTECTED_PREFIXES: &[&str] = &["fs_", "net_", "sv_master", "vm_"];
 
-/// Commands that use a password, write the engine's own files, or change who can reach this machine.
+/// Commands that use a password, write the engine's own files, look into modules, or change who can reach this
+/// machine.
 const OPERATORS_COMMANDS: &[&str] = &[
     "banaddr",
     "bandel",
@@ -46,12 +47,27 @@ const OPERATORS_COMMANDS: &[&str] = &[
     "permit",
     "rcon",
     "rehashbans",
+    "vm_reload",
+    "vmprofile",
+    "vmrecord",
+    "vmstoprecord",
+    "vmtrace",
     "writeconfig",
 ];
 
-/// Commands that end the process, or turn to another server or demo. A menu needs them.
-const MENU_COMMANDS: &[&str] =
-    &["connect", "demo", "globalservers", "localservers", "ping", "quit", "reconnect", "serverstatus"];
+/// Commands that end the process, or turn to another server, demo or saved game. A menu needs them.
+const MENU_COMMANDS: &[&str] = &[
+    "connect",
+    "demo",
+    "globalservers",
+    "loadgame",
+    "localservers",
+    "ping",
+    "quit",
+    "reconnect",
+    "savegame",
+    "serverstatus",
+];
 
 impl Rights {
     /// Whether text with these rights may run the command `name`, unless it has been granted more.

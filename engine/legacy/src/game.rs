@@ -4,11 +4,12 @@ mod clients;
 mod entities;
 mod level;
 
-use entities::Arrays;
+pub(crate) use entities::Arrays;
 use harena_common::Common;
 use harena_console::CvarFlags;
 use harena_protocol::{EntityState, MAX_CLIENTS, PlayerState, UserCommand};
 use harena_vm::host::{Audience, Checked, GameHost};
+use harena_vm::tape::{Landmarks, Tape, Taped};
 use harena_vm::{Fault, GameCall, Lendable, LoadError, Reply, Runtime, Source};
 use wasmtime::Result;
 
@@ -23,7 +24,7 @@ const CLIENT_USERINFO_CHANGED: i32 = 4;
 const CLIENT_DISCONNECT: i32 = 5;
 const CLIENT_COMMAND: i32 = 6;
 const CLIENT_THINK: i32 = 7;
-const RUN_FRAME: i32 = 8;
+pub(crate) const RUN_FRAME: i32 = 8;
 
 const BOTS: &str = "the bot library";
 
@@ -43,8 +44,8 @@ impl LegacyGame {
         host: &mut Lendable<H>,
         call: GameCall<'_>,
     ) -> Result<Reply, Fault> {
-        let starting = matches!(call, GameCall::Init { .. });
-        self.0.call((common, host), (|host| host, |host| host), starting, |guest| dispatch(guest, call))
+        self.0
+            .call((common, host), (|host| host, |host| host), call.is_start(), |guest| dispatch(guest, call))
     }
 
     /// The state of each linked entity, by rising number, and who is sent it.
@@ -59,6 +60,30 @@ impl LegacyGame {
         game.arrays
             .player(&memory, client)
             .unwrap_or(PlayerState { client: client.into(), ..Default::default() })
+    }
+}
+
+impl Taped for LegacyGame {
+    fn load(runtime: &Runtime, source: &Source) -> Result<Self, LoadError> {
+        Self::load(runtime, source)
+    }
+
+    fn tape(&mut self) -> &mut Tape {
+        self.0.tape()
+    }
+
+    fn look(&mut self, look: &mut dyn FnMut(&[u8], Landmarks)) {
+        let (memory, game) = self.0.inspect();
+        look(memory.into_parts().0, game.arrays.players());
+    }
+
+    fn resume(&mut self, memory: &[u8], players: Landmarks) -> Result<(), Fault> {
+        self.0.call_alone(true, |guest| guest.resume(memory, players))
+    }
+
+    fn replay_call(&mut self) -> Result<(), Fault> {
+        let starting = self.0.tape().player().is_ok_and(|player| player.is_at_first_call());
+        self.0.call_alone(starting, |guest| guest.replay_event())
     }
 }
 
@@ -204,6 +229,9 @@ fn dispatch(guest: &mut Guest<'_, Game>, call: GameCall<'_>) -> Result<Reply> {
             0
         }
         GameCall::ConsoleCommand(words) => return guest.console_command(words).map(Reply::from),
+        GameCall::Save | GameCall::Restore { .. } | GameCall::ClientResume(..) => {
+            return Ok(Reply::Refused("the legacy interface has no way to hand over a state".to_owned()));
+        }
     };
     Ok(Reply::Nothing)
 }

@@ -4,18 +4,59 @@ use bytemuck::Pod;
 use harena_formats::text;
 use harena_vm::host::{Checked, Violation};
 
+use crate::journal::Journal;
+
 /// No text in the interface comes near this length; the longest is a systeminfo of 8,192 bytes.
 const MAX_STRING: usize = 1 << 16;
 
 /// A module's linear memory: `&[u8]` to read, `&mut [u8]` to write as well.
 ///
 /// Addresses and lengths are the module's own words, so a negative one is simply out of range.
-pub(crate) struct Memory<B>(pub B);
+pub(crate) struct Memory<B> {
+    all: B,
+    /// Is told of each access, while the module is recorded or looked into.
+    journal: Option<Box<Journal>>,
+}
 
 impl<B: AsRef<[u8]>> Memory<B> {
+    pub fn new(all: B) -> Self {
+        Self { all, journal: None }
+    }
+
+    /// `journal` starts afresh.
+    pub fn with_journal(all: B, mut journal: Box<Journal>) -> Self {
+        journal.clear();
+        Self { all, journal: Some(journal) }
+    }
+
+    pub fn into_parts(self) -> (B, Option<Box<Journal>>) {
+        (self.all, self.journal)
+    }
+
+    /// The same memory, for reading what is no argument of the trap.
+    pub fn unnoted(&self) -> Memory<&[u8]> {
+        Memory::new(self.all.as_ref())
+    }
+
+    /// Tells the journal which handler this is.
+    #[inline]
+    pub fn note_handler(&mut self, name: &'static str) {
+        self.journal.iter_mut().for_each(|journal| journal.name = name);
+    }
+
+    /// One of the arguments at `address`. Nothing says how many there are, so one past the end reads as zero.
+    #[inline]
+    pub fn argument(&self, address: i32, index: usize) -> i32 {
+        let start = (address.cast_unsigned() as usize).saturating_add(index * 4);
+        let bytes = self.all.as_ref().get(start..).and_then(<[u8]>::first_chunk);
+        let word = bytes.map_or(0, |bytes| i32::from_le_bytes(*bytes));
+        self.journal.iter().for_each(|journal| journal.note_argument(index, word));
+        word
+    }
+
+    #[inline]
     pub fn bytes(&self, address: i32, length: i32) -> Checked<&[u8]> {
-        let all = self.0.as_ref();
-        Ok(&all[range(all, address, length)?])
+        Ok(self.noted(range(self.all.as_ref(), address, length)?, false))
     }
 
     pub fn read<T: Pod>(&self, address: i32) -> Checked<T> {
@@ -29,10 +70,11 @@ impl<B: AsRef<[u8]>> Memory<B> {
 
     /// The bytes from `address` up to a zero, but no more than `limit`.
     pub fn until_zero(&self, address: i32, limit: usize) -> Checked<&[u8]> {
-        let all = self.0.as_ref();
-        let rest = &all[range(all, address, 0)?.start..];
+        let all = self.all.as_ref();
+        let start = range(all, address, 0)?.start;
+        let rest = &all[start..];
         match rest.iter().take(limit).position(|&byte| byte == 0) {
-            Some(length) => Ok(&rest[..length]),
+            Some(length) => Ok(&self.noted(start..start + length + 1, true)[..length]),
             None => rest.get(..limit).ok_or_else(|| unterminated(address)),
         }
     }
@@ -45,12 +87,18 @@ impl<B: AsRef<[u8]>> Memory<B> {
         let bytes = self.until_zero(address, MAX_STRING)?;
         if bytes.len() < MAX_STRING { Ok(text::decode(bytes)) } else { Err(unterminated(address)) }
     }
+
+    #[inline]
+    fn noted(&self, range: std::ops::Range<usize>, is_text: bool) -> &[u8] {
+        let (start, bytes) = (range.start, &self.all.as_ref()[range]);
+        self.journal.iter().for_each(|journal| journal.note_read(start, bytes, is_text));
+        bytes
+    }
 }
 
 impl Memory<&mut [u8]> {
     pub fn bytes_mut(&mut self, address: i32, length: i32) -> Checked<&mut [u8]> {
-        let range = range(self.0, address, length)?;
-        Ok(&mut self.0[range])
+        Ok(self.noted_mut(range(self.all, address, length)?, false))
     }
 
     pub fn write<T: Pod>(&mut self, address: i32, value: &T) -> Checked {
@@ -60,15 +108,36 @@ impl Memory<&mut [u8]> {
 
     /// Fills a buffer of `size` bytes with as much of `value` as fits before a zero.
     pub fn write_string(&mut self, address: i32, size: i32, value: &str) -> Checked {
-        fill(self.bytes_mut(address, size)?, value);
+        fill(self.noted_mut(range(self.all, address, size)?, true), value);
         Ok(())
     }
 
     /// Copies as `memmove` does.
     pub fn copy(&mut self, to: i32, from: i32, length: i32) -> Checked {
-        let (to, from) = (range(self.0, to, length)?, range(self.0, from, length)?);
-        self.0.copy_within(from, to.start);
+        let (to, from) = (range(self.all, to, length)?, range(self.all, from, length)?);
+        self.noted_mut(to.clone(), false);
+        self.all.copy_within(from, to.start);
         Ok(())
+    }
+
+    /// Does as `memset` does.
+    pub fn set(&mut self, [address, value, length]: [i32; 3]) -> Checked {
+        self.bytes_mut(address, length).map(|bytes| bytes.fill(value as u8))
+    }
+
+    /// Does as `strncpy` does.
+    pub fn copy_string(&mut self, [to, from, size]: [i32; 3]) -> Checked<i32> {
+        let room = range(self.all, to, size)?.len();
+        let length = self.until_zero(from, room)?.len();
+        self.copy(to, from, length as i32)?;
+        self.bytes_mut(to, size)?[length..].fill(0);
+        Ok(to)
+    }
+
+    #[inline]
+    fn noted_mut(&mut self, range: std::ops::Range<usize>, is_text: bool) -> &mut [u8] {
+        self.journal.iter_mut().for_each(|journal| journal.note_write(range.start, range.len(), is_text));
+        &mut self.all[range]
     }
 }
 
@@ -104,7 +173,7 @@ mod tests {
     #[test]
     fn no_address_or_length_reaches_past_the_memory() {
         let mut bytes = [1; 16];
-        let mut memory = Memory(&mut bytes[..]);
+        let mut memory = Memory::new(&mut bytes[..]);
         assert!(memory.bytes(12, 4).is_ok() && memory.bytes(16, 0).is_ok());
         for (address, length) in
             [(13, 4), (17, 0), (-1, 2), (4, -1), (i32::MAX, i32::MAX), (i32::MIN, i32::MIN)]
@@ -119,7 +188,7 @@ mod tests {
     #[test]
     fn a_string_is_cut_to_fit_and_padded_with_zeroes() {
         let mut bytes = [9; 10];
-        let mut memory = Memory(&mut bytes[..]);
+        let mut memory = Memory::new(&mut bytes[..]);
         memory.write_string(1, 4, "é").unwrap();
         memory.write_string(5, 3, "long").unwrap();
         memory.write_string(8, 0, "none").unwrap();

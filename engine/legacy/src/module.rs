@@ -1,18 +1,23 @@
 //! A running legacy module of any world: loading it, entering it, and entering it again from a trap.
 
+mod taped;
+
 use std::any::Any;
 use std::borrow::Cow;
+use std::time::Instant;
 
-use harena_common::{Common, Gauge};
+use harena_common::{Common, Gauge, Syscall};
 use harena_console::{Args, Command};
 use harena_vm::host::Checked;
-use harena_vm::sandbox::{Casts, Context, Engine, Sandbox};
+use harena_vm::sandbox::{Casts, Context, Engine, Sandbox, note_syscall};
+use harena_vm::tape::{Cue, Landmarks, Tape};
 use harena_vm::{Code, Fault, Lendable, LoadError, Runtime, Source};
 use wasmtime::error::Context as _;
 use wasmtime::{
     AsContextMut, Caller, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure,
 };
 
+use crate::journal::{Journal, show_word};
 use crate::memory::Memory;
 use crate::shared::Shared;
 use crate::trap::Trap;
@@ -48,6 +53,8 @@ pub(crate) struct Local<W> {
     exports: Option<Exports>,
     depth: usize,
     deepest: usize,
+    /// Kept from one trap to the next, for its allocations.
+    journal: Option<Box<Journal>>,
     shared: Shared,
     world: W,
 }
@@ -101,23 +108,37 @@ impl<W: World> Module<W> {
         outcome.map_err(|fault| Fault { cause: explanation.map_or(fault.cause, str::to_owned), ..fault })
     }
 
+    /// Runs `call` with no engine to reach, as for a replay.
+    pub fn call_alone(
+        &mut self,
+        starting: bool,
+        call: impl FnOnce(&mut Guest<'_, W>) -> Result<()>,
+    ) -> Result<(), Fault> {
+        let mut explanation = None;
+        let outcome = self.0.call_alone(starting, |store| {
+            call(&mut Guest(store.as_context_mut())).inspect_err(|_| explanation = explain(store))
+        });
+        outcome.map_err(|fault| Fault { cause: explanation.map_or(fault.cause, str::to_owned), ..fault })
+    }
+
+    pub fn tape(&mut self) -> &mut Tape {
+        &mut self.0.context().tape
+    }
+
     /// The module's memory and its world's state, between calls.
     pub fn inspect(&self) -> (Memory<&[u8]>, &W) {
         let store = self.0.store();
         let Local { exports, world, .. } = &store.data().local;
-        (Memory(exports.as_ref().map_or(&[], |exports| exports.memory.data(store))), world)
+        (Memory::new(exports.as_ref().map_or(&[], |exports| exports.memory.data(store))), world)
     }
 }
 
 impl<W: World> Guest<'_, W> {
     /// Calls `vmMain` with these arguments, and zeroes for the rest.
     pub fn enter(&mut self, arguments: &[i32]) -> Result<i32> {
-        let main = self.exports()?.main.clone();
         let Local { depth, deepest, .. } = &mut self.0.data_mut().local;
-        ensure!(*depth < MAX_DEPTH, "its traps called it back more than {MAX_DEPTH} deep");
-        *depth += 1;
-        if *depth > *deepest {
-            *deepest = *depth;
+        if *depth == *deepest && *depth < MAX_DEPTH {
+            *deepest += 1;
             let gauge = depth_gauge(*deepest);
             self.with(|trap| {
                 trap.common.note_use(trap.services.kind, gauge);
@@ -125,21 +146,33 @@ impl<W: World> Guest<'_, W> {
                 Ok(())
             })?;
         }
-        let [a, b, c, d, e, f, g, h, i, j, k, l, m] =
-            std::array::from_fn(|n| arguments.get(n).copied().unwrap_or(0));
-        let answer = main.call(&mut self.0, (a, b, c, d, e, f, g, h, i, j, k, l, m))?;
-        self.0.data_mut().local.depth -= 1;
+        self.0.data_mut().tape.put(&(Cue::Call, arguments));
+        let answer = self.descend(arguments)?;
+        self.0.data_mut().tape.put(&taped::return_cue(answer));
         Ok(answer)
     }
 
-    /// Works on the module's memory and the engine.
-    #[inline]
+    /// Works on the module's memory and the engine, outside any trap.
     pub fn with<R>(&mut self, work: impl FnOnce(&mut Trap<'_, W>) -> Checked<R>) -> Result<R> {
+        let is_recording = self.0.data().tape.is_recording();
+        let outcome = self.reach(0, is_recording, work)?;
+        if is_recording {
+            let (memory, context) = self.parts()?;
+            let Local { journal, shared, .. } = &context.local;
+            journal
+                .iter()
+                .for_each(|journal| taped::record_aside(&mut context.tape, journal, memory, shared.players));
+        }
+        Ok(outcome?)
+    }
+
+    /// Gives a new instance the memory of another.
+    pub fn resume(&mut self, image: &[u8], players: Landmarks) -> Result<()> {
         let memory = self.exports()?.memory;
-        let (bytes, context) = memory.data_and_store_mut(&mut self.0);
-        context.check_time()?;
-        let Engine { common, host, services, local: Local { shared, world, .. } } = context.engine()?;
-        Ok(work(&mut Trap { arguments: 0, memory: Memory(bytes), common, host, services, shared, world })?)
+        let pages = image.len().saturating_sub(memory.data_size(&self.0)) as u64 / memory.page_size(&self.0);
+        memory.grow(&mut self.0, pages)?;
+        self.0.data_mut().local.shared.players = players;
+        Ok(memory.write(&mut self.0, 0, image)?)
     }
 
     /// Makes `words` the command that the argument traps read.
@@ -157,6 +190,76 @@ impl<W: World> Guest<'_, W> {
     #[inline]
     fn exports(&self) -> Result<&Exports> {
         self.0.data().local.exports.as_ref().context("it called a trap before init")
+    }
+
+    #[inline]
+    fn parts(&mut self) -> Result<(&mut [u8], &mut Data<W>)> {
+        let memory = self.exports()?.memory;
+        Ok(memory.data_and_store_mut(&mut self.0))
+    }
+
+    fn descend(&mut self, arguments: &[i32]) -> Result<i32> {
+        let main = self.exports()?.main.clone();
+        let depth = &mut self.0.data_mut().local.depth;
+        ensure!(*depth < MAX_DEPTH, "its traps called it back more than {MAX_DEPTH} deep");
+        *depth += 1;
+        let [a, b, c, d, e, f, g, h, i, j, k, l, m] =
+            std::array::from_fn(|n| arguments.get(n).copied().unwrap_or(0));
+        let answer = main.call(&mut self.0, (a, b, c, d, e, f, g, h, i, j, k, l, m))?;
+        self.0.data_mut().local.depth -= 1;
+        Ok(answer)
+    }
+
+    /// Works on the module's memory and the engine. If that `is_noted`, the journal says afterwards what it touched.
+    #[inline]
+    fn reach<R>(
+        &mut self,
+        arguments: i32,
+        is_noted: bool,
+        work: impl FnOnce(&mut Trap<'_, W>) -> R,
+    ) -> Result<R> {
+        let (bytes, context) = self.parts()?;
+        context.check_time()?;
+        let Engine { common, host, services, local: Local { journal, shared, world, .. } } =
+            context.engine()?;
+        let memory = match is_noted {
+            true => Memory::with_journal(bytes, journal.take().unwrap_or_default()),
+            false => Memory::new(bytes),
+        };
+        let mut trap = Trap { arguments, memory, common, host, services, shared, world };
+        let outcome = work(&mut trap);
+        if is_noted {
+            *journal = trap.memory.into_parts().1;
+        }
+        Ok(outcome)
+    }
+
+    /// Handles a trap, and tells the tape, `vmtrace` and `vmprofile` of it.
+    #[inline(never)]
+    fn watched_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
+        let context = self.0.data();
+        let is_taped = context.tape.is_recording() && !taped::OFF_TAPE.contains(&number);
+        let began = context.is_probed().then(Instant::now);
+        let answer = self.reach(arguments, is_taped || began.is_some(), |trap| W::trap(trap, number))?;
+        let took = began.map(|began| began.elapsed());
+
+        let (memory, context) = self.parts()?;
+        let Some(journal) = context.local.journal.take() else { return Ok(answer?) };
+        if is_taped {
+            taped::record_trap(&mut context.tape, &journal, memory, number, &answer);
+        }
+        let syscall = Syscall { name: journal.name, number: Some(number) };
+        let line = (took.is_some() && context.traces(syscall)).then(|| {
+            let shown = journal.question(|question, _| question.describe(memory, journal.writes()));
+            let end =
+                answer.as_ref().map_or_else(|_| "traps".to_owned(), |&word| format!("= {}", show_word(word)));
+            format!("{syscall}({shown}) {end}")
+        });
+        context.local.journal = Some(journal);
+        if let Some(took) = took {
+            note_syscall(self.0.as_context_mut(), syscall, took, line);
+        }
+        Ok(answer?)
     }
 
     #[cold]
@@ -214,10 +317,13 @@ fn instantiate<W: World>(
 
 fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
     let mut guest = Guest::<W>(caller.as_context_mut());
-    let (answer, unsettled) = guest.with(|trap| {
-        trap.arguments = arguments;
-        Ok((W::trap(trap, number)?, std::mem::take(&mut trap.shared.unsettled)))
-    })?;
+    let context = guest.0.data();
+    let answer = match &context.tape {
+        Tape::Playing(_) => return guest.replay_trap(number, arguments),
+        tape if context.is_probed() || tape.is_recording() => guest.watched_trap(number, arguments)?,
+        _ => guest.reach(arguments, false, |trap| W::trap(trap, number))??,
+    };
+    let unsettled = std::mem::take(&mut guest.0.data_mut().local.shared.unsettled);
     if unsettled {
         guest.settle()?;
     }

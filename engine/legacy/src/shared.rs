@@ -6,6 +6,7 @@ mod files;
 mod library;
 
 use harena_console::{Args, Command};
+use harena_vm::tape::Landmarks;
 
 /// What those traps keep between calls.
 pub(crate) struct Shared {
@@ -17,6 +18,8 @@ pub(crate) struct Shared {
     pub unsettled: bool,
     /// Such commands that have to wait for the module to return, in order.
     pub postponed: Vec<String>,
+    /// The address and the stride of a game's players, for its tape.
+    pub players: Landmarks,
     /// Console text that has not reached the end of a line.
     unfinished: String,
     files: files::Files,
@@ -31,6 +34,7 @@ impl Default for Shared {
             immediate: None,
             unsettled: false,
             postponed: Vec::new(),
+            players: Landmarks::default(),
             unfinished: String::new(),
             files: Default::default(),
             lacking: Vec::new(),

@@ -26,8 +26,7 @@ impl<W: World> Trap<'_, W> {
     /// An argument. Nothing says how many there are, so one past the end of memory reads as zero.
     #[inline]
     pub fn word(&self, argument: usize) -> i32 {
-        let start = (self.arguments.cast_unsigned() as usize).saturating_add(argument * 4);
-        self.memory.0.get(start..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| i32::from_le_bytes(*bytes))
+        self.memory.argument(self.arguments, argument)
     }
 
     /// The first arguments.
@@ -116,8 +115,11 @@ impl<T: Answer> Answer for Checked<T> {
 macro_rules! traps {
     ($trap:ident, $number:ident, { $($pattern:pat => $handler:ident $(($($argument:expr),*))?,)* }) => {
         match $number {
-            $($pattern => $crate::trap::Answer::word($trap.$handler($($($argument),*)?))
-                .map_err(|cause| $crate::trap::refusal($number, stringify!($handler), &cause)),)*
+            $($pattern => {
+                $trap.memory.note_handler(stringify!($handler));
+                $crate::trap::Answer::word($trap.$handler($($($argument),*)?))
+                    .map_err(|cause| $crate::trap::refusal($number, stringify!($handler), &cause))
+            })*
             _ => Err(harena_vm::host::Violation(format!("it called trap {}, which does not exist", $number))),
         }
     };

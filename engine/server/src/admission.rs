@@ -170,6 +170,12 @@ impl Match {
             }
         }
         self.drop_leavers(common)?;
+        let mut kept =
+            self.level.slots.iter_mut().flatten().filter(|kept| kept.is_host() && kept.link.is_none());
+        if let Some(kept) = kept.next().filter(|_| slot.is_local()) {
+            *kept = Slot { resumes: true, ..slot };
+            return Ok(Ok(()));
+        }
         let mut slots = (0..).zip(&mut self.level.slots).skip(first);
         let Some((client, free)) = slots.find(|(_, slot)| slot.is_none()) else {
             return Ok(Err("The server is full.".to_owned()));

@@ -9,13 +9,13 @@ use harena_formats::info::Info;
 use harena_protocol::Configstrings;
 use harena_vm::Lendable;
 
-use crate::Server;
 use crate::bans::Kind;
 use crate::map::Map;
 use crate::running::Shared;
 use crate::server::SHUT_DOWN;
 use crate::settings::{SINGLE_PLAYER, Settings, assign};
 use crate::starts::Start;
+use crate::{Server, recordings, saves};
 
 /// The configstring from which cgames count down to a restart.
 const WARMUP: usize = 5;
@@ -46,6 +46,11 @@ const COMMANDS: &[(&str, Needs, &str, Run)] = &[
     ("heartbeat", Needs::Match, "Announce the server to the masters now", heartbeat),
     ("serverinfo", Needs::Match, "List what the server tells of itself", info),
     ("systeminfo", Needs::Match, "List the cvars that clients take over", info),
+
+    ("savegame", Needs::Match, "Save the match under a name", saves::save),
+    ("loadgame", Needs::Nothing, "Carry on a saved match, or list them", saves::load),
+    ("vmrecord", Needs::Match, "Record all that the game module is told, for harena-mod replay", recordings::record),
+    ("vmstoprecord", Needs::Match, "Write that recording", recordings::stop_recording),
 
     ("status", Needs::Match, "List the map and the clients", clients::status),
     ("dumpuser", Needs::Match, "List a client's settings, by number or name", clients::dump_user),

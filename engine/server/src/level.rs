@@ -1,5 +1,7 @@
 //! The part of a match that the game module works on, and the syscalls over it.
 
+mod trial;
+
 use harena_collision::World;
 use harena_common::Common;
 use harena_console::CvarFlags;
@@ -9,6 +11,7 @@ use harena_formats::text;
 use harena_protocol::{Address, ConfigstringError, Configstrings, MAX_COMMAND_BYTES, UserCommand};
 use harena_vm::host::{self, Checked, GameHost};
 
+use self::trial::Trial;
 use crate::link::{Link, Stage};
 use crate::map::Map;
 use crate::slot::{Slot, print_command};
@@ -24,6 +27,7 @@ pub(crate) struct Level {
     pub hides_mod: bool,
     /// The version of the cvars in the two info configstrings.
     info_version: Option<u64>,
+    trial: Option<Trial>,
 }
 
 impl Level {
@@ -36,6 +40,7 @@ impl Level {
             departed: Vec::new(),
             hides_mod,
             info_version: None,
+            trial: None,
         }
     }
 
@@ -96,16 +101,39 @@ impl Level {
 
     /// Frees a slot at once, and tells nobody but its player.
     pub fn turn_away(&mut self, client: u8, reason: &str) {
-        if let Some(mut link) = self.slots[usize::from(client)].take().and_then(|slot| slot.link) {
-            link.queue_goodbye(text::truncate(reason, MAX_COMMAND_BYTES - 16));
-            self.departed.push(link);
+        if let Some(slot) = self.slots[usize::from(client)].take() {
+            self.say_goodbye(slot, reason);
+        }
+    }
+
+    /// Gives `players` the free slots, and returns those. Whoever finds none is turned away.
+    pub fn seat_anywhere(&mut self, players: Vec<Slot>) -> Vec<u8> {
+        let mut taken = Vec::new();
+        for player in players {
+            match (0..).zip(&mut self.slots).find(|(_, slot)| slot.is_none()) {
+                Some((client, free)) => {
+                    *free = Some(player);
+                    taken.push(client);
+                }
+                None => self.say_goodbye(player, "The server is full."),
+            }
+        }
+        taken
+    }
+
+    /// Makes the players of a saved game ordinary ones, since a new match starts.
+    pub fn forget_saved_game(&mut self) {
+        for slot in &mut self.slots {
+            slot.take_if(|slot| std::mem::take(&mut slot.resumes) && slot.link.is_none());
         }
     }
 
     pub fn change_configstring(&mut self, index: usize, value: &str) -> Result<(), ConfigstringError> {
         if self.configstrings.get(index) != value {
             self.configstrings.set(index, value)?;
-            self.slots.iter_mut().flatten().for_each(|slot| slot.send_configstring(index, value));
+            if self.trial.is_none() {
+                self.slots.iter_mut().flatten().for_each(|slot| slot.send_configstring(index, value));
+            }
         }
         Ok(())
     }
@@ -127,6 +155,13 @@ impl Level {
             if let Err(error) = self.change_configstring(index, &info.to_string()) {
                 common.warn(format!("the {name} cannot be sent: {error}"));
             }
+        }
+    }
+
+    fn say_goodbye(&mut self, slot: Slot, reason: &str) {
+        if let Some(mut link) = slot.link {
+            link.queue_goodbye(text::truncate(reason, MAX_COMMAND_BYTES - 16));
+            self.departed.push(link);
         }
     }
 
@@ -195,6 +230,9 @@ impl GameHost for Level {
                 "the server command {start}... is over {MAX_COMMAND_BYTES} bytes, and is not sent"
             ));
             return Ok(());
+        }
+        if let Some(trial) = &mut self.trial {
+            return trial.hold(recipients, command);
         }
         self.slots[recipients].iter_mut().flatten().for_each(|slot| slot.send_command(command));
         Ok(())

@@ -17,8 +17,11 @@ mod map;
 mod masters;
 mod messages;
 mod paks;
+mod recordings;
 mod recovery;
+mod reloading;
 mod running;
+mod saves;
 mod server;
 mod settings;
 mod slot;
@@ -28,4 +31,5 @@ mod wire;
 
 pub use harena_protocol::Address;
 pub use masters::{Lookup, MASTER_PORT};
+pub use saves::SavedGame;
 pub use server::{Event, Server};

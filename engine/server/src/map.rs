@@ -23,6 +23,7 @@ pub(crate) enum MapError {
 }
 
 /// What stays the same through restarts.
+#[derive(Clone)]
 pub(crate) struct Map {
     pub name: String,
     pub checksum: i32,

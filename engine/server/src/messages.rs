@@ -178,7 +178,7 @@ impl Match {
         let (Some(first), Some(last)) = (input.first(), input.last()) else { return Ok(()) };
         // One that was loading during a restart enters too, since only then can it learn the new server id.
         if self.level.enter(client, *first) {
-            self.call(common, GameCall::ClientBegin(client, *first))?;
+            self.bring_in(common, client, *first)?;
         }
         let is_current = message.standing == Standing::Current;
         let Some(link) = self.level.link_mut(client).filter(|_| is_current) else { return Ok(()) };

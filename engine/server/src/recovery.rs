@@ -63,7 +63,8 @@ impl Recovery {
 impl Server {
     /// Discards the game, and does as `vm_onFault` says.
     pub(crate) fn contain(&mut self, common: &mut Shared, fault: &Fault) {
-        report(common, fault);
+        let was_stock = self.running.as_ref().is_some_and(|running| running.game.is_stock());
+        self.discard_game(common, fault);
         let choice = self.on_fault(common);
         let Some(running) = &mut self.running else { return };
         if choice == OnFault::Stop {
@@ -76,13 +77,20 @@ impl Server {
         }
         // Bots come along to the next try as they do to the next map, unless they may be the cause.
         let keeps_bots = recovery.strikes == 0 && choice == OnFault::Restart;
-        let was_stock = running.game.is_stock();
         running.halt(common, keeps_bots);
         if choice == OnFault::Stock && !was_stock {
             (recovery.stands_in, recovery.due) = (true, Some(now + READING_TIME));
             self.tell_all(common, "The game module failed. The stock game takes over.");
         } else {
             self.postpone(common);
+        }
+    }
+
+    /// Reports a fault, and throws the game away once its recording has been written.
+    pub(crate) fn discard_game(&mut self, common: &mut Shared, fault: &Fault) {
+        common.report_fault(ModuleKind::Game, fault, &fault.backtrace_text());
+        if let Some(mut game) = self.running.as_mut().map(|running| std::mem::take(&mut running.game)) {
+            self.record_fault(common, &mut game, fault);
         }
     }
 
@@ -127,8 +135,4 @@ impl Server {
         }
         chosen.or(usual).unwrap_or(OnFault::Stop)
     }
-}
-
-pub(crate) fn report(common: &mut Shared, fault: &Fault) {
-    common.report_fault(ModuleKind::Game, fault, &fault.backtrace_text());
 }

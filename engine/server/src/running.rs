@@ -1,8 +1,9 @@
 //! A match in progress: the game module, its level and its clock.
 
+use std::time::Duration;
+
 use harena_collision::World;
 use harena_common::Common;
-use harena_console::ModuleKind;
 use harena_protocol::{Baselines, ENGINE_KEY, MAX_CLIENTS, ServerIds, UserCommand};
 use harena_vm::host::GameHost;
 use harena_vm::{Fault, GameCall, Lendable, Reply};
@@ -48,6 +49,8 @@ pub(crate) struct Match {
     pub residue: i32,
     /// The level time of a delayed `map_restart`.
     pub restart_at: Option<i32>,
+    /// How long a loaded game waits for its players on other machines.
+    pub resume_by: Duration,
     /// All downloads together, under `sv_dlRate`.
     pub download_meter: Meter,
     /// The slot that was last offered a block.
@@ -68,6 +71,7 @@ impl Match {
             time: 0,
             residue: 0,
             restart_at: None,
+            resume_by: Duration::ZERO,
             download_meter: Meter::default(),
             download_turn: 0,
         }
@@ -75,12 +79,12 @@ impl Match {
 
     /// Starts the game on a new map. Players from the last map get its gamestate when they are next heard.
     pub fn begin(&mut self, common: &mut Shared, opening: Opening) -> Result<(), Fault> {
-        self.game = opening.game;
-        self.ids = ServerIds { current: opening.server_id, loaded: opening.server_id };
+        self.open(opening.game, opening.server_id);
         self.level.links_mut().for_each(Link::leave_map);
         let returning = self.init_game(common, opening.seed, false)?;
         self.baselines = self.game.entities().into_iter().map(|(state, _)| state).collect();
-        self.readmit_clients(common, &returning, !opening.knows_clients)
+        self.readmit_clients(common, &returning, !opening.knows_clients)?;
+        self.finish_start(common)
     }
 
     /// Starts the game afresh, while clients keep the map loaded.
@@ -92,13 +96,13 @@ impl Match {
         let returning = self.init_game(common, opening.seed, true)?;
         let players = self.level.slots.iter_mut().flatten().filter(|slot| slot.is_active());
         players.for_each(|slot| slot.send_command("map_restart\n"));
-        self.readmit_clients(common, &returning, !opening.knows_clients)
+        self.readmit_clients(common, &returning, !opening.knows_clients)?;
+        self.finish_start(common)
     }
 
-    pub fn end_game(&mut self, common: &mut Shared, restart: bool) -> Result<(), Fault> {
-        std::mem::take(&mut self.game).call(common, &mut self.level, GameCall::Shutdown { restart })?;
-        common.module_ended(ModuleKind::Game);
-        Ok(())
+    /// Takes the game for a map that has just been loaded.
+    pub fn open(&mut self, game: Game, server_id: i32) {
+        (self.game, self.ids) = (game, ServerIds { current: server_id, loaded: server_id });
     }
 
     /// Goes on without the game, which has faulted, perhaps in the middle of dropping a client.
@@ -126,6 +130,9 @@ impl Match {
             return Ok(());
         }
         let (began, time_before) = (common.now(), self.time);
+        if self.awaits_players(wire.now) {
+            self.residue %= step;
+        }
         while self.residue >= step {
             self.residue -= step;
             self.time = self.time.saturating_add(step);
@@ -165,9 +172,12 @@ impl Match {
 
     /// Returns the clients that were there before the game, and so are still to be introduced to it.
     fn init_game(&mut self, common: &mut Shared, seed: u32, restart: bool) -> Result<Vec<u8>, Fault> {
+        self.level.forget_saved_game();
         let returning = self.level.clients().map(|(client, _)| client).collect();
         self.level.share_cvars(common);
-        self.game.announce(common);
+        self.game.source().into_iter().for_each(|source| source.announce(common));
+        self.game.keep_past(common, &self.settings);
+        self.game.follow_vm_record(common, &self.settings);
         // The new game has not met the clients yet, so those whom it dismisses wait for `readmit_clients`.
         self.game.call(common, &mut self.level, GameCall::Init { time: self.time, seed, restart })?;
         for _ in 0..SETTLING_FRAMES {
@@ -177,7 +187,8 @@ impl Match {
         Ok(returning)
     }
 
-    fn readmit_clients(
+    /// Introduces to the game the clients that were there before it.
+    pub fn readmit_clients(
         &mut self,
         common: &mut Shared,
         returning: &[u8],
@@ -196,6 +207,10 @@ impl Match {
                 self.game.call(common, &mut self.level, GameCall::ClientBegin(client, input))?;
             }
         }
+        Ok(())
+    }
+
+    fn finish_start(&mut self, common: &mut Shared) -> Result<(), Fault> {
         self.call(common, GameCall::RunFrame(self.time))?;
         self.time += SETTLING_STEP;
         self.level.share_cvars(common);

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use harena_common::Common;
-use harena_console::Command;
+use harena_console::{Command, ModuleKind};
 use harena_protocol::{Address, Packet, PlayerState, is_out_of_band, packet_qport};
-use harena_vm::{Fault, GameCall, Lendable, Reply, Runtime};
+use harena_vm::{Fault, GameCall, Lendable, Reloader, Reply, Runtime};
 use sha2::{Digest, Sha256};
 
 use crate::bans::Bans;
+use crate::bucket::Bucket;
 use crate::commands;
 use crate::gate::Gate;
 use crate::masters::Masters;
@@ -21,7 +22,7 @@ use crate::starts::Start;
 use crate::wire::Wire;
 
 /// The map is loaded again at this level time, after 21 days, well before the time could overflow.
-const LATEST_TIME: i32 = 0x7000_0000;
+pub(crate) const LATEST_TIME: i32 = 0x7000_0000;
 
 pub(crate) const SHUT_DOWN: &str = "The server was shut down.";
 
@@ -40,6 +41,8 @@ pub struct Server {
     pub(crate) settings: Settings,
     pub(crate) running: Option<Match>,
     pub(crate) recovery: Recovery,
+    pub(crate) reloader: Reloader,
+    pub(crate) fault_recordings: Bucket,
     pub(crate) wire: Wire,
     pub(crate) gate: Gate,
     pub(crate) bans: Bans,
@@ -64,6 +67,8 @@ impl Server {
             settings,
             running: None,
             recovery: Recovery::default(),
+            reloader: Reloader::new(ModuleKind::Game, harena_legacy::try_out),
+            fault_recordings: Bucket::default(),
             wire: Wire::default(),
             gate: Gate::new(seed),
             bans: Bans::new(settings.ban_file),
@@ -126,6 +131,7 @@ impl Server {
             assign(&mut common.cvars, self.settings.kill, 0);
             self.stop(common, SHUT_DOWN);
         }
+        self.follow_reload(common);
         self.recover(common);
         self.play(common, elapsed);
         self.tend_masters(common);

@@ -60,6 +60,8 @@ pub(crate) struct Settings {
     pub pure: CvarId,
     pub rcon_password: CvarId,
     pub reconnect_limit: CvarId,
+    pub record: CvarId,
+    pub record_faults: CvarId,
     /// Checksums, then names.
     pub referenced_paks: [CvarId; 2],
     pub running: CvarId,
@@ -87,6 +89,8 @@ impl Settings {
             "Seconds of silence after which a player is dropped"), 1.0, 86_400.0);
         let zombie_time = ranged(CvarSpec::new("sv_zombietime", "2", PLAIN,
             "Seconds for which a dropped player is told so"), 0.0, 60.0);
+        let record_faults = ranged(CvarSpec::new("vm_recordFaults", "8", PLAIN,
+            "How many recordings of the game's faults are kept; 0 makes none, from the next match on"), 0.0, 1000.0);
 
         let mut cvar = |name, default, flags, help| cvars.declare(&CvarSpec::new(name, default, flags, help));
         cvar("bot_enable", "1", PLAIN, "Whether an old mod offers bots");
@@ -97,7 +101,7 @@ impl Settings {
         }
         let advertised = cvar("protocol", legacy, Flags::ROM, "The protocol that server browsers are told");
         let settings = Self {
-            frame_rate, max_clients, guests, timeout, zombie_time,
+            frame_rate, max_clients, guests, timeout, zombie_time, record_faults,
             allow_download: cvar("sv_allowDownload", "0", SHOWN,
                 "1 lets clients fetch paks; add 2 for never by sv_dlURL, or 4 for only by it"),
             ban_file: cvar("sv_banFile", "serverbans.dat", SAVED, "The file of bans, named like serverbans*.dat"),
@@ -140,6 +144,7 @@ impl Settings {
                 "Whether players may use only the server's paks, from the next map on"),
             rcon_password: cvar("rconPassword", "", SECRET, "The remote console's password; empty turns it off"),
             reconnect_limit: cvar("sv_reconnectlimit", "3", PLAIN, "Seconds before a client may connect again"),
+            record: cvar("vm_record", "0", PLAIN, "Whether all that the game is told is recorded, from the next match on"),
             referenced_paks: [
                 cvar("sv_referencedPaks", "", PAK_LIST, "The checksums of the paks that the match needs"),
                 cvar("sv_referencedPakNames", "", PAK_LIST, "The names of the paks that the match needs"),

@@ -23,11 +23,13 @@ pub(crate) struct Slot {
     pub leaving: Option<String>,
     /// Whether the game is being told so just now.
     pub is_departing: bool,
+    /// Whether it is a player of a saved game, who has yet to carry on. Such a host may have no link yet.
+    pub resumes: bool,
 }
 
 impl Slot {
     pub fn bot() -> Self {
-        Self { userinfo: Info::default(), link: None, leaving: None, is_departing: false }
+        Self { userinfo: Info::default(), link: None, leaving: None, is_departing: false, resumes: false }
     }
 
     pub fn player(link: Link, userinfo: Info) -> Result<Self, InfoError> {
@@ -59,6 +61,11 @@ impl Slot {
     /// Whether it is the player of this very process.
     pub fn is_local(&self) -> bool {
         self.link.as_ref().is_some_and(Link::is_local)
+    }
+
+    /// Whether it is that player, or is being kept for it.
+    pub fn is_host(&self) -> bool {
+        self.link.as_ref().map_or(self.resumes, Link::is_local)
     }
 
     /// Takes a player's new settings, or changes nothing.

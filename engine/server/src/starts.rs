@@ -1,16 +1,16 @@
 //! How matches begin and end: maps, restarts and stops.
 
 use harena_common::Common;
-use harena_console::Cvars;
+use harena_console::{Cvars, ModuleKind};
 use harena_protocol::MAX_CLIENTS;
 use harena_vfs::{Roots, Vfs};
-use harena_vm::LoadError;
+use harena_vm::{GameCall, LoadError};
 
 use crate::game::Game;
 use crate::level::Level;
 use crate::map::{Map, MapError};
 use crate::paks::Paks;
-use crate::recovery::{self, Recovery};
+use crate::recovery::Recovery;
 use crate::running::{Match, Opening, Shared};
 use crate::settings::{Settings, assign};
 use crate::slot::Slot;
@@ -56,12 +56,27 @@ impl Server {
             Err(error) => return self.refuse(common, &error, true),
         };
         common.println(format!("Starting {}", map.name));
-        self.recovery.note_start(self.wire.now, start.by_operator);
-        self.bans.refresh(common);
-
         let old_slots = self.running.take().map(|mut old| std::mem::take(&mut old.level.slots));
         let slots = self.resize(common, old_slots.unwrap_or_default());
-        self.publish_map(&mut common.cvars, &map, opening.server_id, start);
+        self.set_stage(common, map, slots, opening.server_id, start, stands_in);
+        if self.with_match(common, |running, common, _| running.begin(common, opening)).is_some() {
+            self.events.push_back(Event::MapLoaded);
+        }
+    }
+
+    /// Makes a match on `map`, which has no game yet.
+    pub(crate) fn set_stage(
+        &mut self,
+        common: &mut Shared,
+        map: Map,
+        slots: Vec<Option<Slot>>,
+        server_id: i32,
+        start: Start,
+        stands_in: bool,
+    ) {
+        self.recovery.note_start(self.wire.now, start.by_operator);
+        self.bans.refresh(common);
+        self.publish_map(&mut common.cvars, &map, server_id, start);
         let (feed, file) = (self.random().cast_signed(), Map::file(&map.name));
         // Under the stock game, clients must leave the mod's cgame too, unless they need the mod for the map.
         let base = stands_in.then(|| Vfs::open(&Roots { game: None, ..common.vfs.roots().clone() }));
@@ -71,9 +86,6 @@ impl Server {
         let level = Level::new(map, slots, base.is_some());
         self.running = Some(Match::new(level, self.settings, paks, feed));
         self.masters.hurry();
-        if self.with_match(common, |running, common, _| running.begin(common, opening)).is_some() {
-            self.events.push_back(Event::MapLoaded);
-        }
     }
 
     pub(crate) fn reload_map(&mut self, common: &mut Shared, start: Start) {
@@ -121,7 +133,7 @@ impl Server {
     }
 
     /// Loads the next game, and only if that works ends the last.
-    fn open_game(
+    pub(crate) fn open_game(
         &mut self,
         common: &mut Shared,
         stands_in: bool,
@@ -139,9 +151,13 @@ impl Server {
         let Some(running) = self.running.as_mut().filter(|running| !running.game.is_gone()) else {
             return false;
         };
-        let ended = running.end_game(common, restart).inspect_err(|fault| recovery::report(common, fault));
-        if ended.is_err() {
-            running.halt(common, true);
+        let ended = running.game.call(common, &mut running.level, GameCall::Shutdown { restart });
+        if let Err(fault) = &ended {
+            self.discard_game(common, fault);
+            self.running.iter_mut().for_each(|running| running.halt(common, true));
+        } else {
+            std::mem::take(&mut running.game).end_take(common, None);
+            common.module_ended(ModuleKind::Game);
         }
         self.see_off_departed(common);
         ended.is_ok()
@@ -161,7 +177,7 @@ impl Server {
         slots
     }
 
-    fn publish_map(&self, cvars: &mut Cvars, map: &Map, server_id: i32, start: Start) {
+    pub(crate) fn publish_map(&self, cvars: &mut Cvars, map: &Map, server_id: i32, start: Start) {
         let Settings { game_type, pure, next_map, .. } = self.settings;
         cvars.apply_latched(game_type);
         cvars.apply_latched(pure);

@@ -24,7 +24,7 @@ const MAX_SEARCHED: u64 = 1 << 20;
 
 impl Vfs {
     /// Withholds the files that a module must not read: keys, the console's log and history, saved
-    /// settings, loose files that give a password hidden from modules, and links out of a mod's folder. Map
+    /// settings, recordings, loose files that give a password hidden from modules, and links out of a mod's folder. Map
     /// and vote lists pass.
     pub fn check_module_read(&self, path: &str) -> Result<(), VfsError> {
         let name = module_name(path)?;
@@ -149,7 +149,7 @@ fn is_config(file: &str) -> bool {
 
 /// What the engine acts on, beside the files that modules cannot even read.
 fn is_engines_own(file: &str) -> bool {
-    matches!(file, "default.cfg" | "mod.toml") || file.starts_with("serverbans")
+    matches!(file, "default.cfg" | "mod.toml") || file.starts_with("serverbans") || file.ends_with(".save")
 }
 
 fn is_private(file: &str) -> bool {
@@ -158,6 +158,7 @@ fn is_private(file: &str) -> bool {
         || file.starts_with("q3config")
         || file.ends_with("server.cfg")
         || file.ends_with(".key")
+        || file.ends_with(".replay")
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use harena_common::{Gauge, Unit};
 use harena_policy::{Permissions, Want};
 use wasmtime::{ResourceLimiter, bail};
 
+use crate::runtime::GUEST_STACK_BYTES;
+
 /// How often running code is interrupted to check its time.
 pub(crate) const TICK: Duration = Duration::from_millis(25);
 
@@ -84,6 +86,8 @@ pub(crate) struct Budget {
     frame: (u64, Duration),
     /// The longest call and the longest start.
     peaks: [Duration; 2],
+    /// The most of the stack that has been seen in use.
+    stack: usize,
     memory: usize,
     table_elements: usize,
     /// Whether a peak or the memory has grown since [`Self::take_gauges`].
@@ -113,6 +117,7 @@ impl Budget {
             processor_mark: processor_time().unwrap_or_default(),
             frame: (0, Duration::ZERO),
             peaks: [Duration::ZERO; 2],
+            stack: 0,
             memory: 0,
             table_elements: 0,
             has_grown: true,
@@ -126,7 +131,18 @@ impl Budget {
         }
     }
 
-    pub fn end_call(&mut self) {
+    /// Sets aside what the calls of this frame have spent.
+    pub fn leave_frame(&mut self) -> (u64, Duration) {
+        (self.frame.0, std::mem::take(&mut self.frame.1))
+    }
+
+    pub fn return_to_frame(&mut self, frame: (u64, Duration)) {
+        self.frame = frame;
+    }
+
+    pub fn end_call(&mut self, stack: usize) {
+        self.has_grown |= stack > self.stack;
+        self.stack = stack.max(self.stack);
         let rest = self.call.mark.elapsed().min(TICK);
         self.frame.1 += if self.call.is_start { Duration::ZERO } else { rest };
         let spent = self.call.spent + rest;
@@ -164,12 +180,13 @@ impl Budget {
     }
 
     /// The use of each limit, if any has grown since this was last asked.
-    pub fn take_gauges(&mut self) -> Option<[Gauge; 3]> {
+    pub fn take_gauges(&mut self) -> Option<[Gauge; 4]> {
         std::mem::take(&mut self.has_grown).then(|| {
             [
                 time_gauge("longest call", self.peaks[0], self.limits.call_time),
                 time_gauge("longest start", self.peaks[1], self.limits.start_time),
                 Gauge::bytes("memory", (self.memory, self.limits.memory)),
+                Gauge::bytes("stack", (self.stack, GUEST_STACK_BYTES)),
             ]
         })
     }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -22,6 +22,8 @@ const KEPT_IN_MEMORY: usize = 8;
 /// The files that were used last stay, as long as they are this few and this small together.
 const KEPT_ON_DISK: usize = 48;
 const MAX_DISK_BYTES: u64 = 1 << 30;
+/// Rises with each change to what the engine adds to a module before it is compiled.
+const ADDITIONS: u8 = 1;
 const EXTENSION: &str = "cwasm";
 
 #[derive(Clone)]
@@ -36,8 +38,11 @@ type Outcome = Result<(Compiled, Duration), String>;
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
     /// Refusals are kept too, so that a match which restarts does not wait for each again.
-    recent: Mutex<VecDeque<(String, Outcome)>>,
+    recent: Mutex<VecDeque<(String, Entry)>>,
 }
+
+/// Locked while its module is compiled, so that two who want it at once compile once, and nobody else waits.
+type Entry = Arc<Mutex<Option<Outcome>>>;
 
 impl Cache {
     /// `folder` must be one that no module can write to.
@@ -53,9 +58,9 @@ impl Cache {
         compile: impl FnOnce() -> Result<Vec<u8>, Failure>,
     ) -> Outcome {
         let key = key(engine, wasm);
-        // Held while compiling, so that two matches which start together compile once.
-        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, outcome)) = recent.iter().find(|(known, _)| *known == key) {
+        let entry = self.entry(&key);
+        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(outcome) = &*entry {
             return outcome.clone();
         }
         let began = Instant::now();
@@ -71,16 +76,21 @@ impl Cache {
                 Err(Failure::System(cause)) => return Err(cause),
             },
         };
-        let outcome = compiled.map(|compiled| (compiled, began.elapsed()));
+        entry.insert(compiled.map(|compiled| (compiled, began.elapsed()))).clone()
+    }
+
+    fn entry(&self, key: &str) -> Entry {
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = recent.iter().position(|(known, _)| known == key).and_then(|index| recent.remove(index));
         recent.truncate(KEPT_IN_MEMORY - 1);
-        recent.push_front((key, outcome.clone()));
-        outcome
+        recent.push_front(known.unwrap_or_else(|| (key.to_owned(), Entry::default())));
+        recent[0].1.clone()
     }
 }
 
 fn key(engine: &Engine, wasm: &[u8]) -> String {
     let mut compiler = DefaultHasher::new();
-    engine.precompile_compatibility_hash().hash(&mut compiler);
+    (ADDITIONS, engine.precompile_compatibility_hash()).hash(&mut compiler);
     let digest = Sha256::new().chain_update(compiler.finish().to_le_bytes()).chain_update(wasm).finalize();
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,10 +2,14 @@
 
 use glam::{IVec2, Vec2};
 use harena_protocol::UserCommand;
+use serde::{Deserialize, Serialize};
 
 /// A call into a game. Clients are numbered from 0.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum GameCall<'a> {
+pub type GameCall<'a> = GameCallOf<&'a [String], &'a [UserCommand], &'a [u8]>;
+
+/// A [`GameCall`] that borrows or owns its lists. Recordings hold these, so a new variant goes last.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum GameCallOf<Words, Input, Bytes> {
     /// Starts the match.
     Init {
         /// The level time.
@@ -38,11 +42,56 @@ pub enum GameCall<'a> {
     /// A client has left.
     ClientDisconnect(u8),
     /// A client sent these words.
-    ClientCommand(u8, &'a [String]),
+    ClientCommand(u8, Words),
     /// A client sent new input.
-    ClientThink(u8, &'a [UserCommand]),
+    ClientThink(u8, Input),
     /// The console has these words. The reply is [`Reply::Yes`] if the game knows them.
-    ConsoleCommand(&'a [String]),
+    ConsoleCommand(Words),
+    /// Asks for a [`Reply::State`], which may be [`Reply::Refused`].
+    Save,
+    /// Takes the place of `Init`. The reply may be [`Reply::Refused`].
+    Restore {
+        /// The level time of the save.
+        time: i32,
+        /// Why.
+        occasion: Occasion,
+        /// What the game gave then.
+        state: SavedState<Bytes>,
+    },
+    /// The player of a saved game carries on, with its first input.
+    ClientResume(u8, UserCommand),
+}
+
+impl<Words, Input, Bytes> GameCallOf<Words, Input, Bytes> {
+    /// Whether it has the longer time limit.
+    pub fn is_start(&self) -> bool {
+        matches!(self, Self::Init { .. } | Self::Save | Self::Restore { .. })
+    }
+}
+
+/// All that has happened in a match, as its game tells it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedState<Bytes = Vec<u8>> {
+    /// The version of the layout of `data`.
+    pub schema: u32,
+    /// What only the game understands.
+    pub data: Bytes,
+}
+
+impl SavedState {
+    /// The call that has a new instance carry on from it.
+    pub fn restore(&self, time: i32, occasion: Occasion) -> GameCall<'_> {
+        GameCall::Restore { time, occasion, state: SavedState { schema: self.schema, data: &self.data } }
+    }
+}
+
+/// Why a state is restored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Occasion {
+    /// New code takes over a running match.
+    Reload,
+    /// A saved game is loaded.
+    Load,
 }
 
 /// A call into a cgame.
@@ -105,18 +154,20 @@ pub enum UiCall<'a> {
 }
 
 /// What a call returned.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub enum Reply {
     /// Nothing, or no.
     Nothing,
     /// Yes.
     Yes,
-    /// The client may not join, for this reason.
+    /// No, for this reason.
     Refused(String),
     /// How much of the screen the ui takes.
     Coverage(Coverage),
     /// The player in this slot.
     Player(u8),
+    /// The state of the match.
+    State(SavedState),
 }
 
 impl From<bool> for Reply {
@@ -143,7 +194,7 @@ pub enum Menu {
 }
 
 /// How much of the screen a ui takes. It gets the input unless it is hidden.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Coverage {
     /// None of it.
     Hidden,

@@ -42,6 +42,11 @@ impl Source {
         Self { kind, file: Some(file), bytes: Cow::Owned(bytes), symbols: None, licence: Licence::default() }
     }
 
+    /// The same code, with the text of its `.map` file. That may be empty.
+    pub fn with_symbols(self, symbols: String) -> Self {
+        Self { symbols: Some(symbols).filter(|symbols| !symbols.is_empty()), ..self }
+    }
+
     /// A mod's module of a kind, if the search path has one.
     pub(crate) fn find(kind: ModuleKind, common: &mut Common) -> Result<Option<Self>, LoadError> {
         let Some(found) = common.module_file(kind) else { return Ok(None) };
@@ -98,6 +103,14 @@ impl Source {
 
     /// Gives the module its permissions as it starts, and says so unless it is the stock one.
     pub fn announce(&self, common: &mut Common) {
+        self.enrol(common);
+        if let Some(file) = &self.file {
+            common.println(format_args!("Running {file}"));
+        }
+    }
+
+    /// Gives the module its permissions as it starts.
+    pub fn enrol(&self, common: &mut Common) {
         let form = match (self.is_wasm(), self.is_legacy()) {
             (false, _) => "QVM bytecode, translated",
             (true, true) => "core WebAssembly, with the legacy interface",
@@ -105,9 +118,6 @@ impl Source {
         };
         let description = format!("{}: {form}, {} kB", self.name(), self.bytes.len() / 1000);
         common.module_started(self.kind, description, self.licence.clone());
-        if let Some(file) = &self.file {
-            common.println(format_args!("Running {file}"));
-        }
     }
 }
 

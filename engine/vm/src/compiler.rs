@@ -5,6 +5,7 @@
 //! machine code to standard output or a reason to standard error.
 
 mod vetting;
+pub(crate) mod window;
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -59,7 +60,7 @@ pub(crate) fn compile_trusted(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
     if wasm.starts_with(CORE_MODULE) {
         engine.precompile_module(wasm)
     } else {
-        engine.precompile_component(wasm)
+        engine.precompile_component(window::add(wasm).as_deref().unwrap_or(wasm))
     }
 }
 

@@ -11,8 +11,10 @@ mod game;
 mod geometry;
 mod graphics;
 mod instance;
+mod linker;
 mod state;
 mod ui;
+mod version;
 
 pub use cgame::CgameModule;
 pub use game::GameModule;

@@ -81,7 +81,7 @@ impl Fault {
 
 /// A line for each function of a frame; there are several where calls were inlined.
 fn describe(frame: &FrameInfo) -> Vec<String> {
-    let fallback = frame.func_name().map_or_else(|| format!("function {}", frame.func_index()), demangle);
+    let fallback = own_name(frame);
     if frame.symbols().is_empty() {
         return vec![fallback];
     }
@@ -93,6 +93,17 @@ fn describe(frame: &FrameInfo) -> Vec<String> {
         }
     };
     frame.symbols().iter().map(line).collect()
+}
+
+/// The names of a frame's functions, innermost first, for a profile.
+pub(crate) fn functions(frame: &FrameInfo) -> impl Iterator<Item = String> {
+    let inlined = frame.symbols().split_last().map_or(&[][..], |(_, inlined)| inlined);
+    let names = inlined.iter().filter_map(|symbol| symbol.name()).map(demangle).chain([own_name(frame)]);
+    names.filter(|name| !is_plumbing(name)).map(shorten)
+}
+
+fn own_name(frame: &FrameInfo) -> String {
+    frame.func_name().map_or_else(|| format!("function {}", frame.func_index()), demangle)
 }
 
 fn demangle(name: &str) -> String {

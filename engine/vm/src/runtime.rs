@@ -1,8 +1,8 @@
 //! The compiler and its settings, shared by all modules in a process.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -10,25 +10,28 @@ use harena_common::{Common, Gauge};
 use harena_console::ModuleKind;
 
 use wasmtime::component::Component;
-use wasmtime::{Config, Engine, EngineWeak, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
+use wasmtime::{Config, Engine, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
-use crate::budget::{TICK, time_gauge};
+use crate::budget::time_gauge;
 use crate::cache::{Cache, Compiled};
 use crate::compiler::{self, Failure};
+use crate::timer::Timer;
 use crate::{Limits, LoadError, Source, StockModules};
 
 /// The stock modules, with their line tables, are a few megabytes each.
-const MAX_MODULE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_MODULE_BYTES: usize = 64 << 20;
 
 /// A thread that calls modules needs this much stack to spare.
-const GUEST_STACK_BYTES: usize = 512 << 10;
+pub(crate) const GUEST_STACK_BYTES: usize = 512 << 10;
+
+/// How much of a stack is read for a backtrace or a sample.
+const MAX_STACK_FRAMES: usize = 64;
 
 /// Compiles modules with Cranelift, caches the code, and times it as it runs.
 pub struct Runtime {
     pub(crate) engine: Engine,
     pub(crate) limits: Limits,
-    /// Counts with the engine's epoch, which only compiled code can read.
-    pub(crate) ticks: Arc<AtomicU32>,
+    pub(crate) timer: Arc<Timer>,
     stock: StockModules,
     cache: Cache,
     /// The program that compiles all but the stock modules.
@@ -50,12 +53,11 @@ impl Runtime {
     pub fn new(stock: StockModules, limits: Limits, cache: Option<PathBuf>) -> Result<Self, LoadError> {
         let unusable = |cause: wasmtime::Error| LoadError::Unsupported(format!("{cause:#}"));
         let engine = Engine::new(&config()).map_err(unusable)?;
-        let ticks = Arc::default();
-        let (weak, counter) = (engine.weak(), Arc::clone(&ticks));
-        let timer =
-            thread::Builder::new().name("module timer".to_owned()).spawn(move || tick(&weak, &counter));
-        timer.map_err(|error| unusable(error.into()))?;
-        Ok(Self { engine, limits, ticks, stock, cache: Cache::new(cache), compiler: None })
+        let timer = Arc::<Timer>::default();
+        let (weak, shared) = (engine.weak(), timer.clone());
+        let thread = thread::Builder::new().name("module timer".to_owned()).spawn(move || shared.run(&weak));
+        thread.map_err(|error| unusable(error.into()))?;
+        Ok(Self { engine, limits, timer, stock, cache: Cache::new(cache), compiler: None })
     }
 
     /// Has mods compiled by `program`, which calls [`serve_as_compiler`](crate::serve_as_compiler). Without
@@ -133,14 +135,7 @@ pub(crate) fn config() -> Config {
         .cranelift_opt_level(OptLevel::Speed)
         .epoch_interruption(true)
         .max_wasm_stack(GUEST_STACK_BYTES)
+        .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_STACK_FRAMES))
         .wasm_backtrace_details(WasmBacktraceDetails::Enable);
     config
-}
-
-/// Interrupts running code at intervals, for as long as the engine lives.
-fn tick(engine: &EngineWeak, ticks: &AtomicU32) {
-    while engine.upgrade().map(|engine| engine.increment_epoch()).is_some() {
-        ticks.fetch_add(1, Ordering::Relaxed);
-        thread::sleep(TICK);
-    }
 }

@@ -1,21 +1,25 @@
 //! What both front ends stand on: a module's store, its budget, and the lending of engine state.
 
+mod probe;
+
 use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use harena_common::{Common, Gauge};
 use wasmtime::error::Context as _;
 use wasmtime::{Store, UpdateDeadline};
 
+pub use self::probe::{brief, note_syscall};
 use crate::budget::{Budget, Exceeded};
 use crate::host::{Checked, Violation};
 pub use crate::services::Services;
+use crate::tape::Tape;
+use crate::timer::Timer;
 use crate::{Fault, Lendable, LoadError, Runtime, Source};
 
 /// The most that a component may hand over in one syscall, which is also the largest file it can write.
-const MAX_SYSCALL_BYTES: usize = 16 << 20;
+pub const MAX_SYSCALL_BYTES: usize = 16 << 20;
 
 /// One module's store, which is thrown away after a fault. `H` is the module's host trait, and `L` what its
 /// front end keeps between calls.
@@ -30,11 +34,18 @@ pub struct Sandbox<H: ?Sized + 'static, L: 'static> {
 pub struct Context<H: ?Sized, L> {
     /// What the front end keeps between calls.
     pub local: L,
-    services: Services,
+    /// Whether it is recorded or replayed.
+    pub tape: Tape,
+    pub(crate) services: Services,
     budget: Budget,
-    ticks: Arc<AtomicU32>,
+    timer: Arc<Timer>,
     /// The tick at which its time was last checked.
     checked_at: u32,
+    /// The lowest address of the stack at which that was done in this call.
+    deepest: usize,
+    is_probed: bool,
+    /// By the timer's sample clock.
+    sampled_at: Duration,
     loan: Option<(Box<Common>, Box<H>)>,
 }
 
@@ -64,11 +75,22 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
     ) -> Result<(Self, T), LoadError> {
         let (services, budget) =
             (Services::new(source.kind()), Budget::new(runtime.limits.granting(&source.licence.granted)));
-        let context =
-            Context { local, services, budget, ticks: runtime.ticks.clone(), checked_at: 0, loan: None };
+        let context = Context {
+            local,
+            tape: Tape::Off,
+            services,
+            budget,
+            timer: runtime.timer.clone(),
+            checked_at: 0,
+            deepest: 0,
+            is_probed: false,
+            sampled_at: Duration::ZERO,
+            loan: None,
+        };
         let mut store = Store::new(&runtime.engine, context);
         store.limiter(|context| &mut context.budget);
         store.epoch_deadline_callback(|mut store| {
+            probe::sample(&mut store, None);
             store.data_mut().charge().map(|()| UpdateDeadline::Continue(1))
         });
         store.set_epoch_deadline(1);
@@ -88,6 +110,11 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         &self.store
     }
 
+    /// What its imports work on, between calls.
+    pub fn context(&mut self) -> &mut Context<H, L> {
+        self.store.data_mut()
+    }
+
     /// Lends the engine's state to `call`, which gets the longer time limit if it is `starting`.
     pub fn call<T: Any, R>(
         &mut self,
@@ -98,21 +125,26 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
     ) -> Result<R, Fault> {
         let context = self.store.data_mut();
         let kind = context.services.kind;
-        let outer = common.buffer.set_caller(Some(kind));
-        context.budget.begin_call(starting, common.passes());
-        (context.services.waited, context.checked_at) =
-            (Duration::ZERO, context.ticks.load(Ordering::Relaxed));
+        let (outer, pass) = (common.buffer.set_caller(Some(kind)), common.passes());
+        context.is_probed = common.probe(kind).is_on();
+        let began = common.probe(kind).profile.is_some().then(|| {
+            context.timer.keep_sampling();
+            context.sampled_at = context.timer.sample_clock();
+            Instant::now()
+        });
         context.loan = Some((common.lend(), erase(host.lend())));
-        self.store.set_epoch_deadline(1);
 
-        let result = call(&mut self.store);
+        let result = self.run(starting, pass, call);
 
         let context = self.store.data_mut();
         let (lent_common, lent_host) = context.loan.take().expect("imports only borrow the loan");
         common.restore(lent_common);
         host.restore(recover(lent_host).downcast().expect("the host keeps its type"));
         common.buffer.set_caller(outer);
-        context.budget.end_call();
+        context.is_probed = false;
+        if let (Some(began), Some(profile)) = (began, &mut common.probe(kind).profile) {
+            profile.note_call(began.elapsed());
+        }
         if let Some(gauges) = context.budget.take_gauges() {
             gauges.into_iter().chain(self.gauges.drain(..)).for_each(|gauge| common.note_use(kind, gauge));
         }
@@ -121,6 +153,38 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
             Fault { remedy, ..Fault::new(&self.name, &error) }
         })
     }
+
+    /// Runs `call` under the module's limits, with no engine to reach: to replay it, or to look at its memory.
+    pub fn call_alone<R>(
+        &mut self,
+        starting: bool,
+        call: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<R>,
+    ) -> Result<R, Fault> {
+        // Such a call belongs to no frame, and must not wipe the slate of the one that is running.
+        let frame = self.context().budget.leave_frame();
+        let result = self.run(starting, frame.0, call);
+        self.context().budget.return_to_frame(frame);
+        result.map_err(|error| Fault::new(&self.name, &error))
+    }
+
+    fn run<R>(&mut self, starting: bool, pass: u64, call: impl FnOnce(&mut Store<Context<H, L>>) -> R) -> R {
+        let (context, top) = (self.store.data_mut(), stack_address());
+        context.budget.begin_call(starting, pass);
+        (context.services.waited, context.checked_at, context.deepest) =
+            (Duration::ZERO, context.timer.ticks(), top);
+        self.store.set_epoch_deadline(1);
+        let result = call(&mut self.store);
+        let context = self.store.data_mut();
+        context.budget.end_call(top - context.deepest);
+        result
+    }
+}
+
+/// Where the native stack has got to. A module's calls use it too, and it grows downwards.
+#[inline]
+fn stack_address() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
 }
 
 impl<H: ?Sized, L> Context<H, L> {
@@ -135,12 +199,13 @@ impl<H: ?Sized, L> Context<H, L> {
     /// Stops a module that is out of time. Compiled code checks only at calls and loops, so every syscall must.
     #[inline]
     pub fn check_time(&mut self) -> wasmtime::Result<()> {
-        if self.ticks.load(Ordering::Relaxed) == self.checked_at { Ok(()) } else { self.charge() }
+        self.deepest = self.deepest.min(stack_address());
+        if self.timer.ticks() == self.checked_at { Ok(()) } else { self.charge() }
     }
 
     #[cold]
     fn charge(&mut self) -> wasmtime::Result<()> {
-        self.checked_at = self.ticks.load(Ordering::Relaxed);
+        (self.checked_at, self.deepest) = (self.timer.ticks(), self.deepest.min(stack_address()));
         self.budget.tick(std::mem::take(&mut self.services.waited))
     }
 

@@ -18,11 +18,13 @@ pub struct Services {
     cvars_version: Option<u64>,
     /// Time in which the disk, and not the processor, has worked for it since the budget last looked.
     pub(crate) waited: Duration,
+    /// Set during a call that may have to be undone, which a written file could not be.
+    pub(crate) is_on_trial: bool,
 }
 
 impl Services {
     pub(crate) fn new(kind: ModuleKind) -> Self {
-        Self { kind, cvars: Vec::new(), cvars_version: None, waited: Duration::ZERO }
+        Self { kind, cvars: Vec::new(), cvars_version: None, waited: Duration::ZERO, is_on_trial: false }
     }
 
     /// What the module may do.
@@ -33,6 +35,11 @@ impl Services {
     /// The cvar behind one of the module's own ids.
     pub fn cvar(&self, index: usize) -> Option<CvarId> {
         self.cvars.get(index).map(|(id, _)| *id)
+    }
+
+    /// Every cvar that the module has registered.
+    pub fn cvars(&self) -> impl Iterator<Item = CvarId> {
+        self.cvars.iter().map(|(id, _)| *id)
     }
 
     /// Registers a cvar, and returns the module's own id for it.
@@ -68,6 +75,11 @@ impl Services {
         data: &[u8],
         append: bool,
     ) -> Result<(), FileError> {
+        if self.is_on_trial {
+            return Err(FileError::Denied(Denial(
+                "no file can be written while a state is restored".to_owned(),
+            )));
+        }
         let mut file = common.open_for(self.kind, path, append)?;
         file.write(common, data)?;
         self.publish(common, &mut file)

@@ -21,10 +21,19 @@ impl Portals {
     pub fn set(&mut self, a: Area, b: Area, open: bool) {
         let holds = self.open.entry((a.min(b), a.max(b))).or_default();
         let was_open = *holds > 0;
-        *holds = if open { *holds + 1 } else { holds.saturating_sub(1) };
+        *holds = if open { holds.saturating_add(1) } else { holds.saturating_sub(1) };
         if was_open != (*holds > 0) {
             self.relabel();
         }
+    }
+
+    pub fn open(&self) -> impl Iterator<Item = (Area, Area, u64)> {
+        self.open.iter().filter(|&(_, &holds)| holds > 0).map(|(&(a, b), &holds)| (a, b, holds))
+    }
+
+    pub fn hold(&mut self, open: impl Iterator<Item = (Area, Area, u64)>) {
+        self.open.extend(open.map(|(a, b, holds)| ((a.min(b), a.max(b)), holds)));
+        self.relabel();
     }
 
     pub fn connected(&self, a: Area, b: Area) -> bool {

@@ -69,7 +69,7 @@ fn print_list(common: &mut Common, lines: Vec<String>, noun: &str) {
 }
 
 /// Whether `name` starts with `pattern`, in which `*` stands for any run of characters.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
     let (pattern, name) = (pattern.to_ascii_lowercase(), name.to_ascii_lowercase());
     let mut pieces = pattern.split('*');
     let rest = name.strip_prefix(pieces.next().unwrap_or_default());

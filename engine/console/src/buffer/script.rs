@@ -7,6 +7,7 @@ use crate::{Args, Rights};
 /// What a script is counted as beyond its text, so that many short ones cannot fill the memory.
 pub(super) const OVERHEAD: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct Script {
     pub text: String,
     /// How much of `text` has run.

@@ -72,8 +72,33 @@ impl Cvars {
             cvar.help = help.chars().take(256).collect();
         }
         let flags = if cvar.owner == Owner::Engine { flags & SHARING } else { flags | CvarFlags::VM_CREATED };
-        self.claim(id, Owner::Module, Value::new(default, rights), flags);
+        let (default, mut waiting) = (Value::new(default, rights), None);
+        if self.taking_over {
+            self.change_default(id, &default)?;
+            waiting = self.slots[id.0].latched.take();
+        }
+        self.claim(id, Owner::Module, default, flags);
+        self.slots[id.0].latched = waiting;
         Ok(id)
+    }
+
+    /// Says whether the module that registers cvars is taking over a running match. If so, latched values go on
+    /// waiting for the next, and a cvar that nobody has set follows the new code's default.
+    pub fn set_taking_over(&mut self, taking_over: bool) {
+        self.taking_over = taking_over;
+    }
+
+    fn change_default(&mut self, id: CvarId, default: &Value) -> Result<(), CvarError> {
+        let cvar = &self[id];
+        if cvar.owner == Owner::Module && cvar.default.writer == default.writer && cvar.default != *default {
+            check_text(&cvar.name, &default.text, cvar.flags)?;
+            self.check_room_for_text(&cvar.name, &default.text, default.writer)?;
+            if cvar.value == cvar.default && !cvar.flags.contains(CvarFlags::LATCH) {
+                self.store(id, default.clone());
+            }
+            self.slots[id.0].default = default.clone();
+        }
+        Ok(())
     }
 
     /// Marks a cvar as saved or as part of an info string. Other `flags` are ignored.

@@ -46,9 +46,11 @@ pub(super) struct Linkage {
 #[derive(Clone, Copy)]
 pub(super) struct Entity(i32);
 
+const INSIDE: &str = "an entity is inside the memory";
+
 /// Where the arrays are. All is zero until the game says.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Arrays {
+pub(crate) struct Arrays {
     entities: i32,
     count: i32,
     entity_stride: i32,
@@ -79,7 +81,12 @@ impl Arrays {
         Ok(Self { entities, count, entity_stride, players, player_stride })
     }
 
-    pub fn entity(&self, memory: &Memory<impl AsRef<[u8]>>, number: u16) -> Option<Entity> {
+    /// The address and the stride of the players.
+    pub fn players(&self) -> [i32; 2] {
+        [self.players, self.player_stride]
+    }
+
+    pub(super) fn entity(&self, memory: &Memory<impl AsRef<[u8]>>, number: u16) -> Option<Entity> {
         Entity::at(memory, element(self.entities, self.entity_stride, number)?).ok()
     }
 
@@ -148,15 +155,11 @@ impl Entity {
     }
 
     pub fn set_field<T: Pod>(self, memory: &mut Memory<&mut [u8]>, offset: usize, value: &T) {
-        memory.0[self.start() + offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
+        memory.write(self.0.wrapping_add(offset as i32), value).expect(INSIDE);
     }
 
     fn field<T: Pod>(self, memory: &Memory<impl AsRef<[u8]>>, offset: usize) -> T {
-        bytemuck::pod_read_unaligned(&memory.0.as_ref()[self.start() + offset..][..size_of::<T>()])
-    }
-
-    fn start(self) -> usize {
-        self.0.cast_unsigned() as usize
+        memory.unnoted().read(self.0.wrapping_add(offset as i32)).expect(INSIDE)
     }
 }
 

@@ -9,7 +9,6 @@ use harena_vm::host::{Checked, Violation};
 use super::Game;
 use super::entities::{Arrays, Entity, View, optional_entity};
 use crate::layout::{RawEntity, RawTrace};
-use crate::memory::Memory;
 use crate::trap::Trap;
 
 impl Trap<'_, Game> {
@@ -29,7 +28,8 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn locate_game_data(&mut self) -> Checked {
-        self.world.arrays = Arrays::new(&self.memory, self.words())?;
+        self.world.arrays = Arrays::new(&self.memory.unnoted(), self.words())?;
+        self.shared.players = self.world.arrays.players();
         Ok(())
     }
 
@@ -80,14 +80,14 @@ impl Trap<'_, Game> {
         let sweep =
             Sweep { start: self.vector(1)?, end: self.vector(4)?, bounds: self.bounds(2)?, mask, capsule };
         let (ignore, world) = (optional_entity(self.word(5)), &*self.host.world());
-        let view = View { memory: Memory(self.memory.0), arrays: self.world.arrays, map: world.map() };
+        let view = View { memory: self.memory.unnoted(), arrays: self.world.arrays, map: world.map() };
         let (trace, entity) = world.trace(&view, &sweep, ignore);
         self.memory.write(self.word(0), &RawTrace::new(&trace, entity))
     }
 
     pub(super) fn point_contents(&mut self) -> Checked<i32> {
         let (point, ignore, world) = (self.vector(0)?, optional_entity(self.word(1)), &*self.host.world());
-        let view = View { memory: Memory(self.memory.0), arrays: self.world.arrays, map: world.map() };
+        let view = View { memory: self.memory.unnoted(), arrays: self.world.arrays, map: world.map() };
         Ok(world.contents_at(&view, point, ignore).bits().cast_signed())
     }
 

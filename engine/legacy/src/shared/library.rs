@@ -8,9 +8,7 @@ use crate::trap::Trap;
 
 impl<W: World> Trap<'_, W> {
     pub fn memset(&mut self) -> Checked {
-        let [address, value, length] = self.words();
-        self.memory.bytes_mut(address, length)?.fill(value as u8);
-        Ok(())
+        self.memory.set(self.words())
     }
 
     pub fn memcpy(&mut self) -> Checked {
@@ -18,12 +16,7 @@ impl<W: World> Trap<'_, W> {
     }
 
     pub fn strncpy(&mut self) -> Checked<i32> {
-        let [to, from, size] = self.words();
-        let room = self.memory.bytes(to, size)?.len();
-        let length = self.memory.until_zero(from, room)?.len();
-        self.memory.copy(to, from, length as i32)?;
-        self.memory.bytes_mut(to, size)?[length..].fill(0);
-        Ok(to)
+        self.memory.copy_string(self.words())
     }
 
     /// A function of one float, worked out in double precision as C does.

@@ -3,7 +3,13 @@
 #![allow(missing_docs, reason = "generated code")]
 
 pub mod game {
-    wasmtime::component::bindgen!({ path: "../../wit", world: "game", imports: { default: trappable } });
+    // Whatever passes between a game and the engine can be recorded.
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "resumable-game",
+        imports: { default: trappable },
+        additional_derives: [serde::Serialize, serde::Deserialize],
+    });
 }
 
 pub mod cgame {

@@ -6,7 +6,6 @@ use harena_common::Common;
 use harena_formats::text::narrow;
 use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_ENTITIES};
 use wasmtime::Result;
-use wasmtime::component::HasSelf;
 
 use super::bindings::cgame::Cgame;
 use super::bindings::{connection, geometry as wit, prediction, state};
@@ -23,7 +22,7 @@ impl CgameModule {
     /// Instantiates a cgame. [`CgameCall::Init`] comes next.
     pub fn load(runtime: &Runtime, source: &Source) -> Result<Self, LoadError> {
         let instance = Instance::new(runtime, source, |store, component, linker| {
-            Cgame::add_to_linker::<_, HasSelf<_>>(linker, |context| context)?;
+            super::linker::cgame(linker)?;
             Cgame::instantiate(store, component, linker)
         });
         instance.map(Self)

@@ -7,9 +7,14 @@ use wasmtime::{Result, format_err};
 
 use super::bindings::{commands, cvars, files, system};
 use crate::sandbox::{Context, Engine};
+use crate::tape::Tape;
 
 impl<H: ?Sized, L> system::Host for Context<H, L> {
     fn print(&mut self, text: String) -> Result<()> {
+        if let Tape::Playing(player) = &mut self.tape {
+            player.print(&narrow(text));
+            return self.check_time();
+        }
         self.syscall("print", |Engine { common, .. }| {
             common.print(&narrow(text));
             Ok(())

@@ -1,33 +1,52 @@
 //! The `game` world.
 
+mod taped;
+
 use harena_collision::{Body, Bounds, Contents, Shape};
 use harena_common::Common;
+use harena_console::CvarId;
 use harena_formats::text::narrow;
-use harena_protocol::{ENTITY_WORLD, EntityState, MAX_CLIENTS, MAX_ENTITIES, PlayerState};
-use wasmtime::Result;
-use wasmtime::component::HasSelf;
+use harena_protocol::{ENTITY_WORLD, EntityState, MAX_CLIENTS, MAX_ENTITIES, PlayerState, UserCommand};
+use wasmtime::error::Context as _;
+use wasmtime::{Result, Store};
 
-use super::bindings::game::Game;
+use self::taped::Window;
+use super::bindings::game::exports::harena::engine::{game_events, game_state};
 use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
-use super::state;
+use super::{linker, state};
 use crate::host::{self, Audience, Checked, GameHost, Violation};
 use crate::sandbox::{Context, Engine};
-use crate::{Fault, GameCall, Lendable, LoadError, Reply, Runtime, Source};
+use crate::tape::{Cue, Digest};
+use crate::{Fault, GameCall, GameCallOf, Lendable, LoadError, Occasion, Reply, Runtime, SavedState, Source};
 
 /// The most updates in one `link`. Each walks the map's tree, and nothing interrupts a syscall.
 const MAX_LINKS: usize = 4 * MAX_ENTITIES;
 
 /// A running game.
-pub struct GameModule(Instance<dyn GameHost, Mirror, Game>);
+pub struct GameModule(Instance<dyn GameHost, Mirror, Exports>);
+
+struct Exports {
+    events: game_events::Guest,
+    state: Option<game_state::Guest>,
+    window: Option<Window>,
+}
 
 impl GameModule {
     /// Instantiates a game. [`GameCall::Init`] comes next.
     pub fn load(runtime: &Runtime, source: &Source) -> Result<Self, LoadError> {
         let instance = Instance::new(runtime, source, |store, component, linker| {
-            Game::add_to_linker::<_, HasSelf<_>>(linker, |context| context)?;
-            Game::instantiate(store, component, linker)
+            linker::game(linker)?;
+            let linked = linker.instantiate_pre(component)?;
+            let instance = linked.instantiate(&mut *store)?;
+            let events = game_events::GuestIndices::new(&linked)?.load(&mut *store, &instance)?;
+            let form = component.component_type();
+            let is_resumable =
+                form.exports(store.engine()).any(|(name, _)| name.starts_with("harena:engine/game-state@"));
+            let state =
+                is_resumable.then(|| game_state::GuestIndices::new(&linked)?.load(&mut *store, &instance));
+            Ok(Exports { events, state: state.transpose()?, window: Window::find(store, instance) })
         });
         instance.map(Self)
     }
@@ -39,10 +58,24 @@ impl GameModule {
         host: &mut Lendable<H>,
         call: GameCall<'_>,
     ) -> Result<Reply, Fault> {
-        let starting = matches!(call, GameCall::Init { .. });
-        self.0.call((common, host), (|host| host, |host| host), starting, |game, store| {
-            dispatch(game, store, call)
+        self.0.call((common, host), (|host| host, |host| host), call.is_start(), |exports, store| {
+            let context = store.data_mut();
+            context.services.is_on_trial = matches!(call, GameCall::Restore { .. });
+            context.tape.put(&(Cue::Call, call));
+            let reply = dispatch(exports, store, call)?;
+            store.data_mut().tape.put(&Cue::Return(Digest::of(&reply)));
+            Ok(reply)
         })
+    }
+
+    /// Whether it can hand over its state, and take one back.
+    pub fn is_resumable(&self) -> bool {
+        self.0.exports().state.is_some()
+    }
+
+    /// The cvars that it has registered.
+    pub fn cvars(&mut self) -> Vec<CvarId> {
+        self.0.context().services.cvars().collect()
     }
 
     /// The state of each linked entity, by rising number, and who is sent it.
@@ -86,26 +119,48 @@ impl Default for Mirror {
     }
 }
 
-fn dispatch(game: &Game, store: &mut wasmtime::Store<GameContext>, call: GameCall<'_>) -> Result<Reply> {
-    let game = game.harena_engine_game_events();
+fn dispatch(
+    exports: &Exports,
+    store: &mut Store<GameContext>,
+    call: GameCallOf<impl AsRef<[String]>, impl AsRef<[UserCommand]>, impl AsRef<[u8]>>,
+) -> Result<Reply> {
+    let (game, keeper) =
+        (&exports.events, || exports.state.as_ref().context("it does not export game-state"));
+    let refused = |reason| Reply::Refused(narrow(reason));
     Ok(match call {
-        GameCall::Init { time, seed, restart } => game.call_init(store, time, seed, restart)?.into(),
-        GameCall::Shutdown { restart } => game.call_shutdown(store, restart)?.into(),
-        GameCall::RunFrame(time) => game.call_run_frame(store, time)?.into(),
-        GameCall::ClientConnect { client, first_time, bot } => game
-            .call_client_connect(store, client, first_time, bot)?
-            .map_or_else(|reason| Reply::Refused(narrow(reason)), Reply::from),
-        GameCall::ClientBegin(client, command) => {
+        GameCallOf::Init { time, seed, restart } => game.call_init(store, time, seed, restart)?.into(),
+        GameCallOf::Shutdown { restart } => game.call_shutdown(store, restart)?.into(),
+        GameCallOf::RunFrame(time) => game.call_run_frame(store, time)?.into(),
+        GameCallOf::ClientConnect { client, first_time, bot } => {
+            game.call_client_connect(store, client, first_time, bot)?.map_or_else(refused, Reply::from)
+        }
+        GameCallOf::ClientBegin(client, command) => {
             game.call_client_begin(store, client, command.into())?.into()
         }
-        GameCall::ClientUserinfoChanged(client) => game.call_client_userinfo_changed(store, client)?.into(),
-        GameCall::ClientDisconnect(client) => game.call_client_disconnect(store, client)?.into(),
-        GameCall::ClientCommand(client, words) => game.call_client_command(store, client, words)?.into(),
-        GameCall::ClientThink(client, commands) => {
-            let commands: Vec<_> = commands.iter().map(|&command| command.into()).collect();
+        GameCallOf::ClientUserinfoChanged(client) => game.call_client_userinfo_changed(store, client)?.into(),
+        GameCallOf::ClientDisconnect(client) => game.call_client_disconnect(store, client)?.into(),
+        GameCallOf::ClientCommand(client, words) => {
+            game.call_client_command(store, client, words.as_ref())?.into()
+        }
+        GameCallOf::ClientThink(client, commands) => {
+            let commands: Vec<_> = commands.as_ref().iter().map(|&command| command.into()).collect();
             game.call_client_think(store, client, &commands)?.into()
         }
-        GameCall::ConsoleCommand(words) => game.call_console_command(store, words)?.into(),
+        GameCallOf::ConsoleCommand(words) => game.call_console_command(store, words.as_ref())?.into(),
+        GameCallOf::Save => keeper()?.call_save(store)?.map_or_else(refused, |saved| {
+            Reply::State(SavedState { schema: saved.schema, data: saved.data })
+        }),
+        GameCallOf::Restore { time, occasion, state } => {
+            let saved = game_state::SavedState { schema: state.schema, data: state.data.as_ref().to_vec() };
+            let occasion = match occasion {
+                Occasion::Reload => game_state::Occasion::Reload,
+                Occasion::Load => game_state::Occasion::Load,
+            };
+            keeper()?.call_restore(store, time, &saved, occasion)?.map_or_else(refused, Reply::from)
+        }
+        GameCallOf::ClientResume(client, command) => {
+            keeper()?.call_client_resume(store, client, command.into())?.into()
+        }
     })
 }
 

@@ -6,6 +6,7 @@ use harena_common::Common;
 use wasmtime::Store;
 use wasmtime::component::{Component, Linker};
 
+use super::version;
 use crate::sandbox::{Casts, Context, Sandbox};
 use crate::{Code, Fault, Lendable, LoadError, Reply, Runtime, Source};
 
@@ -27,23 +28,37 @@ impl<H: ?Sized + 'static, L: Default + 'static, B> Instance<H, L, B> {
         ) -> wasmtime::Result<B>,
     ) -> Result<Self, LoadError> {
         let Code { code: component, gauges } = runtime.compile_component(source)?;
-        let exported = component.component_type();
-        let world = exported
-            .exports(&runtime.engine)
-            .find_map(|(name, _)| Some(name.strip_prefix("harena:engine/")?.split_once("-events@")?.0));
-        if let Some(other) = world.filter(|world| *world != source.kind().to_string()) {
-            return Err(LoadError::refused(
-                source,
-                format!("it is a {other} module, not a {}", source.kind()),
-            ));
-        }
-        let instantiate = |store: &mut _| link(store, &component, &mut Linker::new(&runtime.engine));
+        let theirs = version::check(&runtime.engine, &component, source.kind());
+        let theirs = theirs.map_err(|cause| LoadError::refused(source, cause))?;
+        let instantiate = |store: &mut _| {
+            let mut linker = Linker::new(&runtime.engine);
+            link(store, &component, &mut linker).map_err(|error| match linker.instantiate_pre(&component) {
+                Ok(_) => error,
+                Err(_) => error.context(version::lack(&theirs)),
+            })
+        };
         let (sandbox, exports) = Sandbox::new(runtime, source, &gauges, L::default(), instantiate)?;
         Ok(Self { sandbox, exports: Box::new(exports) })
     }
 
     pub fn local(&self) -> &L {
         &self.sandbox.store().data().local
+    }
+
+    pub fn exports(&self) -> &B {
+        &self.exports
+    }
+
+    pub fn context(&mut self) -> &mut Context<H, L> {
+        self.sandbox.context()
+    }
+
+    pub fn call_alone<R>(
+        &mut self,
+        starting: bool,
+        call: impl FnOnce(&B, &mut Store<Context<H, L>>) -> wasmtime::Result<R>,
+    ) -> Result<R, Fault> {
+        self.sandbox.call_alone(starting, |store| call(&self.exports, store))
     }
 
     pub fn call<T: Any>(

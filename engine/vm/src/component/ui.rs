@@ -4,7 +4,6 @@ mod servers;
 
 use harena_common::Common;
 use wasmtime::Result;
-use wasmtime::component::HasSelf;
 
 use super::bindings::client;
 use super::bindings::ui::Ui;
@@ -21,7 +20,7 @@ impl UiModule {
     /// Instantiates a ui. [`UiCall::Init`] comes next.
     pub fn load(runtime: &Runtime, source: &Source) -> Result<Self, LoadError> {
         let instance = Instance::new(runtime, source, |store, component, linker| {
-            Ui::add_to_linker::<_, HasSelf<_>>(linker, |context| context)?;
+            super::linker::ui(linker)?;
             Ui::instantiate(store, component, linker)
         });
         instance.map(Self)
