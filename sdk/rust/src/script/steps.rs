@@ -1,6 +1,6 @@
 //! Writing a script down, as a flat list of steps with jumps.
 
-use super::{Action, Condition, Host, Wait, after, ended};
+use super::{Action, Condition, Host, Wait, after, ended, until};
 
 /// The steps of one script. Each method adds to its end.
 pub struct Script<H: Host> {
@@ -33,6 +33,11 @@ impl<H: Host> Script<H> {
     /// Waits. If there is nothing to wait for, the script goes on in the same frame.
     pub fn wait(&mut self, wait: Wait<H>) {
         self.race(|race| race.on(wait, |_| {}));
+    }
+
+    /// Waits until `condition` holds.
+    pub fn wait_until(&mut self, condition: impl Fn(&mut H::Game<'_>) -> bool + 'static) {
+        self.wait(until(condition));
     }
 
     /// Waits for some milliseconds.

@@ -90,7 +90,10 @@ fn any_takes_the_first_and_all_remembers_events() {
 
 #[test]
 fn a_condition_is_asked_in_each_frame() {
-    let (book, mut play) = waiting_for(until::<Play>(|play| play.lit));
+    let (book, mut play) = begin(|script| {
+        script.wait_until(|play| play.lit);
+        say(script, "over");
+    });
     assert_eq!(play.frame(&book, u32::MAX), "");
     play.lit = true;
     assert_eq!(play.frame(&book, 50), "over");

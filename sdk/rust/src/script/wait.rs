@@ -35,6 +35,8 @@ pub fn event<H: Host>(name: impl Into<String>) -> Wait<H> {
 }
 
 /// Ends when `condition` holds, which is asked at once and then in each frame.
+///
+/// A closure may need its host named, as in `until::<Vault>(|vault| vault.open)`.
 pub fn until<H: Host>(condition: impl Fn(&mut H::Game<'_>) -> bool + 'static) -> Wait<H> {
     Wait(Kind::Condition(Box::new(condition)))
 }

@@ -1,0 +1,51 @@
+//! Getting about: steps, flights, and the routes that they add up to.
+//!
+//! Only [`Map`] knows the match. The rest sees a [`Terrain`], so it also runs in unit tests.
+
+mod chart;
+mod flight;
+mod map;
+mod survey;
+mod walk;
+#[cfg(test)]
+mod yard;
+
+pub use chart::{Chart, Lead, Leap};
+pub use flight::Flight;
+use harena_sdk::glam::Vec3;
+use harena_sdk::{Bounds, Trace};
+use harena_shared::movement::STANDING;
+pub use map::{Map, force_door, keep_charted, start_chart};
+pub use walk::{Footing, Refusal, Walker, footing, walk};
+
+/// Every monster has a player's box, so all of them fit where the map's author meant somebody to.
+pub const BODY: Bounds = STANDING;
+
+/// A floor whose normal points up less than this is too steep to stand on.
+const STEEP: f32 = 0.7;
+
+/// What a monster's body meets.
+pub trait Terrain {
+    /// Moves a box until something stops it.
+    fn sweep(&mut self, from: Vec3, to: Vec3, bounds: Bounds) -> Trace;
+    /// Whether a monster at `origin` would be in lava, slime or a harmful trigger.
+    fn is_deadly(&mut self, origin: Vec3) -> bool;
+    /// The jump pad or teleporter that a monster at `origin` could use.
+    fn passage(&mut self, origin: Vec3) -> Option<Passage>;
+    /// Units a second squared.
+    fn gravity(&self) -> f32;
+}
+
+/// A trigger that leads elsewhere.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Passage {
+    /// It throws at this velocity.
+    JumpPad(Vec3),
+    /// It leads to this point.
+    Teleporter(Vec3),
+}
+
+/// `vector` as seen from above.
+pub fn level(vector: Vec3) -> Vec3 {
+    vector.with_z(0.0)
+}
