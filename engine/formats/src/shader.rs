@@ -1,7 +1,7 @@
 //! Shader scripts: the `scripts/*.shader` files that say how surfaces look.
 //!
-//! A mistake costs as little as it can. A missing or unknown value is passed over, an unknown keyword
-//! spoils one shader, and unmatched braces spoil only the rest of the file.
+//! A mistake costs as little as it can. A missing or unknown value is passed over with a remark, and an
+//! unknown keyword or an unmatched brace spoils one shader.
 
 mod general;
 mod model;
@@ -17,7 +17,7 @@ pub use model::{
 };
 
 use self::words::{Words, is_brace};
-use crate::tokens::Tokens;
+use crate::tokens::{Token, Tokens};
 use crate::{FormatError, text};
 
 /// The most bytes in one file. Its shaders can take thirty times that in memory.
@@ -28,7 +28,8 @@ pub const MAX_SCRIPT_BYTES: usize = 8 << 20;
 pub struct Script {
     /// In the order written. A name may occur twice.
     pub definitions: Vec<Definition>,
-    /// Why reading stopped before the end, if it did.
+    /// The first thing that is wrong with the file itself: it is too large, has text outside any shader, or
+    /// leaves a block open.
     pub error: Option<FormatError>,
 }
 
@@ -50,33 +51,65 @@ impl Script {
         }
         let text = text::decode_file(bytes);
         let mut tokens = Tokens::new(&text);
-        let mut definitions = Vec::new();
-        while let Some(name) = tokens.next() {
-            let error =
-                |line, cause: &str| FormatError::new(file, format!("line {line}: {}: {cause}", name.text));
-            let body = match take_block(&mut tokens) {
-                Ok(body) => body,
-                Err(cause) => return Self { definitions, error: Some(error(name.line, cause)) },
+        let mut script = Self { definitions: Vec::new(), error: None };
+        let mut name: Option<Token> = None;
+        let complaint =
+            |line, name: &str, cause: &str| FormatError::new(file, format!("line {line}: {name}: {cause}"));
+        let stray = |word: Token| complaint(word.line, word.text, "expected a name and then {");
+        while let Some(token) = tokens.next() {
+            if !is_brace(token, "{") {
+                if let Some(word) = name.replace(token) {
+                    script.error.get_or_insert_with(|| stray(word));
+                }
+                continue;
+            }
+            let mut words = Words::new(tokens.clone());
+            let is_closed = skip_block(&mut tokens);
+            let Some(name) = name.take().filter(|&name| !is_brace(name, "}")) else {
+                script.error.get_or_insert_with(|| stray(token));
+                continue;
             };
-            let mut words = Words::new(body);
-            let shader = general::read(&mut words).map_err(|cause| error(words.line(), &cause));
-            definitions.push(Definition { name: name.text.to_owned(), shader });
+            let shader = if is_closed {
+                general::read(&mut words).map_err(|cause| complaint(words.line(), name.text, &cause))
+            } else {
+                let error = complaint(name.line, name.text, "its { is never closed");
+                script.error.get_or_insert_with(|| error.clone());
+                Err(error)
+            };
+            let remarks =
+                words.remarks.iter().map(|(line, cause)| complaint(*line, name.text, cause)).collect();
+            let shader =
+                shader.map(|shader| Shader { remarks, defined_at: Some((file.into(), name.line)), ..shader });
+            script.definitions.push(Definition { name: name.text.to_owned(), shader });
         }
-        Self { definitions, error: None }
+        script.error = script.error.or(name.map(stray));
+        script
     }
 }
 
-/// Moves past a block, and gives the place just inside its opening brace.
-fn take_block<'a>(tokens: &mut Tokens<'a>) -> Result<Tokens<'a>, &'static str> {
-    if !tokens.next().is_some_and(|token| is_brace(token, "{")) {
-        return Err("expected { after the name");
+/// Moves past the rest of a block, and says whether it was closed. If not, moves only as far as the likely
+/// name of the next shader: a word that starts a line, is no keyword, and has a block after it.
+fn skip_block(tokens: &mut Tokens) -> bool {
+    let (mut depth, mut next_shader, mut last_line) = (1, None, tokens.line());
+    // A stage holds no blocks, so going deeper means that a brace is missing.
+    while (1..=2).contains(&depth) {
+        let before = tokens.clone();
+        let Some(token) = tokens.next() else { break };
+        if is_brace(token, "{") {
+            depth += 1;
+        } else if is_brace(token, "}") {
+            depth -= 1;
+        } else if next_shader.is_none()
+            && token.line > last_line
+            && !general::stands_alone(token.text)
+            && tokens.peek().is_some_and(|next| is_brace(next, "{"))
+        {
+            next_shader = Some(before);
+        }
+        last_line = token.line;
     }
-    let body = tokens.clone();
-    let mut depth = 1;
-    while depth > 0 {
-        let token = tokens.next().ok_or("its { is never closed")?;
-        depth += usize::from(is_brace(token, "{"));
-        depth -= usize::from(is_brace(token, "}"));
+    if let Some(place) = next_shader.filter(|_| depth > 0) {
+        *tokens = place;
     }
-    Ok(body)
+    depth == 0
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
-use harena_formats::shader::{Blend, DepthTest, MAX_DEFORMS, MAX_STAGES, Sides};
+use harena_formats::shader::{Blend, DepthTest, Factor, MAX_DEFORMS, MAX_STAGES, Sides};
 
 use crate::bitmap::Bitmap;
 
@@ -39,15 +39,20 @@ pub struct Frame {
     pub mesh: Mesh,
     /// For each draw, a [`DrawUniforms`] and then a [`LayerUniforms`] for each layer.
     pub uniforms: Vec<u8>,
-    pub grade: Option<Grade>,
+    /// Carried out before any draw.
+    pub skinnings: Vec<Skinning>,
+    pub joints: Vec<Joint>,
+    /// How many draws there are up to the end of the last scene that shows the map. Those after it stay sharp.
+    pub world_end: usize,
 }
 
-/// A last pass over the picture: `pow(color, exponent) * scale`.
-#[derive(Debug, Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Grade {
-    pub exponent: f32,
-    pub scale: f32,
+/// Moves all the vertices of a mesh that has weights.
+pub struct Skinning {
+    pub mesh: MeshId,
+    /// Where its joints start among the frame's.
+    pub first_joint: u32,
+    /// Where the result goes, which is straight after that of the one before.
+    pub points: Range<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -79,9 +84,31 @@ pub enum Source {
     /// Both are the frame's.
     Frame,
     /// The frame's indices pick from a stored mesh's vertices.
-    Picked(MeshId),
-    /// Both are a stored mesh's, blended between two of its poses.
-    Posed(MeshId, [u32; 2]),
+    Picked(Stored),
+    /// Both are a stored mesh's.
+    Whole(Stored),
+}
+
+/// The vertices of a mesh that the back end keeps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stored {
+    pub mesh: MeshId,
+    pub stance: Stance,
+}
+
+impl Stored {
+    /// For a mesh with one pose.
+    pub fn still(mesh: MeshId) -> Self {
+        Self { mesh, stance: Stance::Between([0, 0]) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stance {
+    /// Blended between two of its poses.
+    Between([u32; 2]),
+    /// As left by the [`Skinning`] whose points start here.
+    Skinned(u32),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -93,6 +120,8 @@ pub struct Mesh {
     /// One for each of `paints` in the first pose, then in the second, and so on.
     pub points: Vec<Point>,
     pub paints: Vec<Paint>,
+    /// One for each of `paints` if a skeleton moves them, and then there is only one pose.
+    pub weights: Vec<Weights>,
     pub indices: Vec<u32>,
 }
 
@@ -109,7 +138,23 @@ impl Point {
         let [x, y, z] = (normal * 127.0).to_array().map(|part| (part + 0.5f32.copysign(part)) as i8);
         Self { position, normal: [x, y, z, 0] }
     }
+
+    pub fn normal(&self) -> Vec3 {
+        Vec3::from_slice(&self.normal.map(f32::from)).normalize_or_zero()
+    }
 }
+
+/// The joints that a vertex follows.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Weights {
+    pub joints: [u8; 4],
+    /// They add up to 255.
+    pub shares: [u8; 4],
+}
+
+/// The rows of a matrix that takes a vertex from where the mesh has it to where a joint carries it.
+pub type Joint = [Vec4; 3];
 
 /// The part of a vertex that is the same in every pose.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -158,6 +203,41 @@ pub struct Pipeline {
     pub depth_write: bool,
     pub sides: Sides,
     pub polygon_offset: bool,
+    pub role: Role,
+}
+
+/// The pipelines that belong to no material. Their colour is the draw's overlay.
+impl Pipeline {
+    /// Sets the depth, and nothing else.
+    pub const DEPTH: Self = Self {
+        code: Code { program: Program::Fill, rippled: false },
+        blend: Blend { source: Factor::Zero, destination: Factor::One },
+        depth_test: DepthTest::Always,
+        depth_write: true,
+        sides: Sides::Both,
+        polygon_offset: false,
+        role: Role::Plain,
+    };
+    /// Sets the depth and the colour.
+    pub const OPENING: Self =
+        Self { code: Code { program: Program::Fill, rippled: true }, blend: Blend::REPLACE, ..Self::DEPTH };
+    pub const OUTLINE: Self = Self { depth_write: false, role: Role::Lines, ..Self::OPENING };
+    pub const VOLUME: Self =
+        Self { depth_test: DepthTest::NotFurther, depth_write: false, role: Role::Volume, ..Self::DEPTH };
+    pub const SHADE: Self =
+        Self { blend: Blend::FILTER, depth_write: false, role: Role::Shade, ..Self::DEPTH };
+}
+
+/// What sets a pipeline apart from those that shaders use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Plain,
+    /// Indices come in pairs.
+    Lines,
+    /// Counts in the stencil the hidden faces of a closed surface, up for one side and down for the other.
+    Volume,
+    /// Draws only where that count is not zero, and makes it zero.
+    Shade,
 }
 
 /// What the slowest drivers compile anew: a pipeline, with one set of samplers.

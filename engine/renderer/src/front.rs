@@ -4,31 +4,43 @@ mod allowance;
 mod builder;
 mod camera;
 mod collect;
+mod counts;
+mod figure;
+mod flares;
+mod geometry;
+mod painter;
+mod portals;
 mod scene;
 mod screen;
+mod shadows;
 mod shapes;
 
 use glam::UVec2;
 use harena_scene::{Quad, Scene, Shape};
 
 use self::builder::Builder;
+pub use self::counts::Counts;
+use self::scene::Memory;
 pub use self::screen::FILLS;
 use crate::UnknownId;
 use crate::assets::{Assets, MaterialId};
-use crate::frame::{Frame, Grade};
-use crate::world::Sight;
+use crate::frame::Frame;
 
 const MAX_SCENES: usize = 256;
 const MAX_ENTITIES: usize = 8192;
 const MAX_POLYGON_VERTICES: usize = 1 << 16;
 const MAX_QUADS: usize = 1 << 16;
 const MAX_LIGHTS_IN_SCENE: usize = 32;
+/// As many lines as `deformVertexes` can name, and the letters in each.
+const MAX_TEXTS: usize = 8;
+const MAX_LETTERS: usize = 31;
 
 #[derive(Default)]
 pub struct Frontend {
     commands: Vec<Command>,
-    used: Counts,
-    sight: Sight,
+    used: Used,
+    memory: Memory,
+    counts: Counts,
 }
 
 /// Ids in a command have been checked.
@@ -41,7 +53,7 @@ enum Command {
 
 /// How much of each limit this frame has used.
 #[derive(Default)]
-struct Counts {
+struct Used {
     scenes: usize,
     entities: usize,
     polygon_vertices: usize,
@@ -51,7 +63,12 @@ struct Counts {
 impl Frontend {
     /// To be called when the map changes.
     pub fn forget_world(&mut self) {
-        self.sight = Sight::default();
+        self.memory = Memory::default();
+    }
+
+    /// What went into the last frame.
+    pub fn counts(&self) -> Counts {
+        self.counts
     }
 
     pub fn add_scene(&mut self, scene: &Scene, assets: &Assets) -> Result<(), UnknownId> {
@@ -64,12 +81,19 @@ impl Frontend {
             let corners = polygon.vertices.len();
             corners >= 3 && grant(&mut self.used.polygon_vertices, corners, MAX_POLYGON_VERTICES) == corners
         });
-        let lights = scene.lights.iter().filter(|light| light.radius > 0.0).take(MAX_LIGHTS_IN_SCENE);
+        let lights = scene.lights.iter().filter(|light| light.radius > 0.0);
+        let most_lights = if assets.materials.settings.dynamic_lights { MAX_LIGHTS_IN_SCENE } else { 0 };
         self.commands.push(Command::Scene(Scene {
             view: scene.view,
             entities: scene.entities[..entities].to_vec(),
             polygons: polygons.cloned().collect(),
-            lights: lights.copied().collect(),
+            lights: lights.take(most_lights).copied().collect(),
+            texts: scene
+                .texts
+                .iter()
+                .take(MAX_TEXTS)
+                .map(|line| line.chars().take(MAX_LETTERS).collect())
+                .collect(),
         }));
         Ok(())
     }
@@ -90,28 +114,24 @@ impl Frontend {
 
     pub fn begin_overlay(&mut self) {
         self.commands.push(Command::Overlay);
-        self.used = Counts::default();
+        self.used = Used::default();
     }
 
     /// Builds all that has been added, and starts afresh. `time_ms` animates the quads.
     pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Frame {
-        let settings = assets.materials.settings;
-        let mut builder = Builder::new(size, settings.white());
+        let mut builder = Builder::new(size);
         for command in self.commands.drain(..) {
             match command {
-                Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.sight),
+                Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.memory),
                 Command::Quads(quads) => screen::draw_quads(&mut builder, &quads, &assets.materials, time_ms),
                 Command::Overlay => builder.renew_limits(),
             }
         }
-        self.used = Counts::default();
-        if settings.gamma == 1.0 {
-            // Doubling is a blend, which is much cheaper than a pass that reads the picture.
-            (0..settings.overbright_bits).for_each(|_| screen::double_brightness(&mut builder));
-        } else {
-            builder.frame.grade =
-                Some(Grade { exponent: settings.gamma.recip(), scale: settings.white().recip() });
-        }
+        self.used = Used::default();
+        self.memory.glare.end_frame();
+        let draws = &builder.frame.draws;
+        let triangles = draws.iter().map(|draw| draw.geometry.indices.len() / 3).sum();
+        self.counts = Counts { triangles, draws: draws.len(), ..builder.counts };
         builder.frame
     }
 }

@@ -9,6 +9,7 @@
 mod assets;
 mod back;
 mod bitmap;
+mod display;
 mod error;
 mod frame;
 mod front;
@@ -22,7 +23,9 @@ mod tests;
 mod world;
 
 pub use back::{Target, Window};
+pub use display::*;
 pub use error::{AssetError, RenderError, UnknownId};
+pub use front::Counts;
 pub use picture::{Picture, PictureFormat};
 pub use renderer::{Output, Quota, Renderer};
-pub use settings::Settings;
+pub use settings::{Diagnostics, Rail, Settings, Shadows};

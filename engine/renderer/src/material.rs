@@ -4,11 +4,17 @@ pub mod animate;
 pub mod implicit;
 mod merge;
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use harena_formats::shader::{Blend, Deform, DepthTest, Factor, Fog, Map, Shader, Sides, Stage, sort};
+use harena_formats::shader::{
+    AlphaSource, Blend, ColorSource, Deform, DepthTest, Factor, Fog, Map, Shader, Sides, Stage, sort,
+};
 use harena_scene::ShaderUse;
 
-use crate::frame::{Binding, Bindings, Code, MeshId, Pipeline, Program};
+use crate::Settings;
+use crate::assets::WHITE;
+use crate::frame::{Binding, Bindings, Code, Mesh, MeshId, Pipeline, Program, Role};
 
 /// What a shader is put on, which decides what `$lightmap` and a bare image mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,6 +32,7 @@ pub enum Usage {
 pub struct Material {
     pub sort: f32,
     pub sides: Sides,
+    pub polygon_offset: bool,
     pub deforms: Vec<Deform>,
     pub clamp_time: Option<f32>,
     pub passes: Vec<Pass>,
@@ -33,6 +40,8 @@ pub struct Material {
     pub fog_pass: Option<Pipeline>,
     /// Drawn over the passes once for each dynamic light in reach.
     pub light_pass: Option<Pipeline>,
+    /// Whether shots leave marks on it.
+    pub takes_marks: bool,
     /// What fills a volume that names this shader.
     pub fog: Option<Fog>,
     pub sun: Option<Vec3>,
@@ -42,6 +51,7 @@ pub struct Material {
 /// Drawn in place of the surfaces of a sky shader. The material's own passes go on the clouds.
 pub struct Sky {
     pub mesh: MeshId,
+    pub shape: Arc<Mesh>,
     /// The six faces of the box, or none.
     pub faces: Vec<Material>,
 }
@@ -63,19 +73,19 @@ pub struct Layer {
     pub floating: bool,
 }
 
-/// The deforms that rebuild quads. They need all four corners at once, so the front end does them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Billboard {
-    Square,
-    Axial,
-}
-
 impl Material {
-    /// `images` has an entry for each stage that is to be drawn. `white` is the grey that ends up white on the display.
-    pub fn new(shader: &Shader, usage: Usage, images: Vec<Vec<Binding>>, white: f32) -> Self {
+    /// `images` has an entry for each stage that is to be drawn.
+    pub fn new(shader: &Shader, usage: Usage, images: Vec<Vec<Binding>>, settings: &Settings) -> Self {
         let floating = shader.stages.first().is_some_and(|first| first.blend != Blend::REPLACE);
-        let layers = shader.stages.iter().zip(images).map(|(stage, images)| Layer {
-            stage: stage.clone(),
+        let stages =
+            shader.stages.iter().zip(images).filter(|(stage, _)| settings.detail_textures || !stage.detail);
+        let lit_by_vertices =
+            |stage: &Stage| settings.vertex_light && usage == Usage::VertexLit && stage.map == Map::Lightmap;
+        let layers = stages.map(|(stage, images)| Layer {
+            stage: Stage {
+                color: if lit_by_vertices(stage) { ColorSource::ExactVertex } else { stage.color },
+                ..stage.clone()
+            },
             images,
             in_atlas: stage.map == Map::Lightmap && usage == Usage::Lightmapped,
             floating,
@@ -90,6 +100,7 @@ impl Material {
             depth_write: false,
             sides: shader.sides,
             polygon_offset: shader.polygon_offset,
+            role: Role::Plain,
         };
         let light_pass = Pipeline {
             code: Code { program: Program::Light, rippled },
@@ -101,9 +112,10 @@ impl Material {
         Self {
             sort: shader.sort(),
             sides: shader.sides,
+            polygon_offset: shader.polygon_offset,
             deforms: shader.deforms.clone(),
             clamp_time: shader.clamp_time,
-            passes: merge::passes(layers, fog_pass, white),
+            passes: merge::passes(layers, fog_pass, settings.white()),
             fog_pass: match (solid, shader.bounds_fog) {
                 (true, _) => Some(fog_pass),
                 (false, true) => Some(Pipeline { depth_test: DepthTest::NotFurther, ..fog_pass }),
@@ -111,24 +123,54 @@ impl Material {
             },
             light_pass: (solid && of_map && !shader.ignores_lights && shader.sky.is_none())
                 .then_some(light_pass),
+            takes_marks: !shader.ignores_marks && !shader.bounds_fog,
             fog: shader.fog,
             sun: shader.sun,
             sky: None,
         }
     }
 
-    pub fn billboard(&self) -> Option<Billboard> {
-        self.deforms.iter().find_map(|deform| match deform {
-            Deform::Sprite => Some(Billboard::Square),
-            Deform::AxialSprite => Some(Billboard::Axial),
+    /// The deform that rebuilds quads, if it has one. That needs all four corners at once, so the front end
+    /// does it.
+    pub fn rebuilding(&self) -> Option<Deform> {
+        self.deforms
+            .iter()
+            .copied()
+            .find(|deform| matches!(deform, Deform::Sprite | Deform::AxialSprite | Deform::Text(_)))
+    }
+
+    /// Whether another view may show through it.
+    pub fn is_portal(&self) -> bool {
+        self.sort <= sort::PORTAL
+    }
+
+    /// The distance from which `alphaGen portal` hides that view.
+    pub fn portal_range(&self) -> Option<f32> {
+        self.passes.iter().flat_map(|pass| &pass.layers).find_map(|layer| match layer.stage.alpha {
+            AlphaSource::Portal(range) => Some(range),
             _ => None,
         })
     }
 
+    /// Whether it hides all that is behind its triangles.
+    pub fn is_solid(&self) -> bool {
+        self.sky.is_none() && self.rebuilding().is_none() && self.passes.iter().any(Pass::is_whole)
+    }
+
+    /// A way to draw only its lightmap, if it has one.
+    pub fn lightmap_alone(&self) -> Option<(Pipeline, Bindings)> {
+        let lightmap =
+            self.passes.iter().flat_map(|pass| &pass.layers).find(|layer| layer.in_atlas)?.images[0];
+        let first = self.passes[0].pipeline;
+        let mut bindings = Bindings::default();
+        bindings[..2].copy_from_slice(&[Some(Binding { texture: WHITE, ..lightmap }), Some(lightmap)]);
+        let code = Code { program: Program::Lightmapped, ..first.code };
+        Some((Pipeline { code, blend: Blend::REPLACE, depth_write: true, ..first }, bindings))
+    }
+
     /// Whether it paints pixels whose depth it leaves alone, which anything drawn later would cover.
     pub fn spills(&self) -> bool {
-        let is_whole = |pass: &&Pass| pass.pipeline.depth_write && pass.layers[0].stage.alpha_test.is_none();
-        (self.passes.iter().take_while(|pass| !is_whole(pass)))
+        (self.passes.iter().take_while(|pass| !pass.is_whole()))
             .any(|pass| !pass.pipeline.depth_write && pass.pipeline.depth_test != DepthTest::Equal)
     }
 
@@ -165,6 +207,11 @@ pub fn additive(light_pass: Pipeline) -> Pipeline {
 }
 
 impl Pass {
+    /// Whether it writes the depth of every pixel.
+    fn is_whole(&self) -> bool {
+        self.pipeline.depth_write && self.layers[0].stage.alpha_test.is_none()
+    }
+
     /// The images to show at a time in seconds.
     pub fn bindings(&self, time: f64) -> Bindings {
         std::array::from_fn(|slot| {

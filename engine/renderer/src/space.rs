@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,6 +42,19 @@ impl Extent {
 
     pub fn overlaps(self, other: Self) -> bool {
         (self.center - other.center).abs().cmplt(self.half + other.half).all()
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        let signs = |corner: usize| Vec3::from([0, 1, 2].map(|axis| (corner >> axis & 1) as f32 * 2.0 - 1.0));
+        std::array::from_fn(|corner| self.center + self.half * signs(corner))
+    }
+
+    /// Whether the line from `start` to `end` passes through it, or very near.
+    pub fn meets_line(self, start: Vec3, end: Vec3) -> bool {
+        let (along, offset, half) =
+            ((end - start) / 2.0, start.midpoint(end) - self.center, self.half + 0.125);
+        let across = half.yzx() * along.zxy().abs() + half.zxy() * along.yzx().abs();
+        offset.abs().cmple(half + along.abs()).all() && offset.cross(along).abs().cmple(across).all()
     }
 
     pub fn distance_squared(self, point: Vec3) -> f32 {

@@ -1,11 +1,16 @@
 //! Small pictures of made-up content, drawn off screen, and the installed content.
 
+mod display;
+mod effects;
 mod files;
+mod inspection;
 mod installed;
 mod limits;
 mod maps;
+mod portals;
 mod registration;
 mod scenes;
+mod set;
 mod stages;
 
 use std::sync::Arc;
@@ -28,8 +33,7 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
 /// No overbright, so that colours come out as they went in.
-const PLAIN: Settings =
-    Settings { gamma: 1.0, overbright_bits: 0, map_overbright_bits: 0, picmip: 0, vsync: false };
+const PLAIN: Settings = Settings { overbright_bits: 0, map_overbright_bits: 0, ..Settings::DEFAULT };
 
 /// A renderer over a game folder of its own.
 struct Studio {
@@ -75,6 +79,10 @@ impl Studio {
 
     fn reset(&mut self, settings: Settings) {
         self.renderer.reset(Arc::clone(&self.vfs), settings);
+    }
+
+    fn furnish(&mut self, set: set::Set) {
+        self.renderer.load_world("maps/test.bsp", &set.build()).unwrap();
     }
 
     fn shader(&mut self, name: &str) -> ShaderId {
@@ -125,12 +133,27 @@ fn quad(shader: Option<ShaderId>) -> Quad {
 /// Seen from the origin along +x. At a distance of 64, a pixel is four units wide.
 fn scene(entities: &[Entity]) -> Scene {
     let eye = Orientation { origin: Vec3::ZERO, axes: Vec3::AXES };
-    let view = View { viewport: SCREEN, fov: Vec2::splat(90.0), eye, time: 0, hidden_areas: Some([0; 32]) };
-    Scene { view, entities: entities.to_vec(), polygons: Vec::new(), lights: Vec::new() }
+    let view = View {
+        viewport: SCREEN,
+        fov: Vec2::splat(90.0),
+        eye,
+        time: 0,
+        hidden_areas: Some([0; 32]),
+        hyperspace: false,
+    };
+    Scene { view, entities: entities.to_vec(), polygons: Vec::new(), lights: Vec::new(), texts: Vec::new() }
 }
 
 fn entity(shape: Shape, origin: Vec3, shader: Option<ShaderId>) -> Entity {
-    Entity { shape, origin, shader, color: [255; 4], shader_start: 0, flags: EntityFlags::empty() }
+    Entity {
+        shape,
+        origin,
+        shader,
+        color: [255; 4],
+        shader_start: 0,
+        texture_scroll: Vec2::ZERO,
+        flags: EntityFlags::empty(),
+    }
 }
 
 fn model(id: harena_scene::ModelId) -> harena_scene::Model {
@@ -141,5 +164,6 @@ fn model(id: harena_scene::ModelId) -> harena_scene::Model {
         skin: None,
         variant: 0,
         lighting_origin: Vec3::ZERO,
+        shadow_plane: None,
     }
 }

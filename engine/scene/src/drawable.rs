@@ -42,13 +42,16 @@ impl Drawable for Entity {
                 are_finite(&model.axes)
                     && model.lighting_origin.is_finite()
                     && model.pose.fraction.is_finite()
+                    && model.shadow_plane.is_none_or(f32::is_finite)
             }
             Shape::Sprite { radius, rotation } => radius.is_finite() && rotation.is_finite(),
             Shape::RailCore(end) | Shape::Lightning(end) | Shape::RailRings(end) | Shape::Beam(end) => {
                 end.is_finite()
             }
+            Shape::Mirror => true,
+            Shape::Portal { camera } => camera.is_drawable(),
         };
-        has_shape && self.origin.is_finite()
+        has_shape && self.origin.is_finite() && self.texture_scroll.is_finite()
     }
 }
 

@@ -89,6 +89,8 @@ pub struct Scene {
     pub polygons: Vec<Polygon>,
     /// Lights that last for this scene.
     pub lights: Vec<Light>,
+    /// What `deformVertexes text0` to `text7` spell. Only the first 31 characters of each count.
+    pub texts: Vec<String>,
 }
 
 /// The camera of a scene.
@@ -105,6 +107,8 @@ pub struct View {
     /// With the map, a set bit for each area that closed doors hide. `None` draws no map, as for a
     /// model in a menu.
     pub hidden_areas: Option<[u8; 32]>,
+    /// Whether the eye is inside a teleporter, where the void flashes grey.
+    pub hyperspace: bool,
 }
 
 /// Something to draw in a scene.
@@ -120,6 +124,8 @@ pub struct Entity {
     pub color: [u8; 4],
     /// The time in milliseconds at which its shader's animation starts.
     pub shader_start: i32,
+    /// Repeats a second, for `tcMod entityTranslate`.
+    pub texture_scroll: Vec2,
     /// How it is drawn.
     pub flags: EntityFlags,
 }
@@ -127,7 +133,7 @@ pub struct Entity {
 /// The kinds of [`Entity`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Shape {
-    /// An MD3 or one of the map's inline models.
+    /// A model from a file, or one of the map's inline models.
     Model(Model),
     /// A square that faces the camera.
     Sprite {
@@ -142,8 +148,15 @@ pub enum Shape {
     Lightning(Vec3),
     /// The rings of a rail trail: a row of small squares to this point.
     RailRings(Vec3),
-    /// A thin tube to this point.
+    /// A thin tube to this point. With no shader it glows red.
     Beam(Vec3),
+    /// Nothing itself. It makes a mirror of each `portal` surface whose plane is within 64 units.
+    Mirror,
+    /// Like [`Shape::Mirror`], but the surface shows another place.
+    Portal {
+        /// Where the view comes out, and the way that it faces when the surface is seen head on.
+        camera: Orientation,
+    },
 }
 
 /// A model in a scene.
@@ -161,6 +174,8 @@ pub struct Model {
     pub variant: u32,
     /// Where the light grid is sampled, so that the parts of a player are lit alike.
     pub lighting_origin: Vec3,
+    /// The height of the ground under it, if it casts a planar shadow.
+    pub shadow_plane: Option<f32>,
 }
 
 bitflags::bitflags! {
@@ -177,6 +192,10 @@ bitflags::bitflags! {
         const DEPTH_HACK = 8;
         /// A model's frames count round and round, rather than stopping at the last.
         const WRAP_FRAMES = 16;
+        /// Casts no stencil shadow.
+        const NO_SHADOW = 32;
+        /// In front of the world and clear of fog, yet at its true distance in stereo.
+        const CROSSHAIR = 64;
     }
 }
 

@@ -24,9 +24,20 @@ pub fn read(words: &mut Words) -> Result<Shader, String> {
     Ok(shader)
 }
 
+/// Whether a word is a keyword that takes no value, so that a stage may follow it.
+pub fn stands_alone(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    ["portal", "polygonoffset", "nomipmaps", "nopicmip", "entitymergable"].contains(&word.as_str())
+        || is_for_tools(&word)
+}
+
+fn is_for_tools(keyword: &str) -> bool {
+    keyword.starts_with("qer") || keyword.starts_with("q3map")
+}
+
 fn read_keyword(keyword: &str, words: &mut Words, shader: &mut Shader) -> Result<(), String> {
     match keyword {
-        "deformvertexes" => shader.deforms.extend(read_deform(words)),
+        "deformvertexes" => shader.deforms.extend(words.arguments(keyword, read_deform)),
         "cull" => match words.choice().as_str() {
             "none" | "twosided" | "disable" => shader.sides = Sides::Both,
             "back" | "backside" | "backsided" => shader.sides = Sides::Back,
@@ -38,7 +49,7 @@ fn read_keyword(keyword: &str, words: &mut Words, shader: &mut Shader) -> Result
         "nomipmaps" => (shader.no_mipmaps, shader.no_picmip) = (true, true),
         "nopicmip" => shader.no_picmip = true,
         "clamptime" => shader.clamp_time = words.number().filter(|&time| time != 0.0),
-        "skyparms" => shader.sky = read_sky(words),
+        "skyparms" => shader.sky = words.arguments(keyword, read_sky),
         "fogparms" => {
             let color = words.vector().ok_or("fogParms needs ( red green blue )")?;
             shader.fog = Some(Fog { color, opaque_depth: words.number().unwrap_or(0.0) });
@@ -46,6 +57,7 @@ fn read_keyword(keyword: &str, words: &mut Words, shader: &mut Shader) -> Result
         }
         "surfaceparm" => match words.choice().as_str() {
             "fog" => shader.bounds_fog = true,
+            "nomarks" | "noimpact" => shader.ignores_marks = true,
             "nodlight" | "sky" => shader.ignores_lights = true,
             _ => {}
         },
@@ -58,7 +70,7 @@ fn read_keyword(keyword: &str, words: &mut Words, shader: &mut Shader) -> Result
         // For the editor and the map compiler.
         "light" => drop(words.value()),
         "tesssize" => words.skip_values(),
-        _ if keyword.starts_with("qer") || keyword.starts_with("q3map") => words.skip_values(),
+        _ if is_for_tools(keyword) => words.skip_values(),
         _ => return Err(format!("unknown keyword \"{keyword}\"")),
     }
     Ok(())

@@ -2,6 +2,8 @@
 
 use glam::{Affine2, Vec2, Vec3};
 
+use crate::FormatError;
+
 /// The most stages in one shader.
 pub const MAX_STAGES: usize = 8;
 /// The most `deformVertexes` lines that count in one shader.
@@ -38,8 +40,14 @@ pub struct Shader {
     pub bounds_fog: bool,
     /// From `surfaceparm nodlight` or `sky`: dynamic lights pass it by.
     pub ignores_lights: bool,
+    /// From `surfaceparm nomarks` or `noimpact`: shots leave nothing on it.
+    pub ignores_marks: bool,
     /// The direction towards the sun, from `q3map_sun`.
     pub sun: Option<Vec3>,
+    /// The first few mistakes that were passed over.
+    pub remarks: Vec<FormatError>,
+    /// The file and line of its name.
+    pub defined_at: Option<(String, usize)>,
 }
 
 /// The named places in the drawing order. Lower numbers are drawn first.

@@ -34,19 +34,21 @@ pub fn read(words: &mut Words) -> Result<Option<Stage>, String> {
                 draft.map =
                     Some(read_map(&keyword, words).ok_or_else(|| format!("{keyword} names no file"))?);
             }
-            "blendfunc" => draft.blend = read_blend(words).or(draft.blend),
-            "alphafunc" => draft.alpha_test = read_alpha_test(words),
+            "blendfunc" => draft.blend = words.arguments(&keyword, read_blend).or(draft.blend),
+            "alphafunc" => draft.alpha_test = words.arguments(&keyword, read_alpha_test),
             "depthfunc" => draft.depth_equal = words.choice() == "equal",
             "depthwrite" => draft.depth_write = true,
             "detail" => draft.detail = true,
-            "rgbgen" => draft.color = read_color(words).or(draft.color),
-            "alphagen" => draft.alpha = read_alpha(words).or(draft.alpha),
-            "tcgen" | "texgen" => draft.coordinates = read_coordinates(words).or(draft.coordinates),
+            "rgbgen" => draft.color = words.arguments(&keyword, read_color).or(draft.color),
+            "alphagen" => draft.alpha = words.arguments(&keyword, read_alpha).or(draft.alpha),
+            "tcgen" | "texgen" => {
+                draft.coordinates = words.arguments(&keyword, read_coordinates).or(draft.coordinates)
+            }
             "tcmod" if draft.texture_mods.len() == MAX_TEXTURE_MODS => {
                 return Err(format!("more than {MAX_TEXTURE_MODS} tcMod lines in a stage"));
             }
             "tcmod" => {
-                draft.texture_mods.extend(read_texture_mod(words));
+                draft.texture_mods.extend(words.arguments(&keyword, read_texture_mod));
                 words.skip_values();
             }
             _ => return Err(format!("unknown keyword \"{keyword}\" in a stage")),
@@ -110,24 +112,28 @@ fn read_blend(words: &mut Words) -> Option<Blend> {
         "gl_dst_color" => Factor::ScreenColor,
         "gl_one_minus_dst_color" => Factor::OneMinusScreenColor,
         "gl_src_alpha_saturate" => Factor::Zero,
-        other => shared_factor(other),
+        other => shared_factor(other, words),
     };
     let destination = match words.choice().as_str() {
         "" => return None,
         "gl_src_color" => Factor::StageColor,
         "gl_one_minus_src_color" => Factor::OneMinusStageColor,
-        other => shared_factor(other),
+        other => shared_factor(other, words),
     };
     Some(Blend { source, destination })
 }
 
 /// A factor that either side may use. One that is unknown, or on the wrong side, counts as one.
-fn shared_factor(name: &str) -> Factor {
+fn shared_factor(name: &str, words: &mut Words) -> Factor {
     match name {
         "gl_zero" | "gl_one_minus_dst_alpha" => Factor::Zero,
         "gl_src_alpha" => Factor::StageAlpha,
         "gl_one_minus_src_alpha" => Factor::OneMinusStageAlpha,
-        _ => Factor::One,
+        "gl_one" | "gl_dst_alpha" => Factor::One,
+        _ => {
+            words.remark(format!("unknown blend factor \"{name}\""));
+            Factor::One
+        }
     }
 }
 

@@ -89,7 +89,13 @@ fn every_kind_of_keyword_is_read_whatever_its_case_and_line_ending() {
         fog: Some(Fog { color: Vec3::new(1.0, 0.5, 0.0), opaque_depth: 256.0 }),
         bounds_fog: false,
         ignores_lights: true,
+        ignores_marks: false,
         sun: shader.sun,
+        remarks: vec![FormatError::new(
+            "a.shader",
+            "line 31: textures/a/Everything: a value after tcmod is missing or unknown",
+        )],
+        defined_at: Some(("a.shader".into(), 2)),
     };
     assert_eq!(shader, expected);
 }
@@ -133,15 +139,36 @@ fn a_lone_carriage_return_ends_a_line() {
 }
 
 #[test]
-fn an_unknown_keyword_spoils_one_shader_and_an_open_brace_the_rest_of_the_file() {
-    let script = Script::parse("a.shader", b"a {\n{\nglitter\n}\n}\nb { { map b } }\nc { {\n}\nd { }");
-    let [a, b] = &script.definitions[..] else { panic!("{script:?}") };
-    assert_eq!(
-        a.shader.as_ref().unwrap_err().to_string(),
-        "a.shader: line 3: a: unknown keyword \"glitter\" in a stage"
-    );
-    assert!(b.shader.is_ok());
-    assert_eq!(script.error.unwrap().to_string(), "a.shader: line 7: c: its { is never closed");
+fn each_kind_of_mistake_names_its_line_and_spoils_no_other_shader() {
+    let never_closed = "line 2: a: its { is never closed";
+    for (broken, complaint) in [
+        ("a {\n{\nglitter\n}\n}", "line 4: a: unknown keyword \"glitter\" in a stage"),
+        ("a {\nnopicmip\n{ map a }", never_closed),
+        ("a {\n{ map a", never_closed),
+        ("a {\n{ map a\n{ map b }\n}", never_closed),
+        ("a { { map a } } }", "line 2: }: expected a name and then {"),
+        ("a\n{ { map a } }\n{ map b }", "line 4: {: expected a name and then {"),
+        ("a {\n{ map a\nrgbGen rainbow 1 2\n} }", "line 4: a: a value after rgbgen is missing or unknown"),
+        ("a { { map a blendFunc GL_ONE GL_TWO } }", "line 2: a: unknown blend factor \"gl_two\""),
+    ] {
+        let text = format!(
+            "before {{ {{ map x }} }}\n{broken}\nbare {{ surfaceparm fog }}\nafter\n{{ {{ map y }} }}"
+        );
+        let Script { definitions, error } = Script::parse("a.shader", text.as_bytes());
+        let of_shaders = definitions
+            .iter()
+            .flat_map(|it| it.shader.clone().map_or_else(|error| vec![error], |it| it.remarks));
+        assert_eq!(of_shaders.chain(error).next().unwrap().to_string(), format!("a.shader: {complaint}"));
+        for name in ["before", "bare", "after"] {
+            assert!(definitions.iter().any(|it| it.name == name && it.shader.is_ok()), "{name} in {text}");
+        }
+    }
+}
+
+#[test]
+fn a_file_of_open_blocks_is_read_in_one_go() {
+    let script = Script::parse("a.shader", &b"a {\n".repeat(100_000));
+    assert_eq!(script.definitions.len(), 100_000);
 }
 
 #[test]

@@ -5,20 +5,42 @@ use glam::Vec3;
 use super::{Wave, WaveShape};
 use crate::tokens::{Token, Tokens};
 
-pub struct Words<'a>(Tokens<'a>);
+const MAX_REMARKS: usize = 4;
+
+pub struct Words<'a> {
+    tokens: Tokens<'a>,
+    /// The line and the cause of each mistake that has been passed over.
+    pub remarks: Vec<(usize, String)>,
+}
 
 impl<'a> Words<'a> {
     pub fn new(tokens: Tokens<'a>) -> Self {
-        Self(tokens)
+        Self { tokens, remarks: Vec::new() }
     }
 
     pub fn line(&self) -> usize {
-        self.0.line()
+        self.tokens.line()
+    }
+
+    pub fn remark(&mut self, cause: String) {
+        if self.remarks.len() < MAX_REMARKS {
+            self.remarks.push((self.line(), cause));
+        }
+    }
+
+    /// Reads what follows `keyword`. If that makes no sense, the rest of the line is passed over.
+    pub fn arguments<T>(&mut self, keyword: &str, read: fn(&mut Self) -> Option<T>) -> Option<T> {
+        let value = read(self);
+        if value.is_none() {
+            self.remark(format!("a value after {keyword} is missing or unknown"));
+            self.skip_values();
+        }
+        value
     }
 
     /// The next keyword or `{`, in lower case; `None` at the end of the block.
     pub fn keyword(&mut self) -> Option<String> {
-        let token = self.0.next().filter(|&token| !is_brace(token, "}"))?;
+        let token = self.tokens.next().filter(|&token| !is_brace(token, "}"))?;
         // A brace in quotes has no partner, so a stage opened by it would run on into the next shader.
         Some(if token.quoted && token.text == "{" {
             "'{'".to_owned()
@@ -29,9 +51,9 @@ impl<'a> Words<'a> {
 
     /// The next word on this line. A brace is never a value, so a block may close on a keyword's line.
     pub fn value(&mut self) -> Option<&'a str> {
-        let mut ahead = self.0.clone();
+        let mut ahead = self.tokens.clone();
         let token = ahead.next_on_line().filter(|&token| !is_brace(token, "{") && !is_brace(token, "}"))?;
-        self.0 = ahead;
+        self.tokens = ahead;
         Some(token.text)
     }
 
@@ -72,7 +94,11 @@ impl<'a> Words<'a> {
             "sawtooth" => WaveShape::Sawtooth,
             "inversesawtooth" => WaveShape::InverseSawtooth,
             "noise" => WaveShape::Noise,
-            _ => WaveShape::Sine,
+            "sin" => WaveShape::Sine,
+            other => {
+                self.remark(format!("unknown wave \"{other}\""));
+                WaveShape::Sine
+            }
         };
         let [base, amplitude, phase, frequency] = [(); 4].map(|()| self.number().unwrap_or(0.0));
         Wave { shape, base, amplitude, phase, frequency }

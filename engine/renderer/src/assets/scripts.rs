@@ -19,6 +19,7 @@ pub type Scripts = HashMap<String, Result<Shader, FormatError>>;
 
 /// Where a name is defined twice, the file that is listed last wins, and within a file the first
 /// definition. The list starts with the highest pak, so the lowest tends to win; maps rely on that.
+/// A broken definition never wins over a sound one.
 pub fn read(vfs: &Vfs, outbox: &mut Outbox) -> Scripts {
     let (mut scripts, mut total) = (Scripts::new(), 0);
     for batch in vfs.list("scripts", ".shader").rchunks(BATCH) {
@@ -53,10 +54,13 @@ fn add(scripts: &mut Scripts, Script { definitions, error }: Script, outbox: &mu
         if let Ok(name) = names::path(&definition.name)
             && scripts.len() < MAX_SHADERS
         {
-            scripts.entry(name).or_insert(definition.shader);
+            let is_better = |known: &Result<_, _>| known.is_err() && definition.shader.is_ok();
+            if scripts.get(&name).is_none_or(is_better) {
+                scripts.insert(name, definition.shader);
+            }
         }
     }
     if let Some(error) = error {
-        outbox.warn(format!("{error}; the rest of the file is ignored"));
+        outbox.warn(error.to_string());
     }
 }

@@ -6,14 +6,11 @@ use harena_formats::shader::{Blend, DepthTest, Factor, MAX_STAGES, Sides};
 use rayon::prelude::*;
 
 use super::wgsl;
-use crate::frame::{MAX_UNIFORM_BYTES, Paint, Pipeline, Point};
+use crate::frame::{MAX_UNIFORM_BYTES, Paint, Pipeline, Point, Role};
 
-/// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-
-/// The constant counts steps of the depth's last bit: about a 4,000th of the distance.
+/// The front end adds the constant part.
 const POLYGON_OFFSET: wgpu::DepthBiasState =
-    wgpu::DepthBiasState { constant: 2048, slope_scale: 1.0, clamp: 0.0 };
+    wgpu::DepthBiasState { constant: 0, slope_scale: 1.0, clamp: 0.0 };
 
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = [
     vertex_buffer::<Point>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4]),
@@ -23,8 +20,17 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = [
     ),
 ];
 
+/// What every pipeline draws to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Attachments {
+    pub color: wgpu::TextureFormat,
+    /// It has a stencil. Where the device has no floats to go with one, it has 24 bits.
+    pub depth: wgpu::TextureFormat,
+    pub samples: u32,
+}
+
 pub struct Pipelines {
-    format: wgpu::TextureFormat,
+    attachments: Attachments,
     pub uniform_layout: wgpu::BindGroupLayout,
     /// By the number of textures.
     pub texture_layouts: Vec<wgpu::BindGroupLayout>,
@@ -32,7 +38,7 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+    pub fn new(device: &wgpu::Device, attachments: Attachments) -> Self {
         let uniform_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &[wgpu::BindGroupLayoutEntry {
@@ -47,7 +53,7 @@ impl Pipelines {
             }],
         });
         let texture_layouts = (0..=MAX_STAGES as u32).map(|count| texture_layout(device, count)).collect();
-        Self { format, uniform_layout, texture_layouts, compiled: HashMap::new() }
+        Self { attachments, uniform_layout, texture_layouts, compiled: HashMap::new() }
     }
 
     /// Compiles those of `wanted` that are new, on all cores.
@@ -61,6 +67,12 @@ impl Pipelines {
 
     pub fn clear(&mut self) {
         self.compiled.clear();
+    }
+
+    /// Makes the pipelines draw to other `attachments`, for which they must be prepared anew.
+    pub fn retarget(&mut self, attachments: Attachments) {
+        self.attachments = attachments;
+        self.clear();
     }
 
     /// A pipeline that has been prepared.
@@ -88,16 +100,16 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 buffers: &VERTEX_BUFFERS,
             },
-            primitive: primitive_state(key.sides),
-            depth_stencil: Some(depth_state(key)),
-            multisample: Default::default(),
+            primitive: primitive_state(key),
+            depth_stencil: Some(depth_state(key, self.attachments.depth)),
+            multisample: wgpu::MultisampleState { count: self.attachments.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: None,
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     blend: blend_state(key.blend),
-                    ..self.format.into()
+                    ..self.attachments.color.into()
                 })],
             }),
             multiview_mask: None,
@@ -130,27 +142,44 @@ fn texture_layout(device: &wgpu::Device, count: u32) -> wgpu::BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-fn primitive_state(sides: Sides) -> wgpu::PrimitiveState {
-    let cull_mode = match sides {
+fn primitive_state(key: Pipeline) -> wgpu::PrimitiveState {
+    let topology = match key.role {
+        Role::Lines => wgpu::PrimitiveTopology::LineList,
+        _ => wgpu::PrimitiveTopology::TriangleList,
+    };
+    let cull_mode = match key.sides {
         Sides::Front => Some(wgpu::Face::Back),
         Sides::Back => Some(wgpu::Face::Front),
         Sides::Both => None,
     };
-    wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, cull_mode, ..Default::default() }
+    wgpu::PrimitiveState { topology, front_face: wgpu::FrontFace::Cw, cull_mode, ..Default::default() }
 }
 
-fn depth_state(key: Pipeline) -> wgpu::DepthStencilState {
+fn depth_state(key: Pipeline, format: wgpu::TextureFormat) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {
-        format: DEPTH_FORMAT,
+        format,
         depth_write_enabled: Some(key.depth_write),
         depth_compare: Some(match key.depth_test {
             DepthTest::NotFurther => wgpu::CompareFunction::GreaterEqual,
             DepthTest::Equal => wgpu::CompareFunction::Equal,
             DepthTest::Always => wgpu::CompareFunction::Always,
         }),
-        stencil: Default::default(),
+        stencil: stencil_state(key.role),
         bias: if key.polygon_offset { POLYGON_OFFSET } else { Default::default() },
     }
+}
+
+fn stencil_state(role: Role) -> wgpu::StencilState {
+    use wgpu::{StencilFaceState as Face, StencilOperation as Operation};
+    let [front, back] = match role {
+        Role::Plain | Role::Lines => return Default::default(),
+        Role::Volume => [Operation::DecrementWrap, Operation::IncrementWrap]
+            .map(|depth_fail_op| Face { depth_fail_op, ..Face::IGNORE }),
+        Role::Shade => {
+            [Face { compare: wgpu::CompareFunction::NotEqual, pass_op: Operation::Zero, ..Face::IGNORE }; 2]
+        }
+    };
+    wgpu::StencilState { front, back, read_mask: 0xff, write_mask: 0xff }
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {

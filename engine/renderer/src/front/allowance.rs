@@ -11,6 +11,8 @@ use crate::space::Extent;
 
 /// Map surfaces and parts of models that are looked at, whether or not they turn out to be in view.
 const MAX_PIECES: usize = 1 << 21;
+/// Leafs and surfaces that are gone through to find what new places can see.
+const MAX_SURVEYED: usize = 1 << 23;
 /// Counting each pass.
 const MAX_TRIANGLES: usize = 1 << 23;
 /// How many times the screen may be covered by one image.
@@ -18,9 +20,13 @@ const MAX_SCREENS: f32 = 8192.0;
 /// No one piece takes more than this share of what is left for rough estimates.
 const ROUGH_SHARE: f32 = 1.0 / 16.0;
 
+/// The share of a viewport that the partly covered pixels along one unit of edge may take.
+const EDGE_SHARE: f32 = 1.0 / 256.0;
+
 /// What is left of a frame's limits.
 pub struct Allowance {
     pieces: usize,
+    surveyed: usize,
     triangles: usize,
     screens: f32,
     /// A second account, for estimates that are quick and far too high. It pays for most of a real frame,
@@ -44,6 +50,7 @@ impl Default for Allowance {
     fn default() -> Self {
         Self {
             pieces: MAX_PIECES,
+            surveyed: MAX_SURVEYED,
             triangles: MAX_TRIANGLES,
             screens: MAX_SCREENS,
             rough_screens: MAX_SCREENS,
@@ -55,6 +62,16 @@ impl Allowance {
     /// Whether something has been refused. After that, everything is.
     pub fn is_spent(&self) -> bool {
         self.screens < 0.0
+    }
+
+    /// Whether portals, shadows and flares must stop, so as to leave room for the rest.
+    pub fn is_half_spent(&self) -> bool {
+        self.screens < MAX_SCREENS / 2.0 || self.triangles < MAX_TRIANGLES / 2 || self.pieces < MAX_PIECES / 2
+    }
+
+    /// Pays for going through so many leafs and surfaces, if it can.
+    pub fn survey(&mut self, count: usize) -> bool {
+        self.surveyed.checked_sub(count).map(|left| self.surveyed = left).is_some()
     }
 
     /// Pays for looking at so many surfaces or parts, if it can.
@@ -105,7 +122,15 @@ impl Lens {
 
     fn share_of_triangle(&self, corners: [Vec3; 3]) -> f32 {
         let [a, b, c] = corners.map(|corner| self.clip_from_local * corner.extend(1.0));
-        self.share(a.min(b).min(c), a.max(b).max(c))
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let share = self.share(low, high);
+        if self.slack != Vec4::ZERO || low.w < NEAR {
+            return share;
+        }
+        // A long thin one, like the side of a shadow, fills little of its box.
+        let [a, b, c] = [a, b, c].map(|corner| corner.xy() / corner.w);
+        let outline = a.distance(b) + b.distance(c) + c.distance(a);
+        share.min((b - a).perp_dot(c - a).abs() / 8.0 + outline * EDGE_SHARE)
     }
 
     /// The most of the viewport that anything between two corners of clip space can cover.

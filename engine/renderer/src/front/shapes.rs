@@ -5,21 +5,23 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_3, FRAC_PI_4};
 use glam::{Vec2, Vec3};
 use harena_scene::Axes;
 
+use crate::Rail;
 use crate::frame::{Mesh, Paint, Point};
-use crate::material::Billboard;
+use crate::space::Extent;
 
 /// The corners of a picture, clockwise from its top left.
 pub const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// Half the width of each kind of beam.
-pub const RAIL_RADIUS: f32 = 6.0;
 pub const LIGHTNING_RADIUS: f32 = 8.0;
 pub const TUBE_RADIUS: f32 = 4.0;
-const RING_SPACING: f32 = 32.0;
 /// Enough for a shot across the largest map.
 const MAX_RINGS: usize = 512;
 /// The length of beam over which its texture repeats.
 const BEAM_REPEAT: f32 = 256.0;
+/// A font is a square image, with this many letters along each side.
+const LETTERS_ACROSS: u8 = 16;
+const LETTER_ASPECT: f32 = 0.75;
 
 /// Adds a convex polygon.
 pub fn fan(mesh: &mut Mesh, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Paint)>) {
@@ -42,8 +44,8 @@ pub fn sprite(mesh: &mut Mesh, view: Axes, center: Vec3, radius: f32, degrees: f
 }
 
 /// The texture runs from the far end back to the gun.
-pub fn rail_core(mesh: &mut Mesh, eye: Vec3, [gun, target]: [Vec3; 2], color: [u8; 4]) {
-    ribbon(mesh, [target, gun], across(eye, target, gun) * RAIL_RADIUS, color);
+pub fn rail_core(mesh: &mut Mesh, eye: Vec3, [gun, target]: [Vec3; 2], rail: Rail, color: [u8; 4]) {
+    ribbon(mesh, [target, gun], across(eye, target, gun) * rail.core_width, color);
 }
 
 pub fn lightning(mesh: &mut Mesh, eye: Vec3, [start, end]: [Vec3; 2], color: [u8; 4]) {
@@ -56,13 +58,13 @@ pub fn lightning(mesh: &mut Mesh, eye: Vec3, [start, end]: [Vec3; 2], color: [u8
 }
 
 /// The rings face the gun. They count from the far end, and stop short of both ends.
-pub fn rail_rings(mesh: &mut Mesh, [gun, target]: [Vec3; 2], color: [u8; 4]) {
+pub fn rail_rings(mesh: &mut Mesh, [gun, target]: [Vec3; 2], rail: Rail, color: [u8; 4]) {
     let Some(along) = (target - gun).try_normalize() else { return };
     let (left, up) = along.any_orthonormal_pair();
-    let count = ((gun.distance(target) / RING_SPACING) as usize).saturating_sub(1).clamp(1, MAX_RINGS);
+    let count = ((gun.distance(target) / rail.ring_spacing) as usize).saturating_sub(1).clamp(1, MAX_RINGS);
     for ring in (0..count).map(|ring| ring + usize::from(count > 1)) {
-        let center = target - along * RING_SPACING * ring as f32;
-        sprite(mesh, [along, left, up], center, TUBE_RADIUS * FRAC_1_SQRT_2, 0.0, color);
+        let center = target - along * rail.ring_spacing * ring as f32;
+        sprite(mesh, [along, left, up], center, rail.ring_width / 4.0 * FRAC_1_SQRT_2, 0.0, color);
     }
 }
 
@@ -77,28 +79,37 @@ pub fn tube(mesh: &mut Mesh, [start, end]: [Vec3; 2], color: [u8; 4]) {
     }
 }
 
-/// Adds a quad of a surface that `deformVertexes autosprite` or `autosprite2` turns to the camera.
-/// `winding` is the six indices of its triangles, counting from its first corner.
-pub fn billboard(
-    mesh: &mut Mesh,
-    kind: Billboard,
-    view: Axes,
-    corners: [(Vec3, Paint); 4],
-    winding: [u32; 6],
-) {
-    match kind {
-        Billboard::Square => {
-            let center = corners.iter().map(|&(position, _)| position).sum::<Vec3>() / 4.0;
-            let (position, paint) = corners[0];
-            sprite(mesh, view, center, position.distance(center) * FRAC_1_SQRT_2, 0.0, paint.color);
-        }
-        Billboard::Axial => {
-            let first = mesh.points.len() as u32;
-            let positions = pivoted(corners.map(|(position, _)| position), view[0], winding);
-            mesh.points.extend(positions.map(|position| Point::new(position, -view[0])));
-            mesh.paints.extend(corners.map(|(_, paint)| paint));
-            mesh.indices.extend(winding.map(|corner| first + corner % 4));
-        }
+/// What `deformVertexes autosprite` makes of a quad.
+pub fn square_sprite(mesh: &mut Mesh, view: Axes, corners: [(Vec3, Paint); 4]) {
+    let center = corners.iter().map(|&(position, _)| position).sum::<Vec3>() / 4.0;
+    let (position, paint) = corners[0];
+    sprite(mesh, view, center, position.distance(center) * FRAC_1_SQRT_2, 0.0, paint.color);
+}
+
+/// What `autosprite2` makes of one. `winding` is the six indices of its triangles, from its first corner.
+pub fn axial_sprite(mesh: &mut Mesh, view: Axes, corners: [(Vec3, Paint); 4], winding: [u32; 6]) {
+    let first = mesh.points.len() as u32;
+    let positions = pivoted(corners.map(|(position, _)| position), view[0], winding);
+    mesh.points.extend(positions.map(|position| Point::new(position, -view[0])));
+    mesh.paints.extend(corners.map(|(_, paint)| paint));
+    mesh.indices.extend(winding.map(|corner| first + corner % 4));
+}
+
+/// What `text0` to `text7` make of one: a row of letters as high as it is, about its middle.
+pub fn text(mesh: &mut Mesh, corners: [Vec3; 4], winding: [u32; 6], line: &str) {
+    let [a, b, c] = [0, 1, 2].map(|corner| corners[winding[corner] as usize % 4]);
+    let normal = (c - a).cross(b - a).normalize_or_zero();
+    let down = Vec3::NEG_Z * 2.0 * Extent::around(corners).half.z;
+    let right = normal.cross(down) * LETTER_ASPECT;
+    let start = corners.iter().sum::<Vec3>() / 4.0 - (right * line.chars().count() as f32 + down) / 2.0;
+    for (column, letter) in line.chars().enumerate().filter(|&(_, letter)| letter != ' ') {
+        let code = u8::try_from(letter).unwrap_or(b'?');
+        let cell = Vec2::new((code % LETTERS_ACROSS).into(), (code / LETTERS_ACROSS).into());
+        let corner = |at: Vec2| {
+            let paint = Paint::new((cell + at) / f32::from(LETTERS_ACROSS), [255; 4]);
+            (start + right * (column as f32 + at.x) + down * at.y, paint)
+        };
+        fan(mesh, normal, SQUARE.map(corner));
     }
 }
 

@@ -11,8 +11,8 @@ use harena_formats::shader::{
     AlphaSource, AlphaTest, Blend, ColorSource, Coordinates, Deform, Factor, TextureMod, Wave, WaveShape,
 };
 
-use super::Layer;
 use super::merge::Terms;
+use super::{Layer, Material};
 use crate::frame::{DrawUniforms, LayerUniforms, Ripple};
 
 /// What a stage's colours and coordinates can depend on.
@@ -21,8 +21,17 @@ pub struct Moment {
     /// In seconds.
     pub time: f64,
     pub entity_color: Vec4,
+    pub entity_scroll: Vec2,
     /// The grey that ends up white on the display.
     pub white: f32,
+}
+
+impl Moment {
+    /// With no entity. The material may stop the time early.
+    pub fn new(material: &Material, time: f64, white: f32) -> Self {
+        let time = material.clamp_time.map_or(time, |end| time.min(end.into()));
+        Self { time, entity_color: Vec4::ZERO, entity_scroll: Vec2::ZERO, white }
+    }
 }
 
 pub fn apply_deforms(deforms: &[Deform], time: f64, uniforms: &mut DrawUniforms) {
@@ -63,12 +72,12 @@ pub fn layer_uniforms(layer: &Layer, moment: Moment) -> LayerUniforms {
         ..LayerUniforms::zeroed()
     };
     set_tint(stage.color, stage.alpha, moment, &mut uniforms);
-    set_coordinates(stage.coordinates, &stage.texture_mods, moment.time, &mut uniforms);
+    set_coordinates(stage.coordinates, &stage.texture_mods, moment, &mut uniforms);
     uniforms
 }
 
 fn set_tint(color: ColorSource, alpha: AlphaSource, moment: Moment, uniforms: &mut LayerUniforms) {
-    let Moment { time, entity_color, white } = moment;
+    let Moment { time, entity_color, white, .. } = moment;
     // Each is a fixed part and a share of the vertex's own.
     let (rgb, vertex_rgb) = match color {
         ColorSource::Identity => (Vec3::ONE, 0.0),
@@ -107,17 +116,17 @@ fn set_tint(color: ColorSource, alpha: AlphaSource, moment: Moment, uniforms: &m
 fn set_coordinates(
     coordinates: Coordinates,
     changes: &[TextureMod],
-    time: f64,
+    Moment { time, entity_scroll, .. }: Moment,
     uniforms: &mut LayerUniforms,
 ) {
+    let scroll = |speed: Vec2| Affine2::from_translation(speed.map(|speed| turns(0.0, speed, time)));
     let about_middle = |matrix: Mat2| Affine2::from_mat2_translation(matrix, 0.5 - matrix * Vec2::splat(0.5));
     let (mut total, mut swirl) = (Affine2::IDENTITY, Mat2::ZERO);
     for change in changes {
         let step = match *change {
             TextureMod::Transform(transform) => transform,
-            TextureMod::Scroll(speed) => {
-                Affine2::from_translation(speed.map(|speed| turns(0.0, speed, time)))
-            }
+            TextureMod::Scroll(speed) => scroll(speed),
+            TextureMod::EntityScroll => scroll(entity_scroll),
             TextureMod::Rotate(degrees) => {
                 about_middle(Mat2::from_angle(-TAU * turns(0.0, degrees / 360.0, time)))
             }
@@ -129,7 +138,6 @@ fn set_coordinates(
                 uniforms.turbulence_phase = turns(wave.phase, wave.frequency, time);
                 continue;
             }
-            TextureMod::EntityScroll => continue,
         };
         total = step * total;
         swirl = step.matrix2 * swirl;

@@ -1,5 +1,6 @@
 //! The shader that an image with no script gets.
 
+use glam::Vec3;
 use harena_formats::shader::{AlphaSource, Blend, ColorSource, DepthTest, Map, Shader, Stage};
 use harena_scene::ShaderUse;
 
@@ -24,6 +25,13 @@ pub fn shader(image: &str, usage: Usage) -> Shader {
 
 pub fn opaque(map: Map, color: ColorSource) -> Shader {
     Shader { stages: vec![Stage { color, ..Stage::new(map) }], ..Shader::default() }
+}
+
+/// What a beam with no shader looks like.
+pub fn beam() -> Shader {
+    let color = ColorSource::Constant(Vec3::X);
+    let stage = Stage { blend: Blend::ADD, color, depth_write: false, ..Stage::new(Map::White) };
+    Shader { stages: vec![stage], ..Shader::default() }
 }
 
 /// Tinted by its vertices, and blended over whatever is there.

@@ -3,18 +3,18 @@
 use harena_formats::bsp::{Bsp, LIGHTMAP_SIZE};
 
 /// The y and z of a square's corners, clockwise as seen from -x.
-const CORNERS: [[f32; 2]; 4] = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
-const TRIANGLES: [i32; 6] = [0, 1, 2, 0, 2, 3];
+pub const CORNERS: [[f32; 2]; 4] = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
+pub const TRIANGLES: [i32; 6] = [0, 1, 2, 0, 2, 3];
 
-fn ints(values: &[i32]) -> Vec<u8> {
+pub fn ints(values: &[i32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-fn floats(values: &[f32]) -> Vec<u8> {
+pub fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-fn name(text: &str) -> Vec<u8> {
+pub fn name(text: &str) -> Vec<u8> {
     [text.as_bytes(), &vec![0; 64 - text.len()]].concat()
 }
 
@@ -103,12 +103,16 @@ impl Map {
             vec![200, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 100, 0, 64, 128],
             [ints(&[2, 1]), vec![if self.near_sees_far { 3 } else { 1 }, 3]].concat(),
         ];
-        let mut file = [b"IBSP".to_vec(), ints(&[46])].concat();
-        let mut at = 8 + 8 * lumps.len() as i32;
-        for lump in &lumps {
-            file.extend(ints(&[at, lump.len() as i32]));
-            at += lump.len() as i32;
-        }
-        Bsp::parse("maps/test.bsp", &[file, lumps.concat()].concat()).unwrap()
+        bsp(&lumps)
     }
+}
+
+pub fn bsp(lumps: &[Vec<u8>; 17]) -> Bsp {
+    let mut file = [b"IBSP".to_vec(), ints(&[46])].concat();
+    let mut at = 8 + 8 * lumps.len() as i32;
+    for lump in lumps {
+        file.extend(ints(&[at, lump.len() as i32]));
+        at += lump.len() as i32;
+    }
+    Bsp::parse("maps/test.bsp", &[file, lumps.concat()].concat()).unwrap()
 }

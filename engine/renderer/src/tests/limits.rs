@@ -12,7 +12,7 @@ const AHEAD: Vec3 = Vec3::new(8.0, 0.0, 0.0);
 
 impl Studio {
     /// The frame so far, as the back end would get it.
-    fn build(&mut self) -> Frame {
+    pub(super) fn build(&mut self) -> Frame {
         let Renderer { front, assets, .. } = &mut self.renderer;
         front.finish(assets, UVec2::splat(SIDE as u32), 0)
     }
@@ -59,6 +59,23 @@ fn sprites_and_models_are_charged_for_what_they_could_cover() {
             "{drawn:?}"
         );
     }
+}
+
+#[test]
+fn shadows_and_skeletons_stop_before_they_crowd_out_the_rest_of_a_frame() {
+    let arm = harena_formats::samples::Arm::iqm(harena_formats::samples::Encoding::Usual);
+    let mut studio = Studio::new("", &[("arm.iqm", arm)]);
+    studio.reset(Settings { shadows: crate::Shadows::Stencil, ..PLAIN });
+    studio.furnish(set::Set::default().square("red", [0.0, 0.0, -64.0], Vec3::Z, 999.0));
+    let arm = Shape::Model(model(studio.renderer.register_model("arm.iqm").unwrap()));
+    let overhead = entity(arm, Vec3::new(4.0, 0.0, 99.0), None);
+
+    studio.renderer.draw_scene(&scene(&vec![overhead; 8192])).unwrap();
+    studio.fill(RED);
+
+    let frame = studio.build();
+    assert!((1000..2048).contains(&frame.skinnings.len()), "{}", frame.skinnings.len());
+    assert!(frame.draws.len() > frame.world_end, "the fill was left out");
 }
 
 #[test]

@@ -96,6 +96,7 @@ fn the_sky_lies_behind_everything() {
     load(&mut studio, Map::new("box"));
     let turned = glam::Quat::from_rotation_z(45f32.to_radians());
     let mut half_left = scene(&[]);
+    half_left.view.eye.origin.x = 60.0;
     half_left.view.eye.axes = Vec3::AXES.map(|axis| turned * axis);
     studio.shoot_scene(&half_left).shows((8, 16), BLUE).shows((24, 16), RED);
 
@@ -152,6 +153,7 @@ fn absurd_numbers_spoil_no_later_frame() {
             sprite,
             Shape::RailCore(vector),
             Shape::Lightning(vector),
+            Shape::Portal { camera: Orientation { origin: vector, axes: [vector; 3] } },
         ];
         let entities = [vector, Vec3::X * 64.0].map(|origin| {
             shapes.map(|shape| Entity { shader_start: i32::MIN, ..entity(shape, origin, None) })

@@ -101,7 +101,7 @@ fn a_skin_replaces_a_models_shader_or_hides_the_surface() {
         let skin = Some(studio.renderer.register_skin(name).unwrap());
         shoot_model(&mut studio, Model { skin, ..model }, None).shows(MIDDLE, expected);
     }
-    assert_eq!(studio.renderer.take_warnings(), ["lost: not found"]);
+    assert_eq!(studio.renderer.take_warnings(), ["scripts/test.shader: line 8: lost: not found"]);
 }
 
 #[test]

@@ -126,19 +126,6 @@ fn texture_changes_apply_in_order_and_a_clamped_image_does_not_repeat() {
 }
 
 #[test]
-fn overbright_leaves_the_screens_colours_alone_and_gamma_lightens_them() {
-    let mut studio = studio("");
-    studio.reset(Settings::default());
-    studio.fill(BACKDROP);
-    studio.shoot().shows(MIDDLE, BACKDROP);
-
-    // Gamma comes before the doubling, as in Quake III.
-    studio.renderer.set_gamma(2.0);
-    studio.fill([32, 0, 255]);
-    studio.shoot().shows(MIDDLE, [128, 0, 255]);
-}
-
-#[test]
 fn a_frame_may_have_any_size_and_any_number_of_quads() {
     let mut studio = studio("");
     studio.renderer.resize(UVec2::new(67, 0));

@@ -16,6 +16,19 @@ pub struct Fog {
     pub opaque_depth: f32,
 }
 
+impl Fog {
+    /// How much of a point it hides, when that is `distance` ahead of the eye. `back/surface.wgsl` agrees.
+    pub fn density(&self, eye: Vec3, point: Vec3, distance: f32) -> f32 {
+        let [eye, point] = [eye, point].map(|place| self.surface.dot(place.extend(1.0)));
+        let share = match point {
+            ..0.0 => 0.0,
+            _ if eye < 0.0 => point / (point - eye),
+            _ => 1.0,
+        };
+        (share * distance / self.opaque_depth).clamp(0.0, 1.0).sqrt()
+    }
+}
+
 pub fn volumes(file: &str, bsp: &Bsp, materials: &mut Materials, outbox: &mut Outbox) -> Vec<Fog> {
     let wanted: Vec<_> = bsp.fogs().iter().map(|fog| (&*fog.shader, Usage::Model)).collect();
     let ids = materials.load_for(file, &wanted, MaterialId::DEFAULT, Effort::ASSET, outbox);

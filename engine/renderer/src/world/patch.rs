@@ -7,8 +7,6 @@ use harena_formats::bsp::Vertex;
 
 /// A curve that strays less than this from its chord is straight.
 const STRAIGHT: f32 = 0.1;
-/// How far a curve may stray over two steps.
-const TOLERANCE: f32 = 4.0;
 const MAX_STEPS: usize = 32;
 /// How far along a chain of patches a finer division spreads.
 const MAX_SEAM_ROUNDS: usize = 8;
@@ -18,21 +16,18 @@ pub struct Patch<'a> {
     controls: &'a [Vertex],
     /// Control points along each of its two directions.
     size: [usize; 2],
-    /// For each direction, for each piece along it.
+    /// For each direction, for each piece along it. Each is a power of two.
     steps: [Vec<usize>; 2],
 }
 
 impl<'a> Patch<'a> {
-    /// `controls` is rows of `width`. Both sides are odd, and at least three.
-    pub fn new(controls: &'a [Vertex], width: usize) -> Self {
+    /// `controls` is rows of `width`. Both sides are odd, and at least three. A curve may stray by
+    /// `tolerance` over two steps.
+    pub fn new(controls: &'a [Vertex], width: usize, tolerance: f32) -> Self {
         let size = [width, controls.len() / width];
         let mut patch = Self { controls, size, steps: Default::default() };
         patch.steps = [0, 1].map(|direction| {
-            let lines = 0..size[1 - direction];
-            let worst = |piece| {
-                lines.clone().map(|line| bend(patch.curve(direction, piece, line))).fold(0.0, f32::max)
-            };
-            (0..size[direction] / 2).map(|piece| steps_for(worst(piece))).collect()
+            (0..size[direction] / 2).map(|piece| steps_for(patch.bend(direction, piece), tolerance)).collect()
         });
         patch
     }
@@ -41,7 +36,7 @@ impl<'a> Patch<'a> {
         self.steps.iter().map(|steps| steps.iter().sum::<usize>() + 1).product()
     }
 
-    pub fn tessellate(&self) -> (Vec<Vertex>, Vec<u32>) {
+    pub fn vertices(&self) -> Vec<Vertex> {
         let [columns, rows] = [0, 1].map(|direction| stations(&self.steps[direction]));
         let mut vertices = Vec::with_capacity(columns.len() * rows.len());
         for &(row, down) in &rows {
@@ -54,10 +49,44 @@ impl<'a> Patch<'a> {
                 Vertex { normal: vertex.normal.normalize_or_zero(), ..vertex }
             }));
         }
-        let (width, height) = (columns.len() as u32, rows.len() as u32);
-        let corners = (0..height - 1).flat_map(|row| (0..width - 1).map(move |column| row * width + column));
-        let indices = corners.flat_map(|at| [at, at + width, at + 1, at + 1, at + width, at + width + 1]);
-        (vertices, indices.collect())
+        vertices
+    }
+
+    /// Its triangles, with the steps of each piece halved so many times.
+    pub fn indices(&self, halvings: usize) -> Vec<u32> {
+        let [columns, rows] = self.steps.each_ref().map(|steps| {
+            let mut kept = vec![0];
+            for &steps in steps {
+                let (start, stride) = (kept[kept.len() - 1], steps.min(1 << halvings));
+                kept.extend((stride..=steps).step_by(stride).map(|step| start + step as u32));
+            }
+            kept
+        });
+        let width = columns[columns.len() - 1] + 1;
+        let cells = rows.windows(2).flat_map(|rows| columns.windows(2).map(move |columns| (rows, columns)));
+        let triangles = |(rows, columns): (&[u32], &[u32])| {
+            [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)]
+                .map(|(row, column)| rows[row] * width + columns[column])
+        };
+        cells.flat_map(triangles).collect()
+    }
+
+    /// How far those triangles stray from its true shape.
+    pub fn error(&self, halvings: usize) -> f32 {
+        let error = |(direction, piece): (usize, usize)| {
+            self.bend(direction, piece) / (self.steps[direction][piece] >> halvings).max(1).pow(2) as f32
+        };
+        self.pieces().map(error).fold(0.0, f32::max)
+    }
+
+    /// Each direction, with each piece along it.
+    fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..2).flat_map(|direction| (0..self.size[direction] / 2).map(move |piece| (direction, piece)))
+    }
+
+    /// The greatest bend of a piece, over all the lines of the grid.
+    fn bend(&self, direction: usize, piece: usize) -> f32 {
+        (0..self.size[1 - direction]).map(|line| bend(self.curve(direction, piece, line))).fold(0.0, f32::max)
     }
 
     /// The control points of one piece along one line of the grid.
@@ -69,10 +98,8 @@ impl<'a> Patch<'a> {
     }
 
     /// The curved pieces of its border: direction, piece, and a key that a neighbour's copy shares.
-    fn seams(&self) -> Vec<(usize, usize, [[i32; 3]; 3])> {
-        let pieces = (0..2)
-            .flat_map(|direction| (0..self.steps[direction].len()).map(move |piece| (direction, piece)));
-        let borders = pieces.flat_map(|(direction, piece)| {
+    pub fn seams(&self) -> Vec<(usize, usize, [[i32; 3]; 3])> {
+        let borders = self.pieces().flat_map(|(direction, piece)| {
             [0, self.size[1 - direction] - 1]
                 .map(|line| (direction, piece, self.curve(direction, piece, line)))
         });
@@ -112,12 +139,12 @@ fn bend([start, control, end]: [Vec3; 3]) -> f32 {
     middle.reject_from_normalized((end - start).normalize_or_zero()).length()
 }
 
-fn steps_for(bend: f32) -> usize {
+fn steps_for(bend: f32, tolerance: f32) -> usize {
     if bend < STRAIGHT {
         return 1;
     }
     // Halving a curve quarters its bend.
-    let halves = (bend / TOLERANCE).sqrt().ceil() as usize;
+    let halves = (bend / tolerance).sqrt().ceil() as usize;
     2 * halves.min(MAX_STEPS / 2).next_power_of_two()
 }
 
@@ -143,6 +170,8 @@ fn blend([a, b, c]: [Vertex; 3], [u, v, w]: [f32; 3]) -> Vertex {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     /// Three arches, one behind the other, of these heights.
@@ -154,8 +183,8 @@ mod tests {
 
     #[test]
     fn a_flat_patch_is_two_triangles_and_an_arch_passes_halfway_to_its_control_point() {
-        assert_eq!(Patch::new(&arches(0.0, [0.0; 3]), 3).tessellate().1.len(), 6);
-        let (vertices, _) = Patch::new(&arches(0.0, [32.0; 3]), 3).tessellate();
+        assert_eq!(Patch::new(&arches(0.0, [0.0; 3]), 3, 4.0).indices(0).len(), 6);
+        let vertices = Patch::new(&arches(0.0, [32.0; 3]), 3, 4.0).vertices();
         assert_eq!(vertices.len(), 5 * 2);
         assert_eq!(vertices[2].position, Vec3::new(64.0, 0.0, 16.0));
     }
@@ -163,9 +192,20 @@ mod tests {
     #[test]
     fn neighbours_divide_their_shared_curve_alike() {
         let (low, rising) = (arches(0.0, [8.0; 3]), arches(2.0, [8.0, 64.0, 256.0]));
-        let mut patches = [Patch::new(&low, 3), Patch::new(&rising, 3)];
+        let mut patches = [Patch::new(&low, 3, 4.0), Patch::new(&rising, 3, 4.0)];
         assert!(patches[0].steps[0] < patches[1].steps[0]);
         match_seams(&mut patches);
         assert_eq!(patches[0].steps[0], patches[1].steps[0]);
+
+        for halvings in 0..6 {
+            let [ours, theirs] = patches.each_ref().map(|patch| {
+                let vertices = patch.vertices();
+                let corners = patch.indices(halvings).into_iter().map(|at| vertices[at as usize].position);
+                BTreeSet::from_iter(
+                    corners.filter(|at| at.y == 2.0).map(|at| at.to_array().map(f32::to_bits)),
+                )
+            });
+            assert_eq!((ours.len(), &ours), ((16 >> halvings).max(1) + 1, &theirs));
+        }
     }
 }
