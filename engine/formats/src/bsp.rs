@@ -13,7 +13,7 @@ mod tests;
 use std::fmt;
 
 use crate::FormatError;
-pub use draft::{Draft, Form, Piece};
+pub use draft::{Draft, Edition, Form, Piece};
 pub use records::{
     Bounds, Brush, BrushSide, Child, Fog, Leaf, LightGrid, LightSample, Lighting, Lightmap, Model, Node,
     Plane, Shader, Surface, SurfaceKind, Vertex, Visibility,

@@ -25,6 +25,11 @@ impl FormatError {
         Self { file: file.to_owned(), cause }
     }
 
+    /// The same, for a fault that lies in one entry of a `table`.
+    pub(crate) fn within(self, table: &str, index: usize) -> Self {
+        Self { cause: format!("{table}[{index}].{}", self.cause), ..self }
+    }
+
     /// The name of the refused file.
     pub fn file(&self) -> &str {
         &self.file

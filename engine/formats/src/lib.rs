@@ -6,11 +6,18 @@
 pub mod bsp;
 pub mod entities;
 mod error;
+pub mod font;
 pub mod info;
+pub mod iqm;
 pub mod md3;
+pub mod mdr;
 mod reader;
+pub mod roq;
+pub mod samples;
 pub mod shader;
 pub mod skin;
+#[cfg(test)]
+mod testing;
 pub mod text;
 pub mod tga;
 pub mod tokens;

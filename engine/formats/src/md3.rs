@@ -6,6 +6,8 @@ use crate::FormatError;
 use crate::bsp::Bounds;
 use crate::reader::{Reader, Record};
 
+/// What a file starts with.
+pub const MAGIC: [u8; 4] = *b"IDP3";
 /// The most frames in a model.
 pub const MAX_FRAMES: usize = 4096;
 /// The most tags in a model.
@@ -19,7 +21,6 @@ pub const MAX_TRIANGLES: usize = 1 << 17;
 /// The most vertices in a model, counted over all its frames.
 pub const MAX_POSED_VERTICES: usize = 1 << 23;
 
-const MAGIC: [u8; 4] = *b"IDP3";
 const VERSION: i32 = 15;
 const MAX_SHADERS: usize = 256;
 const MAX_OFFSET: usize = 1 << 30;
@@ -98,7 +99,7 @@ impl Md3 {
         let mut at = header.surfaces_at;
         for index in 0..header.surfaces {
             let (surface, length) = read_surface(reader, at, header.frames, &mut room)
-                .map_err(|error| reader.error(format!("surfaces[{index}].{}", error.cause())))?;
+                .map_err(|error| error.within("surfaces", index))?;
             surfaces.push(surface);
             at += length;
         }
@@ -119,20 +120,6 @@ impl Md3 {
     /// Its parts. A model that only holds others together has none.
     pub fn surfaces(&self) -> &[Surface] {
         &self.surfaces
-    }
-
-    /// About how much memory it holds, for whoever limits the sum over many models.
-    pub fn size_in_bytes(&self) -> usize {
-        let surface = |surface: &Surface| {
-            size_of::<Surface>()
-                + surface.shaders.len() * (size_of::<String>() + NAME_BYTES)
-                + size_of_val(&*surface.triangles)
-                + size_of_val(&*surface.texture)
-                + size_of_val(&*surface.vertices)
-        };
-        size_of_val(&*self.frames)
-            + self.tags.len() * (size_of::<Tag>() + NAME_BYTES)
-            + self.surfaces.iter().map(surface).sum::<usize>()
     }
 }
 
@@ -175,19 +162,10 @@ struct Header {
 
 impl Header {
     fn read(record: &mut Record) -> Result<Self, FormatError> {
-        if record.array("magic")? != MAGIC {
-            return Err(record.error("magic", "not an MD3 model"));
-        }
-        let version = record.i32("version")?;
-        if version != VERSION {
-            return Err(record.error("version", format_args!("{version}, but only {VERSION} is supported")));
-        }
+        record.signature(&MAGIC, "an MD3 model", VERSION)?;
         record.bytes("name", NAME_BYTES)?;
         record.i32("flags")?;
-        let frames = record.count("frames", MAX_FRAMES)?;
-        if frames == 0 {
-            return Err(record.error("frames", "there are none"));
-        }
+        let frames = record.some("frames", MAX_FRAMES)?;
         let tags = record.count("tags", MAX_TAGS)?;
         let surfaces = record.count("surfaces", MAX_SURFACES)?;
         record.i32("skins")?;
@@ -238,10 +216,8 @@ fn read_surface(
     room.shaders -= shaders;
 
     let mut table = |name, count, size| reader.table(name, at + header.count(name, MAX_OFFSET)?, count, size);
-    let triangles = table("triangles", triangles, TRIANGLE_BYTES)?.read(|triangle| {
-        let mut corner = || triangle.index("corner", vertices).map(|index| index as u32);
-        Ok([corner()?, corner()?, corner()?])
-    })?;
+    let triangles =
+        table("triangles", triangles, TRIANGLE_BYTES)?.read(|triangle| triangle.triangle(vertices))?;
     let shaders = table("shaders", shaders, SHADER_BYTES)?.read(|shader| shader.text("name", NAME_BYTES))?;
     let texture = table("texture", vertices, 8)?.read(|place| place.vec2("coordinates"))?;
     let vertices = table("vertices", vertices * frames, VERTEX_BYTES)?
@@ -270,9 +246,9 @@ fn surface_name(written: &str) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+    use crate::testing::{seeded, with_word};
 
     const SURFACE_AT: usize = HEADER_BYTES + 2 * (FRAME_BYTES + TAG_BYTES);
 
@@ -297,9 +273,7 @@ mod tests {
     }
 
     fn with(at: usize, value: i32) -> Result<Md3, FormatError> {
-        let mut bytes = file();
-        bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
-        Md3::parse("a.md3", &bytes)
+        Md3::parse("a.md3", &with_word(file(), at, value))
     }
 
     #[test]
@@ -349,23 +323,13 @@ mod tests {
     }
 
     #[test]
-    fn tags_count_towards_the_size() {
-        assert!(with(84, 0).unwrap().size_in_bytes() > 2 * TAG_BYTES);
-    }
-
-    #[test]
     fn a_file_cut_anywhere_is_refused() {
         let bytes = file();
         assert!((0..bytes.len()).all(|length| Md3::parse("a.md3", &bytes[..length]).is_err()));
     }
 
     proptest! {
-        #![proptest_config(Config {
-            cases: 4096,
-            rng_seed: RngSeed::Fixed(3),
-            failure_persistence: None,
-            ..Config::default()
-        })]
+        #![proptest_config(seeded(4096))]
 
         #[test]
         fn a_damaged_model_is_refused_or_safe_to_index(

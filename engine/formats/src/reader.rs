@@ -143,6 +143,31 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// A count from one to `limit`.
+    pub fn some(&mut self, field: &str, limit: usize) -> Result<usize, FormatError> {
+        match self.count(field, limit)? {
+            0 => Err(self.error(field, "there are none")),
+            count => Ok(count),
+        }
+    }
+
+    /// The bytes and the version with which every file of some `kind` starts.
+    pub fn signature(&mut self, magic: &[u8], kind: &str, version: i32) -> Result<(), FormatError> {
+        if self.bytes("magic", magic.len())? != magic {
+            return Err(self.error("magic", format_args!("not {kind}")));
+        }
+        match self.i32("version")? {
+            found if found == version => Ok(()),
+            found => Err(self.error("version", format_args!("{found}, but only {version} is supported"))),
+        }
+    }
+
+    /// Three indices into so many `vertices`.
+    pub fn triangle(&mut self, vertices: usize) -> Result<[u32; 3], FormatError> {
+        let mut corner = || self.index("corner", vertices).map(|index| index as u32);
+        Ok([corner()?, corner()?, corner()?])
+    }
+
     /// An index into a table of `entries`.
     pub fn index(&mut self, field: &str, entries: usize) -> Result<usize, FormatError> {
         let value = self.i32(field)?;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::lumps::{HEADER_SIZE, LUMP_COUNT, Lump, MAGIC, QUAKE_3_VERSION};
-use super::{Bounds, Plane};
+use super::lumps::{HEADER_SIZE, LUMP_COUNT, Lump, MAGIC, QUAKE_3_VERSION, QUAKE_LIVE_VERSION};
+use super::{Bounds, Lightmap, Plane, Vertex};
 
 /// A map described by hand: a row of rooms along x, with pieces placed anywhere in them.
 ///
@@ -38,12 +38,39 @@ pub enum Form {
     Brush(Bounds, Vec<Plane>),
     /// The width of a row of control points, and all the rows.
     Patch(usize, Vec<Vec3>),
+    /// A convex polygon, which is drawn but not collided with.
+    Face {
+        /// The name of its shader.
+        shader: String,
+        /// The number of its lightmap. With none it is a triangle mesh, lit by its vertex colours.
+        lightmap: Option<u16>,
+        /// Clockwise from the front.
+        corners: Vec<Vertex>,
+    },
+}
+
+/// The game that a map is written for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edition {
+    /// Version 46.
+    Quake3,
+    /// Version 47, with one more lump.
+    QuakeLive,
+    /// Version 47 without it.
+    Wolfenstein,
 }
 
 impl Draft {
     /// The bytes of a `.bsp` file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.write().finish()
+    }
+
+    /// The same with lightmaps, and for any game.
+    pub fn to_lit_bytes(&self, lightmaps: &[Lightmap], edition: Edition) -> Vec<u8> {
+        let mut writer = Writer { edition: Some(edition), ..self.write() };
+        writer.lumps[Lump::Lightmaps as usize] = lightmaps.concat();
+        writer.finish()
     }
 
     pub(super) fn write(&self) -> Writer {
@@ -111,6 +138,7 @@ fn enclose(pieces: &[Piece]) -> Bounds {
     let points = pieces.iter().flat_map(|piece| match &piece.form {
         Form::Brush(bounds, _) => vec![bounds.min, bounds.max],
         Form::Patch(_, points) => points.clone(),
+        Form::Face { corners, .. } => corners.iter().map(|corner| corner.position).collect(),
     });
     let (min, max) = (points.clone().reduce(Vec3::min), points.reduce(Vec3::max));
     Bounds { min: min.unwrap_or_default(), max: max.unwrap_or_default() }
@@ -120,6 +148,8 @@ fn enclose(pieces: &[Piece]) -> Bounds {
 #[derive(Default)]
 pub(super) struct Writer {
     pub lumps: [Vec<u8>; LUMP_COUNT],
+    edition: Option<Edition>,
+    indices: i32,
     planes: i32,
     sides: i32,
     brushes: i32,
@@ -133,13 +163,17 @@ impl Writer {
     }
 
     pub fn finish(self) -> Vec<u8> {
-        let mut file = [MAGIC, QUAKE_3_VERSION.to_le_bytes()].concat();
-        let mut offset = HEADER_SIZE;
-        for lump in &self.lumps {
+        let edition = self.edition.unwrap_or(Edition::Quake3);
+        let version = if edition == Edition::Quake3 { QUAKE_3_VERSION } else { QUAKE_LIVE_VERSION };
+        let mut lumps = self.lumps.to_vec();
+        lumps.extend((edition == Edition::QuakeLive).then(|| vec![0; 128]));
+        let mut file = [MAGIC, version.to_le_bytes()].concat();
+        let mut offset = HEADER_SIZE + 8 * (lumps.len() - LUMP_COUNT);
+        for lump in &lumps {
             file.extend([offset, lump.len()].iter().flat_map(|&number| (number as u32).to_le_bytes()));
             offset += lump.len();
         }
-        file.extend(self.lumps.concat());
+        file.extend(lumps.concat());
         file
     }
 
@@ -160,12 +194,42 @@ impl Writer {
 
     fn piece(&mut self, piece: &Piece) {
         let shader = self.brushes + self.surfaces;
-        self.lumps[Lump::Shaders as usize].extend(format!("{:\0<64}", format!("draft/{shader}")).bytes());
+        let name = match &piece.form {
+            Form::Face { shader, .. } => shader.clone(),
+            Form::Brush(..) | Form::Patch(..) => format!("draft/{shader}"),
+        };
+        self.lumps[Lump::Shaders as usize].extend(format!("{name:\0<64}").bytes());
         self.words(Lump::Shaders, &[piece.surface_flags, piece.contents].map(u32::cast_signed));
         match &piece.form {
             Form::Brush(bounds, cuts) => self.brush(shader, *bounds, cuts),
             Form::Patch(width, points) => self.patch(shader, *width, points),
+            Form::Face { lightmap, corners, .. } => self.face(shader, *lightmap, corners),
         }
+    }
+
+    fn face(&mut self, shader: i32, lightmap: Option<u16>, corners: &[Vertex]) {
+        for corner in corners {
+            let places = [corner.texture, corner.lightmap].map(|place| place.to_array());
+            self.vectors(Lump::Vertices, &[corner.position]);
+            self.lumps[Lump::Vertices as usize]
+                .extend(places.as_flattened().iter().flat_map(|it| it.to_le_bytes()));
+            self.vectors(Lump::Vertices, &[corner.normal]);
+            self.lumps[Lump::Vertices as usize].extend(corner.color);
+        }
+        let count = corners.len() as i32;
+        let fan: Vec<_> = (2..count).flat_map(|corner| [0, corner - 1, corner]).collect();
+        let (kind, lightmap) = lightmap.map_or((3, -3), |number| (1, number.into()));
+        self.words(Lump::Indices, &fan);
+        self.words(
+            Lump::Surfaces,
+            &[shader, -1, kind, self.vertices, count, self.indices, fan.len() as i32, lightmap],
+        );
+        self.words(Lump::Surfaces, &[0; 13]);
+        self.vectors(Lump::Surfaces, &[corners[0].normal]);
+        self.words(Lump::Surfaces, &[0; 2]);
+        self.indices += fan.len() as i32;
+        self.vertices += count;
+        self.surfaces += 1;
     }
 
     fn brush(&mut self, shader: i32, bounds: Bounds, cuts: &[Plane]) {

@@ -51,7 +51,11 @@ pub(super) const MAGIC: [u8; 4] = *b"IBSP";
 pub(super) const HEADER_SIZE: usize = 8 + LUMP_COUNT * 8;
 pub(super) const QUAKE_3_VERSION: i32 = 46;
 /// Adds a lump of advertisements after the others, which is ignored.
-const QUAKE_LIVE_VERSION: i32 = 47;
+pub(super) const QUAKE_LIVE_VERSION: i32 = 47;
+const ADVERTISEMENT_BYTES: usize = 128;
+/// Those games have other contents, surfaces and entities under the same number.
+pub(super) const WOLFENSTEIN: &str =
+    "this is a map for Return to Castle Wolfenstein or Enemy Territory, whose version 47 is not Quake Live's";
 
 /// A file whose lumps are all in bounds, within their limits, and made of whole records.
 pub(super) struct Lumps<'a> {
@@ -69,6 +73,9 @@ impl<'a> Lumps<'a> {
         if ![QUAKE_3_VERSION, QUAKE_LIVE_VERSION].contains(&version) {
             let cause = format_args!("{version} is not {QUAKE_3_VERSION} or {QUAKE_LIVE_VERSION}");
             return Err(header.error("version", cause));
+        }
+        if version == QUAKE_LIVE_VERSION && has_advertisements(reader) != Ok(true) {
+            return Err(header.error("version", WOLFENSTEIN));
         }
         let tables = LAYOUTS.iter().map(|&(name, size, limit)| {
             let offset = header.u32(name)? as usize;
@@ -92,4 +99,14 @@ impl<'a> Lumps<'a> {
     pub fn count(&self, lump: Lump) -> usize {
         self.table(lump).len()
     }
+}
+
+/// Whether the header has an eighteenth entry, where a Wolfenstein map has its first lump or a compiler's mark.
+fn has_advertisements(reader: Reader) -> Result<bool, FormatError> {
+    let entries = reader.table("header", 8, LUMP_COUNT + 1, 8)?;
+    let entries = entries.read(|entry| Ok((entry.u32("offset")? as usize, entry.u32("length")? as usize)))?;
+    let (offset, length) = entries[LUMP_COUNT];
+    Ok(entries.iter().all(|&(offset, length)| length == 0 || offset >= HEADER_SIZE + 8)
+        && length.is_multiple_of(ADVERTISEMENT_BYTES)
+        && reader.bytes("advertisements", offset, length).is_ok())
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::lumps::{Lump, Lumps};
+use super::lumps::{Lump, Lumps, WOLFENSTEIN};
 use super::{
     Bounds, Brush, BrushSide, Bsp, Child, Fog, Leaf, LightGrid, LightSample, Lighting, MAX_AREAS, MAX_DEPTH,
     MAX_PATCH_POINTS, MAX_PATCH_SIDE, Model, Node, Plane, Shader, Surface, SurfaceKind, Vertex, Visibility,
@@ -204,7 +204,9 @@ fn read_surface(r: &mut Record, runs: &mut Runs, all_indices: &[u32]) -> Result<
     let kind = r.i32("kind")?;
     let vertices = runs.read(r, "vertices", Lump::Vertices)?;
     let indices = runs.read(r, "indices", Lump::Indices)?;
-    let lighting = lighting(r.i32("lightmap")?, lumps.count(Lump::Lightmaps));
+    let (lightmap, lightmaps) = (r.i32("lightmap")?, lumps.count(Lump::Lightmaps));
+    let lighting = lighting(lightmap, lightmaps);
+    let external_lightmap = u16::try_from(lightmap).ok().filter(|_| lightmaps == 0);
     r.bytes("lightmap_rectangle", 16)?;
     let kind = read_surface_kind(r, kind, vertices.len())?;
     let (vertices, indices) = match kind {
@@ -215,7 +217,7 @@ fn read_surface(r: &mut Record, runs: &mut Runs, all_indices: &[u32]) -> Result<
             (vertices, indices)
         }
     };
-    Ok(Surface { shader, fog, lighting, kind, vertices, indices })
+    Ok(Surface { shader, fog, lighting, external_lightmap, kind, vertices, indices })
 }
 
 fn lighting(number: i32, lightmaps: usize) -> Lighting {
@@ -245,6 +247,7 @@ fn read_surface_kind(r: &mut Record, kind: i32, vertices: usize) -> Result<Surfa
         }
         3 => Ok(SurfaceKind::Mesh),
         4 => Ok(SurfaceKind::Flare { origin, color: first, normal }),
+        5 => Err(r.error("kind", format_args!("5 is foliage: {WOLFENSTEIN}"))),
         _ => Err(r.error("kind", format_args!("{kind} is not a kind of surface"))),
     }
 }

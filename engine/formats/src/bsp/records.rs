@@ -133,6 +133,9 @@ pub struct Surface {
     pub fog: Option<usize>,
     /// Where its light comes from.
     pub lighting: Lighting,
+    /// In a map that has no lightmaps of its own, the number of the image `lm_NNNN` that is to replace
+    /// `lighting`, if it can be found.
+    pub external_lightmap: Option<u16>,
     /// Its shape.
     pub kind: SurfaceKind,
     /// Its corners or control points. Empty for a flare.

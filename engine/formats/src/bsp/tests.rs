@@ -55,9 +55,26 @@ fn only_quake_3_and_quake_live_versions_load() {
         bytes[..header.len()].copy_from_slice(header);
         Bsp::parse("maps/pit.bsp", &bytes).err().map(|error| error.to_string())
     };
-    assert_eq!(with_header(b"IBSP\x2F"), None);
     assert_eq!(with_header(b"IBSP\x26").unwrap(), "maps/pit.bsp: header.version: 38 is not 46 or 47");
     assert_eq!(with_header(b"RBSP").unwrap(), "maps/pit.bsp: header.magic: not a Quake III map");
+}
+
+#[test]
+fn version_47_loads_if_it_is_quake_lives_and_is_named_if_it_is_wolfensteins() {
+    let parse =
+        |bytes: &[u8]| Bsp::parse("a.bsp", bytes).map(|bsp| bsp.brushes().len()).map_err(|it| it.to_string());
+    assert_eq!(parse(&draft().to_lit_bytes(&[], Edition::QuakeLive)), parse(&draft().to_bytes()));
+    let plain = draft().to_lit_bytes(&[], Edition::Wolfenstein);
+    // Compilers put their name where Quake Live's header has its last entry.
+    let mut marked = draft().to_lit_bytes(&[], Edition::QuakeLive);
+    marked[144..152].copy_from_slice(b"I LOVE M");
+    for bytes in [plain, marked] {
+        assert!(
+            parse(&bytes)
+                .unwrap_err()
+                .starts_with("a.bsp: header.version: this is a map for Return to Castle")
+        );
+    }
 }
 
 #[test]
