@@ -1,25 +1,31 @@
 //! Everything that has been registered since the last reset.
 
+mod decals;
+mod films;
+mod fonts;
+mod lists;
 mod materials;
 mod model;
-mod names;
+pub mod names;
 mod registry;
 mod scripts;
 mod textures;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::{UVec2, Vec3};
 use harena_formats::FormatError;
-use harena_formats::md3::Md3;
+use harena_formats::font::Font;
 use harena_formats::skin;
 use harena_scene::{ModelId, PLACEHOLDER_SHADER, ShaderId, ShaderUse, SkinId};
 use harena_vfs::{Vfs, VfsError};
 
 pub use self::materials::{MaterialId, Materials};
-pub use self::model::{Animated, Model};
+pub use self::model::{Animated, Level, Model, Part};
 use self::registry::Registry;
-pub use self::textures::{Effort, LIGHTMAPS};
-use crate::frame::{Mesh, MeshId, Upload};
+pub use self::textures::{Effort, LIGHTMAPS, WHITE};
+use crate::frame::{Draw, Mesh, MeshId, TextureId, Upload};
 use crate::material::Usage;
 use crate::world::World;
 use crate::{AssetError, Quota, Settings, UnknownId};
@@ -27,8 +33,8 @@ use crate::{AssetError, Quota, Settings, UnknownId};
 const MAX_MODELS: usize = 4096;
 const MAX_SKINS: usize = 4096;
 const MAX_SHADERS: usize = 16384;
-/// Over all models.
-const MAX_MODEL_BYTES: usize = 512 << 20;
+/// Each size of a font counts.
+const MAX_FONTS: usize = 256;
 const MAX_WARNINGS: usize = 1024;
 
 pub struct Assets {
@@ -38,6 +44,8 @@ pub struct Assets {
     models: Registry<String, Model>,
     skins: Registry<String, Skin>,
     shaders: Registry<(String, ShaderUse), MaterialId>,
+    fonts: Registry<(String, Option<u32>), Arc<Font<ShaderId>>>,
+    canvases: HashMap<TextureId, ShaderId>,
     model_bytes: usize,
 }
 
@@ -92,6 +100,8 @@ impl Assets {
             models: Registry::new("models", MAX_MODELS),
             skins: Registry::new("skins", MAX_SKINS),
             shaders: Registry::new("shaders", MAX_SHADERS),
+            fonts: Registry::new("fonts", MAX_FONTS),
+            canvases: HashMap::new(),
             model_bytes: 0,
         }
     }
@@ -104,6 +114,8 @@ impl Assets {
         self.models.clear();
         self.skins.clear();
         self.shaders.clear();
+        self.fonts.clear();
+        self.outbox.uploads.extend(self.canvases.drain().map(|(texture, _)| Upload::DropTexture(texture)));
         self.model_bytes = 0;
     }
 
@@ -120,17 +132,10 @@ impl Assets {
             if let Some(index) = inline {
                 return Ok(Model::Inline(index));
             }
-            let file = if names::stem(&key) == key { format!("{key}.md3") } else { key.clone() };
-            let md3 = Md3::parse(&file, &self.materials.read(&file)?)?;
-            let total = self.model_bytes + Animated::weigh(&file, &md3)?;
-            if total > MAX_MODEL_BYTES {
-                return Err(AssetError::Limit(format!(
-                    "{file}: models take over {} MiB",
-                    MAX_MODEL_BYTES >> 20
-                )));
-            }
-            self.model_bytes = total;
-            Ok(Model::Animated(Animated::new(&file, md3, &mut self.materials, &mut self.outbox)))
+            let room = model::MAX_BYTES - self.model_bytes;
+            let model = Animated::load(&key, room, &mut self.materials, &mut self.outbox)?;
+            self.model_bytes += model.bytes;
+            Ok(Model::Animated(model))
         };
         self.models.register(name, key.clone(), load).map(ModelId)
     }
@@ -168,6 +173,23 @@ impl Assets {
         self.shaders.register(name, key, load).map(ShaderId)
     }
 
+    pub fn set_canvas(&mut self, slot: usize, size: UVec2, rgba: &[u8]) -> ShaderId {
+        let texture = films::canvas(slot);
+        films::paint(texture, size, rgba, &mut self.outbox);
+        let add = || ShaderId(self.shaders.add(self.materials.add_canvas(texture, &mut self.outbox)));
+        *self.canvases.entry(texture).or_insert_with(add)
+    }
+
+    /// Brings the films that `draws` show up to `time_ms`.
+    pub fn advance_films(&mut self, time_ms: i32, draws: &[Draw]) {
+        self.materials.films.advance(time_ms, draws, &mut self.outbox);
+    }
+
+    pub fn project_decal(&self, outline: &[Vec3], projection: Vec3) -> Vec<Vec<Vec3>> {
+        let project = |world| decals::project(world, &self.materials, outline, projection);
+        self.world.as_ref().map(project).unwrap_or_default()
+    }
+
     /// Warns, once, of what is wrong with the own shaders of a model that is drawn with them.
     pub fn complain_of(&mut self, id: ModelId) {
         if let Some(Model::Animated(model)) = self.models.get_mut(id.0) {
@@ -175,12 +197,13 @@ impl Assets {
         }
     }
 
-    pub fn counts(&self) -> [Quota; 4] {
-        [self.models.quota(), self.skins.quota(), self.shaders.quota(), self.materials.program_quota()]
+    pub fn counts(&self) -> [Quota; 5] {
+        let programs = self.materials.program_quota();
+        [self.models.quota(), self.skins.quota(), self.shaders.quota(), self.fonts.quota(), programs]
     }
 
     pub fn sizes(&self) -> [Quota; 2] {
-        [("model memory", (self.model_bytes, MAX_MODEL_BYTES)), self.materials.image_quota()]
+        [("model memory", (self.model_bytes, model::MAX_BYTES)), self.materials.image_quota()]
     }
 
     pub fn model(&self, id: ModelId) -> Result<&Model, UnknownId> {

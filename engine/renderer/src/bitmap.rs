@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use glam::UVec2;
 use harena_formats::{FormatError, tga};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::imageops::{self, FilterType};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use crate::frame::MAX_TEXTURE_SIZE;
 
@@ -12,6 +13,10 @@ const _: () = assert!(tga::MAX_SIDE <= MAX_TEXTURE_SIZE);
 
 /// The extensions of image files, in the order in which they are tried.
 pub const EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
+
+/// How files start, which counts for more than their names. No Targa starts so: its second byte is 0 or 1.
+const MARKS: [(&[u8], &str); 4] =
+    [(b"\xFF\xD8\xFF", "jpg"), (b"\x89PNG", "png"), (b"BM", "bmp"), (b"\x0A\x05", "pcx")];
 
 /// RGBA pixels, top row first. Never empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,9 +30,10 @@ impl Bitmap {
         Self { size, pixels: (0..size.x * size.y).map(|at| pixel(at % size.x, at / size.x)).collect() }
     }
 
-    /// Decodes a file in the format that its extension, in lower case, names.
+    /// Decodes a file by how it starts or, as a Targa has no mark, by its extension in lower case.
     pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, FormatError> {
-        let extension = file.rsplit('.').next();
+        let marked = MARKS.iter().find(|(mark, _)| bytes.starts_with(mark));
+        let extension = marked.map(|&(_, extension)| extension).or(file.rsplit('.').next());
         if extension == Some("tga") {
             return tga::decode(file, bytes).map(|tga::Image { size, pixels }| Self { size, pixels });
         }
@@ -51,6 +57,17 @@ impl Bitmap {
         }
         levels.drain(..(skip as usize).min(levels.len() - 1));
         levels
+    }
+
+    /// This image stretched or squeezed to `size`.
+    pub fn resized(self, size: UVec2) -> Self {
+        if size == self.size {
+            return self;
+        }
+        let image = RgbaImage::from_raw(self.size.x, self.size.y, self.pixels.into_flattened());
+        let image =
+            imageops::resize(&image.expect("it has its pixels"), size.x, size.y, FilterType::Triangle);
+        Self { size, pixels: image.as_raw().as_chunks().0.to_vec() }
     }
 
     fn halved(&self) -> Self {

@@ -1,16 +1,22 @@
 //! Turns names into materials: by a script if one has the name, or else by an image.
 
+mod remaps;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use harena_formats::FormatError;
 use harena_formats::shader::{self, ColorSource, Map, Shader};
 use harena_vfs::Vfs;
 
+use self::remaps::Remaps;
+use super::films::Films;
 use super::scripts::{self, Scripts};
-use super::textures::{BLACK, Effort, GRID, LIGHTMAPS, Request, Textures, WHITE};
+use super::textures::{self, BLACK, Effort, GRID, Image, LIGHTMAPS, Request, Textures, WHITE};
 use super::{Outbox, names};
+use crate::bitmap::Bitmap;
 use crate::frame::{Binding, MAX_VARIANTS, Sampling, TextureId, Upload, Variant};
 use crate::material::{Material, Sky, Usage, implicit};
 use crate::world::sky;
@@ -20,6 +26,7 @@ const MAX_MATERIALS: usize = 32768;
 /// Each has a mesh of its own.
 const MAX_SKIES: usize = 256;
 const REPEATING: Sampling = Sampling { clamped: false, mipmapped: true };
+const EXACT: Sampling = Sampling { clamped: true, mipmapped: false };
 
 /// Materials of the same sort order are drawn in the order of their ids, as Quake III's are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,17 +38,22 @@ impl MaterialId {
     /// A flat fill of the vertex colour.
     pub const FILL: Self = Self(1);
     pub const INVISIBLE: Self = Self(2);
+    pub const BEAM: Self = Self(3);
 }
 
 pub struct Materials {
     pub settings: Settings,
     /// Whether the map has fog, so that pipelines for it are worth preparing.
-    pub foggy: bool,
+    foggy: bool,
     vfs: Option<Arc<Vfs>>,
     scripts: Scripts,
+    are_scripts_packed: bool,
     textures: Textures,
+    pub films: Films,
+    remaps: Remaps,
     outcomes: HashMap<(String, Usage), Result<MaterialId, AssetError>>,
     items: Vec<Material>,
+    names: HashMap<MaterialId, String>,
     /// All that the device has to compile for them.
     variants: HashSet<Variant>,
     skies: usize,
@@ -71,9 +83,13 @@ impl Materials {
             foggy: false,
             vfs: None,
             scripts: Scripts::new(),
+            are_scripts_packed: false,
             textures: Textures::new(outbox),
+            films: Films::default(),
+            remaps: Remaps::default(),
             outcomes: HashMap::new(),
-            items: built_in(settings.white()),
+            items: built_in(&settings),
+            names: HashMap::new(),
             variants: HashSet::new(),
             skies: 0,
         }
@@ -81,15 +97,31 @@ impl Materials {
 
     pub fn reset(&mut self, vfs: Arc<Vfs>, settings: Settings, outbox: &mut Outbox) {
         let same_files = self.vfs.as_ref().is_some_and(|old| Arc::ptr_eq(old, &vfs));
-        if !same_files {
+        // Paks do not change under a search path, but an author edits loose files and restarts to see them.
+        let is_packed =
+            |file: &str| vfs.locate_first(&[file]).is_some_and(|it| it.place.checksum().is_some());
+        let are_packed =
+            vfs.list("scripts", ".shader").iter().all(|name| is_packed(&format!("scripts/{name}")));
+        if !(std::mem::replace(&mut self.are_scripts_packed, are_packed) && are_packed && same_files) {
             self.scripts = scripts::read(&vfs, outbox);
         }
-        self.textures.sweep(same_files, outbox);
+        self.textures.sweep(|file| same_files && is_packed(file), outbox);
+        self.films.clear(outbox);
+        self.remaps = Remaps::default();
         self.outcomes.clear();
+        self.names.clear();
         self.variants.clear();
         self.skies = 0;
-        self.items = built_in(settings.white());
-        (self.settings, self.foggy, self.vfs) = (settings, false, Some(vfs));
+        self.items = built_in(&settings);
+        (self.settings, self.vfs) = (settings, Some(vfs));
+        self.set_foggy(false, outbox);
+    }
+
+    /// Says whether the map has fog, and has the device prepare for that the materials that are loaded.
+    pub fn set_foggy(&mut self, foggy: bool, outbox: &mut Outbox) {
+        self.foggy = foggy;
+        let pipelines = self.items.iter().flat_map(|material| material.pipelines(foggy));
+        outbox.uploads.extend(pipelines.map(|(pipeline, bindings)| Upload::Pipeline(pipeline, bindings)));
     }
 
     pub fn program_quota(&self) -> Quota {
@@ -102,6 +134,47 @@ impl Materials {
 
     pub fn read(&self, file: &str) -> Result<Vec<u8>, AssetError> {
         super::read(self.vfs.as_deref(), file)
+    }
+
+    /// The pixels of an image that is no texture of its own. The work that it takes is added to `spent`.
+    pub fn read_image(&self, name: &str, spent: &AtomicUsize) -> Result<Bitmap, AssetError> {
+        textures::find(self.vfs.as_deref(), &names::path(name)?, spent).map(|(_, bitmap)| bitmap)
+    }
+
+    /// Makes `bitmap` the image that a sharp shader finds by `name`.
+    pub fn add_image(&mut self, name: &str, bitmap: Bitmap, outbox: &mut Outbox) -> Result<(), AssetError> {
+        self.textures.add_made(name, bitmap, outbox)
+    }
+
+    /// A material that shows `texture` in its own colours, if there is room for its program.
+    pub fn add_canvas(&mut self, texture: TextureId, outbox: &mut Outbox) -> MaterialId {
+        let material = unlit(Binding { texture, sampling: EXACT }, &self.settings);
+        self.admit("a cinematic", material, outbox).unwrap_or(MaterialId::DEFAULT)
+    }
+
+    /// Each name that has been asked for, the way in which it is used, and what came of it.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Usage, &Result<MaterialId, AssetError>)> {
+        self.outcomes.iter().map(|((name, usage), outcome)| (&**name, *usage, outcome))
+    }
+
+    pub fn name(&self, id: MaterialId) -> &str {
+        self.names
+            .get(&id)
+            .map_or(if id == MaterialId::INVISIBLE { "<nothing>" } else { "<default>" }, |name| name)
+    }
+
+    pub fn is_scripted(&self, name: &str) -> bool {
+        self.scripts.contains_key(name)
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = Image<'_>> {
+        let films = self.films.iter().map(|(file, size)| Image {
+            file,
+            size,
+            is_mipmapped: false,
+            bytes: 4 * size.element_product() as usize,
+        });
+        self.textures.iter().chain(films)
     }
 
     pub fn load_one(
@@ -134,8 +207,22 @@ impl Materials {
         outcomes.into_iter().zip(wanted).map(settle).collect()
     }
 
-    /// Many at once, so that their images are decoded side by side.
+    /// Loads `wanted`, and whatever has been chosen to stand in for them.
     fn load(
+        &mut self,
+        wanted: &[(&str, Usage)],
+        effort: Effort,
+        outbox: &mut Outbox,
+    ) -> Vec<Result<MaterialId, AssetError>> {
+        let outcomes = self.load_as_named(wanted, effort, outbox);
+        let loaded =
+            outcomes.iter().zip(wanted).filter_map(|(id, &(_, usage))| Some((*id.as_ref().ok()?, usage)));
+        self.apply_remaps(loaded.collect(), effort, outbox);
+        outcomes
+    }
+
+    /// Many at once, so that their images are decoded side by side.
+    fn load_as_named(
         &mut self,
         wanted: &[(&str, Usage)],
         effort: Effort,
@@ -175,8 +262,11 @@ impl Materials {
         }
         let picmip = self.settings.picmip;
         let mipmaps = (!shader.no_mipmaps).then_some(if shader.no_picmip { 0 } else { picmip });
-        let request =
-            |name: &str, mipmaps| Ok::<_, AssetError>(Request { path: names::path(name)?, mipmaps });
+        let request = |name: &str, mipmaps: Option<u32>| {
+            // The smaller levels of a lightmap would mix the light of surfaces that have nothing in common.
+            names::path(name)
+                .map(|path| Request { mipmaps: mipmaps.filter(|_| !names::is_lightmap(&path)), path })
+        };
         let stage_images = shader.stages.iter().map(|stage| match &stage.map {
             Map::Image(name) | Map::Clamped(name) => Ok(vec![request(name, mipmaps)?]),
             Map::Animation { frames, .. } => frames.iter().map(|name| request(name, mipmaps)).collect(),
@@ -195,9 +285,16 @@ impl Materials {
 
     fn add(&mut self, name: &str, recipe: &Recipe, outbox: &mut Outbox) -> Result<MaterialId, AssetError> {
         let Recipe { shader, usage, .. } = recipe;
+        shader.remarks.iter().for_each(|remark| outbox.warn(remark.to_string()));
+        let located = |error| match (error, &shader.defined_at) {
+            (AssetError::Missing(image), Some((file, line))) => {
+                AssetError::Missing(format!("{file}: line {line}: {image}"))
+            }
+            (error, _) => error,
+        };
         let mut images = Vec::new();
         for (stage, requests) in shader.stages.iter().zip(&recipe.stage_images) {
-            match self.bindings(&stage.map, requests, *usage) {
+            match self.bindings(&stage.map, requests, *usage, outbox).map_err(located) {
                 Ok(bindings) => images.push(bindings),
                 Err(error) if *usage == Usage::Skin && !images.is_empty() => {
                     outbox.warn(error.to_string());
@@ -206,11 +303,20 @@ impl Materials {
                 Err(error) => return Err(error),
             }
         }
-        let mut material = Material::new(shader, *usage, images, self.settings.white());
+        let mut material = Material::new(shader, *usage, images, &self.settings);
         if shader.sky.is_some() && self.skies == MAX_SKIES {
             return Err(AssetError::Limit(format!("{name}: more than {MAX_SKIES} skies")));
         }
         material.sky = shader.sky.as_ref().map(|sky| self.sky(sky, &recipe.sky_images, outbox));
+        self.admit(name, material, outbox)
+    }
+
+    fn admit(
+        &mut self,
+        name: &str,
+        material: Material,
+        outbox: &mut Outbox,
+    ) -> Result<MaterialId, AssetError> {
         let variants =
             material.pipelines(self.foggy).map(|(pipeline, bindings)| Variant::new(pipeline, bindings));
         let new: HashSet<_> = variants.filter(|variant| !self.variants.contains(variant)).collect();
@@ -222,8 +328,10 @@ impl Materials {
         self.variants.extend(new);
         let pipelines = material.pipelines(self.foggy);
         outbox.uploads.extend(pipelines.map(|(pipeline, bindings)| Upload::Pipeline(pipeline, bindings)));
+        let id = MaterialId(self.items.len() as u32);
         self.items.push(material);
-        Ok(MaterialId(self.items.len() as u32 - 1))
+        self.names.insert(id, name.to_owned());
+        Ok(id)
     }
 
     fn bindings(
@@ -231,14 +339,17 @@ impl Materials {
         map: &Map,
         requests: &[Request],
         usage: Usage,
+        outbox: &mut Outbox,
     ) -> Result<Vec<Binding>, AssetError> {
         let only = |texture, sampling| Ok(vec![Binding { texture, sampling }]);
         match map {
-            Map::Lightmap if usage == Usage::Lightmapped => {
-                only(LIGHTMAPS, Sampling { clamped: true, mipmapped: false })
-            }
+            Map::Lightmap if usage == Usage::Lightmapped => only(LIGHTMAPS, EXACT),
             Map::Lightmap | Map::White => only(WHITE, REPEATING),
-            Map::Video(_) => only(BLACK, REPEATING),
+            // A screen that stays black is less out of place than the default shader.
+            Map::Video(name) => {
+                let film = self.films.open(name, self.vfs.as_deref(), outbox);
+                only(film.inspect_err(|error| outbox.warn(error.to_string())).unwrap_or(BLACK), EXACT)
+            }
             Map::Image(_) | Map::Clamped(_) | Map::Animation { .. } => {
                 let clamped = matches!(map, Map::Clamped(_));
                 let bind = |request: &Request| {
@@ -259,13 +370,11 @@ impl Materials {
         }
         let face = |texture: Result<TextureId, AssetError>| {
             let texture = texture.inspect_err(|error| outbox.warn(error.to_string())).unwrap_or(GRID);
-            unlit(
-                Binding { texture, sampling: Sampling { clamped: true, mipmapped: true } },
-                self.settings.white(),
-            )
+            unlit(Binding { texture, sampling: Sampling { clamped: true, mipmapped: true } }, &self.settings)
         };
         let faces = textures.into_iter().map(face).collect();
-        Sky { faces, mesh: outbox.add_mesh(Arc::new(sky::mesh(sky.cloud_height))) }
+        let shape = Arc::new(sky::mesh(sky.cloud_height));
+        Sky { faces, mesh: outbox.add_mesh(Arc::clone(&shape)), shape }
     }
 }
 
@@ -276,16 +385,17 @@ fn is_meant_to_be_missing(file: &str, shader: &str) -> bool {
 }
 
 /// In the order of [`MaterialId`]'s constants.
-fn built_in(white: f32) -> Vec<Material> {
+fn built_in(settings: &Settings) -> Vec<Material> {
     let fill = vec![vec![Binding { texture: WHITE, sampling: REPEATING }]];
     vec![
-        unlit(Binding { texture: GRID, sampling: REPEATING }, white),
-        Material::new(&implicit::flat(Map::White), Usage::Model, fill, white),
-        Material::new(&Shader::default(), Usage::Model, Vec::new(), white),
+        unlit(Binding { texture: GRID, sampling: REPEATING }, settings),
+        Material::new(&implicit::flat(Map::White), Usage::Model, fill.clone(), settings),
+        Material::new(&Shader::default(), Usage::Model, Vec::new(), settings),
+        Material::new(&implicit::beam(), Usage::Model, fill, settings),
     ]
 }
 
-fn unlit(image: Binding, white: f32) -> Material {
+fn unlit(image: Binding, settings: &Settings) -> Material {
     let shader = implicit::opaque(Map::White, ColorSource::IdentityLighting);
-    Material::new(&shader, Usage::Model, vec![vec![image]], white)
+    Material::new(&shader, Usage::Model, vec![vec![image]], settings)
 }

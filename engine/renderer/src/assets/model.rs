@@ -1,20 +1,25 @@
-//! Models, laid out for the device.
+//! Models, laid out for the device in the same way whatever their format.
+
+mod blueprint;
+mod files;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
-use harena_formats::md3::{Md3, Surface};
-use harena_scene::{Orientation, Pose};
+use glam::{Affine3A, Mat4, Vec3};
+use harena_formats::bsp::Bounds;
+use harena_formats::iqm::Skeleton;
+use harena_scene::{Drawable, Orientation, Pose};
 
+use self::blueprint::Blueprint;
 use super::{Effort, MaterialId, Materials, Outbox};
 use crate::AssetError;
-use crate::frame::{Mesh, MeshId, Paint, Point};
+use crate::frame::{Joint, Mesh, MeshId};
 use crate::material::Usage;
-use crate::space::{Compass, Extent};
+use crate::space::Extent;
 
-/// Far more than a frame could draw twice, and well within one of the device's buffers.
-const MAX_TRIANGLES: usize = 1 << 22;
+/// Over all models.
+pub const MAX_BYTES: usize = 512 << 20;
 const MAX_COMPLAINTS: usize = 16;
 
 pub enum Model {
@@ -24,21 +29,47 @@ pub enum Model {
 }
 
 pub struct Animated {
-    pub md3: Md3,
-    pub mesh: MeshId,
-    /// One for each of the model's surfaces.
-    pub parts: Vec<Part>,
+    /// Where it was found.
+    pub file: String,
+    /// At least one, finest first.
+    pub levels: Vec<Level>,
+    /// What its file says of the first frame, by which modules place it.
+    pub bounds: Bounds,
+    /// About how much memory it takes.
+    pub bytes: usize,
     /// For each frame. They are measured, as the ones in files are not always right.
     extents: Vec<Extent>,
+    rig: Rig,
     /// What is wrong with its own shaders. Many models are only ever drawn with others, and name whatever
     /// their editor made up, so this waits until it matters.
     pub complaints: Vec<String>,
 }
 
+/// One level of detail.
+pub struct Level {
+    pub mesh: MeshId,
+    /// What the device has under that id.
+    pub data: Arc<Mesh>,
+    pub parts: Vec<Part>,
+}
+
+/// One surface.
 pub struct Part {
+    /// What skins call it.
+    pub name: String,
+    pub indices: Range<u32>,
+    /// The only ones that its indices name.
+    pub vertices: Range<u32>,
     /// At least one.
     materials: Vec<MaterialId>,
-    pub indices: Range<u32>,
+}
+
+/// What moves a model's tags.
+enum Rig {
+    /// Each tag's name, and its place in every frame. The meshes have a pose for every frame too.
+    Baked(Vec<(String, Vec<Orientation>)>),
+    /// Each joint is a tag. The meshes have one pose, which the joints move.
+    Skeleton(Skeleton),
 }
 
 impl Part {
@@ -48,48 +79,65 @@ impl Part {
 }
 
 impl Animated {
-    /// The bytes that `md3` would take, here and on the device, or why it is too large for any.
-    pub fn weigh(file: &str, md3: &Md3) -> Result<usize, AssetError> {
-        let triangles: usize = md3.surfaces().iter().map(|surface| surface.triangles().len()).sum();
-        let vertices: usize = md3.surfaces().iter().map(|surface| surface.texture().len()).sum();
-        if triangles > MAX_TRIANGLES {
-            return Err(AssetError::Limit(format!("{file}: more than {MAX_TRIANGLES} triangles")));
+    /// Finds the model that `path` names, unless it would take more than `room` bytes.
+    pub fn load(
+        path: &str,
+        room: usize,
+        materials: &mut Materials,
+        outbox: &mut Outbox,
+    ) -> Result<Self, AssetError> {
+        let (file, source) = files::find(path, materials, outbox)?;
+        let bytes = source.weigh(&file)?;
+        if bytes > room {
+            return Err(AssetError::Limit(format!("{file}: models take over {} MiB", MAX_BYTES >> 20)));
         }
-        let vertex = size_of::<Paint>() + md3.frames().len() * size_of::<Point>();
-        Ok(md3.size_in_bytes() + vertices * vertex + triangles * size_of::<[u32; 3]>())
-    }
-
-    pub fn new(file: &str, md3: Md3, materials: &mut Materials, outbox: &mut Outbox) -> Self {
-        let wanted: Vec<_> =
-            md3.surfaces().iter().flat_map(shaders).map(|name| (name, Usage::Model)).collect();
+        let wanted: Vec<_> = source.shaders().into_iter().map(|name| (name, Usage::Model)).collect();
         let known = outbox.warnings.len();
-        let (materials, (points, extents)) = rayon::join(
-            || materials.load_for(file, &wanted, MaterialId::DEFAULT, Effort::ASSET, outbox),
-            || poses(&md3),
+        let (ids, Blueprint { levels, bounds, extents, rig }) = rayon::join(
+            || materials.load_for(&file, &wanted, MaterialId::DEFAULT, Effort::ASSET, outbox),
+            || source.lay_out(),
         );
         let complaints = outbox.warnings.drain(known..).take(MAX_COMPLAINTS).collect();
 
-        let mut mesh = Mesh { points, ..Mesh::default() };
-        let mut parts = Vec::new();
-        let mut materials = materials.into_iter();
-        for surface in md3.surfaces() {
-            let materials = materials.by_ref().take(shaders(surface).count()).collect();
-            let (first_vertex, first_index) = (mesh.paints.len() as u32, mesh.indices.len() as u32);
-            mesh.paints.extend(surface.texture().iter().map(|&texture| Paint::new(texture, [255; 4])));
-            mesh.indices.extend(surface.triangles().as_flattened().iter().map(|index| first_vertex + index));
-            parts.push(Part { materials, indices: first_index..mesh.indices.len() as u32 });
-        }
-        Self { mesh: outbox.add_mesh(Arc::new(mesh)), md3, parts, extents, complaints }
+        let mut ids = ids.into_iter();
+        let levels = levels.into_iter().map(|(mesh, mut parts)| {
+            for (slot, id) in parts.iter_mut().flat_map(|part| &mut part.materials).zip(&mut ids) {
+                *slot = id;
+            }
+            let data = Arc::new(mesh);
+            Level { mesh: outbox.add_mesh(Arc::clone(&data)), data, parts }
+        });
+        Ok(Self { levels: levels.collect(), file, bounds, bytes, extents, rig, complaints })
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.extents.len()
     }
 
     /// The two frames of `pose`, or the last one for any beyond it.
     pub fn frames(&self, pose: Pose) -> [usize; 2] {
-        [pose.from, pose.to].map(|frame| (frame as usize).min(self.extents.len() - 1))
+        [pose.from, pose.to].map(|frame| (frame as usize).min(self.frame_count() - 1))
+    }
+
+    /// Which of a mesh's poses are blended for `pose`.
+    pub fn poses(&self, pose: Pose) -> [u32; 2] {
+        match self.rig {
+            Rig::Baked(_) => self.frames(pose).map(|frame| frame as u32),
+            Rig::Skeleton(_) => [0; 2],
+        }
+    }
+
+    /// What moves the vertices of a mesh that has weights. The last is for those that follow no joint.
+    pub fn joints(&self, pose: Pose) -> Vec<Joint> {
+        let Rig::Skeleton(skeleton) = &self.rig else { return Vec::new() };
+        let joints = skeleton.skinning(self.frames(pose), pose.fraction.clamp(0.0, 1.0));
+        let rows = |joint| [0, 1, 2].map(|row| Mat4::from(tame(joint)).row(row));
+        joints.into_iter().chain([Affine3A::IDENTITY]).map(rows).collect()
     }
 
     /// `pose` with its frames counted round and round.
     pub fn wrapped(&self, pose: Pose) -> Pose {
-        let count = self.extents.len() as u32;
+        let count = self.frame_count() as u32;
         Pose { from: pose.from % count, to: pose.to % count, ..pose }
     }
 
@@ -98,36 +146,37 @@ impl Animated {
         self.extents[from].union(self.extents[to])
     }
 
+    /// How far it reaches from its origin, which decides its level of detail.
+    pub fn radius(&self, pose: Pose) -> f32 {
+        let Extent { center, half } = self.extents[self.frames(pose)[1]];
+        (center.abs() + half).length()
+    }
+
     pub fn tag(&self, pose: Pose, name: &str) -> Option<Orientation> {
-        let [from, to] =
-            self.frames(pose).map(|frame| self.md3.tags(frame).iter().find(|tag| tag.name == name));
-        let (from, to) = (from?, to?);
-        let blend = |from: Vec3, to: Vec3| from.lerp(to, pose.fraction);
-        Some(Orientation {
-            origin: blend(from.origin, to.origin),
-            axes: std::array::from_fn(|axis| blend(from.axes[axis], to.axes[axis]).normalize_or_zero()),
-        })
+        let place = match &self.rig {
+            Rig::Baked(tags) => {
+                let (_, places) = tags.iter().find(|(tag, _)| tag == name)?;
+                let [from, to] = self.frames(pose).map(|frame| places[frame]);
+                let blend = |from: Vec3, to: Vec3| from.lerp(to, pose.fraction);
+                let axes = [0, 1, 2].map(|axis| blend(from.axes[axis], to.axes[axis]).normalize_or_zero());
+                Orientation { origin: blend(from.origin, to.origin), axes }
+            }
+            Rig::Skeleton(skeleton) => {
+                let joint = skeleton.joints().iter().position(|joint| joint.name == name)?;
+                orientation(skeleton.places(self.frames(pose), pose.fraction.clamp(0.0, 1.0))[joint])
+            }
+        };
+        Some(place).filter(Drawable::is_drawable)
     }
 }
 
-/// A surface that names no shader has one with no name.
-fn shaders(surface: &Surface) -> impl Iterator<Item = &str> {
-    surface.shaders().iter().map(String::as_str).chain(surface.shaders().is_empty().then_some(""))
+fn orientation(place: Affine3A) -> Orientation {
+    let axes = [0, 1, 2].map(|axis| place.matrix3.col(axis).into());
+    Orientation { origin: place.translation.into(), axes }
 }
 
-fn poses(md3: &Md3) -> (Vec<Point>, Vec<Extent>) {
-    let compass = Compass::new();
-    let per_frame: usize = md3.surfaces().iter().map(|surface| surface.texture().len()).sum();
-    let mut points = Vec::with_capacity(per_frame * md3.frames().len());
-    let mut extents = Vec::new();
-    for frame in 0..md3.frames().len() {
-        for surface in md3.surfaces() {
-            let vertices = surface.vertices(frame).iter();
-            points.extend(
-                vertices.map(|vertex| Point::new(vertex.position(), compass.direction(vertex.normal))),
-            );
-        }
-        extents.push(Extent::around(points[frame * per_frame..].iter().map(|point| point.position)));
-    }
-    (points, extents)
+/// A damaged skeleton can multiply its way to any number.
+fn tame(joint: Affine3A) -> Affine3A {
+    let is_tame = joint.to_cols_array().iter().all(|number| number.abs() <= blueprint::MAX_REACH);
+    if is_tame { joint } else { Affine3A::IDENTITY }
 }

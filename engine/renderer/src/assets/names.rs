@@ -21,3 +21,14 @@ pub fn path(name: &str) -> Result<String, AssetError> {
 pub fn stem(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
 }
+
+/// The image that a map compiler writes in place of lightmap `number` of the map in `file`.
+pub fn lightmap(file: &str, number: u16) -> String {
+    format!("{}/lm_{number:04}", stem(file))
+}
+
+/// Whether `path` has that form.
+pub fn is_lightmap(path: &str) -> bool {
+    let number = stem(path).strip_prefix("maps/").and_then(|rest| rest.rsplit_once("/lm_"));
+    number.is_some_and(|(_, number)| number.parse::<u16>().is_ok())
+}

@@ -23,6 +23,11 @@ impl<K: Eq + Hash, T> Registry<K, T> {
         self.items.clear();
     }
 
+    /// Moves everything out, and leaves it empty.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.kind, self.limit))
+    }
+
     pub fn quota(&self) -> Quota {
         (self.kind, (self.outcomes.len(), self.limit))
     }
@@ -39,12 +44,24 @@ impl<K: Eq + Hash, T> Registry<K, T> {
         if self.outcomes.len() == self.limit {
             return Err(AssetError::Limit(format!("{name}: more than {} {}", self.limit, self.kind)));
         }
-        let outcome = load().map(|item| {
-            self.items.push(item);
-            self.items.len() as u32
-        });
+        let outcome = load().map(|item| self.add(item));
         self.outcomes.insert(key, outcome.clone());
         outcome
+    }
+
+    /// Gives an id to something that has no name, and that does not count towards the limit.
+    pub fn add(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        self.items.len() as u32
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &T> {
+        self.items.iter()
+    }
+
+    /// What has been loaded by name, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &T)> {
+        self.outcomes.iter().filter_map(|(key, outcome)| Some((key, self.get(*outcome.as_ref().ok()?)?)))
     }
 
     pub fn get_mut(&mut self, id: u32) -> Option<&mut T> {

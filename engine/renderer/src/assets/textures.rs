@@ -1,6 +1,7 @@
 //! Finds and decodes images, and keeps them from one map to the next.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::UVec2;
@@ -18,6 +19,10 @@ pub const BLACK: TextureId = TextureId(1);
 pub const GRID: TextureId = TextureId(2);
 /// The atlas of the current map.
 pub const LIGHTMAPS: TextureId = TextureId(3);
+/// The ids of the textures that `videoMap` stages show.
+pub const FILMS: Range<u32> = 4..20;
+/// Those of the canvases: one for each cinematic of the modules, and one for the engine's.
+pub const CANVASES: Range<u32> = 20..37;
 
 /// The most bytes of pixels that are kept.
 const MAX_BYTES: usize = 2 << 30;
@@ -32,7 +37,7 @@ const DAMAGE_EFFORT: usize = 32 << 20;
 ///
 /// Nothing interrupts loading, and one model can name millions of images that leave little to keep.
 #[derive(Clone, Copy)]
-pub struct Effort(usize);
+pub struct Effort(pub usize);
 
 impl Effort {
     /// For what a module registers in one syscall.
@@ -57,9 +62,21 @@ pub struct Textures {
 
 struct Loaded {
     id: TextureId,
+    /// Where it was found.
+    file: String,
+    /// Of its largest level.
+    size: UVec2,
     bytes: usize,
     /// Whether it has been asked for since the last sweep.
     used: bool,
+}
+
+/// What the console says of a texture.
+pub struct Image<'a> {
+    pub file: &'a str,
+    pub size: UVec2,
+    pub is_mipmapped: bool,
+    pub bytes: usize,
 }
 
 impl Textures {
@@ -70,18 +87,18 @@ impl Textures {
         for (id, bitmap) in [(WHITE, flat([255; 4])), (BLACK, flat([0, 0, 0, 255])), (GRID, grid)] {
             outbox.uploads.push(Upload::Texture(id, bitmap.levels(0)));
         }
-        Self { loaded: HashMap::new(), failed: HashMap::new(), bytes: 0, last_id: LIGHTMAPS.0 }
+        Self { loaded: HashMap::new(), failed: HashMap::new(), bytes: 0, last_id: CANVASES.end }
     }
 
     pub fn quota(&self) -> Quota {
         ("image memory", (self.bytes, MAX_BYTES))
     }
 
-    /// Drops what has not been used since the last sweep; everything, if the files may have changed.
-    pub fn sweep(&mut self, same_files: bool, outbox: &mut Outbox) {
+    /// Drops what has not been used since the last sweep, and what comes from a file that may have changed.
+    pub fn sweep(&mut self, is_unchanged: impl Fn(&str) -> bool, outbox: &mut Outbox) {
         self.failed.clear();
         self.loaded.retain(|_, loaded| {
-            let keep = std::mem::take(&mut loaded.used) && same_files;
+            let keep = std::mem::take(&mut loaded.used) && is_unchanged(&loaded.file);
             if !keep {
                 self.bytes -= loaded.bytes;
                 outbox.uploads.push(Upload::DropTexture(loaded.id));
@@ -107,24 +124,24 @@ impl Textures {
         let (taken, spent) = (AtomicUsize::new(self.bytes), AtomicUsize::new(0));
         let decode = |request: &&Request| {
             if taken.load(Ordering::Relaxed) > MAX_BYTES {
-                return Err(AssetError::Limit(format!(
-                    "{}: images take over {} MiB",
-                    request.path,
-                    MAX_BYTES >> 20
-                )));
+                return Err(no_room(&request.path));
             }
             if spent.fetch_add(SEARCH_EFFORT, Ordering::Relaxed) > effort.0 {
                 let cause = format!("the images that are loaded with it take over {} MiB", effort.0 >> 20);
                 return Err(AssetError::Limit(format!("{}: {cause}", request.path)));
             }
-            let levels = prepare(vfs, request, &spent)?;
+            let (file, bitmap) = find(vfs, &request.path, &spent)?;
+            let levels = match request.mipmaps {
+                Some(skip) => bitmap.levels(skip),
+                None => vec![bitmap],
+            };
             taken.fetch_add(size_in_bytes(&levels), Ordering::Relaxed);
-            Ok(levels)
+            Ok((file, levels))
         };
         let outcomes: Vec<_> = new.par_iter().with_max_len(1).map(decode).collect();
         for (request, outcome) in new.into_iter().cloned().zip(outcomes) {
             match outcome {
-                Ok(levels) => self.add(request, levels, outbox),
+                Ok((file, levels)) => self.add(request, file, levels, outbox),
                 Err(error) => drop(self.failed.insert(request, error)),
             }
         }
@@ -139,12 +156,33 @@ impl Textures {
         Ok(loaded.id)
     }
 
-    fn add(&mut self, request: Request, levels: Vec<Bitmap>, outbox: &mut Outbox) {
+    /// Makes `bitmap` what `path` leads to at full size, unless that has been loaded already.
+    pub fn add_made(&mut self, path: &str, bitmap: Bitmap, outbox: &mut Outbox) -> Result<(), AssetError> {
+        let request = Request { path: path.to_owned(), mipmaps: None };
+        if !self.loaded.contains_key(&request) {
+            if self.bytes > MAX_BYTES || self.loaded.len() + self.failed.len() == MAX_IMAGES {
+                return Err(no_room(path));
+            }
+            self.add(request, path.to_owned(), vec![bitmap], outbox);
+        }
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Image<'_>> {
+        self.loaded.iter().map(|(request, Loaded { file, size, bytes, .. })| Image {
+            file,
+            size: *size,
+            is_mipmapped: request.mipmaps.is_some(),
+            bytes: *bytes,
+        })
+    }
+
+    fn add(&mut self, request: Request, file: String, levels: Vec<Bitmap>, outbox: &mut Outbox) {
         self.last_id += 1;
         let id = TextureId(self.last_id);
         let bytes = size_in_bytes(&levels);
         self.bytes += bytes;
-        self.loaded.insert(request, Loaded { id, bytes, used: false });
+        self.loaded.insert(request, Loaded { id, file, size: levels[0].size, bytes, used: false });
         outbox.uploads.push(Upload::Texture(id, levels));
     }
 }
@@ -153,16 +191,13 @@ fn size_in_bytes(levels: &[Bitmap]) -> usize {
     levels.iter().map(|level| size_of_val(&*level.pixels)).sum()
 }
 
-fn prepare(vfs: Option<&Vfs>, request: &Request, spent: &AtomicUsize) -> Result<Vec<Bitmap>, AssetError> {
-    let bitmap = find(vfs, &request.path, spent)?;
-    Ok(match request.mipmaps {
-        Some(skip) => bitmap.levels(skip),
-        None => vec![bitmap],
-    })
+fn no_room(path: &str) -> AssetError {
+    AssetError::Limit(format!("{path}: images take over {} MiB", MAX_BYTES >> 20))
 }
 
 /// Tries the extension that `path` has, then all the others. A damaged file does not end the search.
-fn find(vfs: Option<&Vfs>, path: &str, spent: &AtomicUsize) -> Result<Bitmap, AssetError> {
+/// Gives the name of the file with its pixels, and adds the work that it took to `spent`.
+pub fn find(vfs: Option<&Vfs>, path: &str, spent: &AtomicUsize) -> Result<(String, Bitmap), AssetError> {
     let (stem, named) = match path.rsplit_once('.') {
         Some((_, extension)) if EXTENSIONS.contains(&extension) => (names::stem(path), Some(extension)),
         _ => (path, None),
@@ -175,7 +210,7 @@ fn find(vfs: Option<&Vfs>, path: &str, spent: &AtomicUsize) -> Result<Bitmap, As
         match bytes.and_then(|bytes| Ok(Bitmap::decode(&file, &bytes)?)) {
             Ok(bitmap) => {
                 spend(size_of_val(&*bitmap.pixels));
-                return Ok(bitmap);
+                return Ok((file, bitmap));
             }
             Err(AssetError::Missing(_)) => {}
             Err(error) => {

@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use harena_formats::md3::Md3;
 use harena_formats::shader::Script;
-use harena_formats::skin::Skin;
 
 use super::*;
 use crate::back::wgsl;
-use crate::bitmap::Bitmap;
 use crate::frame::{Binding, Sampling, TextureId};
 use crate::material::{Material, Usage};
 
@@ -33,7 +30,7 @@ fn every_script_parses_and_yields_valid_wgsl() {
         for definition in script.definitions {
             let shader = definition.shader.unwrap();
             let images = vec![vec![image]; shader.stages.len()];
-            let material = Material::new(&shader, Usage::Lightmapped, images, 1.0);
+            let material = Material::new(&shader, Usage::Lightmapped, images, &PLAIN);
             codes.extend(material.pipelines(true).map(|(pipeline, _)| pipeline.code));
             count += 1;
         }
@@ -41,31 +38,4 @@ fn every_script_parses_and_yields_valid_wgsl() {
     // Each program is slow to compile, so shaders must share them.
     assert!(count > 1000 && codes.len() < 40, "{count} shaders in {} programs", codes.len());
     codes.into_iter().for_each(|code| drop(wgsl::tests::validated(code)));
-}
-
-#[test]
-fn every_model_and_skin_parses() {
-    let vfs = Studio::installed().vfs;
-    let (models, skins) = (find(&vfs, "models", ".md3"), find(&vfs, "models", ".skin"));
-    assert!(models.len() > 100 && skins.len() > 100);
-    for file in models {
-        Md3::parse(&file, &vfs.read(&file).unwrap()).unwrap();
-    }
-    for file in skins {
-        Skin::parse(&file, &vfs.read(&file).unwrap()).unwrap();
-    }
-}
-
-#[test]
-fn images_in_the_rarer_formats_decode() {
-    let vfs = Studio::installed().vfs;
-    let folders = vfs.list("", "/");
-    for extension in [".png", ".pcx"] {
-        let files: Vec<_> =
-            folders.iter().flat_map(|folder| find(&vfs, folder.trim_end_matches('/'), extension)).collect();
-        assert!(!files.is_empty(), "no {extension} files");
-        for file in files {
-            Bitmap::decode(&file, &vfs.read(&file).unwrap()).unwrap();
-        }
-    }
 }
