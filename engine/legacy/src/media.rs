@@ -5,6 +5,8 @@
 
 pub(crate) mod absent;
 mod assets;
+mod cinema;
+mod fonts;
 mod keys;
 mod scenes;
 mod screen;
@@ -29,6 +31,7 @@ pub(crate) trait Presenter: World<Host: MediaHost + KeyHost> {
 #[derive(Default)]
 pub(crate) struct Media {
     handles: assets::Handles,
+    films: cinema::Extents,
     scene: scenes::Draft,
     screen: screen::Screen,
     redraw: Redraw,

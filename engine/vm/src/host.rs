@@ -3,13 +3,17 @@
 //! A host never calls a module. Where an operation leads to such a call, the host queues all of it, and
 //! carries it out after the module returns.
 
+mod audio;
 mod cgame;
+mod cinema;
 mod game;
 mod keys;
 mod media;
 mod ui;
 
+pub use audio::*;
 pub use cgame::*;
+pub use cinema::*;
 pub use game::*;
 use harena_protocol::{MAX_CONFIGSTRINGS, MAX_ENTITIES};
 pub use keys::*;

@@ -2,8 +2,11 @@
 
 pub mod connection;
 pub mod prediction;
+pub mod scenery;
 
 use std::marker::PhantomData;
+
+use glam::IVec2;
 
 use crate::ClientId;
 use crate::bindings::cgame::exports::harena::engine::cgame_events;
@@ -34,8 +37,33 @@ pub trait Cgame: 'static {
         false
     }
 
+    /// A key or mouse button went down, repeated, or came up, after [`catch_input`].
+    fn key(&mut self, key: u16, down: bool) {}
+
+    /// The mouse moved by so many counts meanwhile, to the right and down.
+    fn motion(&mut self, counts: IVec2) {}
+
+    /// Escape has taken the input back.
+    fn input_released(&mut self) {}
+
+    /// Whom the player aims at, for `messagemode3`.
+    fn crosshair_player(&self) -> Option<ClientId> {
+        None
+    }
+
+    /// Who last hurt the player, for `messagemode4`.
+    fn last_attacker(&self) -> Option<ClientId> {
+        None
+    }
+
     /// Ends the match on this client.
     fn shutdown(&mut self) {}
+}
+
+/// Takes the keys and the mouse from the player's movement, or gives them back. Meanwhile they go to
+/// [`Cgame::key`] and [`Cgame::motion`], unless a menu or the console is open.
+pub fn catch_input(wanted: bool) {
+    crate::bindings::connection::catch_input(wanted);
 }
 
 /// Makes a [`Cgame`] this crate's module.
@@ -71,6 +99,26 @@ impl<C: Cgame> cgame_events::Guest for Exports<C> {
 
     fn console_command(words: Vec<String>) -> bool {
         enter(|cgame: &mut C, _: &mut Screen| cgame.console_command(&Args(words)))
+    }
+
+    fn key(key: u16, down: bool) {
+        enter(|cgame: &mut C, _: &mut Screen| cgame.key(key, down));
+    }
+
+    fn motion(x: i32, y: i32) {
+        enter(|cgame: &mut C, _: &mut Screen| cgame.motion(IVec2::new(x, y)));
+    }
+
+    fn input_released() {
+        enter(|cgame: &mut C, _: &mut Screen| cgame.input_released());
+    }
+
+    fn crosshair_player() -> Option<u8> {
+        enter(|cgame: &mut C, _: &mut Screen| cgame.crosshair_player().map(|client| client.0))
+    }
+
+    fn last_attacker() -> Option<u8> {
+        enter(|cgame: &mut C, _: &mut Screen| cgame.last_attacker().map(|client| client.0))
     }
 
     fn shutdown() {

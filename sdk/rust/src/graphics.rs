@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::bindings::graphics::{EntityFlags, ShaderUse};
 use crate::bindings::{Mirror, graphics, lower_all, mirror, mirror_id};
-pub use crate::font::Font;
+pub use crate::font::{Font, Typeface};
 use crate::instance::Batching;
 use crate::{AssetError, Bounds};
 
-/// A registered MD3 or inline model.
+/// A registered model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Model(u32);
 
 impl Model {
-    /// Loads an MD3 file, or the map's inline model `*N`.
+    /// Loads an MD3, MDR or IQM, or the map's inline model `*N`.
     pub fn load(name: &str) -> Result<Self, AssetError> {
         graphics::register_model(name).map(Self)
     }
@@ -49,6 +49,12 @@ impl Shader {
     /// Loads a shader from the scripts, or else the image of that name.
     pub fn load(name: &str, usage: ShaderUse) -> Result<Self, AssetError> {
         graphics::register_shader(name, usage).map(Self)
+    }
+
+    /// Shows the shader `new` wherever `old` is used, on the map too, with its animation starting at the time
+    /// `start`. Naming `old` twice undoes that.
+    pub fn remap(old: &str, new: &str, start: i32) -> Result<(), AssetError> {
+        graphics::remap_shader(old, new, start)
     }
 }
 
@@ -174,6 +180,12 @@ pub struct Entity {
     pub color: Color,
     /// The time at which its shader's animation starts.
     pub shader_start: i32,
+    /// How fast `tcMod entityTranslate` moves its textures, in repeats a second.
+    pub texture_scroll: Vec2,
+    /// For an MD3, chooses among the shaders that it names for each surface.
+    pub variant: u32,
+    /// For a model, the height of the ground, if it is to cast a flat shadow there when `cg_shadows` is 3.
+    pub shadow_plane: Option<f32>,
     /// How it is drawn.
     pub flags: EntityFlags,
 }
@@ -181,7 +193,17 @@ pub struct Entity {
 impl Entity {
     /// A white entity with no flags and no shader of its own.
     pub fn new(form: Form, origin: Vec3) -> Self {
-        Self { form, origin, shader: None, color: Color::WHITE, shader_start: 0, flags: EntityFlags::empty() }
+        Self {
+            form,
+            origin,
+            shader: None,
+            color: Color::WHITE,
+            shader_start: 0,
+            texture_scroll: Vec2::ZERO,
+            variant: 0,
+            shadow_plane: None,
+            flags: EntityFlags::empty(),
+        }
     }
 
     /// A model in its first frame, lit from where it stands.
@@ -195,7 +217,7 @@ impl Entity {
 /// The kinds of [`Entity`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
-    /// An MD3 or one of the map's inline models.
+    /// A model from a file, or one of the map's inline models.
     Model {
         /// Which model.
         model: Model,
@@ -219,6 +241,14 @@ pub enum Form {
     RailCore(Vec3),
     /// A lightning bolt to this point.
     Lightning(Vec3),
+    /// The rings of a rail trail: a row of small squares to this point.
+    RailRings(Vec3),
+    /// A thin tube to this point. With no shader it glows red.
+    Beam(Vec3),
+    /// Nothing itself. It makes a mirror of each `portal` surface whose plane is within 64 units.
+    Mirror,
+    /// The same, but the surface shows what this camera sees.
+    Portal(Orientation),
 }
 
 /// A corner of a polygon.
@@ -238,6 +268,8 @@ pub struct Scene {
     entities: Vec<graphics::Entity>,
     polygons: Vec<graphics::Polygon>,
     lights: Vec<graphics::Light>,
+    texts: Vec<String>,
+    hyperspace: bool,
 }
 
 impl Scene {
@@ -251,6 +283,8 @@ impl Scene {
                     pose: pose.lower(),
                     skin: skin.lower(),
                     lighting_origin: lighting_origin.lower(),
+                    variant: entity.variant,
+                    shadow_plane: entity.shadow_plane,
                 })
             }
             Form::Sprite { radius, rotation } => {
@@ -258,6 +292,10 @@ impl Scene {
             }
             Form::RailCore(end) => graphics::Form::RailCore(end.lower()),
             Form::Lightning(end) => graphics::Form::Lightning(end.lower()),
+            Form::RailRings(end) => graphics::Form::RailRings(end.lower()),
+            Form::Beam(end) => graphics::Form::Beam(end.lower()),
+            Form::Mirror => graphics::Form::Mirror,
+            Form::Portal(camera) => graphics::Form::Portal(camera.lower()),
         };
         self.entities.push(graphics::Entity {
             form,
@@ -265,6 +303,7 @@ impl Scene {
             shader: entity.shader.lower(),
             color: entity.color.lower(),
             shader_start: entity.shader_start,
+            texture_scroll: entity.texture_scroll.lower(),
             flags: entity.flags,
         });
     }
@@ -276,7 +315,32 @@ impl Scene {
 
     /// Adds a point light. `color` is red, green and blue from 0 to 1.
     pub fn add_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
-        self.lights.push(graphics::Light { origin: origin.lower(), radius, color: color.lower() });
+        self.lights.push(graphics::Light {
+            origin: origin.lower(),
+            radius,
+            color: color.lower(),
+            additive: false,
+        });
+    }
+
+    /// Adds a point light that adds its colour to walls, rather than brightening theirs.
+    pub fn add_additive_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
+        self.lights.push(graphics::Light {
+            origin: origin.lower(),
+            radius,
+            color: color.lower(),
+            additive: true,
+        });
+    }
+
+    /// Gives `deformVertexes text0` to `text7` up to 31 characters each to spell.
+    pub fn set_texts(&mut self, texts: &[&str]) {
+        self.texts = texts.iter().map(|&text| text.to_owned()).collect();
+    }
+
+    /// Says that the eye is inside a teleporter, where the void flashes grey.
+    pub fn enter_hyperspace(&mut self) {
+        self.hyperspace = true;
     }
 }
 
@@ -295,7 +359,16 @@ impl Screen {
     /// Draws a 3D view, and empties `scene` for the next one.
     pub fn draw_scene(&mut self, view: &View, scene: &mut Scene) {
         self.flush();
-        graphics::draw_scene(&view.lower(), &scene.entities, &scene.polygons, &scene.lights);
+        let view = graphics::View {
+            viewport: view.viewport.lower(),
+            fov: view.fov.lower(),
+            eye: view.eye.lower(),
+            time: view.time,
+            hidden_areas: view.hidden_areas.map(Vec::from),
+            hyperspace: std::mem::take(&mut scene.hyperspace),
+            texts: std::mem::take(&mut scene.texts),
+        };
+        graphics::draw_scene(&view, &scene.entities, &scene.polygons, &scene.lights);
         scene.entities.clear();
         scene.polygons.clear();
         scene.lights.clear();
@@ -331,7 +404,6 @@ mirror!(Rect = graphics::Rect { position, size });
 mirror!(Orientation = graphics::Orientation { origin, axes });
 mirror!(Pose = graphics::Pose { from, to, fraction });
 mirror!(Quad = graphics::Quad { rect, texture, color, shader });
-mirror!(View = graphics::View { viewport, fov, eye, time, hidden_areas });
 mirror!(Vertex = graphics::Vertex { position, texture, color });
 
 impl Mirror<u32> for Color {

@@ -10,6 +10,7 @@ use harena_common::{Common, module_stem};
 use harena_console::ModuleKind::{self, Cgame, Game, Ui};
 use harena_console::Rights;
 use harena_formats::bsp::{Bounds, Draft, Form, Piece};
+use harena_formats::samples::{self, Composition};
 use harena_vm::Runtime;
 use harena_vm::host::Phase;
 
@@ -115,7 +116,11 @@ impl Rig {
 
     /// An engine that could run `puppet`, and has not been told to.
     pub fn idle(puppet: Puppet, runtime: Arc<Runtime>, home: Home) -> Self {
-        let home = home.with("baseoa/maps/room.bsp", room());
+        let home = home
+            .with("baseoa/maps/room.bsp", room())
+            .with("baseoa/fonts/wild.ttf", samples::truetype(Composition::Plain))
+            .with("baseoa/fonts/wild.otf", samples::opentype(Composition::Plain))
+            .with("baseoa/fonts/fontImage_2.dat", samples::font_table("white"));
         let engine = match puppet.1 {
             Game => Engine::Server(Arena::start_on(runtime, home, "").into(), None),
             _ => Engine::Client(Desk::start_with(runtime, UVec2::new(64, 48), home, "").into()),

@@ -13,6 +13,9 @@ use crate::trap::Trap;
 pub(super) const BOX: i32 = i32::MAX;
 pub(super) const CAPSULE: i32 = i32::MAX - 1;
 
+const MAX_DECAL_CORNERS: i32 = 64;
+const VECTOR_BYTES: i32 = size_of::<Vec3>() as i32;
+
 impl Trap<'_, Cgame> {
     pub(super) fn inline_model_count(&mut self) -> Checked<i32> {
         Ok(self.host.map()?.inline_model_count().cast_signed())
@@ -56,9 +59,29 @@ impl Trap<'_, Cgame> {
 
     /// Whether one point may see another, with every door open.
     pub(super) fn in_pvs(&mut self) -> Checked<bool> {
-        let map = self.host.map()?;
-        let [from, to] = [self.vector(0)?, self.vector(1)?].map(|point| map.locate(point).cluster);
-        Ok(to.is_some_and(|to| map.visible_from(from).contains(to)))
+        self.host.may_see(self.vector(0)?, self.vector(1)?)
+    }
+
+    /// A count of corners and where they are; the projection; room for so many points and where; and the
+    /// same for pieces, each of which is its first point and a count. Gives the number of pieces.
+    pub(super) fn project_decal(&mut self) -> Checked<i32> {
+        let [corners, outline, _, max_points, points_at, max_pieces, pieces_at] = self.words();
+        let outline = self.memory.bytes(outline, corners.clamp(0, MAX_DECAL_CORNERS) * VECTOR_BYTES)?;
+        let outline: Vec<Vec3> = bytemuck::pod_collect_to_vec(outline);
+        let (mut points, mut pieces) = (Vec::new(), Vec::new());
+        for piece in self.host.project_decal(&outline, self.vector(2)?) {
+            let run = [points.len() as i32, piece.len() as i32];
+            if (pieces.len() as i32) < max_pieces && run[0] + run[1] <= max_points {
+                pieces.push(run);
+                points.extend(piece);
+            }
+        }
+        for (address, bytes) in
+            [(points_at, bytemuck::cast_slice(&points)), (pieces_at, bytemuck::cast_slice(&pieces))]
+        {
+            self.memory.bytes_mut(address, <[u8]>::len(bytes) as i32)?.copy_from_slice(bytes);
+        }
+        Ok(pieces.len() as i32)
     }
 
     /// A point, and where the ambient light, the directed light and its direction go. Full is 255.

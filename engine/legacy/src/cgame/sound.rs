@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use harena_protocol::{ENTITY_WORLD, MAX_ENTITIES};
 use harena_scene::{Drawable, Orientation};
-use harena_vm::host::{Checked, SoundSource, Soundscape};
+use harena_vm::host::{Checked, Loop, SoundSource, Soundscape};
 
 use super::Cgame;
 use crate::media::Asset;
@@ -16,13 +16,6 @@ use crate::trap::Trap;
 pub(super) struct Sounds {
     loops: BTreeMap<u16, Loop>,
     moved: BTreeMap<u16, Vec3>,
-}
-
-struct Loop {
-    sound: u32,
-    origin: Vec3,
-    /// Whether it outlasts the frame.
-    lasting: bool,
 }
 
 impl Trap<'_, Cgame> {
@@ -36,17 +29,19 @@ impl Trap<'_, Cgame> {
         self.play(self.word(3), source, self.word(2))
     }
 
-    /// A flag for whether the lasting ones go too.
+    /// A flag for whether the ambient ones go too.
     pub(super) fn clear_loops(&mut self) {
         let all = self.flag(0);
-        self.world.sounds.loops.retain(|_, looped| looped.lasting && !all);
+        self.world.sounds.loops.retain(|_, looped| looped.ambient && !all);
     }
 
-    /// An entity, its place, a velocity that is not used, and a sound.
-    pub(super) fn add_loop(&mut self, lasting: bool) -> Checked {
+    /// An entity, its place, its velocity and a sound. An `ambient` one outlasts the frame.
+    pub(super) fn add_loop(&mut self, ambient: bool) -> Checked {
         let (entity, origin) = (self.emitter(0)?, self.vector(1)?);
+        let velocity = self.memory.read_optional::<Vec3>(self.word(2))?;
+        let velocity = velocity.filter(|velocity| velocity.is_finite()).unwrap_or_default();
         if let Some(sound) = self.asset(Asset::Sound, self.word(3)).filter(|_| origin.is_finite()) {
-            self.world.sounds.loops.insert(entity, Loop { sound, origin, lasting });
+            self.world.sounds.loops.insert(entity, Loop { sound, entity, origin, velocity, ambient });
         }
         Ok(())
     }
@@ -64,19 +59,21 @@ impl Trap<'_, Cgame> {
         Ok(())
     }
 
-    /// The listener's entity, place and axes.
+    /// The listener's entity, place and axes, and whether it is in a liquid.
     pub(super) fn place_listener(&mut self) -> Checked {
         let listener = self.emitter(0)?;
         let ears = Orientation { origin: self.vector(1)?, axes: self.memory.read(self.word(2))? };
         if !ears.is_drawable() {
             return Ok(());
         }
+        let underwater = self.flag(3);
         let Sounds { loops, moved } = &mut self.world.sounds;
         self.host.update_sound(&Soundscape {
             listener,
             ears,
+            underwater,
             emitters: std::mem::take(moved).into_iter().collect(),
-            loops: loops.iter().map(|(&entity, looped)| (looped.sound, (entity, looped.origin))).collect(),
+            loops: loops.values().copied().collect(),
         })
     }
 

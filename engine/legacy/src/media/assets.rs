@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use harena_scene::{ModelId, Orientation, Pose, ShaderUse};
-use harena_vm::host::{Checked, MediaHost, SoundSource};
+use harena_vm::host::{AssetError, AudioHost, Checked, MediaHost, SoundSource};
 
 use super::Presenter;
 use crate::trap::Trap;
@@ -48,6 +48,16 @@ impl<W: Presenter> Trap<'_, W> {
         Ok(self.hand_out(Asset::Sound, id.ok()))
     }
 
+    /// The old name, the new one, and as text the time in seconds at which the new one's animation starts.
+    pub fn remap_shader(&mut self) -> Checked {
+        let (old, new, seconds) =
+            (self.string(0)?, self.string(1)?, self.string(2)?.trim().parse().unwrap_or(0.0));
+        if self.host.remap_shader(self.common, &old, &new, seconds) == Err(AssetError::Missing) {
+            self.common.warn(format_args!("{new}: not found, so it cannot stand in for {old}"));
+        }
+        Ok(())
+    }
+
     /// A model, and where its two corners go.
     pub fn model_bounds(&mut self) -> Checked {
         let model = self.asset(Asset::Model, self.word(0));
@@ -78,7 +88,7 @@ impl<W: Presenter> Trap<'_, W> {
         self.host.play_sound(sound, source, channel.try_into().unwrap_or(0))
     }
 
-    fn hand_out(&mut self, kind: Asset, id: Option<u32>) -> i32 {
+    pub(super) fn hand_out(&mut self, kind: Asset, id: Option<u32>) -> i32 {
         let Some(id) = id else { return 0 };
         let (lowest, highest) = self.world.media().handles.0[kind as usize].get_or_insert((id, id));
         (*lowest, *highest) = (id.min(*lowest), id.max(*highest));

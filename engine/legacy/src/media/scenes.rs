@@ -1,12 +1,13 @@
 //! Scenes, which a module builds a piece at a time.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Quat, Vec2, Vec3};
+use harena_formats::text;
 use harena_scene::{
     Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Scene, ShaderId,
     Shape, SkinId, Vertex, View,
 };
-use harena_vm::host::{Checked, MediaHost, Violation};
+use harena_vm::host::{Checked, MediaHost, SCENE_TEXTS, Violation};
 
 use super::{Asset, Presenter};
 use crate::trap::Trap;
@@ -16,17 +17,20 @@ const MAX_ENTITIES: usize = 4096;
 const MAX_VERTICES: usize = 1 << 16;
 const MAX_LIGHTS: usize = 256;
 
-/// The rest of an entity's flags are for stereo and for shadows that a renderer casts.
-const FLAGS: [(u32, EntityFlags); 5] = [
+const FLAGS: [(u32, EntityFlags); 7] = [
     (0x1, EntityFlags::MIN_LIGHT),
     (0x2, EntityFlags::THIRD_PERSON),
     (0x4, EntityFlags::FIRST_PERSON),
     (0x8, EntityFlags::DEPTH_HACK),
+    (0x10, EntityFlags::CROSSHAIR),
+    (0x40, EntityFlags::NO_SHADOW),
     (0x200, EntityFlags::WRAP_FRAMES),
 ];
 const HAS_LIGHTING_ORIGIN: u32 = 0x80;
-/// The one flag of a view that matters. The other only tints the void, for a frame in a teleporter.
+const HAS_SHADOW_PLANE: u32 = 0x100;
+// The flags of a view.
 const WITHOUT_MAP: u32 = 0x1;
+const HYPERSPACE: u32 = 0x4;
 
 /// What has been added since the last scene was drawn.
 #[derive(Default)]
@@ -35,6 +39,42 @@ pub(super) struct Draft {
     polygons: Vec<Polygon>,
     vertices: usize,
     lights: Vec<Light>,
+    /// The entities that are portals. Their cameras cannot be rolled until the view gives the time.
+    portals: Vec<(usize, Roll)>,
+}
+
+/// How the picture in a portal is turned.
+#[derive(Clone, Copy)]
+enum Roll {
+    /// By so many degrees.
+    Fixed(f32),
+    /// To and fro about that.
+    Swaying(f32),
+    /// By so many degrees a second.
+    Spinning(f32),
+}
+
+impl Roll {
+    /// A portal has no use for frames or a variant, so those carry this.
+    fn of(raw: &RawEntity) -> Self {
+        let degrees = raw.variant.cast_signed() as f32;
+        match (raw.old_frame, raw.frame) {
+            (0, _) => Self::Fixed(degrees),
+            (_, 0) => Self::Swaying(degrees),
+            (_, speed) => Self::Spinning(speed as f32),
+        }
+    }
+
+    fn turn(self, camera: &mut Orientation, time: i32) {
+        let seconds = time as f32 / 1000.0;
+        let degrees = match self {
+            Self::Fixed(degrees) => degrees,
+            Self::Swaying(degrees) => degrees + 4.0 * (3.0 * seconds).sin(),
+            Self::Spinning(speed) => speed * seconds,
+        };
+        let turn = Quat::from_axis_angle(camera.axes[0].normalize_or(Vec3::X), -degrees.to_radians());
+        camera.axes = camera.axes.map(|axis| turn * axis);
+    }
 }
 
 #[repr(C)]
@@ -49,7 +89,7 @@ struct RawEntity {
     is_scaled: i32,
     origin: Vec3,
     frame: i32,
-    /// The other end of a beam.
+    /// The other end of a beam, or the camera of a portal.
     old_origin: Vec3,
     old_frame: i32,
     /// 0 at `frame`, 1 at `old_frame`.
@@ -73,7 +113,6 @@ struct RawVertex {
     color: [u8; 4],
 }
 
-/// Text for shaders follows this, and is not read.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct RawView {
@@ -85,9 +124,10 @@ struct RawView {
     time: i32,
     flags: u32,
     hidden_areas: [u8; 32],
+    texts: [[u8; SCENE_TEXTS.1 + 1]; SCENE_TEXTS.0],
 }
 
-const _: () = assert!(size_of::<RawEntity>() == 140 && size_of::<RawView>() == 112);
+const _: () = assert!(size_of::<RawEntity>() == 140 && size_of::<RawView>() == 368);
 
 impl<W: Presenter> Trap<'_, W> {
     pub fn clear_scene(&mut self) {
@@ -100,16 +140,22 @@ impl<W: Presenter> Trap<'_, W> {
         let entity = Entity {
             shape,
             origin: raw.origin,
-            shader: self.asset(Asset::Shader, raw.shader).map(ShaderId),
+            // The original draws a beam in red, whatever its shader.
+            shader: self
+                .asset(Asset::Shader, raw.shader)
+                .map(ShaderId)
+                .filter(|_| !matches!(shape, Shape::Beam(_))),
             color: raw.color,
             shader_start: (f64::from(raw.shader_start) * 1000.0).round() as i32,
+            texture_scroll: Some(raw.texture_scroll).filter(|it| it.is_finite()).unwrap_or_default(),
             flags: FLAGS
                 .into_iter()
                 .filter_map(|(bit, flag)| (raw.flags & bit != 0).then_some(flag))
                 .collect(),
         };
-        let entities = &mut self.world.media().scene.entities;
+        let Draft { entities, portals, .. } = &mut self.world.media().scene;
         if entity.is_drawable() && entities.len() < MAX_ENTITIES {
+            portals.extend(matches!(shape, Shape::Portal { .. }).then(|| (entities.len(), Roll::of(&raw))));
             entities.push(entity);
         }
         Ok(())
@@ -157,13 +203,29 @@ impl<W: Presenter> Trap<'_, W> {
             eye: Orientation { origin: raw.origin, axes: raw.axes },
             time: raw.time,
             hidden_areas: (raw.flags & WITHOUT_MAP == 0).then_some(raw.hidden_areas),
+            hyperspace: raw.flags & HYPERSPACE != 0,
         };
-        let Draft { entities, polygons, lights, .. } = std::mem::take(&mut self.world.media().scene);
-        if view.is_drawable() {
-            self.host.draw_scene(&Scene { view, entities, polygons, lights })
-        } else {
-            Ok(())
+        let Draft { mut entities, polygons, lights, portals, .. } =
+            std::mem::take(&mut self.world.media().scene);
+        if !view.is_drawable() {
+            return Ok(());
         }
+        for (index, roll) in portals {
+            if let Shape::Portal { camera } = &mut entities[index].shape {
+                roll.turn(camera, view.time);
+            }
+        }
+        entities.retain(Entity::is_drawable);
+        let spelled = |bytes: &[u8; SCENE_TEXTS.1 + 1]| {
+            text::decode(bytes[..SCENE_TEXTS.1].split(|&byte| byte == 0).next().unwrap_or_default())
+        };
+        self.host.draw_scene(&Scene {
+            view,
+            entities,
+            polygons,
+            lights,
+            texts: raw.texts.iter().map(spelled).collect(),
+        })
     }
 
     /// `None` for what shows nothing.
@@ -175,8 +237,10 @@ impl<W: Presenter> Trap<'_, W> {
             4 => Some(Shape::RailCore(raw.old_origin)),
             5 => Some(Shape::RailRings(raw.old_origin)),
             6 => Some(Shape::Lightning(raw.old_origin)),
-            // A kind that was never used, and the camera of a portal.
-            1 | 7 => None,
+            7 if raw.old_origin == raw.origin => Some(Shape::Mirror),
+            7 => Some(Shape::Portal { camera: Orientation { origin: raw.old_origin, axes: raw.axes } }),
+            // A kind that was never used.
+            1 => None,
             other => return Err(Violation(format!("{other} is not a kind of entity"))),
         })
     }
@@ -190,6 +254,8 @@ impl<W: Presenter> Trap<'_, W> {
             pose: Pose { from, to, fraction },
             skin: self.asset(Asset::Skin, raw.skin).map(SkinId),
             variant: raw.variant,
+            shadow_plane: Some(raw.shadow_height)
+                .filter(|it| raw.flags & HAS_SHADOW_PLANE != 0 && it.is_finite()),
             lighting_origin: if raw.flags & HAS_LIGHTING_ORIGIN != 0 {
                 raw.lighting_origin
             } else {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use harena_collision::{CollisionMap, Contents, MAX_QUERY_COST, Shape, Sweep, Trace};
 use harena_common::Common;
 use harena_formats::text::narrow;
-use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_ENTITIES};
+use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_CLIENTS, MAX_ENTITIES};
 use wasmtime::Result;
 
 use super::bindings::cgame::Cgame;
@@ -53,12 +53,16 @@ fn dispatch(cgame: &Cgame, store: &mut wasmtime::Store<CgameContext>, call: Cgam
         CgameCall::DrawFrame(time) => cgame.call_draw_frame(store, time)?.into(),
         CgameCall::ConsoleCommand(words) => cgame.call_console_command(store, words)?.into(),
         CgameCall::Shutdown => cgame.call_shutdown(store)?.into(),
-        CgameCall::Key(..)
-        | CgameCall::Motion(_)
-        | CgameCall::Release
-        | CgameCall::CrosshairPlayer
-        | CgameCall::LastAttacker => Reply::Nothing,
+        CgameCall::Key(key, down) => cgame.call_key(store, key, down)?.into(),
+        CgameCall::Motion(counts) => cgame.call_motion(store, counts.x, counts.y)?.into(),
+        CgameCall::Release => cgame.call_input_released(store)?.into(),
+        CgameCall::CrosshairPlayer => player(cgame.call_crosshair_player(store)?),
+        CgameCall::LastAttacker => player(cgame.call_last_attacker(store)?),
     })
+}
+
+fn player(slot: Option<u8>) -> Reply {
+    slot.filter(|&slot| usize::from(slot) < MAX_CLIENTS).map_or(Reply::Nothing, Reply::Player)
 }
 
 impl connection::Host for CgameContext {
@@ -104,6 +108,14 @@ impl connection::Host for CgameContext {
     fn set_input(&mut self, weapon: u8, sensitivity: f32) -> Result<()> {
         self.syscall("set-input", |Engine { host, .. }| {
             host.set_input(weapon, sensitivity);
+            Ok(())
+        })
+    }
+
+    fn catch_input(&mut self, wanted: bool) -> Result<()> {
+        self.syscall("catch-input", |Engine { host, common, .. }| {
+            let ui = host.catchers().ui;
+            host.catch_input(common, ui, wanted);
             Ok(())
         })
     }

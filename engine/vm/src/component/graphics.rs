@@ -1,7 +1,8 @@
 //! The `graphics` interface, for cgame and ui.
 
 use glam::Vec2;
-use harena_formats::text::narrow;
+use harena_formats::font::{Font, Glyph, Kerning};
+use harena_formats::text::{self, narrow};
 use harena_scene::{
     Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Quad, Rect,
     Scene, ShaderId, ShaderUse, Shape, SkinId, Vertex, View,
@@ -10,7 +11,7 @@ use wasmtime::Result;
 
 use super::bindings::{assets, geometry, graphics as wit};
 use super::state::padded;
-use crate::host::{AssetError, Checked, MediaHost, Violation};
+use crate::host::{AssetError, Checked, MediaHost, SCENE_TEXTS, Violation};
 use crate::sandbox::{Context, Engine};
 
 impl<H: ?Sized, L> assets::Host for Context<H, L> {}
@@ -24,12 +25,15 @@ impl From<AssetError> for assets::AssetError {
     }
 }
 
+impl From<Vec2> for wit::Vec2 {
+    fn from(Vec2 { x, y }: Vec2) -> Self {
+        Self { x, y }
+    }
+}
+
 impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
     fn screen_size(&mut self) -> Result<wit::Vec2> {
-        self.syscall("screen-size", |Engine { host, .. }| {
-            let Vec2 { x, y } = host.screen_size();
-            Ok(wit::Vec2 { x, y })
-        })
+        self.syscall("screen-size", |Engine { host, .. }| Ok(host.screen_size().into()))
     }
 
     fn register_model(&mut self, name: String) -> Result<Result<u32, assets::AssetError>> {
@@ -55,6 +59,25 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
         };
         self.syscall("register-shader", |Engine { host, common, .. }| {
             Ok(host.register_shader(common, &narrow(name), usage).map(|id| id.0).map_err(Into::into))
+        })
+    }
+
+    fn register_font(&mut self, name: String, size: u32) -> Result<Result<wit::Font, assets::AssetError>> {
+        self.syscall("register-font", |Engine { host, common, .. }| {
+            Ok(host.register_font(common, &narrow(name), size).map(|it| font(&it)).map_err(Into::into))
+        })
+    }
+
+    fn remap_shader(
+        &mut self,
+        old: String,
+        new: String,
+        start: i32,
+    ) -> Result<Result<(), assets::AssetError>> {
+        self.syscall("remap-shader", |Engine { host, common, .. }| {
+            Ok(host
+                .remap_shader(common, &narrow(old), &narrow(new), start as f32 / 1000.0)
+                .map_err(Into::into))
         })
     }
 
@@ -88,6 +111,12 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
                 entities: entities.iter().map(entity).filter(Entity::is_drawable).collect(),
                 polygons: polygons.iter().map(polygon).filter(Polygon::is_drawable).collect(),
                 lights: lights.iter().map(light).filter(Light::is_drawable).collect(),
+                texts: camera
+                    .texts
+                    .iter()
+                    .take(SCENE_TEXTS.0)
+                    .map(|it| narrow(text::truncate(it, SCENE_TEXTS.1).to_owned()))
+                    .collect(),
             })
         })
     }
@@ -102,7 +131,7 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
 fn view(view: &wit::View) -> Checked<View> {
     let hidden_areas = view.hidden_areas.as_ref().map(|mask| padded("hidden-areas", mask)).transpose()?;
     let (viewport, fov, eye) = (rect(view.viewport), vec2(view.fov), orientation(view.eye));
-    Some(View { viewport, fov, eye, time: view.time, hidden_areas })
+    Some(View { viewport, fov, eye, time: view.time, hidden_areas, hyperspace: view.hyperspace })
         .filter(View::is_drawable)
         .ok_or_else(|| Violation("the view is not finite, or its field is not between 0 and 180".to_owned()))
 }
@@ -114,18 +143,26 @@ fn entity(entity: &wit::Entity) -> Entity {
             axes: axes(model.axes),
             pose: pose(model.pose),
             skin: model.skin.map(SkinId),
-            variant: 0,
+            variant: model.variant,
             lighting_origin: model.lighting_origin.into(),
+            shadow_plane: model.shadow_plane,
         }),
         wit::Form::Sprite(sprite) => Shape::Sprite { radius: sprite.radius, rotation: sprite.rotation },
         wit::Form::RailCore(end) => Shape::RailCore(end.into()),
         wit::Form::Lightning(end) => Shape::Lightning(end.into()),
+        wit::Form::RailRings(end) => Shape::RailRings(end.into()),
+        wit::Form::Beam(end) => Shape::Beam(end.into()),
+        wit::Form::Mirror => Shape::Mirror,
+        wit::Form::Portal(camera) => Shape::Portal { camera: orientation(camera) },
     };
     let flags = [
         (wit::EntityFlags::MIN_LIGHT, EntityFlags::MIN_LIGHT),
         (wit::EntityFlags::THIRD_PERSON, EntityFlags::THIRD_PERSON),
         (wit::EntityFlags::FIRST_PERSON, EntityFlags::FIRST_PERSON),
         (wit::EntityFlags::DEPTH_HACK, EntityFlags::DEPTH_HACK),
+        (wit::EntityFlags::WRAP_FRAMES, EntityFlags::WRAP_FRAMES),
+        (wit::EntityFlags::NO_SHADOW, EntityFlags::NO_SHADOW),
+        (wit::EntityFlags::CROSSHAIR, EntityFlags::CROSSHAIR),
     ];
     Entity {
         shape,
@@ -133,6 +170,7 @@ fn entity(entity: &wit::Entity) -> Entity {
         shader: entity.shader.map(ShaderId),
         color: entity.color.to_le_bytes(),
         shader_start: entity.shader_start,
+        texture_scroll: vec2(entity.texture_scroll),
         flags: flags
             .into_iter()
             .filter_map(|(theirs, ours)| entity.flags.contains(theirs).then_some(ours))
@@ -150,7 +188,12 @@ fn polygon(polygon: &wit::Polygon) -> Polygon {
 }
 
 fn light(light: &wit::Light) -> Light {
-    Light { origin: light.origin.into(), radius: light.radius, color: light.color.into(), additive: false }
+    Light {
+        origin: light.origin.into(),
+        radius: light.radius,
+        color: light.color.into(),
+        additive: light.additive,
+    }
 }
 
 fn quad(quad: &wit::Quad) -> Quad {
@@ -159,6 +202,25 @@ fn quad(quad: &wit::Quad) -> Quad {
         texture: [vec2(quad.texture.0), vec2(quad.texture.1)],
         color: quad.color.to_le_bytes(),
         shader: quad.shader.map(ShaderId),
+    }
+}
+
+fn font(font: &Font<ShaderId>) -> wit::Font {
+    let glyph = |glyph: &Glyph| wit::Glyph {
+        advance: glyph.advance,
+        rect: wit::Rect { position: glyph.offset.into(), size: glyph.size.into() },
+        texture: (glyph.texture[0].into(), glyph.texture[1].into()),
+        shader: glyph.page.map(|page| font.pages[page].0),
+    };
+    let kerning =
+        |&Kerning { pair: [left, right], distance }: &Kerning| wit::Kerning { left, right, distance };
+    wit::Font {
+        size: font.size,
+        ascent: font.ascent,
+        descent: font.descent,
+        line_height: font.line_height,
+        glyphs: font.glyphs.iter().map(glyph).collect(),
+        kerning: font.kerning.iter().map(kerning).collect(),
     }
 }
 
@@ -174,7 +236,7 @@ fn pose(pose: wit::Pose) -> Pose {
     Pose { from: pose.from, to: pose.to, fraction: pose.fraction }
 }
 
-fn rect(rect: wit::Rect) -> Rect {
+pub fn rect(rect: wit::Rect) -> Rect {
     Rect { position: vec2(rect.position), size: vec2(rect.size) }
 }
 

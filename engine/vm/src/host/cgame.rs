@@ -43,6 +43,14 @@ pub trait CgameHost: MediaHost + KeyHost {
     fn entity_text(&self) -> &str;
     /// The light that falls on a model at `point`, if the map says.
     fn light_at(&self, point: Vec3) -> Option<Illumination>;
+    /// The convex pieces of the map under `outline`, as it is carried along `projection`.
+    fn project_decal(&self, outline: &[Vec3], projection: Vec3) -> Vec<Vec<Vec3>>;
+    /// Whether anything at `target` may be visible from `eye`, with every door open.
+    fn may_see(&self, eye: Vec3, target: Vec3) -> Checked<bool> {
+        let map = self.map()?;
+        let [from, to] = [eye, target].map(|point| map.locate(point).cluster);
+        Ok(to.is_some_and(|to| map.visible_from(from).contains(to)))
+    }
     /// Whether the match is a demo.
     fn is_demo(&self) -> bool;
     /// How far the match has come.

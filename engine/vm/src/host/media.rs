@@ -1,12 +1,17 @@
 //! The screen and the speakers, as a cgame or a ui sees them.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use harena_common::Common;
+use harena_formats::font::Font;
 use harena_scene::{ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, SkinId};
 
-use super::Checked;
+use super::{AudioHost, Checked, CinemaHost};
+
+/// How many texts a scene has for its shaders to spell, and the most bytes in each.
+pub const SCENE_TEXTS: (usize, usize) = (8, 31);
 
 /// Why an asset could not be registered.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,35 +22,8 @@ pub enum AssetError {
     Unusable(String),
 }
 
-/// An entity and its place, for sound.
-pub type Emitter = (u16, Vec3);
-
-/// Where a sound comes from.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum SoundSource {
-    /// Nowhere.
-    Listener,
-    /// An entity, which it follows.
-    Entity(u16),
-    /// A fixed point, on an entity's channel.
-    Point(Emitter),
-}
-
-/// Where things are in one frame, for the ears.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Soundscape {
-    /// The entity that hears.
-    pub listener: u16,
-    /// Where its ears are.
-    pub ears: Orientation,
-    /// Entities that sounds follow.
-    pub emitters: Vec<Emitter>,
-    /// Sounds that repeat through this frame.
-    pub loops: Vec<(u32, Emitter)>,
-}
-
 /// The screen and the speakers, as a cgame or a ui sees them.
-pub trait MediaHost: Any {
+pub trait MediaHost: AudioHost + CinemaHost + Any {
     /// The screen's size in pixels.
     fn screen_size(&self) -> Vec2;
     /// Loads a model.
@@ -59,6 +37,21 @@ pub trait MediaHost: Any {
         name: &str,
         usage: ShaderUse,
     ) -> Result<ShaderId, AssetError>;
+    /// Loads a ready-made font, or draws one of outlines at `size` pixels to the em.
+    fn register_font(
+        &mut self,
+        common: &mut Common,
+        name: &str,
+        size: u32,
+    ) -> Result<Arc<Font<ShaderId>>, AssetError>;
+    /// Shows the shader `new` in place of `old`, with its animation starting at `seconds`.
+    fn remap_shader(
+        &mut self,
+        common: &mut Common,
+        old: &str,
+        new: &str,
+        seconds: f32,
+    ) -> Result<(), AssetError>;
     /// A model's lowest and highest corners.
     fn model_bounds(&self, model: ModelId) -> Checked<(Vec3, Vec3)>;
     /// A model's attachment point.
@@ -69,10 +62,4 @@ pub trait MediaHost: Any {
     fn draw_quads(&mut self, quads: &[Quad]) -> Checked;
     /// Shows what has been drawn so far and starts afresh, for a module that loads in one long call.
     fn show_progress(&mut self, common: &mut Common) -> Checked;
-    /// Loads a sound.
-    fn register_sound(&mut self, common: &mut Common, name: &str) -> Result<u32, AssetError>;
-    /// Starts a sound.
-    fn play_sound(&mut self, sound: u32, source: SoundSource, channel: u8) -> Checked;
-    /// Places the ears, the emitters and the loops.
-    fn update_sound(&mut self, soundscape: &Soundscape) -> Checked;
 }

@@ -8,7 +8,7 @@ mod script;
 mod wild;
 
 use harena_sdk::bindings::cgame::exports::harena::engine::cgame_events::Guest;
-use harena_sdk::bindings::cgame::harena::engine::{connection, prediction};
+use harena_sdk::bindings::cgame::harena::engine::{connection, prediction, scenery};
 
 use self::dice::{Dice, Text};
 use self::media::obey;
@@ -37,6 +37,20 @@ impl Guest for Puppet {
         script::console_command(&words)
     }
 
+    fn key(_: u16, _: bool) {}
+
+    fn motion(_: i32, _: i32) {}
+
+    fn input_released() {}
+
+    fn crosshair_player() -> Option<u8> {
+        Some(u8::MAX)
+    }
+
+    fn last_attacker() -> Option<u8> {
+        Some(0)
+    }
+
     fn shutdown() {
         script::at("shutdown");
     }
@@ -58,6 +72,11 @@ fn call(name: &str, dice: &mut Dice) -> bool {
             "connection.set-input" => connection::set_input(any(dice), any(dice)),
             "connection.send-command" => connection::send_command(&dice.text(Text::Word)),
             "connection.is-demo" => connection::is_demo(),
+            "connection.catch-input" => connection::catch_input(any(dice)),
+            "scenery.light-at" => scenery::light_at(any(dice)),
+            "scenery.may-see" => scenery::may_see(any(dice), any(dice)),
+            "scenery.project-decal" => scenery::project_decal(&list(dice), any(dice)),
+            "scenery.entity-text" => scenery::entity_text(),
             "prediction.set-solids" => prediction::set_solids(&list(dice)),
             "prediction.cast" => prediction::cast(any(dice), any(dice)),
             "prediction.cast-against" => prediction::cast_against(any(dice), any(dice)),

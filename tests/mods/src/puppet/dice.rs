@@ -16,6 +16,8 @@ pub enum Text {
     Skin,
     Shader,
     Sound,
+    Font,
+    Film,
     Tag,
     Info,
     Address,
@@ -57,6 +59,8 @@ impl Text {
             }
             Self::Shader => &["white", "smokePuff", "powerups/quad", "<default>", "nothing/here"],
             Self::Sound => &["sound/misc/menu1.wav", "sound/misc/menu2.wav", "sound/misc/menu3", "wild.txt"],
+            Self::Font => &["fonts/wild.ttf", "fonts/wild.otf", "fonts/fontImage_2.dat", "wild.txt"],
+            Self::Film => &["idlogo", "video/idlogo.roq", "wild.txt"],
             Self::Tag => &["tag_flash", "tag_barrel", "tag_none"],
             Self::Info => &["\\name\\wild", "\\name\\a\\rate\\-1\\snaps\\0", "\\\\\\"],
             Self::Address => &["127.0.0.1:1", "127.0.0.1:2", "[::1]:3", "127.0.0.1:99999", "[", ""],

@@ -1,6 +1,6 @@
 //! The verbs and wild calls that the cgame and ui puppets share.
 
-use harena_sdk::bindings::cgame::harena::engine::{audio, graphics};
+use harena_sdk::bindings::cgame::harena::engine::{audio, cinema, graphics, keys};
 
 use crate::dice::{Dice, Text};
 use crate::script::verdict;
@@ -11,11 +11,22 @@ const NOWHERE: geometry::Vec3 = geometry::Vec3 { x: f32::NAN, y: f32::INFINITY, 
 rolls! {
     graphics::EntityFlags => |dice| Self::from_bits_truncate(dice.below(256) as u8),
     graphics::ShaderUse => |dice| dice.pick(&[Self::Mipmapped, Self::Sharp]),
-    graphics::Form => |dice| match dice.below(5) {
+    graphics::Form => |dice| match dice.below(10) {
         0 => Self::Sprite(any(dice)),
         1 => Self::RailCore(any(dice)),
         2 => Self::Lightning(any(dice)),
+        3 => Self::RailRings(any(dice)),
+        4 => Self::Beam(any(dice)),
+        5 => Self::Mirror,
+        6 => Self::Portal(any(dice)),
         _ => Self::Model(any(dice)),
+    },
+    String => |dice| dice.text(Text::Word),
+    cinema::Ending => |dice| dice.pick(&[Self::Stop, Self::Hold, Self::Repeat]),
+    audio::Playing => |dice| match dice.below(3) {
+        0 => Self::All,
+        1 => Self::Entity(any(dice)),
+        _ => Self::Channel((any(dice), any(dice))),
     },
     audio::Source => |dice| match dice.below(3) {
         0 => Self::Listener,
@@ -30,15 +41,16 @@ records! {
     graphics::Orientation { origin axes }
     graphics::Pose { from to fraction }
     graphics::Quad { rect texture color shader }
-    graphics::View { viewport fov eye time hidden_areas }
-    graphics::Model { id axes pose skin lighting_origin }
+    graphics::View { viewport fov eye time hidden_areas hyperspace texts }
+    graphics::Model { id axes pose skin lighting_origin variant shadow_plane }
     graphics::Sprite { radius rotation }
-    graphics::Entity { form origin shader color shader_start flags }
+    graphics::Entity { form origin shader color shader_start texture_scroll flags }
     graphics::Vertex { position texture color }
     graphics::Polygon { shader vertices }
-    graphics::Light { origin radius color }
+    graphics::Light { origin radius color additive }
     audio::Emitter { entity origin }
-    audio::Looped { sound emitter }
+    audio::Looped { sound emitter velocity ambient }
+    audio::Listener { entity ears underwater }
 }
 
 pub fn call(name: &str, dice: &mut Dice) -> bool {
@@ -47,13 +59,27 @@ pub fn call(name: &str, dice: &mut Dice) -> bool {
         "graphics.register-model" => graphics::register_model(&dice.text(Text::Model)),
         "graphics.register-skin" => graphics::register_skin(&dice.text(Text::Skin)),
         "graphics.register-shader" => graphics::register_shader(&dice.text(Text::Shader), any(dice)),
+        "graphics.register-font" => graphics::register_font(&dice.text(Text::Font), dice.integer(4, 8) as u32),
+        "graphics.remap-shader" => graphics::remap_shader(&dice.text(Text::Shader), &dice.text(Text::Shader), any(dice)),
         "graphics.model-bounds" => graphics::model_bounds(any(dice)),
         "graphics.tag" => graphics::tag(any(dice), any(dice), &dice.text(Text::Tag)),
         "graphics.draw-scene" => graphics::draw_scene(&view(dice), &list(dice), &list(dice), &list(dice)),
         "graphics.draw-quads" => graphics::draw_quads(&list(dice)),
         "audio.register-sound" => audio::register_sound(&dice.text(Text::Sound)),
         "audio.play" => audio::play(any(dice), any(dice), any(dice)),
-        "audio.update" => audio::update(any(dice), any(dice), &list(dice), &list(dice)),
+        "audio.update" => audio::update(any(dice), &list(dice), &list(dice)),
+        "audio.duration" => audio::duration(any(dice)),
+        "audio.stop" => audio::stop(any(dice)),
+        "audio.play-music" => audio::play_music(&dice.text(Text::Sound), any::<bool>(dice).then(|| dice.text(Text::Sound)).as_deref()),
+        "audio.stop-music" => audio::stop_music(),
+        "cinema.open" => cinema::open(&dice.text(Text::Film), any(dice), any(dice)),
+        "cinema.advance" => cinema::advance(dice.integer(0, 2) as u32),
+        "cinema.draw" => cinema::draw(dice.integer(0, 2) as u32, any(dice)),
+        "cinema.close" => cinema::close(dice.integer(0, 2) as u32),
+        "keys.is-down" => keys::is_down(dice.integer(0, 300) as u16),
+        "keys.name" => keys::name(dice.integer(0, 300) as u16),
+        "keys.binding" => keys::binding(dice.integer(0, 300) as u16),
+        "keys.bound-to" => keys::bound_to(&dice.text(Text::Command)),
     })
 }
 
@@ -63,6 +89,8 @@ pub fn obey(verb: &str, word: &str) -> Option<String> {
         "skin" => verdict(graphics::register_skin(word)),
         "shader" => verdict(graphics::register_shader(word, graphics::ShaderUse::Mipmapped)),
         "sound" => verdict(audio::register_sound(word)),
+        "font" => verdict(graphics::register_font(word, 16)),
+        "film" => verdict(cinema::open(word, cinema::Ending::Repeat, false)),
         "cover" => {
             graphics::draw_quads(&[cover(None)]);
             "yes".to_owned()
@@ -80,7 +108,7 @@ fn breach(name: &str) -> bool {
         "shader" => graphics::draw_quads(&[cover(Some(9999))]),
         "sound" => audio::play(9999, audio::Source::Listener, 0),
         "entity" => audio::play(0, audio::Source::Entity(1024), 0),
-        "ears" => audio::update(0, nowhere, &[], &[]),
+        "ears" => audio::update(audio::Listener { entity: 0, ears: nowhere, underwater: false }, &[], &[]),
         "eye" => graphics::draw_scene(&graphics::View { eye: nowhere, hidden_areas: None, ..any(dice) }, &[], &[], &[]),
     })
 }

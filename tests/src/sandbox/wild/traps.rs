@@ -37,17 +37,17 @@ const CGAME: Signatures = &[
     (15..=16, "word"), (17..=17, ""), (18..=18, "file"), (19..=19, ""), (20..=20, "shape"),
     (22..=22, "vector vector"), (23..=24, "vector shape vector vector"),
     (25..=26, "out vector vector vector vector shape mask vector vector"),
-    (27..=27, "few floats vector size out few out"), (28..=28, "vector few few handle"), (29..=29, "handle few"),
+    (27..=27, "corners floats vector size out few out"), (28..=28, "vector few few handle"), (29..=29, "handle few"),
     (30..=30, "few"), (31..=31, "few vector vector handle"), (32..=32, "few vector"),
     (33..=33, "few vector floats few"), (34..=35, "sound sound"), (36..=36, "file"), (37..=37, "model"),
     (38..=38, "skin"), (39..=39, "shader"), (40..=40, ""), (41..=41, "drawable"), (42..=42, "handle corners floats"),
     (43..=43, "vector float float float float"), (44..=44, "view"), (45..=45, "floats"),
     (46..=46, "float float float float float float float float handle"), (47..=47, "handle out out"),
     (48..=48, "out handle few few float tag"), (49..=51, "out out"), (52..=53, "few out"), (54..=54, ""),
-    (55..=55, "few out"), (56..=56, "few float"), (57..=57, "shader"), (58..=58, ""), (59..=59, "file few out"),
+    (55..=55, "few out"), (56..=56, "few float"), (57..=57, "shader"), (58..=58, ""), (59..=59, "font few out"),
     (60..=62, "key"), (63..=64, "word"), (65..=65, "file"), (66..=68, "handle out out"), (69..=69, ""),
     (70..=70, "out"), (71..=71, "vector"), (72..=72, "word"), (73..=73, "vector out out out"),
-    (74..=74, "file few few size size few"), (75..=78, "handle few few size size"), (79..=79, "shader shader word"),
+    (74..=74, "film few few size size flags"), (75..=78, "few few few size size"), (79..=79, "shader shader word"),
     (80..=80, "few vector vector handle"), (81..=81, "few"), (82..=82, "vector vector"),
     (83..=84, "out vector vector vector vector shape mask vector vector"),
     (85..=85, "vector float float float float"), (86..=86, "out size"), (87..=87, "handle corners floats few"),
@@ -68,11 +68,11 @@ const UI: Signatures = &[
     (29..=29, "out handle few few float tag"), (31..=31, "sound"), (32..=32, "handle few"),
     (33..=34, "key out size"), (35..=35, "key command"), (36..=41, "key"), (42..=44, "out size"),
     (45..=45, "few out size"), (46..=47, "few"), (48..=49, "few out size out"), (50..=50, "copy cvar word flags"),
-    (51..=51, "copy"), (52..=52, ""), (53..=53, "out size"), (54..=54, "word"), (55..=55, "file few out"),
+    (51..=51, "copy"), (52..=52, ""), (53..=53, "out size"), (54..=54, "word"), (55..=55, "font few out"),
     (56..=56, "handle out out"), (57..=58, "file"), (59..=61, "handle out out"), (62..=63, "sound sound"),
     (64..=64, "out"), (65..=65, "list"), (66..=67, "list few out size"), (68..=72, "list few few"),
-    (73..=73, "list word address"), (74..=74, "list address"), (75..=75, "file few few size size few"),
-    (76..=79, "handle few few size size"), (80..=80, "shader shader word"), (81..=81, "word word"),
+    (73..=73, "list word address"), (74..=74, "list address"), (75..=75, "film few few size size flags"),
+    (76..=79, "few few few size size"), (80..=80, "shader shader word"), (81..=81, "word word"),
     (82..=82, "address out size"), (83..=85, "list few few few few"), (86..=86, "handle size few"),
     (87..=87, "few"), (103..=108, "float float"),
 ];
@@ -189,8 +189,10 @@ fn float(dice: &mut Dice) -> i32 {
 
 fn text(role: &str) -> Text {
     use Text::*;
-    let kinds =
-        [Cvar, Word, Command, File, Folder, Extension, Model, Skin, Shader, Sound, Tag, Info, Address];
+    let kinds = [
+        Cvar, Word, Command, File, Folder, Extension, Model, Skin, Shader, Sound, Font, Film, Tag, Info,
+        Address,
+    ];
     kinds.into_iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(role)).expect(role)
 }
 
