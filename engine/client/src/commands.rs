@@ -1,21 +1,17 @@
 //! The client's console commands, and where unknown ones go.
 
 use harena_common::Common;
-use harena_console::{Command, Commands, ModuleKind, Rights};
+use harena_console::{Command, Commands, Rights};
 use harena_formats::text;
-use harena_renderer::PictureFormat;
-use harena_vm::host::{MediaHost, Phase, SoundSource};
+use harena_vm::host::Phase;
 use harena_vm::{CgameCall, Lendable, Reply, UiCall};
 
 use crate::client::Shared;
 use crate::console::Line;
 use crate::input::{Binds, Buttons};
-use crate::screenshot::Screenshot;
-use crate::{Client, Event, Video, WindowSize, demo, network};
+use crate::{Client, demo, display, hearing, network};
 
-const MAX_SCREENSHOTS: usize = 8;
-
-type Run = fn(&mut Client, &mut Shared, &Command);
+pub(crate) type Run = fn(&mut Client, &mut Shared, &Command);
 
 const COMMANDS: &[(&str, &str, Run)] = &[
     ("connect", "Join a server: connect [-4|-6] <host>[:port]", network::connect),
@@ -27,7 +23,7 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     ("stoprecord", "End the recording", demo::stop_recording),
     ("demo", "Play a demo", demo::play),
     ("condump", "Write the console's text to a .txt file", dump_console),
-    ("disconnect", "Leave the match", |client, common, _| client.leave(common, None)),
+    ("disconnect", "Leave the match, or end a cinematic", disconnect),
     ("cmd", "Send a command to the server", send),
     ("toggleconsole", "Open or close the console", toggle_console),
     ("togglemenu", "Open or close the menu in a match", |client, common, _| client.toggle_menu(common)),
@@ -43,19 +39,16 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     }),
     ("clear", "Empty the console", |_, common, _| common.log.clear()),
     ("centerview", "Look level", center_view),
-    ("music", "Accepted from old mods; Harena plays no music", |_, _, _| {}),
-    ("play", "Play a sound file", play),
-    ("screenshot", "Save the screen as TGA", shoot),
-    ("screenshotJPEG", "Save the screen as JPEG", shoot),
-    ("screenshotPNG", "Save the screen as PNG", shoot),
     ("writeconfig", "Write the settings and binds to a config file", write_config),
-    ("vid_restart", "Apply the video settings, and load cgame and ui again", restart_video),
-    ("snd_restart", "Load sounds, cgame and ui again", |client, common, _| client.restart_media(common)),
     ("game_restart", "Leave the match and change to a mod; with no name, to the base game", restart_game),
 ];
 
+fn all() -> impl Iterator<Item = &'static (&'static str, &'static str, Run)> {
+    [COMMANDS, display::COMMANDS, hearing::COMMANDS].into_iter().flatten()
+}
+
 pub(crate) fn declare(commands: &mut Commands) {
-    COMMANDS.iter().for_each(|(name, help, _)| commands.declare(name, help));
+    all().for_each(|(name, help, _)| commands.declare(name, help));
     Binds::declare(commands);
     Buttons::declare(commands);
 }
@@ -63,7 +56,7 @@ pub(crate) fn declare(commands: &mut Commands) {
 impl Client {
     /// Runs `command` if it is one of the client's, and returns whether it is.
     pub fn execute(&mut self, common: &mut Lendable<Common>, command: &Command) -> bool {
-        match COMMANDS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name())) {
+        match all().find(|(name, ..)| name.eq_ignore_ascii_case(command.args.name())) {
             Some((.., run)) => run(self, common, command),
             None => {
                 let server = self.remote_server();
@@ -102,6 +95,11 @@ impl Client {
             .map(|link| link.send_command(common, line.trim()))
             .is_some()
     }
+}
+
+fn disconnect(client: &mut Client, common: &mut Shared, _: &Command) {
+    client.stop_cinematic();
+    client.leave(common, None);
 }
 
 fn send(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
@@ -154,36 +152,6 @@ fn center_view(client: &mut Client, _: &mut Shared, _: &Command) {
     }
 }
 
-fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
-    for name in &args.words()[1..] {
-        match client.stage.register_sound(common, name) {
-            Ok(sound) => {
-                client.stage.play_sound(sound, SoundSource::Listener, 0).expect("it was just registered")
-            }
-            Err(_) => common.println(format_args!("play: {name} cannot be played")),
-        }
-    }
-}
-
-fn shoot(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
-    let format = match args.name().to_ascii_lowercase().as_str() {
-        "screenshotjpeg" => PictureFormat::Jpeg,
-        "screenshotpng" => PictureFormat::Png,
-        _ => PictureFormat::Tga,
-    };
-    let name = Some(args.get(1)).filter(|name| *name != "silent").unwrap_or_default();
-    let screenshot = Screenshot {
-        name: name.to_owned(),
-        format,
-        rights: *rights,
-        files: client.files_for(common, *rights),
-    };
-    match client.stage.screenshots.len() {
-        ..MAX_SCREENSHOTS => client.stage.screenshots.push(screenshot),
-        _ => common.warn(format_args!("a frame gives {MAX_SCREENSHOTS} screenshots at most")),
-    }
-}
-
 fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
     match args.get(1) {
         "" => common.println("usage: writeconfig <file>"),
@@ -191,25 +159,6 @@ fn write_config(client: &mut Client, common: &mut Shared, Command { args, .. }: 
             .write_config(name, &client.stage.keyboard.binds.config())
             .unwrap_or_else(|it| common.warn(it)),
     }
-}
-
-fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
-    // OSP's cgame asks for this each time that it starts, which would never end.
-    if command.rights == Rights::Module(ModuleKind::Cgame) && client.modules.is_cgame_new(client.stage.now) {
-        return;
-    }
-    // This is how the menus of mods change to another mod.
-    if client.phase() == Phase::Disconnected && common.wants_other_game() {
-        change_game(client, common);
-    }
-    client.settings.apply_video(&mut common.cvars);
-    // The window follows a little later, and modules ask for its size as they start.
-    if let Video { size: WindowSize::Pixels(size), fullscreen: false, .. } = client.video(common) {
-        client.resize(size);
-    }
-    client.restart_media(common);
-    client.modules.forgive();
-    client.events.push_back(Event::VideoRestarted);
 }
 
 fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
@@ -233,7 +182,7 @@ fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
     client.modules.forgive();
 }
 
-fn change_game(client: &mut Client, common: &mut Shared) {
+pub(crate) fn change_game(client: &mut Client, common: &mut Shared) {
     client.modules.stop(common, &mut client.stage);
     client.save_settings(common);
     common.remount();

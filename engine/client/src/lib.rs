@@ -4,6 +4,7 @@
 //! and sound come out. Name lookups and web downloads are requests that it makes and answers that it is given.
 //! It owns no window, socket or clock, and knows nothing of the server's insides or of what a match looks like.
 
+mod cinema;
 mod client;
 mod clock;
 mod commands;
@@ -11,7 +12,10 @@ mod connection;
 mod console;
 mod content;
 mod demo;
+mod display;
 mod events;
+mod filming;
+mod hearing;
 mod input;
 mod keyboard;
 mod modules;
@@ -27,4 +31,4 @@ pub use client::{Client, Devices, Event, Startup};
 pub use connection::{Fetch, Fetched};
 pub use input::{Input, Key};
 pub use network::Request;
-pub use settings::{Video, WindowSize};
+pub use settings::{Desktop, Video};

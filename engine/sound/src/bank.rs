@@ -1,6 +1,6 @@
 //! The samples that have been registered, by name and by id.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::{Sample, SoundError, UnknownSound};
@@ -14,12 +14,12 @@ pub const MAX_SOUND_BYTES: usize = 512 << 20;
 pub const MAX_NAME_LENGTH: usize = 255;
 
 /// A registered sound. Ids count up from 0, and start again after a reset.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SoundId(pub u32);
 
 #[derive(Default)]
 pub struct Bank {
-    ids: HashMap<String, SoundId>,
+    ids: BTreeMap<String, SoundId>,
     samples: Vec<Arc<Sample>>,
     bytes: usize,
     /// Forgotten samples that the mixer may still hold. Keeping them stops it from being the one to free them.
@@ -48,6 +48,10 @@ impl Bank {
         self.samples.push(Arc::new(sample));
         self.ids.insert(key(name), id);
         Ok(id)
+    }
+
+    pub fn list(&self) -> impl Iterator<Item = (&str, &Sample)> {
+        self.ids.iter().map(|(name, id)| (name.as_str(), &*self.samples[id.0 as usize]))
     }
 
     /// How many there are, and their bytes.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
 
-use crate::voices::Voices;
+use crate::output::Output;
 use crate::{Mixer, SoundError};
 
 /// Frames mixed at a time, and asked of the device: about 10 ms, so that a shot is heard as it is seen.
@@ -15,18 +15,20 @@ const BLOCK_FRAMES: usize = 512;
 
 /// A running output stream.
 pub struct Device {
-    _stream: Stream,
-    failures: Receiver<cpal::Error>,
+    /// Its name and format, for the player.
+    pub description: String,
+    /// Whatever keeps it running.
+    pub _stream: Box<dyn Send>,
+    pub failures: Receiver<cpal::Error>,
 }
 
 impl Device {
     /// Starts the default device, and gives the means to play on it.
-    pub fn open() -> Result<(Self, Voices), SoundError> {
+    pub fn open() -> Result<(Self, Output), SoundError> {
         if cfg!(target_os = "linux") && !alsa_has_somewhere_to_play() {
-            return Err(SoundError::Device("this machine has no sound card or sound server".to_owned()));
+            return Err(SoundError::NoDevice);
         }
-        let device = cpal::default_host().default_output_device();
-        let device = device.ok_or_else(|| SoundError::Device("there is no default device".to_owned()))?;
+        let device = cpal::default_host().default_output_device().ok_or(SoundError::NoDevice)?;
         let supported = device.default_output_config().map_err(describe)?;
         let start = match supported.sample_format() {
             SampleFormat::U8 => Self::start::<u8>,
@@ -48,11 +50,11 @@ impl Device {
         self.failures.try_recv().ok().map(describe)
     }
 
-    fn start<T>(device: &cpal::Device, config: StreamConfig) -> Result<(Self, Voices), cpal::Error>
+    fn start<T>(device: &cpal::Device, config: StreamConfig) -> Result<(Self, Output), cpal::Error>
     where
         T: SizedSample + FromSample<f32>,
     {
-        let (voices, mut mixer) = Voices::new(config.sample_rate);
+        let (output, mut mixer) = Output::new(config.sample_rate);
         let channels = usize::from(config.channels);
         let (report, failures) = mpsc::sync_channel(1);
         let on_error = move |error: cpal::Error| {
@@ -65,7 +67,10 @@ impl Device {
         let on_data = move |output: &mut [T], _: &_| fill(&mut mixer, output, channels);
         let stream = device.build_output_stream(config, on_data, on_error, None)?;
         stream.play()?;
-        Ok((Self { _stream: stream, failures }, voices))
+        let name =
+            device.description().map_or_else(|_| "the default device".to_owned(), |it| it.name().to_owned());
+        let description = format!("{name}, {} Hz, {channels} channels", config.sample_rate);
+        Ok((Self { description, _stream: Box::new(stream), failures }, output))
     }
 }
 
@@ -120,7 +125,8 @@ mod tests {
             let id = sound.register("hum", sample(8000, &[16_384; 2000])).unwrap();
             sound.play(id, Source::Point { entity: 9, origin: Vec3::Y * 64.0 }, 0).unwrap();
             let mut output = vec![1; 1100 * expected.len()];
-            fill(&mut mixer, &mut output, expected.len());
+            let heap = allocation_counter::measure(|| fill(&mut mixer, &mut output, expected.len()));
+            assert_eq!(heap.count_total, 0);
             assert_eq!(output, expected.repeat(1100));
         }
     }

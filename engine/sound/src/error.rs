@@ -22,6 +22,15 @@ pub enum SoundError {
     /// The audio device could not be opened, or has stopped, for this reason.
     #[error("no audio output: {0}")]
     Device(String),
+    /// There is nothing to open.
+    #[error("no audio output: this machine has no sound card or sound server")]
+    NoDevice,
+}
+
+impl SoundError {
+    pub(crate) fn decode(file: &str, cause: impl ToString) -> Self {
+        Self::Decode { file: file.to_owned(), cause: cause.to_string() }
+    }
 }
 
 /// An id that was never given out, or not since the last reset.

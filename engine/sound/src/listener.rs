@@ -11,6 +11,9 @@ const FULL_VOLUME_RANGE: f32 = 80.0;
 const FADE_RANGE: f32 = 1250.0;
 /// A camera further than this from its player is watching, not looking through their eyes.
 const FIRST_PERSON_RANGE: f32 = 48.0;
+/// A moving sound is shifted in pitch once it is this many times nearer than it will be in a second.
+const DOPPLER_RATIO: f32 = 10.0;
+const HIGHEST_PITCH: f32 = 50.0;
 
 /// The ears.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,6 +40,16 @@ impl Listener {
         let leftward = offset.normalize_or_zero().dot(self.axes[1]).clamp(-1.0, 1.0);
         let gains = [1.0 + leftward, 1.0 - leftward].map(|side| FULL_GAIN * fade * side / 2.0);
         gains.map(|gain| if gain.is_nan() { 0.0 } else { gain })
+    }
+
+    /// The factor on the pitch of a sound at `point`, if it is shifted.
+    ///
+    /// This is Quake III's Doppler effect, not nature's: the pitch shoots up as a missile passes within a tenth
+    /// of a second's flight, coming or going, which is the whistle of a near miss.
+    pub(crate) fn doppler(&self, point: Vec3, velocity: Vec3) -> Option<f32> {
+        let (now, later) = (self.origin.distance(point), self.origin.distance(point + velocity));
+        let pitch = (later / (now * DOPPLER_RATIO)).powi(2);
+        (pitch > 1.0).then_some(pitch.min(HIGHEST_PITCH))
     }
 
     /// Whether a sound that `entity` makes, at `point` if that is known, is the listener's own.

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rtrb::{Producer, RingBuffer};
+use rtrb::Producer;
 
-use crate::link::{MAX_VOICES, Order, Progress, QUEUE_LENGTH, Voice};
-use crate::{Mixer, Sample, SoundId, Source};
+use crate::link::{Link, MAX_VOICES, Order, Tone, Voice};
+use crate::{Sample, SoundId, Source};
 
 /// An entity cannot start the same sound twice within this many milliseconds, as shotgun pellets would.
 const REPEAT_INTERVAL: u64 = 50;
 /// How many of the same sound one entity may have playing, and how many if it is the listener's own.
 const COPIES: usize = 5;
 const OWN_COPIES: usize = 9;
+/// The last of Quake III's channels. Its games were made on a mixer that lets the sounds of a channel overlap.
+const ANNOUNCER: u8 = 7;
 /// Slots that loops may take, so that some are always left for effects.
 pub const MAX_LOOPS: usize = MAX_VOICES / 2;
 
@@ -26,11 +28,18 @@ pub struct Effect {
     pub is_own: bool,
 }
 
+/// What tells one looping voice from another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LoopKey {
+    pub sound: SoundId,
+    /// Whose it is, unless all sources of the sound share it.
+    pub entity: Option<u16>,
+}
+
 /// The game thread's record of the mixer's slots.
 pub struct Voices {
-    rate: u32,
+    link: Arc<Link>,
     orders: Producer<Order>,
-    progress: Arc<Progress>,
     slots: Vec<Option<Playing>>,
     /// The slots whose latest state the mixer has yet to be sent.
     changed: [bool; MAX_VOICES],
@@ -40,71 +49,78 @@ pub struct Voices {
 }
 
 struct Playing {
-    sound: SoundId,
+    role: Role,
     voice: Voice,
-    /// `None` for a loop.
-    effect: Option<Effect>,
     /// The mixer's frame count when it was started.
     started: u64,
 }
 
+#[derive(Clone, Copy)]
+enum Role {
+    Effect(SoundId, Effect),
+    Loop(LoopKey),
+}
+
 impl Voices {
-    /// The record, with the mixer that it drives.
-    pub fn new(rate: u32) -> (Self, Mixer) {
-        let (orders, consumer) = RingBuffer::new(QUEUE_LENGTH);
-        let progress = Arc::<Progress>::default();
-        let mixer = Mixer::new(rate, consumer, Arc::clone(&progress));
+    pub fn new(link: Arc<Link>, orders: Producer<Order>) -> Self {
         let slots = (0..MAX_VOICES).map(|_| None).collect();
-        (
-            Self { rate, orders, progress, slots, changed: [false; MAX_VOICES], serial: 0, last_taken: 0 },
-            mixer,
-        )
+        Self { link, orders, slots, changed: [false; MAX_VOICES], serial: 0, last_taken: 0 }
     }
 
-    /// Starts an effect, in place of any on the same entity and channel, unless it is one copy too many.
-    pub fn play(&mut self, sound: SoundId, sample: &Arc<Sample>, effect: Effect, gains: [f32; 2]) {
+    /// How many were playing when last heard of.
+    pub fn count(&self) -> usize {
+        self.playing().count()
+    }
+
+    /// Starts an effect, unless it is one copy too many.
+    pub fn play(&mut self, sound: SoundId, sample: &Arc<Sample>, effect: Effect, tone: Tone) {
         self.forget_finished();
         if self.is_surplus(sound, &effect) {
             return;
         }
-        if effect.channel != 0 {
-            let place = |effect: Effect| (effect.entity, effect.channel);
-            self.stop(|playing| playing.effect.map(place) == Some(place(effect)));
+        if effect.channel > ANNOUNCER {
+            self.stop_effects(|entity, channel| (entity, channel) == (effect.entity, effect.channel));
         }
-        self.start(sound, sample, Some(effect), gains);
+        self.start(Role::Effect(sound, effect), sample, tone);
+        self.flush();
     }
 
-    /// Makes `loops`, each with its gains, the only ones playing. There are at most [`MAX_LOOPS`].
-    pub fn set_loops(&mut self, loops: &[(SoundId, &Arc<Sample>, [f32; 2])]) {
+    /// Makes `loops` the only ones playing, and gives each effect a new tone. There are at most [`MAX_LOOPS`].
+    pub fn update(&mut self, loops: &[(LoopKey, Tone, &Arc<Sample>)], tone_of: impl Fn(&Effect) -> Tone) {
         self.forget_finished();
-        self.stop(|playing| {
-            playing.effect.is_none() && loops.iter().all(|&(sound, ..)| sound != playing.sound)
-        });
-        for &(sound, sample, gains) in loops {
+        self.stop(|role| matches!(role, Role::Loop(key) if loops.iter().all(|looped| looped.0 != key)));
+        for &(key, tone, sample) in loops {
             let found =
-                self.playing().find(|(_, playing)| playing.effect.is_none() && playing.sound == sound);
+                self.playing().find(|(_, playing)| matches!(playing.role, Role::Loop(it) if it == key));
             match found.map(|(slot, _)| slot) {
-                Some(slot) => self.set_gains(slot, gains),
-                None => self.start(sound, sample, None, gains),
+                Some(slot) => self.set_tone(slot, tone),
+                None => self.start(Role::Loop(key), sample, tone),
             }
         }
+        for slot in 0..MAX_VOICES {
+            if let Some(Playing { role: Role::Effect(_, effect), .. }) = &self.slots[slot] {
+                self.set_tone(slot, tone_of(effect));
+            }
+        }
+        self.flush();
     }
 
-    /// Gives each effect new gains.
-    pub fn place_effects(&mut self, gains: impl Fn(&Effect) -> [f32; 2]) {
-        for slot in 0..MAX_VOICES {
-            if let Some(Playing { effect: Some(effect), .. }) = &self.slots[slot] {
-                self.set_gains(slot, gains(effect));
-            }
-        }
+    /// Stops the effects whose entity and channel are unwanted.
+    pub fn stop_effects(&mut self, is_unwanted: impl Fn(u16, u8) -> bool) {
+        self.stop(
+            |role| matches!(role, Role::Effect(_, effect) if is_unwanted(effect.entity, effect.channel)),
+        );
+        self.flush();
     }
 
     pub fn stop_all(&mut self) {
         self.stop(|_| true);
+        self.flush();
     }
 
     /// Tells the mixer what has changed. What finds no room in the queue goes next time.
     pub fn flush(&mut self) {
+        self.forget_finished();
         for (slot, changed) in self.changed.iter_mut().enumerate().filter(|(_, changed)| **changed) {
             let voice = self.slots[slot].as_ref().map(|playing| playing.voice.clone());
             *changed = self.orders.push(Order { slot, voice }).is_err();
@@ -117,50 +133,50 @@ impl Voices {
 
     fn is_surplus(&self, sound: SoundId, effect: &Effect) -> bool {
         let mut copies = self.playing().map(|(_, playing)| playing).filter(|playing| {
-            playing.sound == sound && playing.effect.is_some_and(|other| other.entity == effect.entity)
+            matches!(playing.role, Role::Effect(id, other) if id == sound && other.entity == effect.entity)
         });
         let (now, interval) =
-            (self.progress.frames.load(Relaxed), u64::from(self.rate) * REPEAT_INTERVAL / 1000);
+            (self.link.frames.load(Relaxed), u64::from(self.link.rate) * REPEAT_INTERVAL / 1000);
         copies.clone().count() >= if effect.is_own { OWN_COPIES } else { COPIES }
             || copies.any(|copy| now < copy.started + interval)
     }
 
-    fn start(&mut self, sound: SoundId, sample: &Arc<Sample>, effect: Option<Effect>, gains: [f32; 2]) {
+    fn start(&mut self, role: Role, sample: &Arc<Sample>, tone: Tone) {
         let Some(slot) = self.choose_slot() else { return };
         self.serial += 1;
-        let voice =
-            Voice { serial: self.serial, sample: Arc::clone(sample), repeats: effect.is_none(), gains };
-        self.slots[slot] =
-            Some(Playing { sound, voice, effect, started: self.progress.frames.load(Relaxed) });
+        let repeats = matches!(role, Role::Loop(_));
+        let voice = Voice { serial: self.serial, sample: Arc::clone(sample), repeats, tone };
+        self.slots[slot] = Some(Playing { role, voice, started: self.link.frames.load(Relaxed) });
         self.changed[slot] = true;
         self.last_taken = slot;
     }
 
-    /// A free slot, or else that of the oldest effect. The listener's own are the last to go.
+    /// A free slot, or else that of the oldest effect. The listener's own go later, and the announcer's last.
     fn choose_slot(&self) -> Option<usize> {
         let mut in_turn = (1..=MAX_VOICES).map(|step| (self.last_taken + step) % MAX_VOICES);
         in_turn.find(|&slot| self.slots[slot].is_none()).or_else(|| {
-            let rank = |(slot, playing): (usize, &Playing)| {
-                Some((playing.effect?.is_own, playing.voice.serial, slot))
+            let rank = |(slot, playing): (usize, &Playing)| match playing.role {
+                Role::Effect(_, it) => Some((it.channel == ANNOUNCER, it.is_own, playing.voice.serial, slot)),
+                Role::Loop(_) => None,
             };
             self.playing().filter_map(rank).min().map(|(.., slot)| slot)
         })
     }
 
-    fn set_gains(&mut self, slot: usize, gains: [f32; 2]) {
+    fn set_tone(&mut self, slot: usize, tone: Tone) {
         if let Some(playing) = &mut self.slots[slot] {
-            self.changed[slot] |= std::mem::replace(&mut playing.voice.gains, gains) != gains;
+            self.changed[slot] |= std::mem::replace(&mut playing.voice.tone, tone) != tone;
         }
     }
 
-    fn stop(&mut self, is_unwanted: impl Fn(&Playing) -> bool) {
+    fn stop(&mut self, is_unwanted: impl Fn(Role) -> bool) {
         for (slot, changed) in self.slots.iter_mut().zip(&mut self.changed) {
-            *changed |= slot.take_if(|playing| is_unwanted(playing)).is_some();
+            *changed |= slot.take_if(|playing| is_unwanted(playing.role)).is_some();
         }
     }
 
     fn forget_finished(&mut self) {
-        for (slot, finished) in self.slots.iter_mut().zip(&self.progress.finished) {
+        for (slot, finished) in self.slots.iter_mut().zip(&self.link.finished) {
             slot.take_if(|playing| playing.voice.serial == finished.load(Relaxed));
         }
     }

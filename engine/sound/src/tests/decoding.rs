@@ -4,21 +4,10 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use harena_formats::wav::chunk;
-use harena_vfs::{Roots, Vfs};
+use harena_vfs::Vfs;
 
-use super::{data, pcm_format, riff, sample};
+use super::{data, installed, pcm_format, riff, sample};
 use crate::{MAX_SAMPLE_BYTES, Sample};
-
-fn installed() -> Vfs {
-    let install = harena_vfs::find_install().expect("OpenArena's data is not installed");
-    // Nothing is written, and no user's files may take part.
-    Vfs::open(&Roots {
-        home: install.clone(),
-        install,
-        base_game: harena_vfs::BASE_GAME.to_owned(),
-        game: None,
-    })
-}
 
 /// The files under `sound`, at any depth, whose names end in `extension`.
 fn effects(vfs: &Vfs, extension: &str) -> BTreeSet<String> {
@@ -34,7 +23,11 @@ fn effects(vfs: &Vfs, extension: &str) -> BTreeSet<String> {
 
 fn frames(bytes: Vec<u8>) -> Vec<[f32; 2]> {
     let sample = Sample::decode("odd.wav", bytes).unwrap();
-    (0..sample.frames()).map(|index| sample.frame(index)).collect()
+    let (left, right) = (&sample.sides()[0], sample.sides().last().unwrap());
+    left.iter()
+        .zip(right)
+        .map(|(left, right)| [left, right].map(|value| f32::from(*value) / 32_768.0))
+        .collect()
 }
 
 #[test]
@@ -59,6 +52,15 @@ fn eight_bit_samples_are_unsigned() {
 fn stereo_keeps_its_sides() {
     let file = riff(&[chunk(b"fmt ", &pcm_format(2, 44_100, 16)), data(&[16_384, -8192])]);
     assert_eq!(frames(file), [[0.5, -0.25]]);
+}
+
+#[test]
+fn wide_integers_and_floats_play_too() {
+    let wide = [chunk(b"fmt ", &pcm_format(1, 96_000, 24)), chunk(b"data", &[0, 0, 0x40])];
+    let float = [&[3, 0], &pcm_format(1, 96_000, 32)[2..]].concat();
+    let float = [chunk(b"fmt ", &float), chunk(b"data", &[0.5_f32, -9.0].map(f32::to_le_bytes).concat())];
+    assert_eq!(frames(riff(&wide)), [[0.5; 2]]);
+    assert_eq!(frames(riff(&float)), [[0.5; 2], [-1.0; 2]]);
 }
 
 #[test]

@@ -1,72 +1,10 @@
 //! What comes out of the mixer for what the game asks.
 
-use std::f32::consts::TAU;
-
 use glam::Vec3;
 
 use super::sample;
-use crate::listener::FULL_GAIN;
+use super::studio::*;
 use crate::*;
-
-const RATE: u32 = 8000;
-
-struct Studio {
-    sound: Sound,
-    mixer: Mixer,
-    registered: usize,
-}
-
-impl Studio {
-    fn new() -> Self {
-        let (sound, mixer) = Sound::offline(RATE);
-        Self { sound, mixer, registered: 0 }
-    }
-
-    fn register(&mut self, rate: u32, values: &[i16]) -> SoundId {
-        self.registered += 1;
-        self.sound.register(&self.registered.to_string(), sample(rate, values)).unwrap()
-    }
-
-    /// Two seconds at a steady `level`, where a level of 100 is a quarter of full scale.
-    fn steady(&mut self, level: i16) -> SoundId {
-        self.register(10, &[(i32::from(level) * 8192 / 100) as i16; 20])
-    }
-
-    fn play(&mut self, level: i16, source: Source, channel: u8) {
-        let id = self.steady(level);
-        self.sound.play(id, source, channel).unwrap();
-    }
-
-    fn update(&mut self, positions: &[(u16, Vec3)], loops: &[Loop]) {
-        self.sound.update(&Frame { listener: Listener::default(), positions, loops }).unwrap();
-    }
-
-    fn record(&mut self, frames: usize) -> Vec<[f32; 2]> {
-        let mut output = vec![[9.0; 2]; frames];
-        output.chunks_mut(37).for_each(|block| self.mixer.mix(block));
-        output
-    }
-
-    /// The left and right level after 20 ms, on the scale of `steady` at full volume.
-    fn levels(&mut self) -> [i32; 2] {
-        self.record(160)[159].map(|value| (value * 400.0 / FULL_GAIN).round() as i32)
-    }
-}
-
-fn at(x: f32, y: f32) -> Source {
-    Source::Point { entity: 9, origin: Vec3::new(x, y, 0.0) }
-}
-
-fn sine(rate: u32, hertz: f32, frames: u32) -> Vec<i16> {
-    (0..frames).map(|index| ((index as f32 * hertz / rate as f32 * TAU).sin() * 32_767.0) as i16).collect()
-}
-
-fn assert_is_sine(output: &[[f32; 2]], skip: usize, hertz: f32) {
-    for (index, [left, _]) in output.iter().enumerate().skip(skip) {
-        let expected = (index as f32 * hertz / RATE as f32 * TAU).sin() * FULL_GAIN;
-        assert!((left - expected).abs() < 0.005, "frame {index} is {left}, not {expected}");
-    }
-}
 
 #[test]
 fn direction_and_distance_set_the_level_in_each_ear() {
@@ -116,20 +54,22 @@ fn the_listeners_own_sounds_have_a_direction_only_in_third_person() {
 }
 
 #[test]
-fn a_channel_holds_one_sound_for_each_entity_but_channel_zero_holds_many() {
+fn sounds_overlap_on_the_channels_of_quake_and_replace_each_other_on_higher_ones() {
     let mut studio = Studio::new();
     let other = Source::Point { entity: 8, origin: Vec3::Y };
     for (level, source, channel, total) in [
-        (1, at(0.0, 1.0), 2, 1),
-        (2, at(0.0, 1.0), 2, 2),
-        (4, other, 2, 6),
-        (8, other, 3, 14),
-        (16, other, 0, 30),
-        (32, other, 0, 62),
+        (1, at(0.0, 1.0), 8, 1),
+        (2, at(0.0, 1.0), 8, 2),
+        (4, other, 8, 6),
+        (8, other, 9, 14),
+        (16, other, 7, 30),
+        (32, other, 7, 62),
     ] {
         studio.play(level, source, channel);
         assert_eq!(studio.levels(), [total, 0]);
     }
+    studio.sound.stop_effects(|entity, channel| (entity, channel) == (8, 7));
+    assert_eq!(studio.levels(), [14, 0]);
 }
 
 #[test]
@@ -149,15 +89,76 @@ fn any_rate_keeps_its_pitch_and_length() {
         let mut studio = Studio::new();
         let id = studio.register(rate, &sine(rate, 100.0, rate / 5));
         studio.sound.play(id, Source::Listener, 0).unwrap();
-        assert_is_sine(&studio.record(1600), 0, 100.0);
+        assert_is_sine(&studio.record(1600)[..1590], 10, 100.0);
         assert_eq!(studio.record(50)[1..], [[0.0; 2]; 49]);
     }
 }
 
 #[test]
+fn resampling_keeps_the_treble_and_adds_no_pitch_of_its_own() {
+    // A sound, its pitch, and where a crude resampler would put a ghost of it.
+    for (rate, hertz, wanted, ghost) in [
+        (4000, 1400.0, 1.0, 2600.0),
+        (3150, 1000.0, 1.0, 2150.0),
+        (16_000, 6000.0, 0.0, 2000.0),
+        (44_100, 9000.0, 0.0, 1000.0),
+    ] {
+        let mut studio = Studio::new();
+        let id = studio.register(rate, &sine(rate, hertz, rate));
+        studio.sound.play(id, Source::Listener, 0).unwrap();
+        let output = &studio.record(4200)[200..];
+        assert!((strength(output, hertz) - wanted).abs() < 0.005, "{rate}: {}", strength(output, hertz));
+        assert!(strength(output, ghost) < 0.001, "{rate}: {}", strength(output, ghost));
+    }
+}
+
+#[test]
+fn a_missile_whistles_as_it_passes_close_and_others_of_its_kind_do_not() {
+    // At 50 units, and 1,000 away in a second, the pitch is (1000 / 500) squared.
+    let velocity = Vec3::X * (1000_f32.powi(2) - 50_f32.powi(2)).sqrt();
+    for (distance, velocity, ambient, doppler, hertz) in [
+        (50.0, velocity, false, true, 400.0),
+        (50.0, velocity, false, false, 100.0),
+        (50.0, velocity, true, true, 100.0),
+        (50.0, Vec3::ZERO, false, true, 100.0),
+        (50.0, Vec3::NAN, false, true, 100.0),
+        (110.0, velocity, false, true, 100.0),
+    ] {
+        let mut studio = Studio::new();
+        studio.set(Settings { doppler, ..Settings::default() });
+        let sound = studio.register(4000, &sine(4000, 100.0, 400));
+        let far = Loop { entity: 8, ..hum(sound, Vec3::Y * 1205.0) };
+        studio.update(&[], &[Loop { velocity, ambient, ..hum(sound, Vec3::Y * distance) }, far]);
+        let output = &studio.record(1000)[200..];
+        assert!(strength(output, hertz) > 0.7, "{distance} {velocity} {ambient} {doppler}");
+        assert!(strength(output, 100.0) > 0.09);
+    }
+}
+
+#[test]
+fn an_ambient_loop_is_quieter() {
+    let mut studio = Studio::new();
+    let sound = studio.steady(127);
+    studio.update(&[], &[Loop { ambient: true, ..hum(sound, Vec3::Y) }]);
+    assert_eq!(studio.levels(), [90, 0]);
+}
+
+#[test]
+fn water_takes_the_treble_and_leaves_the_bass() {
+    let mut studio = Studio::new();
+    for hertz in [100.0, 3000.0] {
+        let id = studio.register(RATE, &sine(RATE, hertz, 2000));
+        studio.sound.play(id, Source::Listener, 0).unwrap();
+    }
+    studio.sound.update(&Frame { muffled: true, ..Frame::default() }).unwrap();
+    let output = studio.record(800);
+    assert!(strength(&output, 100.0) > 0.95 && strength(&output, 3000.0) < 0.33);
+}
+
+#[test]
 fn a_loop_has_no_seam_and_stops_when_it_is_not_named() {
     let mut studio = Studio::new();
-    let hum = Loop { entity: 9, sound: studio.register(3150, &sine(3150, 90.0, 35)), origin: Vec3::Y };
+    let hum = hum(studio.register(3150, &sine(3150, 90.0, 35)), Vec3::Y);
     let mut output = studio.record(123);
     for _ in 0..20 {
         studio.update(&[], &[hum]);
@@ -172,7 +173,7 @@ fn a_loop_has_no_seam_and_stops_when_it_is_not_named() {
 fn loops_of_one_sound_add_up_to_twice_full_volume() {
     let mut studio = Studio::new();
     let sound = studio.steady(100);
-    let hum = |y| Loop { entity: 9, sound, origin: Vec3::Y * y };
+    let hum = |y| hum(sound, Vec3::Y * y);
     studio.update(&[], &[hum(1.0), hum(705.0), hum(-705.0)]);
     assert_eq!(studio.levels(), [150, 50]);
     studio.update(&[], &[hum(1.0); 500]);
@@ -197,23 +198,24 @@ fn sixty_four_loud_sources_are_turned_down_rather_than_clipped() {
 }
 
 #[test]
-fn a_crowd_of_sounds_pushes_out_the_oldest_but_not_the_listeners() {
+fn a_crowd_of_sounds_pushes_out_the_oldest_but_not_the_listeners_or_the_announcers() {
     let mut studio = Studio::new();
     studio.play(1, Source::Listener, 0);
+    studio.play(2, at(0.0, 1.0), 7);
     studio.play(50, at(0.0, 1.0), 0);
-    (0..MAX_VOICES - 2).for_each(|_| studio.play(0, at(0.0, 1.0), 0));
-    assert_eq!(studio.levels(), [51, 1]);
+    (0..MAX_VOICES - 3).for_each(|_| studio.play(0, at(0.0, 1.0), 0));
+    assert_eq!(studio.levels(), [53, 1]);
     studio.play(20, at(0.0, 1.0), 0);
-    assert_eq!(studio.levels(), [21, 1]);
+    assert_eq!(studio.levels(), [23, 1]);
 }
 
 #[test]
 fn a_change_of_gain_does_not_restart_a_sound_that_has_ended() {
     let mut studio = Studio::new();
-    studio.play(100, Source::Listener, 0);
+    studio.update(&[(9, Vec3::Y)], &[]);
+    studio.play(100, Source::Entity(9), 0);
     studio.record(2 * RATE as usize + 1);
-    studio.sound.set_volume(0.5);
-    studio.update(&[], &[]);
+    studio.update(&[(9, Vec3::X)], &[]);
     assert_eq!(studio.levels(), [0, 0]);
 }
 
@@ -222,7 +224,7 @@ fn a_stalled_device_catches_up_with_what_should_be_playing() {
     let mut studio = Studio::new();
     let sound = studio.steady(100);
     for step in 0..20_000 {
-        studio.update(&[], &[Loop { entity: 9, sound, origin: Vec3::Y * (100 + step % 2) as f32 }]);
+        studio.update(&[], &[hum(sound, Vec3::Y * (100 + step % 2) as f32)]);
     }
     studio.sound.stop_all();
     assert_ne!(studio.levels(), [0, 0]);
@@ -235,8 +237,11 @@ fn the_volume_scales_everything_and_stays_in_range() {
     let mut studio = Studio::new();
     studio.play(100, Source::Listener, 0);
     for (volume, level) in [(0.25, 25), (7.0, 100), (f32::NAN, 0), (-1.0, 0)] {
-        studio.sound.set_volume(volume);
-        studio.update(&[], &[]);
+        studio.set(Settings { volume, ..Settings::default() });
+        assert_eq!(studio.levels(), [level; 2]);
+    }
+    for (muted, level) in [(true, 0), (false, 100)] {
+        studio.set(Settings { muted, ..Settings::default() });
         assert_eq!(studio.levels(), [level; 2]);
     }
 }
@@ -247,6 +252,7 @@ fn a_reset_silences_and_forgets() {
     studio.play(100, Source::Listener, 0);
     assert_eq!(studio.levels(), [100, 100]);
     studio.sound.reset();
+    // The mixer lets go of the sample here, and must not be the one to free it.
     assert_eq!((studio.levels(), studio.sound.find("1")), ([0, 0], None));
 }
 
@@ -256,9 +262,8 @@ fn a_silent_system_checks_ids_all_the_same() {
     let (known, unknown) = (sound.register("hit", sample(RATE, &[1])).unwrap(), SoundId(1));
     assert_eq!(sound.play(known, Source::Listener, 0), Ok(()));
     assert_eq!(sound.play(unknown, Source::Listener, 0), Err(UnknownSound(unknown)));
-    let loops = [Loop { entity: 1, sound: unknown, origin: Vec3::splat(9999.0) }];
+    let loops = [hum(unknown, Vec3::splat(9999.0))];
     assert_eq!(sound.update(&Frame { loops: &loops, ..Frame::default() }), Err(UnknownSound(unknown)));
-    assert_eq!(sound.take_error(), None);
 }
 
 #[test]
