@@ -1,242 +1,194 @@
-//! The back end: draws a [`Frame`] with wgpu.
+//! The back end: draws [`Frame`]s with wgpu, on a thread of its own.
 //!
-//! A frame is one render pass, straight to the window. Only gamma takes a second pass.
+//! With the default settings a frame is one render pass, straight to the window. `passes` lists the others.
 
 mod capture;
+mod draws;
 mod gpu;
-mod grade;
+mod passes;
 mod pipelines;
+mod post;
+mod samplers;
 mod screen;
+mod skinner;
 mod store;
+mod targets;
 pub mod wgsl;
+mod worker;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
-use bytemuck::Zeroable;
 use glam::UVec2;
 
 use self::gpu::Gpu;
 pub use self::gpu::{Target, Window};
-use self::grade::Grader;
-use self::pipelines::{DEPTH_FORMAT, Pipelines};
+use self::passes::Painter;
 use self::screen::Screen;
-use self::store::Store;
-use crate::frame::{
-    Bindings, Draw, Frame, Geometry, MAX_UNIFORM_BYTES, MAX_VARIANTS, Mesh, Paint, Pipeline, Point, Source,
-    Upload, Variant, Viewport,
-};
-use crate::{Picture, RenderError};
+use self::targets::Targets;
+use self::worker::{Gone, Worker};
+use crate::frame::{Frame, MAX_VARIANTS, Upload, Variant};
+use crate::{Abilities, Display, Picture, RenderError};
 
+/// How long the last frame may hold up the program's end.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The front end's side of the thread.
 pub struct Backend {
-    gpu: Gpu,
-    screen: Option<Screen>,
-    format: wgpu::TextureFormat,
-    pipelines: Pipelines,
-    store: Store,
-    canvas: Canvas,
-    rehearsed: HashSet<Variant>,
-    last_submission: Option<wgpu::SubmissionIndex>,
+    worker: Worker<Job, Outcome>,
+    pub abilities: Abilities,
+    device: wgpu::Device,
 }
 
-/// The textures that have the size of the picture.
-struct Canvas {
-    size: UVec2,
-    /// Stands in for the window.
-    color: wgpu::TextureView,
-    depth: wgpu::TextureView,
-    grader: Option<Grader>,
+/// All that the thread is told at once.
+pub struct Job {
+    /// It is within the device's [`Abilities`].
+    pub display: Display,
+    pub uploads: Vec<Upload>,
+    pub show: Option<Show>,
 }
 
-impl Canvas {
-    fn new(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Self {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        Self {
-            size,
-            color: gpu.texture(size, 1, format, usage | wgpu::TextureUsages::COPY_SRC),
-            depth: gpu.texture(size, 1, DEPTH_FORMAT, usage),
-            grader: None,
-        }
+/// A picture to draw.
+pub struct Show {
+    /// One, or with stereo the left eye's and the right's.
+    pub frames: Vec<Frame>,
+    /// The size that they were built for, and the size that they are stretched to.
+    pub layout: UVec2,
+    pub size: UVec2,
+    /// How many times their colours are to be doubled.
+    pub overbright_bits: u32,
+    /// Whether it is to be read back too.
+    pub capture: bool,
+}
+
+type Outcome = Result<Option<Picture>, RenderError>;
+
+impl Backend {
+    /// Opens the device on the caller's thread, which some window systems insist on.
+    pub fn open(target: Target) -> Result<Self, RenderError> {
+        let mut station = Station::open(target)?;
+        let (abilities, device) = (station.abilities(), station.painter.gpu.device.clone());
+        let worker = Worker::start("back end", PATIENCE, move |job| station.work(job))
+            .map_err(|error| RenderError::Device(format!("cannot start its thread: {error}")))?;
+        Ok(Self { worker, abilities, device })
+    }
+
+    /// Waits for the last job and begins this one. An error is the last job's, and then this one is not begun.
+    pub fn begin(&mut self, job: Job) -> Result<(), RenderError> {
+        self.finish()?;
+        settle(self.worker.begin(job)).map(drop)
+    }
+
+    /// Waits for the last job, and gives its picture if it captured one.
+    pub fn finish(&mut self) -> Outcome {
+        settle(self.worker.finish())
+    }
+
+    /// Lets go of the window, which can have only one surface at a time.
+    pub fn close(&mut self) {
+        self.worker.stop();
+    }
+
+    pub fn destroy_device(&self) {
+        self.device.destroy();
     }
 }
 
-impl Backend {
-    pub fn new(target: Target, size: UVec2) -> Result<Self, RenderError> {
+fn settle(reply: Result<Option<Outcome>, Gone>) -> Outcome {
+    reply.map_err(|Gone| RenderError::Device("its thread has ended".to_owned()))?.unwrap_or(Ok(None))
+}
+
+/// All that the thread owns.
+struct Station {
+    screen: Option<Screen>,
+    painter: Painter,
+    targets: Targets,
+    display: Display,
+    rehearsed: HashSet<Variant>,
+}
+
+impl Station {
+    fn open(target: Target) -> Result<Self, RenderError> {
         let (gpu, surface) = Gpu::open(target)?;
         let screen = surface.map(|surface| Screen::new(&gpu, surface)).transpose()?;
         let format = screen.as_ref().map_or(wgpu::TextureFormat::Bgra8Unorm, Screen::format);
-        let pipelines = Pipelines::new(&gpu.device, format);
-        let store = Store::new(&gpu, &pipelines);
-        let canvas = Canvas::new(&gpu, size, format);
-        gpu.check()?;
-        Ok(Self {
-            gpu,
-            screen,
-            format,
-            pipelines,
-            store,
-            canvas,
-            rehearsed: HashSet::new(),
-            last_submission: None,
-        })
+        let painter = Painter::new(gpu, format);
+        painter.gpu.check()?;
+        let (targets, display, rehearsed) = Default::default();
+        Ok(Self { screen, painter, targets, display, rehearsed })
     }
 
-    pub fn adapter_name(&self) -> String {
-        self.gpu.adapter.get_info().name
+    fn abilities(&self) -> Abilities {
+        let can_hurry = self.screen.as_ref().is_none_or(Screen::can_hurry);
+        self.painter.gpu.abilities(self.painter.attachments.color, can_hurry)
     }
 
-    pub fn resize(&mut self, size: UVec2) {
-        if size != self.canvas.size {
-            self.canvas = Canvas::new(&self.gpu, size, self.format);
+    fn work(&mut self, job: Job) -> Outcome {
+        self.adopt(job.display);
+        self.upload(job.uploads);
+        let picture = job.show.map(|show| self.show(&show)).transpose()?;
+        self.painter.gpu.check()?;
+        Ok(picture.flatten())
+    }
+
+    fn adopt(&mut self, display: Display) {
+        let old = std::mem::replace(&mut self.display, display);
+        if old.samples != display.samples {
+            self.painter.set_samples(display.samples);
+            self.rehearsed.clear();
+        }
+        if old.filter != display.filter {
+            self.painter.store.set_filter(&self.painter.gpu, display.filter);
+            self.rehearsed.clear();
         }
     }
 
-    pub fn upload(&mut self, uploads: Vec<Upload>) -> Result<(), RenderError> {
+    fn upload(&mut self, uploads: Vec<Upload>) {
         if uploads.is_empty() {
-            return Ok(());
+            return;
         }
         let mut unrehearsed = Vec::new();
         for upload in uploads {
             match upload {
-                Upload::Texture(id, levels) => self.store.add_texture(&self.gpu, id, &levels),
-                Upload::DropTexture(id) => self.store.drop_texture(id),
-                Upload::Mesh(id, mesh) => self.store.add_mesh(&self.gpu, id, &mesh),
-                Upload::Reset => self.reset(),
-                Upload::Pipeline(pipeline, bindings) => {
-                    if self.rehearsed.insert(Variant::new(pipeline, bindings)) {
-                        unrehearsed.push((pipeline, bindings));
-                    }
+                Upload::Pipeline(pipeline, bindings)
+                    if self.rehearsed.insert(Variant::new(pipeline, bindings)) =>
+                {
+                    unrehearsed.push((pipeline, bindings));
                 }
+                // Pipelines outlast a map, since the next one needs most of them again; but not without end.
+                Upload::Reset if self.rehearsed.len() > MAX_VARIANTS => {
+                    self.rehearsed.clear();
+                    self.painter.pipelines.clear();
+                }
+                _ => {}
             }
+            self.painter.store.apply(&self.painter.gpu, upload);
         }
-        self.rehearse(unrehearsed);
-        self.gpu.check()
+        self.painter.rehearse(&draws::rehearsal(unrehearsed));
     }
 
-    /// Shows `frame` in the window. With no window it is drawn all the same, so that timings mean something.
-    pub fn present(&mut self, frame: &Frame, vsync: bool) -> Result<(), RenderError> {
-        let previous = self.last_submission.take();
-        match &mut self.screen {
-            Some(screen) => {
-                if let Some(texture) = screen.acquire(&self.gpu, self.canvas.size, vsync)? {
-                    let view =
-                        wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
-                    self.draw(frame, &texture.texture.create_view(&view));
-                    self.gpu.queue.present(texture);
-                }
+    /// With no window it is drawn all the same, so that timings mean something.
+    fn show(&mut self, show: &Show) -> Outcome {
+        let Self { screen, painter, targets, display, .. } = self;
+        let earlier = painter.last_submission.take();
+        targets.fit(painter.attachments, show.size, display);
+        // A window need not be readable, so a picture to be read is drawn elsewhere and copied there.
+        let copy = (show.capture || screen.is_none()).then(|| targets.copy(&painter.gpu));
+        copy.iter().for_each(|copy| painter.paint(show, display, targets, copy));
+        if let Some(screen) = screen
+            && let Some((texture, window)) = screen.acquire(&painter.gpu, show.size, display.vsync)?
+        {
+            match &copy {
+                Some(copy) => painter.copy(copy, &window),
+                None => painter.paint(show, display, targets, &window),
             }
-            None => self.draw(frame, &self.canvas.color.clone()),
+            painter.gpu.queue.present(texture);
         }
         // One frame in flight keeps the device busy; more would only add delay.
-        if previous.is_some() {
-            self.gpu.wait(previous)?;
+        if display.lockstep || earlier.is_some() {
+            painter.gpu.wait(earlier.filter(|_| !display.lockstep))?;
         }
-        self.gpu.check()
-    }
-
-    /// Shows `frame` and reads it back. A window need not be readable, so it is drawn a second time for one.
-    pub fn capture(&mut self, frame: &Frame, vsync: bool) -> Result<Picture, RenderError> {
-        self.present(frame, vsync)?;
-        if self.screen.is_some() {
-            self.draw(frame, &self.canvas.color.clone());
-        }
-        capture::read(&self.gpu, self.canvas.color.texture())
-    }
-
-    /// Pipelines outlast a map, since the next one needs most of them again; but not without end.
-    fn reset(&mut self) {
-        self.store.drop_meshes();
-        if self.rehearsed.len() > MAX_VARIANTS {
-            self.rehearsed.clear();
-            self.pipelines.clear();
-        }
-    }
-
-    /// Draws an empty triangle with each pipeline. Some drivers, Mesa's software one among them, make
-    /// machine code only at the first draw, and anew for each set of samplers.
-    fn rehearse(&mut self, pipelines: Vec<(Pipeline, Bindings)>) {
-        let draws = pipelines.into_iter().map(|(pipeline, bindings)| Draw {
-            viewport: Viewport { position: UVec2::ZERO, size: UVec2::ONE },
-            pipeline,
-            bindings,
-            uniforms: 0,
-            geometry: Geometry { source: Source::Frame, indices: 0..3 },
-        });
-        let frame = Frame {
-            draws: draws.collect(),
-            mesh: Mesh { points: vec![Point::zeroed()], paints: vec![Paint::zeroed()], indices: vec![0; 3] },
-            uniforms: vec![0; MAX_UNIFORM_BYTES],
-            grade: None,
-        };
-        self.draw(&frame, &self.canvas.color.clone());
-    }
-
-    fn draw(&mut self, frame: &Frame, output: &wgpu::TextureView) {
-        self.pipelines.prepare(&self.gpu.device, frame.draws.iter().map(|draw| draw.pipeline));
-        self.store.stage(&self.gpu, &self.pipelines, frame);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let Canvas { size, depth, grader, .. } = &mut self.canvas;
-        let grading = frame
-            .grade
-            .map(|grade| (grade, grader.get_or_insert_with(|| Grader::new(&self.gpu, *size, self.format))));
-        let color = grading.as_ref().map_or(output, |(_, grader)| &grader.input);
-        record(begin_pass(&mut encoder, color, Some(depth)), &frame.draws, &self.pipelines, &self.store);
-        if let Some((grade, grader)) = grading {
-            grader.apply(&self.gpu, &mut encoder, grade, output);
-        }
-        self.last_submission = self.gpu.queue.submit([encoder.finish()]);
-    }
-}
-
-/// A pass that starts black and infinitely deep.
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    color: &wgpu::TextureView,
-    depth: Option<&wgpu::TextureView>,
-) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: color,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-                store: wgpu::StoreOp::Store,
-            },
-        })],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(wgpu::Operations {
-                load: wgpu::LoadOp::Clear(0.0),
-                store: wgpu::StoreOp::Discard,
-            }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
-}
-
-/// Records `draws`, setting only the state that differs from one to the next.
-fn record(mut pass: wgpu::RenderPass, draws: &[Draw], pipelines: &Pipelines, store: &Store) {
-    let mut last: Option<&Draw> = None;
-    for draw in draws {
-        if last.is_none_or(|last| last.viewport != draw.viewport) {
-            let (position, size) = (draw.viewport.position.as_vec2(), draw.viewport.size.as_vec2());
-            pass.set_viewport(position.x, position.y, size.x, size.y, 0.0, 1.0);
-        }
-        if last.is_none_or(|last| last.pipeline != draw.pipeline) {
-            pass.set_pipeline(pipelines.get(&draw.pipeline));
-        }
-        if last.is_none_or(|last| last.uniforms != draw.uniforms) {
-            pass.set_bind_group(0, &store.uniform_group, &[draw.uniforms]);
-        }
-        if last.is_none_or(|last| last.bindings != draw.bindings) {
-            pass.set_bind_group(1, store.texture_group(&draw.bindings), &[]);
-        }
-        if last.is_none_or(|last| last.geometry.source != draw.geometry.source) {
-            store.bind_geometry(&mut pass, draw.geometry.source);
-        }
-        pass.draw_indexed(draw.geometry.indices.clone(), 0, 0..1);
-        last = Some(draw);
+        copy.filter(|_| show.capture).map(|copy| capture::read(&painter.gpu, copy.texture())).transpose()
     }
 }
 
@@ -245,14 +197,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_refused_call_or_a_lost_device_is_an_error() {
-        let mut backend = Backend::new(Target::Offscreen, UVec2::ONE).unwrap();
-        backend.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
-        assert!(matches!(backend.present(&Frame::default(), false), Err(RenderError::Device(_))));
-        assert!(backend.capture(&Frame::default(), false).is_ok());
+    fn a_refused_call_is_an_error_of_the_next_job() {
+        let mut station = Station::open(Target::Offscreen).unwrap();
+        let idle = || Job { display: Display::default(), uploads: Vec::new(), show: None };
 
-        backend.gpu.device.destroy();
-        assert!(matches!(backend.capture(&Frame::default(), false), Err(RenderError::Device(_))));
-        assert!(matches!(backend.present(&Frame::default(), false), Err(RenderError::Device(_))));
+        station.painter.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
+
+        assert!(matches!(station.work(idle()), Err(RenderError::Device(_))));
+        assert_eq!(station.work(idle()), Ok(None));
     }
 }

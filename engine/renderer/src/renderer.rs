@@ -1,20 +1,25 @@
 //! The renderer as its user sees it.
 
+mod charset;
+mod device;
+mod queries;
+mod registering;
+mod stereo;
+
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3};
-use harena_formats::bsp::{Bounds, Bsp};
-use harena_scene::{
-    Illumination, ModelId, Orientation, Pose, Quad, Scene, ShaderId, ShaderUse, Shape, SkinId,
-};
+use glam::UVec2;
+use harena_formats::bsp::Bsp;
+use harena_scene::{Quad, Scene, Shape};
 use harena_vfs::Vfs;
 
-use crate::assets::{Assets, Model};
-use crate::back::Backend;
-use crate::frame::{Bindings, MAX_TEXTURE_SIZE, Upload};
+use self::device::Health;
+use crate::assets::Assets;
+use crate::back::{Backend, Show};
+use crate::frame::{Bindings, Upload};
 use crate::front::{FILLS, Frontend};
 use crate::world::World;
-use crate::{AssetError, Picture, RenderError, Settings, Target, UnknownId};
+use crate::{Display, Picture, RenderError, Settings, Target, UnknownId};
 
 /// Loads maps, models and shaders, and draws frames of scenes and quads.
 ///
@@ -25,11 +30,23 @@ use crate::{AssetError, Picture, RenderError, Settings, Target, UnknownId};
 /// One frame draws up to 256 scenes, 8,192 entities, 65,536 polygon corners and 65,536 quads, in up to
 /// 32,768 draws of 8 million triangles, which may cover the screen 8,192 times. One scene has up to 32
 /// lights. What comes after that is dropped.
+///
+/// Another thread draws each frame while the next is built.
 pub struct Renderer {
-    size: UVec2,
     pub(crate) assets: Assets,
     pub(crate) front: Frontend,
+    /// In use with stereo, when `front` is the left eye's.
+    right_eye: Frontend,
+    target: Target,
     back: Backend,
+    health: Health,
+    /// The size that frames are built for, and that of the screen.
+    layout: UVec2,
+    screen: UVec2,
+    /// What has been asked for, what can be done, and why they differ.
+    wanted: Display,
+    display: Display,
+    shortfalls: Vec<String>,
 }
 
 /// A limit: what it is on, and how much is used of how much.
@@ -49,31 +66,33 @@ pub enum Output {
 impl Renderer {
     /// Opens the graphics device. Nothing can be found by name until [`Renderer::reset`].
     pub fn new(target: Target, size: UVec2, settings: Settings) -> Result<Self, RenderError> {
-        let size = drawable(size);
-        let back = Backend::new(target, size)?;
-        Ok(Self { size, assets: Assets::new(settings.in_range()), front: Frontend::default(), back })
+        let mut renderer = Self {
+            assets: Assets::new(settings.in_range()),
+            front: Frontend::default(),
+            right_eye: Frontend::default(),
+            back: Backend::open(target.clone())?,
+            target,
+            health: Health::Working,
+            layout: UVec2::ONE,
+            screen: UVec2::ONE,
+            wanted: Display::default(),
+            display: Display::default(),
+            shortfalls: Vec::new(),
+        };
+        renderer.screen = renderer.drawable(size);
+        renderer.layout = renderer.screen;
+        Ok(renderer)
     }
 
-    /// The name of the graphics adapter.
-    pub fn adapter_name(&self) -> String {
-        self.back.adapter_name()
+    /// The settings in effect.
+    pub fn settings(&self) -> Settings {
+        self.assets.materials.settings
     }
 
-    /// The size of a frame in pixels.
-    pub fn size(&self) -> UVec2 {
-        self.size
-    }
-
-    /// Changes the size of a frame. Each side is kept between 1 and 8,192.
-    pub fn resize(&mut self, size: UVec2) {
-        self.size = drawable(size);
-        self.back.resize(self.size);
-    }
-
-    /// Changes [`Settings::gamma`] from the next frame on.
-    pub fn set_gamma(&mut self, gamma: f32) {
+    /// Changes, from the next frame on, those settings that need nothing to be loaded again.
+    pub fn adjust(&mut self, wanted: Settings) {
         let settings = &mut self.assets.materials.settings;
-        *settings = Settings { gamma, ..*settings }.in_range();
+        *settings = settings.while_loaded(wanted.in_range());
     }
 
     /// Forgets the map, every id and the frame in progress, and reads files from `vfs` from now on.
@@ -81,7 +100,10 @@ impl Renderer {
     /// Given the same `Arc` as last time, it keeps the scripts it parsed and the images it last used. Pass
     /// a new one to pick up files that have changed.
     pub fn reset(&mut self, vfs: Arc<Vfs>, settings: Settings) {
-        self.front = Frontend::default();
+        if matches!(self.health, Health::Reopened(_)) {
+            (self.assets, self.health) = (Assets::new(settings.in_range()), Health::Working);
+        }
+        (self.front, self.right_eye) = Default::default();
         self.assets.reset(vfs, settings.in_range());
         self.assets
             .outbox
@@ -94,66 +116,15 @@ impl Renderer {
         let Assets { materials, outbox, world, .. } = &mut self.assets;
         *world = Some(World::new(name, bsp, materials, outbox).map_err(RenderError::World)?);
         self.front.forget_world();
-        self.flush()
-    }
-
-    /// Loads an MD3, or names the map's inline model `*N`.
-    pub fn register_model(&mut self, name: &str) -> Result<ModelId, AssetError> {
-        self.assets.register_model(name)
-    }
-
-    /// Loads a `.skin` file. Any other name is a shader for all of a model's surfaces.
-    pub fn register_skin(&mut self, name: &str) -> Result<SkinId, AssetError> {
-        self.assets.register_skin(name)
-    }
-
-    /// Loads a shader from a script, or failing that from an image. An extension is only a first choice.
-    pub fn register_shader(&mut self, name: &str, purpose: ShaderUse) -> Result<ShaderId, AssetError> {
-        self.assets.register_shader(name, purpose)
+        self.right_eye.forget_world();
+        // The device gets ready while cgame loads. Its failure is none of the map's, and `end_frame` reports it.
+        self.send(None).ok();
+        Ok(())
     }
 
     /// What has gone wrong since the last call without stopping anything, such as a missing texture.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.assets.outbox.warnings)
-    }
-
-    /// How many of each kind of thing have been asked for since the last reset, found or not.
-    pub fn counts(&self) -> [Quota; 4] {
-        self.assets.counts()
-    }
-
-    /// How many bytes they take.
-    pub fn sizes(&self) -> [Quota; 2] {
-        self.assets.sizes()
-    }
-
-    /// The lowest and highest corners of a model in its first frame.
-    pub fn model_bounds(&self, id: ModelId) -> Result<(Vec3, Vec3), UnknownId> {
-        let Bounds { min, max } = match self.assets.model(id)? {
-            Model::Animated(model) => model.md3.frames()[0],
-            &Model::Inline(index) => {
-                self.assets
-                    .world
-                    .as_ref()
-                    .and_then(|world| world.model(index))
-                    .ok_or(UnknownId::Model(id))?
-                    .bounds
-            }
-        };
-        Ok((min, max))
-    }
-
-    /// Where a model's tag is in a pose, if it has that tag. A frame past the last counts as the last.
-    pub fn tag(&self, id: ModelId, pose: Pose, name: &str) -> Result<Option<Orientation>, UnknownId> {
-        Ok(match self.assets.model(id)? {
-            Model::Animated(model) => model.tag(pose, name),
-            Model::Inline(_) => None,
-        })
-    }
-
-    /// The light that falls on a model at `point`, if there is a map with a light grid.
-    pub fn light_at(&self, point: Vec3) -> Option<Illumination> {
-        Some(self.assets.world.as_ref()?.light_grid.as_ref()?.at(point))
     }
 
     /// Adds a scene over all that the frame has so far. If it holds an unknown id, none of it is drawn.
@@ -163,39 +134,43 @@ impl Renderer {
                 self.assets.complain_of(id);
             }
         }
-        self.front.add_scene(scene, &self.assets)
+        let Some(stereo) = self.display.stereo else { return self.front.add_scene(scene, &self.assets) };
+        let [left, right] = stereo::split(scene, stereo);
+        self.front.add_scene(&left, &self.assets)?;
+        self.right_eye.add_scene(&right, &self.assets)
     }
 
     /// Adds quads over all that the frame has so far. If one has an unknown id, none is drawn.
     pub fn draw_quads(&mut self, quads: &[Quad]) -> Result<(), UnknownId> {
-        self.front.add_quads(quads, &self.assets)
+        let (mut eyes, assets) = self.eyes();
+        eyes.try_for_each(|eye| eye.add_quads(quads, assets))
     }
 
     /// Gives the quads that follow limits of their own, so that no module can crowd the console out of a frame.
     pub fn begin_overlay(&mut self) {
-        self.front.begin_overlay();
+        self.eyes().0.for_each(Frontend::begin_overlay);
     }
 
-    /// Draws the frame over black and starts the next. `time_ms` animates the shaders of quads.
+    /// Has the frame drawn over black, and starts the next. `time_ms` animates the shaders of quads.
     ///
-    /// Gives a picture exactly when `output` is [`Output::Capture`].
+    /// Gives a picture exactly when `output` is [`Output::Capture`]. An error may be an earlier frame's, and
+    /// is given for every frame until [`Renderer::reopen`] has succeeded.
     pub fn end_frame(&mut self, time_ms: i32, output: Output) -> Result<Option<Picture>, RenderError> {
-        let frame = self.front.finish(&self.assets, self.size, time_ms);
-        self.flush()?;
-        let vsync = self.assets.materials.settings.vsync;
-        match output {
-            Output::Present => self.back.present(&frame, vsync).map(|()| None),
-            Output::Capture => self.back.capture(&frame, vsync).map(Some),
-            Output::Discard => Ok(None),
-        }
+        let layout = self.layout;
+        let (eyes, assets) = self.eyes();
+        let frames: Vec<_> = eyes.map(|eye| eye.finish(assets, layout, time_ms)).collect();
+        self.assets.advance_films(time_ms, &frames[0].draws);
+        self.send((output != Output::Discard).then_some(Show {
+            frames,
+            layout,
+            size: self.screen,
+            overbright_bits: self.assets.materials.settings.overbright_bits,
+            capture: output == Output::Capture,
+        }))
     }
 
-    /// Hands what has been loaded to the device.
-    fn flush(&mut self) -> Result<(), RenderError> {
-        self.back.upload(std::mem::take(&mut self.assets.outbox.uploads))
+    fn eyes(&mut self) -> (impl Iterator<Item = &mut Frontend>, &Assets) {
+        let count = if self.display.stereo.is_some() { 2 } else { 1 };
+        ([&mut self.front, &mut self.right_eye].into_iter().take(count), &self.assets)
     }
-}
-
-fn drawable(size: UVec2) -> UVec2 {
-    size.clamp(UVec2::ONE, UVec2::splat(MAX_TEXTURE_SIZE))
 }

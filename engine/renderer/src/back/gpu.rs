@@ -2,7 +2,12 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use crate::RenderError;
+use wgpu::Features;
+
+use crate::{Abilities, RenderError};
+
+/// The longest side of a picture, whatever the device allows.
+const MAX_SIDE: u32 = 16384;
 
 /// A window of any toolkit that gives out raw handles, such as winit.
 pub trait Window: wgpu::DisplayAndWindowHandle + 'static {}
@@ -58,7 +63,17 @@ impl Gpu {
             ..Default::default()
         }))
         .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
+        // All of these are done without where they are missing.
+        let welcome = Features::DEPTH32FLOAT_STENCIL8 | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & welcome,
+            required_limits: wgpu::Limits {
+                max_buffer_size: adapter.limits().max_buffer_size,
+                ..wgpu::Limits::default().using_resolution(adapter.limits())
+            },
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| RenderError::Device(error.to_string()))?;
 
         // Without a handler wgpu panics. Only the first error matters: the rest follow from it.
@@ -74,8 +89,39 @@ impl Gpu {
         Ok((Self { adapter, device, queue, errors, loss }, surface))
     }
 
+    /// What can be done with pictures in the format `color`.
+    pub fn abilities(&self, color: wgpu::TextureFormat, can_hurry: bool) -> Abilities {
+        let features = self.device.features();
+        let [color, depth] = [color, self.depth_format()].map(|format| {
+            match features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+                true => self.adapter.get_texture_format_features(format).flags,
+                false => format.guaranteed_format_features(features).flags,
+            }
+        });
+        let extras = self.adapter.get_downlevel_capabilities().flags;
+        let info = self.adapter.get_info();
+        Abilities {
+            driver: format!("{:?}, {} {}", info.backend, info.driver, info.driver_info),
+            adapter: info.name,
+            max_side: self.device.limits().max_texture_dimension_2d.min(MAX_SIDE),
+            samples: (color & depth).supported_sample_counts(),
+            max_anisotropy: if extras.contains(wgpu::DownlevelFlags::ANISOTROPIC_FILTERING) { 16 } else { 1 },
+            can_hurry,
+        }
+    }
+
+    /// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
+    pub fn depth_format(&self) -> wgpu::TextureFormat {
+        match self.device.features().contains(Features::DEPTH32FLOAT_STENCIL8) {
+            true => wgpu::TextureFormat::Depth32FloatStencil8,
+            false => wgpu::TextureFormat::Depth24PlusStencil8,
+        }
+    }
+
     /// The loss of the device, or else the first error since the last check.
     pub fn check(&self) -> Result<(), RenderError> {
+        // A device that has been destroyed says so only when it is polled.
+        self.device.poll(wgpu::PollType::Poll).ok();
         match self.loss.get().cloned().or_else(|| self.errors.try_recv().ok()) {
             Some(error) => Err(RenderError::Device(error.split_whitespace().collect::<Vec<_>>().join(" "))),
             None => Ok(()),
@@ -106,11 +152,32 @@ impl Gpu {
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
+        self.any_texture(size, levels, 1, format, usage)
+    }
+
+    /// A texture that is only drawn to.
+    pub fn attachment(
+        &self,
+        size: glam::UVec2,
+        samples: u32,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::TextureView {
+        self.any_texture(size, 1, samples, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    fn any_texture(
+        &self,
+        size: glam::UVec2,
+        levels: u32,
+        samples: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
             mip_level_count: levels,
-            sample_count: 1,
+            sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage,

@@ -1,0 +1,96 @@
+//! The renderer's dealings with the screen and the device.
+
+use glam::UVec2;
+
+use crate::back::{Backend, Job, Show};
+use crate::front::Frontend;
+use crate::{Abilities, Display, Picture, RenderError, Renderer};
+
+pub enum Health {
+    Working,
+    Failed(RenderError),
+    /// There is a new device, which has none of the assets.
+    Reopened(RenderError),
+}
+
+impl Renderer {
+    /// What the device is and can do.
+    pub fn abilities(&self) -> &Abilities {
+        &self.back.abilities
+    }
+
+    /// The size in pixels that frames are built for.
+    pub fn size(&self) -> UVec2 {
+        self.layout
+    }
+
+    /// Changes the size of the screen and of frames. Each side is kept between 1 and [`Abilities::max_side`].
+    pub fn resize(&mut self, size: UVec2) {
+        self.layout = self.drawable(size);
+        self.stretch_to(size);
+    }
+
+    /// Changes the size of the screen only. Frames are stretched to fill it, and stay sharp.
+    pub fn stretch_to(&mut self, size: UVec2) {
+        self.screen = self.drawable(size);
+        self.set_display(self.wanted);
+    }
+
+    /// Changes how frames reach the screen. What cannot be done gives a warning, and the nearest that can.
+    pub fn set_display(&mut self, wanted: Display) {
+        let (display, shortfalls) = self.back.abilities.grant(wanted, self.screen);
+        let news = shortfalls.iter().filter(|shortfall| !self.shortfalls.contains(shortfall));
+        news.for_each(|shortfall| self.assets.outbox.warn(shortfall.clone()));
+        if display.stereo.is_some() != self.display.stereo.is_some() {
+            self.right_eye = Frontend::default();
+        }
+        (self.wanted, self.display, self.shortfalls) = (wanted, display, shortfalls);
+    }
+
+    /// How frames do reach the screen, and why that falls short of what was asked.
+    pub fn display(&self) -> (Display, &[String]) {
+        (self.display, &self.shortfalls)
+    }
+
+    /// Why nothing is being drawn, such as the loss of the device or of the window's surface.
+    pub fn failure(&self) -> Option<&RenderError> {
+        match &self.health {
+            Health::Working => None,
+            Health::Failed(error) | Health::Reopened(error) => Some(error),
+        }
+    }
+
+    /// After a [`Renderer::failure`], opens a device and a surface afresh. Ids stay valid and nothing is
+    /// drawn until the next [`Renderer::reset`], after which everything must be registered again.
+    pub fn reopen(&mut self) -> Result<(), RenderError> {
+        let Some(failure) = self.failure().cloned() else { return Ok(()) };
+        self.back.close();
+        self.back = Backend::open(self.target.clone())?;
+        self.health = Health::Reopened(failure);
+        self.set_display(self.wanted);
+        Ok(())
+    }
+
+    /// Loses the device as a driver's reset would.
+    pub fn destroy_device(&mut self) {
+        self.back.destroy_device();
+    }
+
+    pub(super) fn drawable(&self, size: UVec2) -> UVec2 {
+        size.clamp(UVec2::ONE, UVec2::splat(self.back.abilities.max_side))
+    }
+
+    /// Hands the back end what has been loaded, and `show`.
+    pub(super) fn send(&mut self, show: Option<Show>) -> Result<Option<Picture>, RenderError> {
+        let uploads = std::mem::take(&mut self.assets.outbox.uploads);
+        if let Some(failure) = self.failure() {
+            return Err(failure.clone());
+        } else if uploads.is_empty() && show.is_none() {
+            return Ok(None);
+        }
+        let waits = show.as_ref().is_some_and(|show| show.capture || self.display.lockstep);
+        let begun = self.back.begin(Job { display: self.display, uploads, show });
+        let outcome = begun.and_then(|()| if waits { self.back.finish() } else { Ok(None) });
+        outcome.inspect_err(|error| self.health = Health::Failed(error.clone()))
+    }
+}
