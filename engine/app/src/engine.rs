@@ -4,14 +4,13 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use harena_client::{Client, Devices, Startup, Video};
+use harena_client::{Client, Desktop, Devices, Startup, Video};
 use harena_common::Common;
 use harena_console::{Command, Rights};
 use harena_dedicated::{NetSettings, process};
 use harena_protocol::{Address, Packet};
 use harena_renderer::RenderError;
 use harena_server::Server;
-use harena_sound::Sound;
 use harena_vm::{Lendable, Runtime};
 
 /// The commands that start the local server.
@@ -45,7 +44,6 @@ pub struct Engine {
     is_port_given: bool,
     incoming: Vec<(SocketAddr, Packet)>,
     outgoing: VecDeque<(SocketAddr, Packet)>,
-    video_restarted: bool,
 }
 
 impl Launcher {
@@ -61,17 +59,9 @@ impl Launcher {
         Self { common, server, client, net_settings, is_port_given, runtime, seed }
     }
 
-    /// The window that the player wants.
-    pub fn video(&self) -> Video {
-        self.client.video(&self.common)
-    }
-
-    /// The system's speakers. Without any, it says so and gives silence.
-    pub fn open_sound(&mut self) -> Sound {
-        Sound::open().unwrap_or_else(|error| {
-            self.common.println(format_args!("Playing without sound: {error}"));
-            Sound::silent()
-        })
+    /// The window that the player wants on `desktop`.
+    pub fn video(&self, desktop: &Desktop) -> Video {
+        self.client.video(&self.common, desktop)
     }
 
     /// Starts the client. The command line's commands run in the first frame.
@@ -85,13 +75,12 @@ impl Launcher {
             is_port_given: self.is_port_given,
             incoming: Vec::new(),
             outgoing: VecDeque::new(),
-            video_restarted: false,
         })
     }
 }
 
 impl Engine {
-    /// Runs one frame, which took `elapsed` real milliseconds. Fails if the graphics device does.
+    /// Runs one frame, which took `elapsed` real milliseconds. Fails if the graphics device is gone for good.
     pub fn frame(&mut self, elapsed: i32) -> Result<(), RenderError> {
         self.client.pass_real_time(elapsed);
         self.take_packets();
@@ -134,11 +123,6 @@ impl Engine {
         self.server.stop(&mut self.common, "The host quit.");
         self.exchange();
         self.client.save_settings(&mut self.common);
-    }
-
-    /// Whether `vid_restart` has run since this was last asked.
-    pub fn take_video_restart(&mut self) -> bool {
-        std::mem::take(&mut self.video_restarted)
     }
 
     /// The two sides share a socket, and each ignores what is for the other.
@@ -209,7 +193,6 @@ impl Engine {
             } else if let Some(event) = client.poll_event() {
                 match event {
                     harena_client::Event::Left => server.stop(common, "The host left."),
-                    harena_client::Event::VideoRestarted => self.video_restarted = true,
                 }
             } else {
                 return;

@@ -12,8 +12,7 @@ use std::sync::Arc;
 use std::thread;
 
 pub use engine::{Engine, Launcher};
-use glam::UVec2;
-use harena_client::{Devices, WindowSize};
+use harena_client::{Desktop, Devices};
 use harena_common::Common;
 use harena_console::ModuleKind;
 use harena_dedicated::process::{self, Program, Stopwatch, Terminal};
@@ -21,9 +20,6 @@ use harena_renderer::Target;
 use harena_sound::Sound;
 use harena_vm::Runtime;
 pub use online::Online;
-
-/// Stands for the desktop's size where there is no desktop to ask.
-const USUAL_DESKTOP: UVec2 = UVec2::new(1920, 1080);
 
 /// What `harena` says of itself.
 pub const PROGRAM: Program = Program {
@@ -41,7 +37,11 @@ pub fn play(mut common: Common) -> anyhow::Result<()> {
     let runtime = process::runtime(&mut common)?;
     compile_ahead(runtime.clone());
     let launcher = Launcher::new(common, runtime, process::seed());
-    if launcher.video().offscreen { run_offscreen(launcher) } else { window::run(launcher) }
+    if launcher.video(&Desktop::default()).offscreen {
+        run_offscreen(launcher)
+    } else {
+        window::run(launcher)
+    }
 }
 
 /// Has the stock modules ready by the time that the player has chosen a map.
@@ -54,12 +54,8 @@ fn compile_ahead(runtime: Arc<Runtime>) {
 }
 
 fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
-    let size = |wanted| match wanted {
-        WindowSize::Desktop => USUAL_DESKTOP,
-        WindowSize::Pixels(size) => size,
-    };
-    let devices =
-        Devices { target: Target::Offscreen, size: size(launcher.video().size), sound: Sound::silent() };
+    let size = launcher.video(&Desktop::default()).size;
+    let devices = Devices { target: Target::Offscreen, size, sound: Sound::silent() };
     let mut online = Online::new(launcher.finish(devices)?)?;
     let waker = online.waker();
     let terminal = Terminal::start(&mut online.engine.common, waker);
@@ -67,9 +63,6 @@ fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
     while !online.engine.common.quit_requested() {
         online.frame(stopwatch.lap())?;
         let engine = &mut online.engine;
-        if engine.take_video_restart() {
-            engine.client.resize(size(engine.client.video(&engine.common).size));
-        }
         thread::sleep(engine.client.frame_interval(&engine.common).saturating_sub(stopwatch.since_lap()));
         terminal.take_lines(&mut engine.common);
     }

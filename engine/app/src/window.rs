@@ -1,22 +1,25 @@
 //! The window and its event loop.
 
+mod shape;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use glam::{UVec2, Vec2};
-use harena_client::{Devices, Input, WindowSize};
+use glam::Vec2;
+use harena_client::{Devices, Input};
 use harena_dedicated::process::{Stopwatch, Terminal};
 use harena_renderer::Target;
+use harena_sound::Sound;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+use winit::window::{CursorGrabMode, Window, WindowId};
 
+use self::shape::Shape;
 use crate::mouse::{Echo, Wheel};
-use crate::{Launcher, Online, USUAL_DESKTOP, keyboard};
+use crate::{Launcher, Online, keyboard};
 
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(launcher: Launcher) -> anyhow::Result<()> {
@@ -43,7 +46,7 @@ struct Game {
     terminal: Terminal,
     stopwatch: Stopwatch,
     focused: bool,
-    fullscreen: bool,
+    shape: Shape,
     /// While the mouse is grabbed.
     grab: Option<Echo>,
     wheel: Wheel,
@@ -97,23 +100,24 @@ impl ApplicationHandler for App {
 }
 
 impl Game {
-    fn open(events: &ActiveEventLoop, mut launcher: Launcher) -> anyhow::Result<Self> {
-        let video = launcher.video();
-        let attributes = Window::default_attributes()
-            .with_title("Harena")
-            .with_inner_size(pixels(video.size, events.primary_monitor()))
-            .with_fullscreen(video.fullscreen.then_some(Fullscreen::Borderless(None)));
-        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
-        let size = UVec2::from(<[u32; 2]>::from(window.inner_size()));
-        let devices = Devices { target: Target::window(window.clone()), size, sound: launcher.open_sound() };
+    fn open(events: &ActiveEventLoop, launcher: Launcher) -> anyhow::Result<Self> {
+        // Wayland has no primary monitor.
+        let desktop =
+            shape::desktop(events.primary_monitor().or_else(|| events.available_monitors().next()).as_ref());
+        let (shape, attributes) = Shape::new(launcher.video(&desktop), &desktop);
+        let window = events.create_window(attributes.with_title("Harena")).context("cannot open a window")?;
+        let (size, window) = (shape::pixels(window.inner_size()), Arc::new(window));
+        let devices = Devices { target: Target::window(window.clone()), size, sound: Sound::speakers() };
         let mut online = Online::new(launcher.finish(devices)?)?;
+        online.engine.client.set_desktop(&mut online.engine.common, desktop);
+        online.engine.client.offer_intro(&mut online.engine.common);
         let waker = online.waker();
         Ok(Self {
             terminal: Terminal::start(&mut online.engine.common, waker),
             online,
             stopwatch: Stopwatch::start(),
             focused: window.has_focus(),
-            fullscreen: video.fullscreen,
+            shape,
             grab: None,
             wheel: Wheel::default(),
             window,
@@ -131,19 +135,11 @@ impl Game {
 
     fn frame(&mut self) -> anyhow::Result<()> {
         self.terminal.take_lines(&mut self.online.engine.common);
+        // Asking costs a round trip to the X server, and a window that has the keyboard is not minimized.
+        let is_minimized = !self.focused && self.window.is_minimized() == Some(true);
+        self.online.engine.client.set_attention(self.focused, is_minimized);
         self.online.frame(self.stopwatch.lap())?;
-
-        let video = self.online.engine.client.video(&self.online.engine.common);
-        if std::mem::replace(&mut self.fullscreen, video.fullscreen) != video.fullscreen {
-            self.window.set_fullscreen(video.fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
-        if self.online.engine.take_video_restart()
-            && !video.fullscreen
-            && let Some(size) =
-                self.window.request_inner_size(pixels(video.size, self.window.current_monitor()))
-        {
-            self.handle(WindowEvent::Resized(size));
-        }
+        self.shape.follow(&self.window, &mut self.online.engine);
         self.set_grab(self.focused && self.online.engine.client.wants_mouse());
         Ok(())
     }
@@ -152,8 +148,10 @@ impl Game {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.online.engine.common.request_quit(),
             WindowEvent::Resized(size) => {
-                self.online.engine.client.resize(UVec2::new(size.width, size.height))
+                self.online.engine.client.resize(shape::pixels(size));
+                self.shape.stir();
             }
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.shape.stir(),
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
                 if !focused {
@@ -191,9 +189,7 @@ impl Game {
         let grab = |mode| self.window.set_cursor_grab(mode);
         // X11 can only confine the pointer, and macOS can only lock it. A refusal is tried again next frame.
         if wanted && grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)).is_ok() {
-            let handle = self.window.window_handle().map(|handle| handle.as_raw());
-            let is_x11 = matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
-            self.grab = Some(if is_x11 { Echo::Heard } else { Echo::Absent });
+            self.grab = Some(if is_x11(&self.window) { Echo::Heard } else { Echo::Absent });
         } else if !wanted {
             grab(CursorGrabMode::None).ok();
             self.grab = None;
@@ -202,10 +198,7 @@ impl Game {
     }
 }
 
-fn pixels(size: WindowSize, monitor: Option<winit::monitor::MonitorHandle>) -> PhysicalSize<u32> {
-    match (size, monitor) {
-        (WindowSize::Pixels(size), _) => size.to_array().into(),
-        (WindowSize::Desktop, Some(monitor)) => monitor.size(),
-        (WindowSize::Desktop, None) => USUAL_DESKTOP.to_array().into(),
-    }
+fn is_x11(window: &Window) -> bool {
+    let handle = window.window_handle().map(|handle| handle.as_raw());
+    matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)))
 }

@@ -13,13 +13,14 @@ use harena_console::{Command, CvarId, Rights};
 use harena_formats::info::Info;
 use harena_protocol::{Address, PlayerState};
 use harena_renderer::{RenderError, Renderer, Target};
-use harena_scene::{ShaderId, ShaderUse};
+use harena_scene::ShaderId;
 use harena_sound::Sound;
-use harena_vm::host::{Joining, KeyHost, MediaHost, Phase, UiHost};
+use harena_vm::host::{Joining, KeyHost, Phase, UiHost};
 use harena_vm::{Lendable, Runtime};
 
 use crate::connection::{Connection, Dice, Source};
 use crate::console::{Console, Line};
+use crate::display::Screen;
 use crate::events::Focus;
 use crate::input::{Binds, Buttons};
 use crate::modules::Modules;
@@ -28,7 +29,7 @@ use crate::prompt::Prompt;
 use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::visit::Visit;
-use crate::{Video, commands};
+use crate::{Desktop, Video, commands};
 
 pub(crate) type Shared = Lendable<Common>;
 
@@ -41,8 +42,6 @@ const FONT: &str = "gfx/2d/bigchars";
 pub enum Event {
     /// The client has left the local server, which has no further use.
     Left,
-    /// `vid_restart` asks for the window that [`Client::video`] describes.
-    VideoRestarted,
 }
 
 /// A client's cvars and binds, which the start-up configs need before there is a window.
@@ -82,8 +81,7 @@ pub struct Client {
     /// The demos that could not be played since one last was.
     pub(crate) failed_demos: BTreeSet<String>,
     font: Option<ShaderId>,
-    /// When the screen last changed its size, if that was after the modules started.
-    resized_at: Option<Duration>,
+    pub(crate) screen: Screen,
     /// The mod that the modules and assets came from.
     game_folder: Option<String>,
     /// Lines printed before this time do not show over the match.
@@ -95,6 +93,7 @@ impl Startup {
     pub fn new(common: &mut Common) -> Self {
         commands::declare(&mut common.commands);
         Browser::declare(common);
+        crate::settings::declare_unread(&mut common.cvars);
         Self { settings: Settings::declare(&mut common.cvars), binds: Binds::default() }
     }
 
@@ -103,9 +102,10 @@ impl Startup {
         self.binds.execute(common, command)
     }
 
-    /// The window that the player wants.
-    pub fn video(&self, common: &Common) -> Video {
-        self.settings.video(&common.cvars)
+    /// The window that the player wants on `desktop`.
+    pub fn video(&self, common: &Common, desktop: &Desktop) -> Video {
+        let cvars = self.settings.screen;
+        cvars.video(&common.cvars, &cvars.latched(&common.cvars), desktop)
     }
 
     /// Starts the renderer. The menu opens in the first frame that has no server.
@@ -116,8 +116,10 @@ impl Startup {
         devices: Devices,
         seed: u64,
     ) -> Result<Client, RenderError> {
-        let renderer = Renderer::new(devices.target, devices.size, self.settings.renderer(&common.cvars))?;
-        common.println(format_args!("Graphics: {}", renderer.adapter_name()));
+        let has_window = matches!(devices.target, Target::Window(_));
+        let screen = Screen::new(devices.size, has_window, self.settings.screen.latched(&common.cvars));
+        let renderer = Renderer::new(devices.target, devices.size, self.settings.look.read(&common.cvars))?;
+        common.println(format_args!("Graphics: {}", renderer.abilities().adapter));
         let mut dice = Dice::new(seed);
         let browser = Browser::new(common, dice.roll());
         let mut client = Client {
@@ -136,11 +138,12 @@ impl Startup {
             dice,
             failed_demos: BTreeSet::new(),
             font: None,
-            resized_at: None,
+            screen,
             game_folder: None,
             quiet_before: 0,
         };
         client.clear_stage(common);
+        client.tend_sound(common);
         let skipped: Vec<String> = common.vfs.warnings().iter().map(ToString::to_string).collect();
         client.modules.error = (!skipped.is_empty()).then(|| skipped.join("\n"));
         Ok(client)
@@ -163,14 +166,10 @@ impl Client {
         self.stage.joining()
     }
 
-    /// The window that the player wants.
-    pub fn video(&self, common: &Common) -> Video {
-        self.settings.video(&common.cvars)
-    }
-
-    /// The least time between frames that `com_maxfps` allows. A timedemo has none.
+    /// The least time between frames that `com_maxfps` allows. A timedemo or a video has none.
     pub fn frame_interval(&self, common: &Common) -> Duration {
-        if self.stage.plays_demo() && common.cvars[self.settings.timedemo].bool() {
+        let is_racing = common.cvars[self.settings.timedemo].bool() || self.stage.filming.is_some();
+        if self.stage.plays_demo() && is_racing {
             return Duration::ZERO;
         }
         let rate = common.cvars[self.settings.max_fps].int().unsigned_abs();
@@ -187,14 +186,6 @@ impl Client {
             Focus::Console | Focus::Prompt => false,
             Focus::Menu => self.modules.has_legacy_ui(),
             Focus::Cgame | Focus::Chat | Focus::Match => self.phase() == Phase::Playing,
-        }
-    }
-
-    /// The window has a new size in pixels.
-    pub fn resize(&mut self, size: UVec2) {
-        if size != self.stage.renderer.size() {
-            self.stage.renderer.resize(size);
-            self.resized_at = Some(self.stage.now);
         }
     }
 
@@ -243,6 +234,7 @@ impl Client {
 
     /// Leaves any match, and ends the modules.
     pub fn shut_down(&mut self, common: &mut Lendable<Common>) {
+        self.stage.stop_filming(common);
         self.modules.stop(common, &mut self.stage);
         if let Some(connection) = self.stage.connection.take() {
             self.events.extend(connection.is_local().then_some(Event::Left));
@@ -323,12 +315,14 @@ impl Client {
 
     fn clear_stage(&mut self, common: &mut Common) {
         self.stage.clear(common);
-        self.resized_at = None;
         self.game_folder = common.vfs.roots().game.clone();
         // A server's mod could bring a font in which the console cannot be read.
         let may_use_font = !common.vfs.is_guest();
-        self.font =
-            may_use_font.then(|| self.stage.register_shader(common, FONT, ShaderUse::Sharp).ok()).flatten();
+        self.font = may_use_font.then(|| self.stage.renderer.register_charset(FONT)).and_then(|outcome| {
+            outcome
+                .inspect_err(|error| common.warn(format_args!("{error}; the console uses its own font")))
+                .ok()
+        });
     }
 }
 

@@ -75,7 +75,7 @@ impl Client {
         let step = match [self.settings.timedemo, self.settings.freeze_demo].map(|id| common.cvars[id].bool())
         {
             _ if !self.modules.is_loaded() => Step::Loading,
-            [true, _] => Step::Timed(self.stage.last_frame),
+            [true, _] if self.stage.filming.is_none() => Step::Timed(self.stage.last_frame),
             [_, true] => Step::By(0),
             _ => Step::By(elapsed),
         };

@@ -22,6 +22,9 @@ pub(crate) enum Focus {
 impl Client {
     /// Takes something that the player did.
     pub fn input(&mut self, common: &mut Lendable<Common>, input: Input) {
+        if self.cinematic_takes(common, input) {
+            return;
+        }
         match (input, self.focus()) {
             (_, Focus::Prompt) => self.input_to_prompt(common, input),
             (Input::Press(key), _) => self.press(common, key),

@@ -1,30 +1,19 @@
 //! The client's cvars.
 
-use glam::UVec2;
-use harena_console::{CvarFlags as Flags, CvarId, CvarSpec, Cvars};
+mod look;
+mod screen;
+
+use harena_console::{CvarFlags as Flags, CvarSpec, Cvars};
 use harena_protocol::ENGINE_KEY;
+
+pub use self::screen::{Desktop, Video};
+pub(crate) use self::screen::{Latched, MODES, TEXTURE_MODES};
 
 const SAVED: Flags = Flags::ARCHIVE;
 const VIDEO: Flags = Flags::ARCHIVE.union(Flags::LATCH);
 const GUARDED: Flags = Flags::ARCHIVE.union(Flags::PROTECTED);
 const IDENTITY: Flags = Flags::USERINFO.union(Flags::ROM).union(Flags::PROTECTED);
 const PLAYER: Flags = Flags::ARCHIVE.union(Flags::USERINFO);
-
-/// The sizes that `r_mode` 0 to 11 stand for.
-const MODES: [[u32; 2]; 12] = [
-    [320, 240],
-    [400, 300],
-    [512, 384],
-    [640, 480],
-    [800, 600],
-    [960, 720],
-    [1024, 768],
-    [1152, 864],
-    [1280, 1024],
-    [1600, 1200],
-    [2048, 1536],
-    [856, 480],
-];
 
 /// What the game is told of the player. The engine only passes these on.
 const USERINFO: [CvarSpec; 16] = [
@@ -60,31 +49,52 @@ const FOR_MODS: [CvarSpec; 5] = [
     CvarSpec::new("cg_viewsize", "100", SAVED, "How much of the screen a mod's view takes, in percent"),
 ];
 
+/// Defines a struct of cvar ids, with a `declare` that declares them all.
 macro_rules! settings {
-    ($($field:ident: $name:literal, $default:literal, $flags:expr, $help:literal $(, $min:literal..=$max:literal)?;)*) => {
+    ($table:ident {
+        $($field:ident: $name:literal, $default:literal, $flags:expr, $help:literal $(, $min:literal..=$max:literal)?;)*
+    } $($part:ident: $kind:ty;)*) => {
         #[derive(Clone, Copy)]
-        pub(crate) struct Settings {
-            $(pub $field: CvarId,)*
+        pub(crate) struct $table {
+            $(pub $field: harena_console::CvarId,)*
+            $(pub $part: $kind,)*
         }
 
-        impl Settings {
-            pub fn declare(cvars: &mut Cvars) -> Self {
-                USERINFO.iter().chain(&FOR_MODS).for_each(|spec| _ = cvars.declare(spec));
+        impl $table {
+            pub fn declare(cvars: &mut harena_console::Cvars) -> Self {
                 Self {
-                    $($field: cvars.declare(&CvarSpec::new($name, $default, $flags, $help)$(.range($min, $max))?),)*
+                    $($field: cvars.declare(
+                        &harena_console::CvarSpec::new($name, $default, $flags, $help)$(.range($min, $max))?
+                    ),)*
+                    $($part: <$kind>::declare(cvars),)*
                 }
             }
         }
     };
 }
+pub(crate) use settings;
 
-settings! {
+/// Declares the cvars that the engine only passes on.
+pub(crate) fn declare_unread(cvars: &mut Cvars) {
+    USERINFO.iter().chain(&FOR_MODS).for_each(|spec| _ = cvars.declare(spec));
+}
+
+settings! { Settings {
     active_action: "activeAction", "", Flags::TEMP, "Commands that run once, at the next match's first snapshot";
     paused: "cl_paused", "0", Flags::ROM, "Whether a menu asks for a pause";
     server_paused: "sv_paused", "0", Flags::ROM, "Whether the match is paused";
     max_fps: "com_maxfps", "125", SAVED, "The most frames a second; 0 for no limit", 0.0..=1000.0;
     notify_time: "con_notifytime", "3", SAVED, "Seconds that new console lines stay on the screen";
-    volume: "s_volume", "0.8", SAVED, "The volume of sound effects", 0.0..=1.0;
+    volume: "s_volume", "0.8", SAVED, "The volume of all sound", 0.0..=1.0;
+    music_volume: "s_musicvolume", "0.25", SAVED, "The volume of music, as a part of s_volume", 0.0..=1.0;
+    doppler: "s_doppler", "1", SAVED, "Whether the pitch of a missile changes as it passes";
+    underwater: "s_underwater", "0", SAVED, "Whether effects lose their treble while the player is in a liquid";
+    mute_unfocused: "s_muteWhenUnfocused", "0", SAVED, "Whether sound is off while another window has the keyboard";
+    mute_minimized: "s_muteWhenMinimized", "0", SAVED, "Whether sound is off while the window is minimized";
+    use_sound: "s_initsound", "1", Flags::empty(), "Whether the audio device is used";
+    intro_played: "com_introplayed", "0", SAVED, "Whether the intro has been shown";
+    film_rate: "cl_aviFrameRate", "25", SAVED, "Frames a second in a file that `video` writes", 1.0..=1000.0;
+    film_jpeg: "cl_aviMotionJpeg", "1", SAVED, "Whether `video` writes JPEG frames, not uncompressed ones";
 
     timeout: "cl_timeout", "200", Flags::PROTECTED, "Seconds of silence after which a server is given up", 1.0..=86400.0;
     max_packets: "cl_maxpackets", "125", SAVED, "The most packets a second to a server", 15.0..=125.0;
@@ -111,72 +121,7 @@ settings! {
     yaw_speed: "cl_yawspeed", "140", SAVED, "Degrees a second for +left and +right", -1e5..=1e5;
     pitch_speed: "cl_pitchspeed", "140", SAVED, "Degrees a second for +lookup and +lookdown", -1e5..=1e5;
     angle_speed: "cl_anglespeedkey", "1.5", Flags::empty(), "A factor on those two while +speed is held", -100.0..=100.0;
-
-    mode: "r_mode", "-1", VIDEO, "The window's size: 0 to 11, -1 for custom, -2 for the desktop's", -2.0..=11.0;
-    width: "r_customwidth", "1280", VIDEO, "The window's width with r_mode -1", 64.0..=8192.0;
-    height: "r_customheight", "720", VIDEO, "The window's height with r_mode -1", 64.0..=8192.0;
-    fullscreen: "r_fullscreen", "0", SAVED, "Whether the window fills the screen";
-    offscreen: "r_offscreen", "0", Flags::INIT, "Draw without a window, for scripts and screenshots";
-    vsync: "r_swapInterval", "0", VIDEO, "Whether frames wait for the display";
-    gamma: "r_gamma", "1", SAVED, "Brightness", 0.5..=3.0;
-    overbright: "r_overBrightBits", "1", VIDEO, "How many times light can double beyond a texture's colour", 0.0..=2.0;
-    map_overbright: "r_mapOverBrightBits", "2", Flags::LATCH, "How many times the map's light is doubled", 0.0..=4.0;
-    picmip: "r_picmip", "0", VIDEO, "How many times textures are halved", 0.0..=16.0;
-    skip_back_end: "r_skipBackEnd", "0", Flags::empty(), "Build each frame, but draw only those of screenshots";
 }
-
-/// How the player wants the window.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Video {
-    /// Its size when it does not fill the screen.
-    pub size: WindowSize,
-    /// Whether it fills the screen.
-    pub fullscreen: bool,
-    /// Whether there is to be no window at all.
-    pub offscreen: bool,
-}
-
-/// The size of a window.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WindowSize {
-    /// That of the desktop.
-    Desktop,
-    /// So many pixels.
-    Pixels(UVec2),
-}
-
-impl Settings {
-    pub fn video(&self, cvars: &Cvars) -> Video {
-        let custom = UVec2::from([self.width, self.height].map(|id| cvars[id].int().unsigned_abs()));
-        let size = match cvars[self.mode].int() {
-            -2 => WindowSize::Desktop,
-            mode => WindowSize::Pixels(MODES.get(mode as usize).map_or(custom, |&size| size.into())),
-        };
-        Video { size, fullscreen: cvars[self.fullscreen].bool(), offscreen: cvars[self.offscreen].bool() }
-    }
-
-    pub fn renderer(&self, cvars: &Cvars) -> harena_renderer::Settings {
-        harena_renderer::Settings {
-            gamma: cvars[self.gamma].float(),
-            overbright_bits: cvars[self.overbright].int().unsigned_abs(),
-            map_overbright_bits: cvars[self.map_overbright].int().unsigned_abs(),
-            picmip: cvars[self.picmip].int().unsigned_abs(),
-            vsync: cvars[self.vsync].bool(),
-        }
-    }
-
-    /// Lets the values that waited for `vid_restart` take effect.
-    pub fn apply_video(&self, cvars: &mut Cvars) {
-        for id in [
-            self.mode,
-            self.width,
-            self.height,
-            self.vsync,
-            self.overbright,
-            self.map_overbright,
-            self.picmip,
-        ] {
-            cvars.apply_latched(id);
-        }
-    }
+    look: look::Look;
+    screen: screen::ScreenCvars;
 }

@@ -11,11 +11,11 @@ use harena_protocol::Configstrings;
 use harena_vfs::{ListedPak, Vfs};
 use harena_vm::Lendable;
 
+use crate::Client;
 use crate::client::Shared;
 use crate::connection::{Connection, Routes};
 use crate::content::Content;
 use crate::input::{Binds, Buttons};
-use crate::{Client, Event};
 
 /// Old cgames register these without saying that they are the server's to set.
 const UNMARKED: [&str; 3] = ["g_synchronousClients", "pmove_fixed", "pmove_msec"];
@@ -245,7 +245,6 @@ impl Client {
         }
         self.buttons = Buttons::default();
 
-        let video = self.video(common);
         common.replace_vfs(own_files);
         let actions = self.actions(common);
         let before = common.cvars.checkpoint();
@@ -254,9 +253,7 @@ impl Client {
         keep_actions(common, actions);
         self.stage.keyboard.binds = binds;
         self.modules.forgive();
-        if self.video(common) != video {
-            self.events.push_back(Event::VideoRestarted);
-        }
+        self.apply_video(common);
     }
 
     /// The cvars with commands to run once, which a change of game must neither lose nor bring back.

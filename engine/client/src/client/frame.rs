@@ -15,7 +15,6 @@ use crate::events::Focus;
 use crate::input::Moment;
 use crate::stage::Stage;
 
-const RESIZE_SETTLING: Duration = Duration::from_millis(500);
 /// A longer frame counts as this long, so that a slow load or a suspended machine times nothing out.
 const LONGEST_FRAME: Duration = Duration::from_secs(5);
 
@@ -27,23 +26,31 @@ impl Client {
         stage.real += stage.last_frame;
     }
 
-    /// Lets `elapsed` milliseconds of game time pass: loads, sends input, and draws. Fails if the graphics device does.
+    /// Lets `elapsed` milliseconds of game time pass: loads, sends input, and draws. Fails if the graphics device
+    /// is gone for good.
     pub fn frame(&mut self, common: &mut Lendable<Common>, elapsed: i32) -> Result<(), RenderError> {
+        let elapsed = self.media_time(common, elapsed);
         self.stage.now += Duration::from_millis(elapsed.unsigned_abs().into());
         let Stage { connection, real, .. } = &mut *self.stage;
         connection.iter_mut().for_each(|connection| connection.check_time(common, &self.settings, *real));
         self.follow_connection(common);
         self.follow_request(common);
         self.follow_game_folder(common);
-        self.follow_screen_size(common);
+        self.follow_reload(common);
+        self.follow_screen(common)?;
         self.show_modules_who_types();
         self.load(common);
         self.keep_time(common, elapsed);
         self.send_input(common, elapsed);
-        self.draw_modules(common);
+        if !self.show_cinematic(common) {
+            self.draw_modules(common);
+        }
         self.run_browser(common);
         self.draw_overlay(common);
-        self.stage.present(common, true)
+        self.tend_sound(common);
+        self.cue_film();
+        self.stage.end_frame(common, true);
+        Ok(())
     }
 
     /// Starts the modules afresh if the server has changed the mod under them.
@@ -51,14 +58,6 @@ impl Client {
         if self.game_folder != common.vfs.roots().game {
             self.restart_media(common);
             self.modules.forgive();
-        }
-    }
-
-    /// A legacy module asks for the screen's size only once, so it starts again when a new one has settled.
-    fn follow_screen_size(&mut self, common: &mut Shared) {
-        let now = self.stage.now;
-        if self.resized_at.take_if(|at| now - *at >= RESIZE_SETTLING).is_some() && self.modules.has_legacy() {
-            self.restart_media(common);
         }
     }
 
