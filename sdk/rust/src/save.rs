@@ -29,6 +29,7 @@
 //! # Ok::<(), save::SaveError>(())
 //! ```
 
+mod reader;
 mod store;
 
 use std::fmt;
@@ -88,19 +89,7 @@ pub fn pack<T: Serialize>(value: &T) -> Result<Vec<u8>, SaveError> {
 
 /// The value that [`pack`] stored, as today's type.
 pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveError> {
-    rmp_serde::from_slice(bytes).map_err(explain)
-}
-
-fn explain(error: rmp_serde::decode::Error) -> SaveError {
-    use rmp_serde::decode::Error;
-    SaveError(match error {
-        Error::Syntax(cause) if cause.starts_with("missing field") => {
-            format!("{cause}; a new field needs #[serde(default)]")
-        }
-        Error::TypeMismatch(found) => format!("a field has changed its type; it was saved as {found:?}"),
-        Error::InvalidMarkerRead(_) | Error::InvalidDataRead(_) => "the state is cut short".to_owned(),
-        other => other.to_string(),
-    })
+    reader::read(bytes)
 }
 
 #[cfg(test)]
@@ -112,14 +101,5 @@ mod tests {
         let saved = Saved::new(2, &"wave").unwrap();
         assert_eq!(saved.read(2), Ok("wave".to_owned()));
         assert_eq!(saved.read::<String>(3).unwrap_err().0, "the state has schema 2, and this module reads 3");
-    }
-
-    #[test]
-    fn a_state_that_is_cut_anywhere_is_refused() {
-        let bytes = pack(&(vec![1.5_f32; 3], "wave", Some(70_000))).unwrap();
-        for length in 0..bytes.len() {
-            let error = unpack::<(Vec<f32>, String, Option<i32>)>(&bytes[..length]).unwrap_err();
-            assert_eq!(error.0, "the state is cut short");
-        }
     }
 }

@@ -235,9 +235,9 @@ mod tests {
     #[test]
     fn a_value_that_does_not_fit_is_refused_with_the_reason() {
         let careless = reloaded_as::<careless::Streak>().unwrap_err().0;
-        assert_eq!(careless, "Streak: missing field `title`; a new field needs #[serde(default)]");
+        assert_eq!(careless, "Streak: the state lacks the field title; a new field needs #[serde(default)]");
         let retyped = reloaded_as::<retyped::Streak>().unwrap_err().0;
-        assert!(retyped.starts_with("Streak: ") && retyped.contains("type"), "{retyped}");
+        assert_eq!(retyped, "Streak: frags: it was saved as an integer, but its type is now a list");
     }
 
     #[test]
