@@ -84,7 +84,7 @@ fn draw_one(stage: &mut Stage, entity: EntityId) {
 
     let sound_origin = place_sounds(stage, entity, &state, origin);
     if let Some(sound) = stage.media.sound(stage.state.server.sound(state.loop_sound)) {
-        stage.soundscape.add_loop(entity, sound_origin, sound);
+        stage.add_loop(sound, entity, sound_origin);
     }
     if state.constant_light != 0 {
         let [red, green, blue, reach] = state.constant_light.to_le_bytes().map(f32::from);
@@ -102,7 +102,7 @@ fn sustain_speakers(stage: &mut Stage) {
             && state.kind() == EntityKind::SPEAKER
             && let Some(sound) = stage.media.sound(stage.state.server.sound(state.loop_sound))
         {
-            stage.soundscape.add_loop(state.number, *origin, sound);
+            stage.soundscape.add_ambient_loop(state.number, *origin, sound);
         }
     }
 }

@@ -42,6 +42,7 @@ pub(crate) fn compare(stage: &mut Stage) {
     }
 
     if new.damage_event != old.damage_event && new.damage_count != 0 {
+        stage.state.notices.was_hurt = true;
         stage.state.jolts.hurt(&new, &stage.state.camera.eye, now);
     }
     if new.view_height != old.view_height && !changed(Persistant::SPAWN_COUNT) {

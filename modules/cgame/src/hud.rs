@@ -9,6 +9,7 @@ mod standings;
 mod status;
 mod winner;
 
+pub(crate) use aim::TARGET_TIME;
 pub(crate) use canvas::first_characters;
 pub use canvas::{ACCENT, ALARM, Align, Canvas, MUTED, PANEL, Style};
 use harena_sdk::cgame::connection;

@@ -7,7 +7,7 @@ use harena_shared::{Item, ItemKind};
 
 use crate::assets::{self, models, shaders, sounds};
 use crate::hud::{ACCENT, Align, Canvas, MUTED, Style};
-use crate::{Registry, ServerInfo, Stage, weapons};
+use crate::{Registry, ServerInfo, Stage, sound, weapons};
 
 /// Real milliseconds of work between two drawings of the screen.
 const STEP: i32 = 100;
@@ -84,6 +84,7 @@ pub(crate) fn step(stage: &mut Stage) -> bool {
         perform(stage, task);
         stage.loader.done += 1;
     }
+    sound::play_music();
     true
 }
 

@@ -7,7 +7,7 @@ use harena_sdk::{log, text};
 use harena_shared::configstring;
 
 use crate::assets::sounds;
-use crate::{Announcer, Channel, CommandHandler, Stage, feedback, teams};
+use crate::{Announcer, Channel, CommandHandler, Stage, feedback, sound, teams};
 
 pub(crate) const STOCK: &[(&str, CommandHandler)] = &[
     ("print", |_, args| console::print(args.get(1))),
@@ -44,6 +44,9 @@ pub(crate) fn receive(stage: &mut Stage, sequence: i32) {
 fn update_configstring(stage: &mut Stage, index: u16) {
     if index >= configstring::FREE.end {
         return;
+    }
+    if index == configstring::MUSIC {
+        return sound::play_music();
     }
     let server = &mut stage.state.server;
     let (warmup, vote) = (server.warmup, server.vote.since);

@@ -2,21 +2,35 @@
 
 use std::marker::PhantomData;
 
+use glam::IVec2;
 use harena_sdk::ClientId;
 use harena_sdk::cgame::Cgame;
 use harena_sdk::console::Args;
 use harena_sdk::graphics::Screen;
+use harena_sdk::ui::Key;
+use harena_shared::Persistant;
+use harena_shared::prelude::*;
 
-use crate::{Registry, Stage, loading};
+use crate::{Registry, Stage, hud, loading, world};
 
 /// A change to the stock cgame. Export it as `Presentation<YourMod>`.
-#[allow(unused_variables, reason = "the default ignores its argument")]
+#[allow(unused_variables, reason = "the defaults ignore their arguments")]
 pub trait Mod: 'static {
     /// Changes the stock tables, before each map.
     fn extend(registry: &mut Registry);
 
     /// The stage is set, and nothing has been loaded yet. This is the place to register cvars.
     fn start(stage: &mut Stage) {}
+
+    /// A key or mouse button went down, repeated, or came up, while the mod has
+    /// [caught the input](harena_sdk::cgame::catch_input).
+    fn key(stage: &mut Stage, key: Key, down: bool) {}
+
+    /// The mouse moved by so many counts meanwhile, to the right and down.
+    fn motion(stage: &mut Stage, counts: IVec2) {}
+
+    /// Escape has taken the input back.
+    fn input_released(stage: &mut Stage) {}
 }
 
 /// The cgame with no changes.
@@ -53,5 +67,28 @@ impl<M: Mod> Cgame for Presentation<M> {
 
     fn console_command(&mut self, args: &Args) -> bool {
         self.0.console_command(args)
+    }
+
+    fn key(&mut self, key: u16, down: bool) {
+        M::key(&mut self.0, Key(key), down);
+    }
+
+    fn motion(&mut self, counts: IVec2) {
+        M::motion(&mut self.0, counts);
+    }
+
+    fn input_released(&mut self) {
+        M::input_released(&mut self.0);
+    }
+
+    fn crosshair_player(&self) -> Option<ClientId> {
+        let (client, seen) = self.0.state.notices.target;
+        seen.within(self.0.state.time, hud::TARGET_TIME).then_some(client)
+    }
+
+    fn last_attacker(&self) -> Option<ClientId> {
+        // Until the first hit, the slot names client 0.
+        let player = &self.0.state.player;
+        world::client(player.persistant(Persistant::ATTACKER)).filter(|_| self.0.state.notices.was_hurt)
     }
 }

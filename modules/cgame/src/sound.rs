@@ -2,16 +2,17 @@
 
 use glam::Vec3;
 use harena_sdk::EntityId;
-use harena_sdk::audio::{Sound, Source};
-use harena_shared::EntityKind;
+use harena_sdk::audio::{self, Sound, Source};
+use harena_sdk::cgame::connection;
 use harena_shared::prelude::*;
+use harena_shared::{EntityKind, configstring};
 
 use crate::{Stage, world};
 
-/// A sound cuts off the last one on the same entity's channel.
+/// What sort of sound it is. Sounds overlap on all of these, and the announcer's is the last to be pushed out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
-    /// Cuts off nothing.
+    /// Anything else.
     Auto = 0,
     /// Shots.
     Weapon = 2,
@@ -47,12 +48,24 @@ impl Stage {
         self.play(name, Source::Point(EntityId::WORLD, origin), Channel::Auto);
     }
 
-    /// Keeps a sound repeating through this frame.
+    /// Keeps a sound repeating through this frame. That of a missile drops in pitch as it passes.
     pub fn play_loop(&mut self, name: &str, entity: EntityId, origin: Vec3) {
         if entity.index() < EntityId::COUNT
             && let Some(sound) = self.media.sound(name)
         {
-            self.soundscape.add_loop(entity, world::tame(origin), sound);
+            self.add_loop(sound, entity, world::tame(origin));
+        }
+    }
+
+    pub(crate) fn add_loop(&mut self, sound: Sound, entity: EntityId, origin: Vec3) {
+        let state = &self.state.entities[entity].state;
+        match state.kind() {
+            EntityKind::SPEAKER => self.soundscape.add_ambient_loop(entity, origin, sound),
+            EntityKind::MISSILE => {
+                let velocity = world::tame(state.position.velocity_at(self.state.time));
+                self.soundscape.add_moving_loop(entity, origin, velocity, sound);
+            }
+            _ => self.soundscape.add_loop(entity, origin, sound),
         }
     }
 
@@ -67,4 +80,12 @@ impl Stage {
         };
         self.media.outfit(costume)?.cry(cry)
     }
+}
+
+/// Starts what the map names: an introduction, and perhaps another piece to repeat after it.
+pub(crate) fn play_music() {
+    let pieces = connection::configstring(configstring::MUSIC);
+    let mut pieces = pieces.split_whitespace().map(|piece| piece.trim_matches('"'));
+    // The engine has warned of a piece that it cannot play.
+    _ = audio::play_music(pieces.next().unwrap_or_default(), pieces.next().unwrap_or_default());
 }

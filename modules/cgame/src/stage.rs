@@ -12,7 +12,7 @@ use crate::hud::{self, FrameRate};
 use crate::loading::{self, Loader};
 use crate::prediction::{self, Obstacles};
 use crate::{Extras, Match, Media, Registry, ServerInfo, Settings};
-use crate::{announcer, commands, entities, feedback, settings, timeline, view, weapons};
+use crate::{announcer, commands, entities, feedback, settings, timeline, view, weapons, world};
 
 /// Presents one match. Every handler in the [`Registry`] is given the whole of it.
 pub struct Stage {
@@ -88,6 +88,9 @@ impl Stage {
         hud::draw(self, screen);
 
         announcer::speak(self);
+        if world::in_liquid(view.eye.origin) {
+            self.soundscape.submerge();
+        }
         self.soundscape.submit(self.state.player.entity(), &view.eye);
         self.send_input();
     }

@@ -87,7 +87,7 @@ pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
     // The snapshot that carries the event has the new score; the predicted player may not yet.
     let viewer = &state.timeline.current().player;
     if killer.is_some() && viewer.client == victim_number {
-        state.notices.killer = world::client(killer_number);
+        (state.notices.killer, state.notices.was_hurt) = (world::client(killer_number), true);
     } else if killer.is_some() && viewer.client == killer_number {
         let mut message = format!("You fragged {}", victim.closed_name());
         if !state.server.game_type.has_teams() {

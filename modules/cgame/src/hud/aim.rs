@@ -9,6 +9,9 @@ use harena_shared::{Powerup, Stat, mask};
 use super::{Align, Canvas, Style};
 use crate::{Match, Stage, Stopwatch, world};
 
+/// Milliseconds that a player stays the target after leaving the crosshair.
+pub(crate) const TARGET_TIME: i32 = 1000;
+
 const CROSSHAIRS: [&str; 10] = [
     "gfx/2d/crosshaira",
     "gfx/2d/crosshairb",
@@ -38,14 +41,14 @@ pub(super) fn draw_crosshair(stage: &mut Stage, canvas: &mut Canvas) {
 
 pub(super) fn draw_target_name(stage: &mut Stage, canvas: &mut Canvas) {
     let state = &mut stage.state;
-    if !stage.settings.crosshair_names.get() || state.camera.third_person {
-        return;
-    }
     if let Some(client) = target(state) {
         state.notices.target = (client, Stopwatch::at(state.time));
     }
+    if !stage.settings.crosshair_names.get() || state.camera.third_person {
+        return;
+    }
     let (client, seen) = state.notices.target;
-    if let Some((info, opacity)) = state.server.client(client).zip(seen.opacity(state.time, 1000)) {
+    if let Some((info, opacity)) = state.server.client(client).zip(seen.opacity(state.time, TARGET_TIME)) {
         let style = Style::new(14.0, Align::Center).colored(Color::WHITE.faded(0.85 * opacity));
         canvas.text(canvas.size / 2.0 + Vec2::Y * 40.0, &info.name, style);
     }

@@ -31,6 +31,8 @@ pub struct Notices {
     pub medal: Option<(String, i32, Stopwatch)>,
     /// The last player under the crosshair.
     pub target: (ClientId, Stopwatch),
+    /// Whether anything has hurt the player yet.
+    pub was_hurt: bool,
     /// Who killed the player, until the next life.
     pub killer: Option<ClientId>,
     /// The level time from which the dead player may respawn.
