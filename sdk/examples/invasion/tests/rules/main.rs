@@ -16,6 +16,21 @@ fn at(x: f32, y: f32) -> Vec3 {
     Vec3::new(x, y, 24.25)
 }
 
+/// A walled part of the floor, which is quicker to chart than all of it.
+fn yard() -> Setup {
+    let walls = [
+        [-1320.0, -420.0, -1300.0, 820.0],
+        [1700.0, -420.0, 1720.0, 820.0],
+        [-1300.0, -420.0, 1700.0, -400.0],
+        [-1300.0, 800.0, 1700.0, 820.0],
+    ];
+    let walled = walls.into_iter().fold(Setup::on_floor(), |setup, [west, south, east, north]| {
+        setup.block(Vec3::new(west, south, 0.0), Vec3::new(east, north, 600.0))
+    });
+    let spawns = ["0 0 24", "0 -200 24", "-200 -200 24"];
+    spawns.into_iter().fold(walled, |setup, at| setup.entity("info_player_deathmatch", &[("origin", at)]))
+}
+
 /// A match without waves, and one player in the middle whose spawn protection has run out.
 fn sandbox(setup: Setup) -> (Arena, Seat) {
     let mut arena = setup.set("invasion_waves", 0).start();

@@ -6,11 +6,11 @@ use harena_shared::prelude::*;
 use harena_shared::{EntityKind, Weapon};
 use invasion::Species;
 
-use crate::{at, comes_to, living, place, sandbox};
+use crate::{at, comes_to, living, place, sandbox, yard};
 
 #[test]
 fn a_monster_with_nobody_to_hunt_stands_and_patrols_near_its_post() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.command(ana, "notarget");
     arena.operate("monster ghoul 600 0 25");
     for doing in ["ghoul standing", "ghoul patrolling", "ghoul standing"] {
@@ -22,7 +22,7 @@ fn a_monster_with_nobody_to_hunt_stands_and_patrols_near_its_post() {
 
 #[test]
 fn a_monster_sees_what_is_before_it_but_not_behind_it_or_behind_a_wall() {
-    let wall = Setup::on_floor().block(vec3(-300.0, 300.0, 0.0), vec3(300.0, 320.0, 200.0));
+    let wall = yard().block(vec3(-300.0, 300.0, 0.0), vec3(300.0, 320.0, 200.0));
     let (mut arena, _) = sandbox(wall);
     arena.operate("monster ghoul 700 0 25 180; monster trooper -700 0 25 180; monster witch 0 700 25 270");
     assert!(comes_to(&mut arena, "ghoul noticing", 500));
@@ -33,7 +33,7 @@ fn a_monster_sees_what_is_before_it_but_not_behind_it_or_behind_a_wall() {
 
 #[test]
 fn a_monster_hears_gunfire_nearby_and_its_neighbour_takes_the_hint() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.operate("monster ghoul 850 0 25; monster trooper 1150 0 25; monster witch -1150 0 25 180");
     arena[ana].aim_at(at(0.0, 500.0));
     arena[ana].hold(harena_shared::Buttons::ATTACK);
@@ -44,7 +44,7 @@ fn a_monster_hears_gunfire_nearby_and_its_neighbour_takes_the_hint() {
 
 #[test]
 fn a_monster_shot_from_afar_flinches_and_then_comes_for_the_shooter() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.command(ana, "give all");
     arena.raise(ana, Weapon::RAILGUN);
     arena.operate("monster enforcer 1500 0 25");
@@ -55,7 +55,7 @@ fn a_monster_shot_from_afar_flinches_and_then_comes_for_the_shooter() {
 
 #[test]
 fn every_species_closes_in_and_hurts_in_its_own_way() {
-    let (mut arena, ana) = sandbox(Setup::on_floor().set("invasion_damage", 100).set("g_logsync", 1));
+    let (mut arena, ana) = sandbox(yard().set("invasion_damage", 100).set("g_logsync", 1));
     for species in Species::ALL {
         let breed = species.breed();
         arena.operate(&format!("monster {} 500 0 25 180", breed.name));
@@ -75,7 +75,7 @@ fn every_species_closes_in_and_hurts_in_its_own_way() {
 
 #[test]
 fn a_blow_lands_on_its_keyframe_so_it_can_be_dodged() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.operate("monster bomber 300 0 25 180");
     assert!(comes_to(&mut arena, "bomber attacking", 3000));
     arena.place(ana, at(-500.0, 0.0));
@@ -85,7 +85,7 @@ fn a_blow_lands_on_its_keyframe_so_it_can_be_dodged() {
 
 #[test]
 fn a_dead_monster_scores_lies_for_a_while_and_vanishes() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.command(ana, "give all");
     arena.raise(ana, Weapon::RAILGUN);
     arena.operate("monster sniper 300 0 25");
@@ -100,7 +100,7 @@ fn a_dead_monster_scores_lies_for_a_while_and_vanishes() {
 
 #[test]
 fn a_shot_bomber_takes_its_friends_along_to_the_shooters_credit() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.operate("monster bomber 200 0 25; monster bomber 260 60 25; monster ghoul 320 60 25");
     arena.command(ana, "notarget");
     arena.shoot(ana, at(200.0, 0.0));
@@ -110,7 +110,7 @@ fn a_shot_bomber_takes_its_friends_along_to_the_shooters_credit() {
 
 #[test]
 fn a_monster_hit_by_another_species_turns_on_it() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     arena.command(ana, "god");
     arena.operate("monster enforcer 100 0 25 180; monster trooper 300 0 25 180");
     let trooper_is_dead = |arena: &Arena| living(arena, ana).iter().all(|it| it.weapon() == Weapon::SHOTGUN);
@@ -137,11 +137,6 @@ fn chase(setup: Setup, goal: Vec3) -> Vec<Vec3> {
     path
 }
 
-/// A floor whose chart begins in the middle.
-fn yard() -> Setup {
-    Setup::on_floor().entity("info_player_deathmatch", &[("origin", "0 0 24")])
-}
-
 #[test]
 fn a_monster_goes_round_a_wall_and_up_stairs() {
     let mut setup = yard().block(vec3(150.0, -200.0, 0.0), vec3(170.0, 200.0, 200.0));
@@ -161,13 +156,13 @@ fn a_monster_opens_a_door_and_keeps_out_of_what_hurts() {
         .block(vec3(100.0, -2048.0, 0.0), vec3(120.0, -50.0, 200.0))
         .block(vec3(100.0, 50.0, 0.0), vec3(120.0, 2048.0, 200.0))
         .volume("func_door", vec3(100.0, -50.0, 0.0), vec3(120.0, 50.0, 200.0), &[("angle", "-1")])
-        .volume("trigger_hurt", vec3(250.0, -120.0, 0.0), vec3(350.0, 120.0, 8.0), &[("dmg", "999")]);
-    assert!(chase(setup, at(500.0, 0.0)).iter().any(|point| point.y.abs() > 120.0));
+        .volume("trigger_hurt", vec3(250.0, -120.0, 0.0), vec3(450.0, 120.0, 8.0), &[("dmg", "999")]);
+    assert!(chase(setup, at(600.0, 0.0)).iter().any(|point| point.y.abs() > 120.0));
 }
 
 #[test]
 fn a_patrol_keeps_off_the_edge_of_its_tower() {
-    let tower = Setup::on_floor().block(vec3(400.0, -60.0, 0.0), vec3(520.0, 60.0, 100.0));
+    let tower = yard().block(vec3(400.0, -60.0, 0.0), vec3(520.0, 60.0, 100.0));
     let (mut arena, ana) =
         sandbox(tower.entity("monster", &[("species", "Sniper"), ("origin", "460 0 125")]));
     arena.operate("map_restart 0");
@@ -182,7 +177,7 @@ fn a_patrol_keeps_off_the_edge_of_its_tower() {
 
 #[test]
 fn wrong_words_are_answered() {
-    let mut arena = Arena::on_floor();
+    let mut arena = yard().start();
     for (command, answer) in [
         ("monster dragon", "\"dragon\" is not one of ghoul, trooper"),
         ("monster ghoul 1 2", "needs X, Y and Z"),

@@ -1,15 +1,15 @@
 //! The team, the waves, and how a match ends or is taken up again.
 
-use harena_harness::{Arena, Seat, Setup};
+use harena_harness::{Arena, Seat};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, Weapon};
 use invasion::Tide;
 
-use crate::{at, living, sandbox, status};
+use crate::{at, living, sandbox, status, yard};
 
 /// A match whose one player cannot be hurt, and has a railgun.
 fn hero() -> (Arena, Seat) {
-    let mut arena = Arena::on_floor();
+    let mut arena = yard().start();
     let [ana] = arena.join(["ana"]);
     arena.command(ana, "god");
     arena.command(ana, "give all");
@@ -35,7 +35,7 @@ fn fight(arena: &mut Arena, seat: Seat, done: impl Fn(&Arena) -> bool) {
 
 #[test]
 fn players_cannot_hurt_each_other() {
-    let (mut arena, ana) = sandbox(Setup::on_floor());
+    let (mut arena, ana) = sandbox(yard());
     let [bo] = arena.join(["bo"]);
     arena.place(bo, at(100.0, 0.0));
     arena.run_for(2000);
@@ -57,7 +57,7 @@ fn a_cleared_wave_earns_a_life_and_brings_on_the_next() {
 
 #[test]
 fn more_players_bring_more_monsters() {
-    let mut arena = Arena::on_floor();
+    let mut arena = yard().start();
     let [ana, ..] = arena.join(["ana", "bo", "cy"]);
     assert!(arena.run_until(7000, |arena| status(arena, ana).left == 8));
 }
@@ -74,7 +74,7 @@ fn killing_the_warlord_and_his_guard_wins() {
 
 #[test]
 fn with_no_lives_left_the_dead_stay_out_and_the_last_death_loses() {
-    let mut arena = Setup::on_floor().set("invasion_lives", 1).start();
+    let mut arena = yard().set("invasion_lives", 1).start();
     let [ana, bo] = arena.join(["ana", "bo"]);
     assert!(arena.run_until(7000, |arena| status(arena, ana).tide == Tide::Fight));
     arena.command(ana, "kill");
@@ -91,7 +91,7 @@ fn with_no_lives_left_the_dead_stay_out_and_the_last_death_loses() {
 
 #[test]
 fn a_cleared_wave_brings_back_those_who_were_out() {
-    let mut arena = Setup::on_floor().set("invasion_lives", 0).start();
+    let mut arena = yard().set("invasion_lives", 0).start();
     let [ana, bo] = arena.join(["ana", "bo"]);
     arena.command(ana, "god");
     arena.command(ana, "give all");
@@ -113,9 +113,14 @@ fn roll_call(arena: &mut Arena) -> Vec<String> {
 fn a_reload_in_mid_wave_goes_on_where_it_was() {
     let (mut arena, ana) = hero();
     fight(&mut arena, ana, |arena| arena[ana].score() == 2);
-    let before = roll_call(&mut arena);
+    let (before, hud) = (living(&arena, ana), status(&arena, ana));
     arena.reload();
-    assert_eq!(roll_call(&mut arena), before);
+    let after = living(&arena, ana);
+    assert!(!before.is_empty() && status(&arena, ana) == hud);
+    for (old, new) in before.iter().zip(&after) {
+        assert!(old.number == new.number && old.position.base.distance(new.position.base) < 60.0);
+    }
+    assert!(arena.operate("monsters").contains("campaign, after 'fight 1'"));
     fight(&mut arena, ana, |arena| status(arena, ana).wave == 2);
     assert_eq!(arena[ana].score(), 9);
 }

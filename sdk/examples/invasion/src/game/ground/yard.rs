@@ -48,6 +48,7 @@ impl Terrain for Yard {
                 [block.min - bounds.max, block.max - bounds.min].map(|face| (face - from) / way);
             let (entries, exit) = (low.min(high), low.max(high).min_element());
             let (axis, entry) = (entries.max_position(), entries.max_element());
+            trace.start_solid |= entry < 0.0 && exit > 0.0;
             let fraction = (entry - GAP / way[axis].abs()).max(0.0);
             if (0.0..exit).contains(&entry) && entry <= 1.0 && fraction < trace.fraction {
                 let normal = Vec3::AXES[axis] * -way[axis].signum();
