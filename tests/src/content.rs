@@ -1,1 +1,10 @@
-//! All that the installed paks hold, and the syscalls that load it.
+//! All that the installed paks hold, made-up content in every format, and the syscalls that show it.
+
+mod fonts;
+mod gallery;
+mod images;
+mod installed;
+mod maps;
+mod models;
+mod modules;
+mod studio;
