@@ -42,7 +42,10 @@ pub struct Wounds {
 impl Monster {
     pub(super) fn take_hit(&mut self, world: &mut World, id: EntityId, hit: &Hit) {
         self.note(hit);
-        if let Some(source) = hit.source.filter(|&source| source != id) {
+        // A boss is above quarrelling with its own guard.
+        let worth_it =
+            |&source: &EntityId| source.client().is_some() || source != id && !self.species.breed().boss;
+        if let Some(source) = hit.source.filter(worth_it) {
             self.mind.turn_on(source, world.time);
         }
     }
