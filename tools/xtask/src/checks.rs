@@ -19,6 +19,10 @@ const PROBES: &str = "../shared/probes";
 /// The questions whose answers are the same for bytecode and for C.
 const PROBE_MODES: [&str; 4] = ["trace", "capsule", "entities", "lang"];
 
+/// The crates that become modules.
+const WASM_PACKAGES: &str = "harena-sdk harena-shared harena-game harena-cgame harena-ui harena-test-mods \
+                             instagib homing invasion starter full";
+
 /// The steps so far, and how long each took.
 #[derive(Default)]
 struct Steps(Vec<(&'static str, Duration)>);
@@ -37,9 +41,9 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     steps.run("Game data", || setup::game_data(workspace))?;
     steps.run("Lints", || cargo("clippy --release --workspace --all-targets -- -D warnings"))?;
     steps.run("Lints for wasm", || {
+        let packages = WASM_PACKAGES.replace(' ', " -p ");
         cargo(&format!(
-            "clippy --release --target {WASM_TARGET} -p harena-sdk -p harena-shared \
-             -p harena-game -p harena-cgame -p harena-ui -p harena-test-mods --features export -- -D warnings"
+            "clippy --release --target {WASM_TARGET} -p {packages} --features export -- -D warnings"
         ))
     })?;
     steps.run("Lints for the fuzzers", || {
