@@ -15,7 +15,4 @@ enum { TRAP_ERROR = 0, TRAP_PRINT = 1, TRAP_MILLISECONDS = 2, TRAP_REAL_TIME = 6
 /* A variadic call passes the address of its remaining arguments, which is what the engine reads. */
 __attribute__((import_module("env"), import_name("syscall"))) int harena_syscall(int number, ...);
 
-/* Stops the module, with a message made as by printf. */
-__attribute__((noreturn, format(printf, 1, 2))) void harena_fail(const char *format, ...);
-
 #endif

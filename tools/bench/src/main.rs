@@ -4,8 +4,10 @@
 //! Each argument is a game module, such as a QVM, whose start is timed as well.
 //!
 //! `harena-bench crowd [SECONDS]` instead runs a full server under a flood, and fails if a frame is late.
+//! `harena-bench reload` times a saved change on its way into a running match.
 
 mod crowd;
+mod reload;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -26,6 +28,10 @@ const ENDLESS: &str = "+set fraglimit 0 +set timelimit 0 +set sv_maxclients 64";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == "reload") {
+        reload::run();
+        return ExitCode::SUCCESS;
+    }
     if arguments.first().is_none_or(|first| first != "crowd") {
         costs(&arguments);
         return ExitCode::SUCCESS;

@@ -1,13 +1,25 @@
-//! Builds, translates and checks mods: the work behind the `harena-mod` command.
+//! Makes, builds, runs, tests and packs mods: the work behind the `harena-mod` command.
 //!
-//! [`build`] compiles a Quake III mod's C source to the legacy interface, [`translate`] does the same for
-//! its bytecode, and a [`Checker`] says whether the engine would load a mod and what it asks for. This
-//! crate never calls a module, and knows no server or client.
+//! [`create`] starts a mod from a [`Template`], and a [`Project`] is the source of one: in Rust, in C, or in
+//! Quake III's C. The program carries the SDKs, so it needs no checkout. A [`Checker`] says whether the
+//! engine would load a mod and what it asks for, and [`translate`] turns bytecode into WebAssembly.
 
-mod build;
+mod c;
+mod carried;
 mod check;
+mod contents;
 mod files;
+mod manifest;
+mod new;
+mod play;
+mod project;
+mod replay;
+mod rust;
+mod scenario;
+mod syscalls;
 mod translate;
+mod tree;
+mod watch;
 
 use std::path::Path;
 
@@ -15,11 +27,22 @@ use anyhow::Result;
 use harena_common::module_stem as file_stem;
 use harena_console::ModuleKind;
 
-pub use build::{Built, DEFAULT_OUTPUT, Progress, build};
 pub use check::{Checked, CheckedMod, Checker};
+pub use manifest::Language;
+pub use new::{Template, create};
+pub use play::PlayOptions;
+pub use project::{BuildOptions, Built, BuiltMod, Progress, Project};
+pub use replay::replay;
+pub use syscalls::syscall_reference;
 pub use translate::translate;
 
 const KINDS: [ModuleKind; 3] = ModuleKind::ALL;
+
+/// Builds the mod in `source` into the mod folder `out`. To see no progress, pass `&|_| {}`.
+pub fn build(source: &Path, out: &Path, report: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Built>> {
+    let options = BuildOptions { out: Some(out.to_owned()), ..BuildOptions::default() };
+    Ok(Project::open(source)?.build(&options, report)?.modules)
+}
 
 /// Makes the component `out` from a core module that was built with the Rust SDK.
 pub fn wrap(core: &Path, out: &Path) -> Result<()> {

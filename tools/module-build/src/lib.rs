@@ -1,7 +1,7 @@
 //! Builds Rust crates into Harena modules: plain cargo for `wasm32-unknown-unknown`, then a component
 //! wrapper around the result.
 //!
-//! The engine's build and the tests both use this crate. It knows nothing of the engine.
+//! The engine's build, `harena-mod` and the tests use this crate. It knows nothing of the engine.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -17,6 +17,12 @@ const HOST_SETTINGS: [&str; 5] =
 /// Why a module could not be built.
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
+    /// There is no Rust compiler.
+    #[error(
+        "Rust is not installed, or not on the PATH. Install it with:\n\n    \
+         curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- --target {TARGET}\n"
+    )]
+    NoRust,
     /// The standard library for [`TARGET`] is not installed.
     #[error("Rust's WebAssembly target is not installed. Add it with:\n\n    rustup target add {TARGET}\n")]
     NoTarget,
@@ -57,8 +63,8 @@ pub struct Build<'a> {
 impl Build<'_> {
     /// Builds, and returns the folder that holds the core modules.
     pub fn run(&self) -> Result<PathBuf, BuildError> {
-        require_target()?;
-        let mut cargo = tool("CARGO", "cargo");
+        require_target(self.manifest.parent().filter(|folder| folder.is_dir()).unwrap_or(".".as_ref()))?;
+        let mut cargo = cargo();
         cargo.args(["build", "--target", TARGET, "--profile", self.profile]).args(self.arguments);
         cargo.arg("--manifest-path").arg(self.manifest).arg("--target-dir").arg(self.target_dir);
         let output = run(&mut cargo)?;
@@ -77,8 +83,24 @@ pub fn wrap(module: &Path) -> Result<Vec<u8>, BuildError> {
     component.map_err(|cause| BuildError::Wrap { path: module.to_owned(), cause: format!("{cause:#}") })
 }
 
-fn require_target() -> Result<(), BuildError> {
-    let output = run(tool("RUSTC", "rustc").args(["--print", "target-libdir", "--target", TARGET]))?;
+/// Cargo, without the settings that an outer cargo passes on.
+pub fn cargo() -> Command {
+    tool("CARGO", "cargo")
+}
+
+/// Fails unless the compiler that would run in `folder` can build for [`TARGET`].
+pub fn require_target(folder: &Path) -> Result<(), BuildError> {
+    let mut rustc = tool("RUSTC", "rustc");
+    let output = match run(rustc.current_dir(folder).args(["--print", "target-libdir", "--target", TARGET])) {
+        Err(BuildError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+            Err(BuildError::NoRust)
+        }
+        outcome => outcome,
+    }?;
+    if !output.status.success() {
+        // Such as rustup's own words on a missing toolchain.
+        return Err(BuildError::Compile(String::from_utf8_lossy(&output.stderr).into_owned()));
+    }
     let library = String::from_utf8_lossy(&output.stdout);
     if Path::new(library.trim()).is_dir() { Ok(()) } else { Err(BuildError::NoTarget) }
 }
