@@ -1,6 +1,7 @@
 //! The real window, from the menu to a shot fired.
 
 mod screen;
+mod shape;
 
 use glam::Vec3;
 use screen::Screen;

@@ -54,7 +54,8 @@ impl Client {
     pub fn set_desktop(&mut self, common: &mut Common, desktop: Desktop) {
         let largest = &desktop.modes[desktop.modes.len().saturating_sub(MAX_LISTED_MODES)..];
         let modes: Vec<String> = largest.iter().map(|size| format!("{}x{}", size.x, size.y)).collect();
-        common.cvars.force("r_availableModes", &modes.join(" "), Rights::Operator).ok();
+        let name = common.cvars[self.settings.screen.modes].name().to_owned();
+        common.cvars.force(&name, &modes.join(" "), Rights::Operator).ok();
         self.screen.desktop = desktop;
     }
 

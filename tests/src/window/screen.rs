@@ -35,6 +35,12 @@ impl Screen {
     /// Starts the game in a window that fills the screen and has the keyboard.
     pub fn open() -> Self {
         let [width, height] = SIZE;
+        Self::open_with(&format!("+set r_customwidth {width} +set r_customheight {height}"), 1.0)
+    }
+
+    /// Starts the game with `arguments`, on a desktop that has `scale` pixels to a unit.
+    pub fn open_with(arguments: &str, scale: f32) -> Self {
+        let [width, height] = SIZE;
         let home = Home::default();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -53,12 +59,9 @@ impl Screen {
         let display = format!(":{number}");
 
         let mut game = Command::new(home::target_folder().join("harena"));
-        game.args(
-            home.arguments(&format!(
-                "+set r_customwidth {width} +set r_customheight {height} +set s_volume 0"
-            )),
-        );
+        game.args(home.arguments(&format!("+set s_volume 0 +set com_introplayed 1 {arguments}")));
         game.env("DISPLAY", &display)
+            .env("WINIT_X11_SCALE_FACTOR", scale.to_string())
             .env_remove("WAYLAND_DISPLAY")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
@@ -89,6 +92,11 @@ impl Screen {
             let [blue, green, red, _] = pixels[(y * width + x) as usize];
             Rgb([red, green, blue])
         })
+    }
+
+    /// What `screenshotPNG` has saved as `name`.
+    pub fn screenshot(&self, name: &str) -> RgbImage {
+        image::open(self.home.path(&format!("baseoa/screenshots/{name}.png"))).unwrap().into_rgb8()
     }
 
     pub fn console(&self) -> String {

@@ -185,7 +185,7 @@ impl Client {
         let mut painter = Painter::new(self.stage.screen_size(), self.font);
         if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
-            let since = common.now().saturating_sub(shown_for).max(self.quiet_before);
+            let since = self.stage.shown_ago(common, shown_for).max(self.quiet_before);
             painter.overlay(&common.log, since, self.chat.as_ref().map(|(_, line)| line), common.now());
         }
         painter.console(&mut self.console, &common.log, common.now(), is_alone);

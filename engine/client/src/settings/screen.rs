@@ -63,8 +63,8 @@ settings! { ScreenCvars {
     anisotropy: "r_ext_max_anisotropy", "2", SAVED, "How sharp they stay", 0.0..=16.0;
     scale: "r_renderScale", "1", SAVED, "The size at which the map is drawn, as a factor on the screen's", 0.25..=2.0;
     bloom: "r_bloom", "0", SAVED, "Whether bright things glow";
-    bloom_intensity: "r_bloom_intensity", "1.3", SAVED, "How strongly they glow", 0.0..=8.0;
-    bloom_threshold: "r_bloom_threshold", "0.6", SAVED, "How bright they must be, where white is 1", 0.0..=1.0;
+    bloom_intensity: "r_bloom_intensity", "2.5", SAVED, "How strongly they glow", 0.0..=8.0;
+    bloom_threshold: "r_bloom_threshold", "0.5", SAVED, "How bright they must be, where white is 1", 0.0..=1.0;
 
     side_by_side: "r_stereoEnabled", "0", SAVED, "1 for two eyes' pictures side by side, 2 with the eyes swapped", 0.0..=2.0;
     anaglyph: "r_anaglyphMode", "0", SAVED, "Stereo for glasses: 1 red-cyan, 2 red-blue, 3 red-green, 4 green-magenta; add 4 to swap", 0.0..=8.0;
