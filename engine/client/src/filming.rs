@@ -3,6 +3,7 @@
 mod avi;
 mod layout;
 
+use std::collections::VecDeque;
 use std::error::Error;
 use std::fs::File;
 use std::sync::Arc;
@@ -22,6 +23,8 @@ use crate::stage::Stage;
 
 /// Videos of one name are numbered below this.
 const MAX_NUMBERED: u32 = 10_000;
+/// The most frames for which a console line stays in the picture.
+const LONGEST_NOTICE: usize = 1 << 16;
 /// The most game time in one frame, whatever `timescale` is, in milliseconds.
 const LONGEST_STEP: f64 = 5000.0;
 
@@ -41,6 +44,8 @@ pub(crate) struct Filming {
     spare_sound: u64,
     /// The sound of this frame, while its picture is awaited.
     cue: Option<Vec<u8>>,
+    /// When the latest frames were written, by the live clock, from the last back.
+    written_at: VecDeque<i32>,
 }
 
 pub(crate) fn start(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
@@ -60,6 +65,7 @@ pub(crate) fn start(client: &mut Client, common: &mut Shared, Command { args, ri
         spare_time: 0.0,
         spare_sound: 0,
         cue: None,
+        written_at: VecDeque::new(),
     });
     client.stage.sound.start_recording(SOUND_RATE);
 }
@@ -118,6 +124,17 @@ impl Stage {
         self.filming.as_ref().is_some_and(|filming| filming.cue.is_some())
     }
 
+    /// The live time at which what is shown was `milliseconds` earlier. A video goes by its own frames, and
+    /// has nothing before its first.
+    pub fn shown_ago(&self, common: &Common, milliseconds: i32) -> i32 {
+        let Some(filming) = &self.filming else { return common.now().saturating_sub(milliseconds) };
+        let frames =
+            usize::try_from(i64::from(milliseconds) * i64::from(filming.rate) / 1_000_000).unwrap_or(0);
+        let then =
+            frames.checked_sub(1).and_then(|back| filming.written_at.get(back).or(filming.written_at.back()));
+        then.copied().unwrap_or(i32::MAX)
+    }
+
     /// Adds the frame to the video, if it was asked for.
     pub fn film(&mut self, common: &mut Common, picture: &Picture) {
         if let Some(filming) = &mut self.filming
@@ -154,7 +171,10 @@ impl Filming {
         let image =
             if self.is_jpeg { picture.encode(PictureFormat::Jpeg)? } else { format.bitmap(picture.rgb()) };
         common.charge_disk(self.rights, avi::cost(&image, sound))?;
-        Ok(avi.add(&image, sound)?)
+        avi.add(&image, sound)?;
+        self.written_at.push_front(common.now());
+        self.written_at.truncate(LONGEST_NOTICE);
+        Ok(())
     }
 
     /// Makes the file. It is numbered if it has no name, or one that is taken.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(16);
 const STALL: Duration = Duration::from_secs(4);
 /// A longer frame counts as this long: the whole machine may have been asleep.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
+/// How long the end of the program waits for the device to close.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 type Opened = Result<(Device, Output), SoundError>;
 pub type Opener = Arc<dyn Fn() -> Opened + Send + Sync>;
@@ -66,8 +69,7 @@ impl Speakers {
     pub fn close(&mut self) {
         if let State::Open { device, .. } = std::mem::replace(&mut self.state, State::Waiting(SHORTEST_PAUSE))
         {
-            // A device that is stuck may never let go of its thread.
-            thread::spawn(move || drop(device));
+            release(device);
         }
         (self.pause, self.complaint) = (SHORTEST_PAUSE, None);
     }
@@ -124,4 +126,19 @@ impl Speakers {
             }
         }
     }
+}
+
+impl Drop for Speakers {
+    fn drop(&mut self) {
+        if let State::Open { device, .. } = std::mem::replace(&mut self.state, State::Unused) {
+            release(device).recv_timeout(PATIENCE).ok();
+        }
+    }
+}
+
+/// Closes a device on another thread, since one that is stuck never returns. The channel ends when it is closed.
+fn release(device: Device) -> Receiver<()> {
+    let (done, wait) = mpsc::channel();
+    thread::spawn(move || drop((device, done)));
+    wait
 }

@@ -83,7 +83,8 @@ impl AudioHost for Stage {
 fn open_music(common: &mut Common, name: &str) -> Result<Music, AssetError> {
     let found = read(common, name);
     if matches!(found, Err(AssetError::Missing)) {
-        common.warn(format_args!("{name}: the music is not found"));
+        // Many of OpenArena's own maps name music that it does not ship, so this is no warning.
+        common.println(format_args!("{name}: the music is not found"));
     }
     let (file, bytes) = found?;
     Music::open(&file, bytes).map_err(|error| unusable(common, error))

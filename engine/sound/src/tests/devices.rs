@@ -78,6 +78,25 @@ fn a_device_is_held_only_while_it_is_wanted() {
     }
 }
 
+#[test]
+fn a_device_that_is_stuck_does_not_keep_the_game_from_ending() {
+    struct Stuck(Arc<Mutex<()>>);
+    impl Drop for Stuck {
+        fn drop(&mut self) {
+            drop(self.0.lock());
+        }
+    }
+    let gate = Arc::new(Mutex::new(()));
+    let (_shut, shared) = (gate.lock(), gate.clone());
+    let mut sound = Sound::opening_with(Arc::new(move || {
+        let (_stream, failures) = (Box::new(Stuck(shared.clone())), mpsc::channel().1);
+        Ok((Device { description: String::new(), _stream, failures }, Output::new(8000).0))
+    }));
+    assert_eq!(next_news(&mut sound), News::Opened(String::new()));
+    drop(sound);
+    assert_eq!(Arc::strong_count(&gate), 2, "the device is still closing");
+}
+
 /// ALSA reads its set-up from the environment, so this runs itself again with one of its own.
 #[test]
 #[cfg(target_os = "linux")]
