@@ -112,7 +112,11 @@ fn a_model_that_a_map_names_and_nobody_has_is_named() {
 
     let console = desk.console();
     let warnings: Vec<_> = console.lines().filter(|line| line.starts_with("WARNING")).collect();
-    assert_eq!(warnings, ["WARNING: models/lost.md3: not found"]);
+    // OpenArena does not ship the music that this map names.
+    assert_eq!(
+        warnings,
+        ["WARNING: models/lost.md3: not found", "WARNING: music/sonic6.ogg: the music is not found"]
+    );
 }
 
 #[test]

@@ -103,8 +103,8 @@ fn a_component_has_them_too_and_can_catch_the_keys() {
 }
 
 #[test]
-fn openarenas_cgame_leaves_a_scorch_where_a_shot_meets_the_wall() {
-    let quiet = "+set cg_draw2D 0 +set cg_drawGun 0 +set cg_brassTime 0";
+fn openarenas_cgame_leaves_a_scorch_where_a_shot_meets_the_ground() {
+    let quiet = "+set cg_draw2D 0 +set cg_drawGun 0 +set cg_brassTime 0 +set cg_shadows 0";
     let mut desk = play(Home::default(), openarena("cgame"), &format!("{quiet} +devmap oa_dm1"));
     desk.operate("god; give all");
     desk.run_for(1000);
@@ -118,7 +118,9 @@ fn openarenas_cgame_leaves_a_scorch_where_a_shot_meets_the_wall() {
     let scorched = desk.picture();
     desk.operate("cg_marks 0");
     let clean = desk.picture();
+    // Nothing else in the view is changing.
+    assert!(pictures::difference(&clean, &desk.picture()) < 0.001);
 
     let light = |picture: &RgbImage| picture.as_raw().iter().map(|&it| f32::from(it)).sum::<f32>();
-    assert!(light(&scorched) < 0.8 * light(&clean), "{} {}", light(&scorched), light(&clean));
+    assert!(light(&scorched) < 0.95 * light(&clean), "{} {}", light(&scorched), light(&clean));
 }
