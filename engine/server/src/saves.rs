@@ -82,10 +82,7 @@ impl Server {
         })?;
         let saved = SavedGame::parse(&bytes).map_err(|error| error.to_string())?;
         let map = saved.setting.map(common)?;
-        let start = Start {
-            cheats: Some(saved.setting.cheats),
-            by_operator: common.buffer.origin() == Rights::Operator,
-        };
+        let start = Start { cheats: Some(saved.setting.cheats), by_operator: true };
         self.rehearse(common, &saved, &map, start)?;
 
         let opening = self.open_game(common, false, false).map_err(|error| error.to_string())?;

@@ -13,7 +13,8 @@ fn beats(arena: &mut Arena) -> usize {
     while let Some(lookup) = arena.host.server.poll_lookup() {
         let answer =
             (lookup.name == "master.test").then(|| vec![master]).ok_or(format!("{}: unknown", lookup.name));
-        arena.host.server.resolved(&mut arena.host.common, lookup.ticket, answer);
+        let host = &mut arena.host;
+        host.server.resolved(&mut host.common, lookup.ticket, answer);
     }
     arena.run_for(50);
     let expected = (master, b"\xFF\xFF\xFF\xFFheartbeat QuakeArena-1\n".to_vec());

@@ -41,7 +41,8 @@ fn a_pure_server_lets_a_player_move_only_while_it_has_a_proof_for_this_map() {
     arena.operate("map oa_dm4");
     arena.command(ana, &first);
     assert!(!plays(&mut arena, ana) && !arena[ana].was_told("disconnect"));
-    arena.command(ana, &proof(&arena, ana).join(" "));
+    let words = proof(&arena, ana);
+    arena.command(ana, &words.join(" "));
     assert!(plays(&mut arena, ana));
 }
 

@@ -7,6 +7,7 @@ mod script;
 mod wild;
 
 use harena_sdk::bindings::game::exports::harena::engine::game_events::Guest;
+use harena_sdk::bindings::game::exports::harena::engine::game_state::{self, Occasion, SavedState};
 use harena_sdk::bindings::game::harena::engine::{level, server};
 
 use self::dice::{Dice, Text};
@@ -49,6 +50,18 @@ impl Guest for Puppet {
     fn console_command(words: Vec<String>) -> bool {
         script::console_command(&words)
     }
+}
+
+impl game_state::Guest for Puppet {
+    fn save() -> Result<SavedState, String> {
+        Err("a puppet has no state".to_owned())
+    }
+
+    fn restore(_: i32, _: SavedState, _: Occasion) -> Result<(), String> {
+        Err("a puppet has no state".to_owned())
+    }
+
+    fn client_resume(_: u8, _: state::UserCommand) {}
 }
 
 harena_sdk::bindings::game::export_game_world!(Puppet with_types_in harena_sdk::bindings::game);
