@@ -91,7 +91,9 @@ fn the_tutorial_works_in_rust_and_so_do_a_clone_and_every_other_template() {
 
 #[test]
 fn a_pak_from_rust_is_the_same_from_any_folder() {
-    let bench = Workbench::new();
+    let mut bench = Workbench::new();
+    // As under `cargo run` in the checkout. This mod has no such profile, and gets its own.
+    bench.profile = Some("module");
     let package = "[package]\nname = 'tiny-ui'\nedition = '2024'\n[workspace]\n[profile.release]\ndebug = 1";
     let source = "#![no_main] #[unsafe(no_mangle)] fn pick(at: usize) -> u8 { [3, 5][at] }";
 

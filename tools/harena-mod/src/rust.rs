@@ -39,15 +39,19 @@ pub fn build(project: &Project, release: bool, report: Report) -> Result<Vec<Mod
     }
     harena_module_build::require_target(&project.root)?;
 
+    // `cargo run` in Harena's checkout sets both variables, for its examples, whatever mod is meant.
+    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let is_for_another = variable(PROFILE_VARIABLE).is_some_and(|name| lacks_profile(&package, &name));
+    let variable = |name| variable(name).filter(|_| !is_for_another);
     let usual = if release { "release" } else { "dev" };
-    let profile = env::var_os(PROFILE_VARIABLE).filter(|name| !name.is_empty()).unwrap_or(usual.into());
+    let profile = variable(PROFILE_VARIABLE).unwrap_or(usual.into());
     let mut cargo = cargo(&project.root)?;
     cargo.args(["build", "--bins", "--target", TARGET, "--message-format=json-render-diagnostics"]);
     cargo.arg("--profile").arg(&profile);
     if package.get("features").is_some_and(|features| features.get(EXPORT).is_some()) {
         cargo.args(["--features", EXPORT]);
     }
-    if let Some(folder) = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) {
+    if let Some(folder) = variable(FOLDER_VARIABLE) {
         cargo.arg("--target-dir").arg(std::path::absolute(folder)?);
     }
     if profile == "release" {
@@ -73,6 +77,12 @@ pub fn cargo(root: &Path) -> Result<Command> {
     }
     cargo.current_dir(root);
     Ok(cargo)
+}
+
+/// Whether `package` is a workspace of its own, which has no such profile.
+fn lacks_profile(package: &DocumentMut, name: &str) -> bool {
+    let is_declared = package.get("profile").is_some_and(|profiles| profiles.get(name).is_some());
+    package.contains_key("workspace") && !is_declared && !matches!(name, "dev" | "release")
 }
 
 /// A setting that keeps this machine's folders out of panics and backtraces, so that any machine builds the
