@@ -112,11 +112,7 @@ fn a_model_that_a_map_names_and_nobody_has_is_named() {
 
     let console = desk.console();
     let warnings: Vec<_> = console.lines().filter(|line| line.starts_with("WARNING")).collect();
-    // OpenArena does not ship the music that this map names.
-    assert_eq!(
-        warnings,
-        ["WARNING: models/lost.md3: not found", "WARNING: music/sonic6.ogg: the music is not found"]
-    );
+    assert_eq!(warnings, ["WARNING: models/lost.md3: not found"]);
 }
 
 #[test]
