@@ -3,7 +3,7 @@
 mod game_types;
 mod log;
 mod prediction;
-mod program;
+pub(crate) mod program;
 mod tools;
 
 use crate::home::Home;

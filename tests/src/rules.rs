@@ -5,6 +5,7 @@
 mod bots;
 mod guests;
 mod hazards;
+mod hooks;
 mod items;
 mod matches;
 mod movers;
@@ -48,6 +49,12 @@ impl Stage {
         self
     }
 
+    /// Keeps bots off the two spawn points that every stage has.
+    pub fn for_people(mut self) -> Self {
+        self.0.entity_text = self.0.entity_text.replace("1500 24\"\n", "1500 24\"\n\"nobots\" \"1\"\n");
+        self
+    }
+
     /// Adds an entity in the shape of a box. Its inline model counts up from 1.
     pub fn volume(mut self, classname: &str, min: [i32; 3], max: [i32; 3], keys: &str) -> Self {
         let model = self.0.models.len();
@@ -70,7 +77,11 @@ impl Stage {
     }
 
     fn open_with(self, arguments: &str) -> Arena {
-        let home = Home::default().with("baseoa/maps/stage.bsp", self.to_bytes());
+        self.open_in(Home::default(), arguments)
+    }
+
+    fn open_in(self, home: Home, arguments: &str) -> Arena {
+        let home = home.with("baseoa/maps/stage.bsp", self.to_bytes());
         Arena::start(home, &format!("+set g_logsync 1 {arguments} +devmap stage"))
     }
 }
@@ -136,7 +147,18 @@ impl Arena {
     }
 }
 
-impl Player {
+/// What a player's snapshot says, by OpenArena's numbers.
+trait Reading {
+    fn health(&self) -> i32;
+    fn armor(&self) -> i32;
+    fn score(&self) -> i32;
+    fn of_kind(&self, kind: i32) -> impl Iterator<Item = &EntityState>;
+    /// The items in sight, by their numbers.
+    fn items(&self) -> Vec<i32>;
+    fn event(&self, event: i32) -> Option<&EntityState>;
+}
+
+impl Reading for Player {
     fn health(&self) -> i32 {
         self.state().stats[0]
     }
@@ -153,7 +175,6 @@ impl Player {
         self.entities().iter().filter(move |entity| entity.kind == kind)
     }
 
-    /// The items in sight, by their numbers.
     fn items(&self) -> Vec<i32> {
         self.of_kind(2).map(|item| item.model).collect()
     }

@@ -11,34 +11,53 @@ use crate::home::{self, Home, Transcript};
 /// Far longer than anything takes, even on a busy machine with a cold cache.
 const PATIENCE: Duration = Duration::from_secs(180);
 
+/// An engine that is worked through its standard input.
 pub struct Program {
+    /// Where it listens, if it is a server.
     pub port: u16,
+    // Fields are dropped in order, so it ends before its home is removed.
+    process: Ended,
     pub home: Home,
-    process: Child,
     transcript: Transcript,
 }
+
+/// A process that is killed when this is dropped.
+pub struct Ended(pub Child);
 
 impl Program {
     /// Starts a server, and waits until it has run the command line `arguments`.
     pub fn start(arguments: &str) -> Self {
-        let port = UdpSocket::bind("127.0.0.1:0").and_then(|probe| probe.local_addr()).unwrap().port();
-        let (home, transcript) = (Home::default(), Transcript::default());
-        let network = format!("+set net_enabled 1 +set net_ip 127.0.0.1 +set net_port {port}");
-        let mut server = Command::new(home::target_folder().join("harena-server"));
-        server.args(home.arguments(&format!("{network} {arguments} +echo STARTED")));
-        let process = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process = process.expect("harena-server, which `cargo build --release --workspace` builds");
+        Self::start_in(Home::default(), arguments)
+    }
 
-        let (mut output, mut copy) = (process.stdout.take().unwrap(), transcript.clone());
-        thread::spawn(move || io::copy(&mut output, &mut copy));
-        let mut program = Self { port, home, process, transcript };
+    /// Like [`Self::start`], in a home of one's own.
+    pub fn start_in(home: Home, arguments: &str) -> Self {
+        let port = UdpSocket::bind("127.0.0.1:0").and_then(|probe| probe.local_addr()).unwrap().port();
+        let network = format!("+set net_enabled 1 +set net_ip 127.0.0.1 +set net_port {port}");
+        let server = Command::new(home::target_folder().join("harena-server"));
+        let mut program =
+            Self { port, ..Self::run(server, home, &format!("{network} {arguments} +echo STARTED")) };
         program.wait_for("STARTED");
         program
     }
 
+    /// Starts any engine.
+    pub fn run(mut engine: Command, home: Home, arguments: &str) -> Self {
+        let (mut output, printed) = io::pipe().unwrap();
+        engine.args(home.arguments(arguments)).stdin(Stdio::piped());
+        let process = engine.stdout(printed.try_clone().unwrap()).stderr(printed).spawn();
+        let process = Ended(process.unwrap_or_else(|error| {
+            panic!("{}: {error}; `cargo xtask test` builds or installs it", engine.get_program().display())
+        }));
+        let transcript = Transcript::default();
+        let mut copy = transcript.clone();
+        thread::spawn(move || io::copy(&mut output, &mut copy));
+        Self { port: 0, home, process, transcript }
+    }
+
     /// Types a line at the console.
     pub fn operate(&mut self, line: &str) {
-        writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
+        writeln!(self.process.0.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
     pub fn console(&self) -> String {
@@ -49,7 +68,7 @@ impl Program {
     pub fn wait_for(&mut self, text: &str) {
         let began = Instant::now();
         while !self.console().contains(text) {
-            let ended = self.process.try_wait().unwrap().is_some();
+            let ended = self.process.0.try_wait().unwrap().is_some();
             assert!(!ended && began.elapsed() < PATIENCE, "gave up waiting for {text}:\n{}", self.console());
             thread::sleep(Duration::from_millis(20));
         }
@@ -58,14 +77,14 @@ impl Program {
     /// Has it quit, and says whether it ended well.
     pub fn quit(&mut self) -> bool {
         self.operate("quit");
-        self.process.wait().unwrap().success()
+        self.process.0.wait().unwrap().success()
     }
 }
 
-impl Drop for Program {
+impl Drop for Ended {
     fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
+        self.0.kill().ok();
+        self.0.wait().ok();
     }
 }
 

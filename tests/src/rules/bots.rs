@@ -1,6 +1,6 @@
 //! The simple bots.
 
-use super::{SOLID, Stage};
+use super::{Reading, SOLID, Stage};
 use crate::arena::Arena;
 use crate::home::{self, Home};
 

@@ -1,6 +1,6 @@
 //! Remote players: who gets in, what they may say, and what becomes of the slow and the idle.
 
-use super::{ATTACK, Stage};
+use super::{ATTACK, Reading, Stage};
 use crate::arena::{Arena, Seat, Visitor};
 use crate::home::Home;
 

@@ -1,6 +1,6 @@
 //! What a map does to players, and what a bad map cannot do to the game.
 
-use super::{ATTACK, Stage};
+use super::{ATTACK, Reading, Stage};
 use crate::arena::{Arena, Seat};
 
 const LAVA: u32 = 8;

@@ -1,6 +1,6 @@
 //! Taking items, and their return.
 
-use super::Stage;
+use super::{Reading, Stage};
 
 const YELLOW_ARMOR: i32 = 2;
 const ROCKET_LAUNCHER: i32 = 12;

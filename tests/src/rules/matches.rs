@@ -1,6 +1,6 @@
 //! Limits, the intermission and the next map.
 
-use super::{ATTACK, Stage};
+use super::{ATTACK, Reading, Stage};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
 

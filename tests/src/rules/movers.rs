@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ATTACK, SOLID, Stage};
+use super::{ATTACK, Reading, SOLID, Stage};
 use crate::arena::{Arena, Seat};
 
 /// How far the last snapshot has inline model `model` from where it was drawn, if it stands still.

@@ -1,6 +1,6 @@
 //! Joining, watching, talking and cheating.
 
-use super::{ATTACK, Stage};
+use super::{ATTACK, Reading, Stage};
 use crate::arena::Arena;
 use crate::home::Home;
 

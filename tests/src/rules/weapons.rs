@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ATTACK, SOLID, Stage};
+use super::{ATTACK, Reading, SOLID, Stage};
 use crate::arena::{Arena, Seat};
 
 const GAUNTLET: u8 = 1;
