@@ -42,17 +42,19 @@ pub mod ui {
         with: {
             "harena:engine/assets@0.1.0": crate::bindings::assets,
             "harena:engine/audio@0.1.0": crate::bindings::audio,
+            "harena:engine/cinema@0.1.0": crate::bindings::cinema,
             "harena:engine/commands@0.1.0": crate::bindings::commands,
             "harena:engine/cvars@0.1.0": crate::bindings::cvars,
             "harena:engine/files@0.1.0": crate::bindings::files,
             "harena:engine/geometry@0.1.0": crate::bindings::geometry,
             "harena:engine/graphics@0.1.0": crate::bindings::graphics,
+            "harena:engine/keys@0.1.0": crate::bindings::keys,
             "harena:engine/system@0.1.0": crate::bindings::system,
         },
     });
 }
 
-pub(crate) use cgame::harena::engine::{assets, audio, connection, graphics, prediction};
+pub(crate) use cgame::harena::engine::{assets, audio, cinema, connection, graphics, keys, prediction, scenery};
 pub(crate) use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
 pub(crate) use ui::harena::engine::{client, servers};
 

@@ -31,6 +31,7 @@ pub mod audio;
 #[doc(hidden)]
 pub mod bindings;
 pub mod cgame;
+pub mod cinema;
 pub mod console;
 mod cvar;
 pub mod files;
@@ -41,7 +42,9 @@ pub mod graphics;
 mod ids;
 mod info;
 mod instance;
+pub mod keys;
 pub mod save;
+pub mod script;
 mod state;
 pub mod text;
 pub mod ui;
