@@ -32,8 +32,12 @@ pub struct ServerEnd {
     /// The last command taken from the client.
     received: Command,
     gamestate: Option<SentGamestate>,
-    /// The latest snapshots since that gamestate, oldest first.
-    frames: VecDeque<Frame>,
+    /// The latest snapshots since that gamestate, oldest first, from the last that was acknowledged.
+    ///
+    /// No delta builds on an earlier one, and a full server's would take 60 MB and keep the caches cold.
+    snapshots: VecDeque<Snapshot>,
+    /// How the latest snapshots fared, oldest first.
+    flights: VecDeque<Flight>,
     /// The snapshot that the client says it holds.
     base: Option<i32>,
 }
@@ -102,8 +106,8 @@ struct SentGamestate {
 }
 
 #[derive(Debug)]
-struct Frame {
-    snapshot: Snapshot,
+struct Flight {
+    number: i32,
     sent_at: Duration,
     round_trip: Option<Duration>,
 }
@@ -116,7 +120,8 @@ impl ServerEnd {
             outbox: Outbox::default(),
             received: Command::default(),
             gamestate: None,
-            frames: VecDeque::new(),
+            snapshots: VecDeque::new(),
+            flights: VecDeque::new(),
             base: None,
         }
     }
@@ -133,7 +138,7 @@ impl ServerEnd {
 
     /// Whether a snapshot has been sent since the last gamestate.
     pub fn has_sent_snapshot(&self) -> bool {
-        !self.frames.is_empty()
+        !self.snapshots.is_empty()
     }
 
     /// Queues a reliable command, to go with every message until it is acknowledged.
@@ -178,7 +183,8 @@ impl ServerEnd {
         }
         let (message, checksum_feed) = (self.channel.outgoing, gamestate.checksum_feed);
         self.gamestate = Some(SentGamestate { message, checksum_feed, baselines_end, confirmed_for: None });
-        self.frames.clear();
+        self.snapshots.clear();
+        self.flights.clear();
         Ok(self.finish_message(out))
     }
 
@@ -196,19 +202,18 @@ impl ServerEnd {
         let (mut out, has_all_commands) = self.begin_message();
         if has_all_commands && out.length() + snapshot::LEAST_BYTES <= BODY_LIMIT {
             let number = self.channel.outgoing;
-            let base = self.frames.iter().map(|frame| &frame.snapshot);
-            let base =
-                base.rev().find(|old| Some(old.number) == self.base && number - old.number < BASE_AGE_LIMIT);
+            let base = self
+                .snapshots
+                .iter()
+                .find(|old| Some(old.number) == self.base && number - old.number < BASE_AGE_LIMIT);
             let end = self.gamestate.as_ref().map_or(0, |sent| sent.baselines_end);
             let baseline =
                 |entity| if entity < end { baselines.get(entity) } else { gamestate::blank(entity) };
 
             out.byte(server::SNAPSHOT);
             let snapshot = snapshot.write(&mut out, number, base, baseline, BODY_LIMIT);
-            if self.frames.len() == SNAPSHOT_HISTORY {
-                self.frames.pop_front();
-            }
-            self.frames.push_back(Frame { snapshot, sent_at: now, round_trip: None });
+            remember(&mut self.snapshots, snapshot);
+            remember(&mut self.flights, Flight { number, sent_at: now, round_trip: None });
         }
         self.finish_message(out)
     }
@@ -218,7 +223,7 @@ impl ServerEnd {
     /// This is for when there is no match to show: a stock client runs commands only as snapshots come.
     pub fn send_still(&mut self, now: Duration, elapsed: i32) -> Vec<Packet> {
         let blank = Snapshot::default();
-        let last = self.frames.back().map_or(&blank, |frame| &frame.snapshot);
+        let last = self.snapshots.back().unwrap_or(&blank);
         let still =
             Snapshot { server_time: last.server_time.saturating_add(elapsed), entities: Vec::new(), ..*last };
         self.send_snapshot(now, &still, &Baselines::default())
@@ -286,10 +291,7 @@ impl ServerEnd {
         }
         if !body.user_commands.is_empty() {
             self.base = body.holds_snapshot.then_some(header.message);
-            if let Some(frame) = self.frames.iter_mut().rfind(|frame| frame.snapshot.number == header.message)
-            {
-                frame.round_trip.get_or_insert(now.saturating_sub(frame.sent_at));
-            }
+            self.note_arrival(now, header.message);
         }
         let commands = body.commands.into_iter().map(|command| command.text).collect();
         Ok(Some(ClientMessage {
@@ -303,8 +305,16 @@ impl ServerEnd {
 
     /// The mean time that recent snapshots took to be acknowledged, if any were.
     pub fn ping(&self) -> Option<Duration> {
-        let trips = self.frames.iter().filter_map(|frame| frame.round_trip);
+        let trips = self.flights.iter().filter_map(|flight| flight.round_trip);
         trips.clone().sum::<Duration>().checked_div(trips.count() as u32)
+    }
+
+    fn note_arrival(&mut self, now: Duration, number: i32) {
+        if let Some(flight) = self.flights.iter_mut().rfind(|flight| flight.number == number) {
+            flight.round_trip.get_or_insert(now.saturating_sub(flight.sent_at));
+        }
+        let superseded = self.snapshots.iter().position(|snapshot| snapshot.number == number);
+        self.snapshots.drain(..superseded.unwrap_or(0));
     }
 
     fn standing(&self, header: &Header, ids: ServerIds) -> Standing {
@@ -340,6 +350,13 @@ impl ServerEnd {
         self.channel.scramble(&mut bytes, SERVER_HEADER_BYTES, self.channel.outgoing, &self.received.text);
         self.channel.send(&bytes)
     }
+}
+
+fn remember<T>(history: &mut VecDeque<T>, latest: T) {
+    if history.len() == SNAPSHOT_HISTORY {
+        history.pop_front();
+    }
+    history.push_back(latest);
 }
 
 /// The start of a client's message: what it believes, and the last message and command it received.
