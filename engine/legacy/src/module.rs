@@ -11,7 +11,7 @@ use harena_console::{Args, Command};
 use harena_vm::host::Checked;
 use harena_vm::sandbox::{Casts, Context, Engine, Sandbox, note_syscall};
 use harena_vm::tape::{Cue, Landmarks, Tape};
-use harena_vm::{Code, Fault, Lendable, LoadError, Runtime, Source};
+use harena_vm::{Fault, Lendable, LoadError, Runtime, Source};
 use wasmtime::error::Context as _;
 use wasmtime::{
     AsContextMut, Caller, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure,
@@ -79,9 +79,9 @@ impl<W: World> Module<W> {
         } else {
             return Err(LoadError::refused(source, "it is neither WebAssembly nor QVM bytecode"));
         };
-        let Code { code: module, gauges } = runtime.compile_core(source, &wasm)?;
-        let start = |store: &mut _| instantiate(store, &module, !source.is_wasm());
-        Sandbox::new(runtime, source, &gauges, Local::default(), start).map(|(sandbox, ())| Self(sandbox))
+        let code = runtime.compile_core(source, &wasm)?;
+        let start = |store: &mut _| instantiate(store, &code.code, !source.is_wasm());
+        Sandbox::new(runtime, source, &code, Local::default(), start).map(|(sandbox, ())| Self(sandbox))
     }
 
     /// Lends the engine's state to `call`, which gets the longer time limit if it is `starting`.

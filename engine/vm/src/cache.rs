@@ -1,6 +1,6 @@
 //! Compiled code, kept in memory and on disk.
 //!
-//! A file holds wasmtime's machine code followed by the SHA-256 of that code. Its name covers the module
+//! A file holds what the compiler gave, followed by the SHA-256 of that. Its name covers the module
 //! and the compiler's version and settings, so a stale file is never found. A file that is missing, damaged
 //! or cannot be written only costs a compilation.
 
@@ -22,8 +22,8 @@ const KEPT_IN_MEMORY: usize = 8;
 /// The files that were used last stay, as long as they are this few and this small together.
 const KEPT_ON_DISK: usize = 48;
 const MAX_DISK_BYTES: u64 = 1 << 30;
-/// Rises with each change to what the engine adds to a module before it is compiled.
-const ADDITIONS: u8 = 1;
+/// Rises with each change to what the engine adds to a module, or to its machine code.
+const ADDITIONS: u8 = 2;
 const EXTENSION: &str = "cwasm";
 
 #[derive(Clone)]
@@ -32,8 +32,11 @@ pub(crate) enum Compiled {
     Core(Module),
 }
 
-/// Code and how long it took to come by, or why the module gives none.
-type Outcome = Result<(Compiled, Duration), String>;
+/// Code, and whether the module's debug information may be read.
+pub(crate) type Product = (Compiled, bool);
+
+/// That and how long it took to come by, or why the module gives none.
+type Outcome = Result<(Product, Duration), String>;
 
 pub(crate) struct Cache {
     folder: Option<PathBuf>,
@@ -50,7 +53,7 @@ impl Cache {
         Self { folder, recent: Mutex::default() }
     }
 
-    /// The code for `wasm`. If it is not kept, `compile` must give what wasmtime precompiles.
+    /// The code for `wasm`. If it is not kept, `compile` must give what the compiler does.
     pub fn get(
         &self,
         engine: &Engine,
@@ -109,15 +112,17 @@ fn read(file: &Path) -> Option<Vec<u8>> {
 }
 
 #[allow(unsafe_code, reason = "wasmtime cannot check machine code")]
-fn adopt(engine: &Engine, code: &[u8]) -> wasmtime::Result<Compiled> {
+fn adopt(engine: &Engine, code: &[u8]) -> wasmtime::Result<Product> {
+    let (&has_lines, code) = code.split_last().unwrap_or((&0, &[]));
     // SAFETY: `code` must be what wasmtime precompiled. It comes straight from our own compiler, or from a
     // file that only `store` writes, in a folder that no module can reach, whose digest shows it whole.
-    unsafe {
+    let compiled = unsafe {
         match Engine::detect_precompiled(code) {
             Some(Precompiled::Component) => Component::deserialize(engine, code).map(Compiled::Component),
             _ => Module::deserialize(engine, code).map(Compiled::Core),
         }
-    }
+    };
+    Ok((compiled?, has_lines == 1))
 }
 
 fn store(code: &[u8], file: &Path) -> io::Result<()> {

@@ -53,15 +53,21 @@ pub fn this_program() -> io::Result<PathBuf> {
 
 /// Machine code for a stranger's module, with no limit on what making it costs.
 pub(crate) fn compile_here(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
-    compile_trusted(engine, &vetting::vet(wasm)?)
+    compile(engine, wasm, vetting::vet(wasm)?)
 }
 
 pub(crate) fn compile_trusted(engine: &Engine, wasm: &[u8]) -> Result<Vec<u8>> {
-    if wasm.starts_with(CORE_MODULE) {
-        engine.precompile_module(wasm)
-    } else {
-        engine.precompile_component(window::add(wasm).as_deref().unwrap_or(wasm))
-    }
+    compile(engine, wasm, true)
+}
+
+/// What wasmtime precompiles, and then one byte for whether the engine may read the module's debug information.
+fn compile(engine: &Engine, wasm: &[u8], has_lines: bool) -> Result<Vec<u8>> {
+    let mut code = match wasm.starts_with(CORE_MODULE) {
+        true => engine.precompile_module(wasm)?,
+        false => engine.precompile_component(window::add(wasm).as_deref().unwrap_or(wasm))?,
+    };
+    code.push(has_lines.into());
+    Ok(code)
 }
 
 /// Why the compiler gave no code.

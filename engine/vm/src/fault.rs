@@ -5,6 +5,7 @@ use harena_vfs::VfsError;
 use wasmtime::{FrameInfo, WasmBacktrace};
 
 use crate::Source;
+use crate::lines::{Lines, Symbol};
 
 /// A module's own message can be as long as its memory.
 const MAX_CAUSE_BYTES: usize = 1000;
@@ -53,7 +54,9 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn new(module: &str, error: &wasmtime::Error) -> Self {
+    /// Files and lines come from the debug information of `annotated`.
+    pub(crate) fn new(module: &str, annotated: Option<&Source>, error: &wasmtime::Error) -> Self {
+        let lines = annotated.and_then(|source| Lines::of(source.bytes()));
         let frames = error.downcast_ref::<WasmBacktrace>().map(WasmBacktrace::frames).unwrap_or_default();
         // Wasmtime adds the backtrace as the outermost context.
         let causes: Vec<String> =
@@ -63,7 +66,7 @@ impl Fault {
             cause: shorten(causes.join(": ")),
             backtrace: frames
                 .iter()
-                .flat_map(describe)
+                .flat_map(|frame| describe(frame, lines.as_ref()))
                 .filter(|line| !is_plumbing(line))
                 .map(shorten)
                 .take(MAX_FRAMES)
@@ -80,26 +83,25 @@ impl Fault {
 }
 
 /// A line for each function of a frame; there are several where calls were inlined.
-fn describe(frame: &FrameInfo) -> Vec<String> {
-    let fallback = own_name(frame);
-    if frame.symbols().is_empty() {
-        return vec![fallback];
+fn describe(frame: &FrameInfo, lines: Option<&Lines<'_>>) -> Vec<String> {
+    let symbols =
+        lines.zip(frame.module_offset()).map(|(lines, offset)| lines.at(offset)).unwrap_or_default();
+    if symbols.is_empty() {
+        return vec![own_name(frame)];
     }
-    let line = |symbol: &wasmtime::FrameSymbol| {
-        let name = symbol.name().map_or_else(|| fallback.clone(), demangle);
-        match (symbol.file(), symbol.line()) {
-            (Some(file), Some(line)) => format!("{name} at {file}:{line}"),
-            _ => name,
+    let line = |Symbol { name, place }| {
+        let name = name.map_or_else(|| own_name(frame), |name| demangle(&name));
+        match place {
+            Some((file, line)) => format!("{name} at {file}:{line}"),
+            None => name,
         }
     };
-    frame.symbols().iter().map(line).collect()
+    symbols.into_iter().map(line).collect()
 }
 
-/// The names of a frame's functions, innermost first, for a profile.
-pub(crate) fn functions(frame: &FrameInfo) -> impl Iterator<Item = String> {
-    let inlined = frame.symbols().split_last().map_or(&[][..], |(_, inlined)| inlined);
-    let names = inlined.iter().filter_map(|symbol| symbol.name()).map(demangle).chain([own_name(frame)]);
-    names.filter(|name| !is_plumbing(name)).map(shorten)
+/// The name of a frame's function, for a profile.
+pub(crate) fn function(frame: &FrameInfo) -> Option<String> {
+    Some(own_name(frame)).filter(|name| !is_plumbing(name)).map(shorten)
 }
 
 fn own_name(frame: &FrameInfo) -> String {

@@ -19,6 +19,7 @@ pub mod envelope;
 mod fault;
 pub mod host;
 mod lend;
+mod lines;
 mod reloader;
 mod runtime;
 pub mod sandbox;

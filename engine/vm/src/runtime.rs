@@ -13,7 +13,7 @@ use wasmtime::component::Component;
 use wasmtime::{Config, Engine, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
 use crate::budget::time_gauge;
-use crate::cache::{Cache, Compiled};
+use crate::cache::{Cache, Compiled, Product};
 use crate::compiler::{self, Failure};
 use crate::timer::Timer;
 use crate::{Limits, LoadError, Source, StockModules};
@@ -43,7 +43,9 @@ pub struct Code<T> {
     /// What to instantiate.
     pub code: T,
     /// Its size, and how long it took to compile or to read from the cache.
-    pub gauges: [Gauge; 2],
+    pub(crate) gauges: [Gauge; 2],
+    /// Whether its debug information may be read.
+    pub(crate) has_lines: bool,
 }
 
 impl Runtime {
@@ -85,19 +87,23 @@ impl Runtime {
     /// Compiles `wasm`, the core module that `source` is or was translated to.
     pub fn compile_core(&self, source: &Source, wasm: &[u8]) -> Result<Code<Module>, LoadError> {
         match self.compile(source, wasm)? {
-            (Compiled::Core(code), time) => Ok(Code { code, gauges: self.gauges(wasm, time) }),
+            ((Compiled::Core(code), has_lines), time) => {
+                Ok(Code { code, has_lines, gauges: self.gauges(wasm, time) })
+            }
             _ => Err(LoadError::refused(source, "it is a component, not a core module")),
         }
     }
 
     pub(crate) fn compile_component(&self, source: &Source) -> Result<Code<Component>, LoadError> {
         match self.compile(source, source.bytes())? {
-            (Compiled::Component(code), time) => Ok(Code { code, gauges: self.gauges(source.bytes(), time) }),
+            ((Compiled::Component(code), has_lines), time) => {
+                Ok(Code { code, has_lines, gauges: self.gauges(source.bytes(), time) })
+            }
             _ => Err(LoadError::refused(source, "it is a core module, not a component")),
         }
     }
 
-    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<(Compiled, Duration), LoadError> {
+    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<(Product, Duration), LoadError> {
         if wasm.len() > MAX_MODULE_BYTES {
             return Err(LoadError::refused(
                 source,
@@ -136,6 +142,6 @@ pub(crate) fn config() -> Config {
         .epoch_interruption(true)
         .max_wasm_stack(GUEST_STACK_BYTES)
         .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_STACK_FRAMES))
-        .wasm_backtrace_details(WasmBacktraceDetails::Enable);
+        .wasm_backtrace_details(WasmBacktraceDetails::Disable);
     config
 }

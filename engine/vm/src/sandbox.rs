@@ -16,7 +16,7 @@ use crate::host::{Checked, Violation};
 pub use crate::services::Services;
 use crate::tape::Tape;
 use crate::timer::Timer;
-use crate::{Fault, Lendable, LoadError, Runtime, Source};
+use crate::{Code, Fault, Lendable, LoadError, Runtime, Source};
 
 /// The most that a component may hand over in one syscall, which is also the largest file it can write.
 pub const MAX_SYSCALL_BYTES: usize = 16 << 20;
@@ -25,6 +25,8 @@ pub const MAX_SYSCALL_BYTES: usize = 16 << 20;
 /// front end keeps between calls.
 pub struct Sandbox<H: ?Sized + 'static, L: 'static> {
     name: String,
+    /// Its file, if that has debug information which may be read.
+    annotated: Option<Source>,
     store: Store<Context<H, L>>,
     /// What is yet to be noted for `vminfo`.
     gauges: Vec<Gauge>,
@@ -65,11 +67,11 @@ pub struct Engine<'a, H: ?Sized, L> {
 pub type Casts<T, H> = (fn(Box<T>) -> Box<H>, fn(Box<H>) -> Box<dyn Any>);
 
 impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
-    /// Makes a store under the module's limits, in which `instantiate` starts it. `gauges` are for `vminfo`.
-    pub fn new<T>(
+    /// Makes a store under the module's limits, in which `instantiate` starts it.
+    pub fn new<C, T>(
         runtime: &Runtime,
         source: &Source,
-        gauges: &[Gauge],
+        code: &Code<C>,
         local: L,
         instantiate: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<T>,
     ) -> Result<(Self, T), LoadError> {
@@ -96,13 +98,14 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         store.set_epoch_deadline(1);
         store.set_hostcall_fuel(MAX_SYSCALL_BYTES);
         let instance = instantiate(&mut store).map_err(|error| {
-            let mut cause = Fault::new("", &error).cause;
+            let mut cause = Fault::new("", None, &error).cause;
             if let Some(Exceeded { want, .. }) = error.downcast_ref() {
                 cause += &format!("; {} in the policy allows more", want.as_toml());
             }
             LoadError::refused(source, format!("it does not work as a {} module: {cause}", source.kind()))
         })?;
-        Ok((Self { name: source.name(), store, gauges: gauges.to_vec() }, instance))
+        let annotated = code.has_lines.then(|| source.clone());
+        Ok((Self { name: source.name(), annotated, store, gauges: code.gauges.to_vec() }, instance))
     }
 
     /// The store, to read between calls.
@@ -150,7 +153,7 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         }
         result.map_err(|error| {
             let remedy = error.downcast_ref().map(|it: &Exceeded| common.how_to_grant(kind, &it.want));
-            Fault { remedy, ..Fault::new(&self.name, &error) }
+            Fault { remedy, ..Fault::new(&self.name, self.annotated.as_ref(), &error) }
         })
     }
 
@@ -164,7 +167,7 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         let frame = self.context().budget.leave_frame();
         let result = self.run(starting, frame.0, call);
         self.context().budget.return_to_frame(frame);
-        result.map_err(|error| Fault::new(&self.name, &error))
+        result.map_err(|error| Fault::new(&self.name, self.annotated.as_ref(), &error))
     }
 
     fn run<R>(&mut self, starting: bool, pass: u64, call: impl FnOnce(&mut Store<Context<H, L>>) -> R) -> R {

@@ -1,31 +1,25 @@
 //! What is checked in a stranger's module beyond its being valid, because no budget would cover it later.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use addr2line::gimli::{self, EndianSlice, LittleEndian};
+use addr2line::gimli;
 use wasmparser::{CanonicalFunction, Parser, Payload};
 use wasmtime::{Result, ensure};
 
 use crate::budget::processor_time;
+use crate::lines::Sections;
 
 /// A QVM function of the greatest length translates to about a quarter of this.
 const MAX_FUNCTION_BYTES: usize = 4 << 20;
 
-/// Debug information is read by the engine itself when it makes a backtrace, recursively and once for each
-/// frame. It is kept only if it stays within these.
+/// Debug information is read by the engine itself when it makes a backtrace, and recursively. It is used
+/// only if it stays within these.
 const MAX_NESTING: isize = 200;
 const MAX_NAME_BYTES: usize = 16 << 10;
 const MAX_READING_TIME: Duration = Duration::from_secs(1);
 
-const DEBUG_PREFIX: &str = ".debug_";
-
-type Sections<'a> = BTreeMap<&'a str, &'a [u8]>;
-
-/// The module, without its debug information if that is unfit to be read.
-pub(super) fn vet(wasm: &[u8]) -> Result<Cow<'_, [u8]>> {
-    let (mut sections, mut name_offsets, mut is_fit) = (Sections::new(), Vec::new(), true);
+/// Whether the module has debug information that is fit to be read.
+pub(super) fn vet(wasm: &[u8]) -> Result<bool> {
     // The compiler says best what is wrong with a damaged module.
     for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
         match payload {
@@ -39,31 +33,19 @@ pub(super) fn vet(wasm: &[u8]) -> Result<Cow<'_, [u8]>> {
                 !functions.into_iter().any(|it| matches!(it, Ok(CanonicalFunction::ResourceNew { .. }))),
                 "it defines resources of its own, which no world has"
             ),
-            Payload::CustomSection(section) if section.name().starts_with(DEBUG_PREFIX) => {
-                name_offsets.push(section.data_offset() - section.name().len());
-                // A second set, from another module of a component, would go unchecked.
-                is_fit &= sections.insert(section.name(), section.data()).is_none();
-            }
             _ => {}
         }
     }
-    if sections.is_empty() || is_fit && is_readable(&sections).unwrap_or(false) {
-        return Ok(Cow::Borrowed(wasm));
-    }
-    let mut stripped = wasm.to_vec();
-    name_offsets.into_iter().for_each(|offset| stripped[offset] = b'_');
-    Ok(Cow::Owned(stripped))
+    Ok(Sections::find(wasm).is_some_and(|sections| is_readable(&sections).unwrap_or(false)))
 }
 
 fn is_readable(sections: &Sections) -> gimli::Result<bool> {
     let began = processor_time();
-    let section = |name: &str| sections.get(name).copied().unwrap_or_default();
-    let names = [".debug_str", ".debug_line_str", ".debug_info"].map(section);
+    let names = [".debug_str", ".debug_line_str", ".debug_info"].map(|name| sections.get(name));
     if names.iter().flat_map(|names| names.split(|&byte| byte == 0)).any(|name| name.len() > MAX_NAME_BYTES) {
         return Ok(false);
     }
-    let dwarf =
-        gimli::Dwarf::load(|id| gimli::Result::Ok(EndianSlice::new(section(id.name()), LittleEndian)))?;
+    let dwarf = sections.dwarf()?;
     let mut units = dwarf.units();
     while let Some(header) = units.next()? {
         let unit = dwarf.unit(header)?;
@@ -110,9 +92,6 @@ mod tests {
 
     #[test]
     fn debug_information_that_would_overflow_the_engines_stack_is_left_out() {
-        assert!(matches!(vet(&nested(50)), Ok(Cow::Borrowed(_))));
-        let hostile = nested(5000);
-        let vetted = vet(&hostile).unwrap();
-        assert!(wasmparser::validate(&vetted).is_ok() && !vetted.windows(7).any(|bytes| bytes == b".debug_"));
+        assert!(vet(&nested(50)).unwrap() && !vet(&nested(5000)).unwrap());
     }
 }

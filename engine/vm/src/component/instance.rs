@@ -8,7 +8,7 @@ use wasmtime::component::{Component, Linker};
 
 use super::version;
 use crate::sandbox::{Casts, Context, Sandbox};
-use crate::{Code, Fault, Lendable, LoadError, Reply, Runtime, Source};
+use crate::{Fault, Lendable, LoadError, Reply, Runtime, Source};
 
 /// A component with bindings `B` to its exports.
 pub struct Instance<H: ?Sized + 'static, L: 'static, B> {
@@ -27,17 +27,18 @@ impl<H: ?Sized + 'static, L: Default + 'static, B> Instance<H, L, B> {
             &mut Linker<Context<H, L>>,
         ) -> wasmtime::Result<B>,
     ) -> Result<Self, LoadError> {
-        let Code { code: component, gauges } = runtime.compile_component(source)?;
-        let theirs = version::check(&runtime.engine, &component, source.kind());
+        let code = runtime.compile_component(source)?;
+        let component = &code.code;
+        let theirs = version::check(&runtime.engine, component, source.kind());
         let theirs = theirs.map_err(|cause| LoadError::refused(source, cause))?;
         let instantiate = |store: &mut _| {
             let mut linker = Linker::new(&runtime.engine);
-            link(store, &component, &mut linker).map_err(|error| match linker.instantiate_pre(&component) {
+            link(store, component, &mut linker).map_err(|error| match linker.instantiate_pre(component) {
                 Ok(_) => error,
                 Err(_) => error.context(version::lack(&theirs)),
             })
         };
-        let (sandbox, exports) = Sandbox::new(runtime, source, &gauges, L::default(), instantiate)?;
+        let (sandbox, exports) = Sandbox::new(runtime, source, &code, L::default(), instantiate)?;
         Ok(Self { sandbox, exports: Box::new(exports) })
     }
 

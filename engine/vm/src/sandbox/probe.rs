@@ -13,9 +13,6 @@ use crate::fault;
 /// How much of an argument or an answer is shown, in bytes.
 const MAX_SHOWN: usize = 600;
 
-/// How many of the innermost functions a sample holds, counting inlined ones.
-const MAX_SAMPLE_DEPTH: usize = 200;
-
 impl<H: ?Sized, L> Context<H, L> {
     /// Whether the running call is traced or profiled.
     #[inline]
@@ -59,8 +56,8 @@ pub(super) fn sample<H: ?Sized, L>(store: &mut StoreContextMut<'_, Context<H, L>
     }
     let backtrace = WasmBacktrace::capture(&*store);
     let innermost = syscall.map(|syscall| format!("syscall {syscall}")).into_iter();
-    let functions = innermost.chain(backtrace.frames().iter().flat_map(fault::functions));
-    let mut stack: Vec<_> = functions.take(MAX_SAMPLE_DEPTH).collect();
+    let functions = innermost.chain(backtrace.frames().iter().filter_map(fault::function));
+    let mut stack: Vec<_> = functions.collect();
     stack.reverse();
     let context = store.data_mut();
     // The time that this has taken is not the module's.
