@@ -6,12 +6,15 @@
 mod audio;
 mod bindings;
 mod cgame;
+mod cinema;
 mod common;
 mod game;
 mod geometry;
 mod graphics;
 mod instance;
+mod keys;
 mod linker;
+mod scenery;
 mod state;
 mod ui;
 mod version;

@@ -36,16 +36,18 @@ pub mod ui {
         with: {
             "harena:engine/assets": super::assets,
             "harena:engine/audio": super::audio,
+            "harena:engine/cinema": super::cinema,
             "harena:engine/commands": super::commands,
             "harena:engine/cvars": super::cvars,
             "harena:engine/files": super::files,
             "harena:engine/geometry": super::geometry,
             "harena:engine/graphics": super::graphics,
+            "harena:engine/keys": super::keys,
             "harena:engine/system": super::system,
         },
     });
 }
 
-pub use cgame::harena::engine::{assets, audio, connection, graphics, prediction};
+pub use cgame::harena::engine::{assets, audio, cinema, connection, graphics, keys, prediction, scenery};
 pub use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
 pub use ui::harena::engine::{client, servers};
