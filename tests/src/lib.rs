@@ -18,6 +18,8 @@ mod display;
 #[cfg(test)]
 mod examples;
 #[cfg(test)]
+mod harness;
+#[cfg(test)]
 mod hearing;
 #[cfg(test)]
 mod legacy;

@@ -54,7 +54,9 @@ pub mod ui {
     });
 }
 
-pub(crate) use cgame::harena::engine::{assets, audio, cinema, connection, graphics, keys, prediction, scenery};
+pub(crate) use cgame::harena::engine::{
+    assets, audio, cinema, connection, graphics, keys, prediction, scenery,
+};
 pub(crate) use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
 pub(crate) use ui::harena::engine::{client, servers};
 

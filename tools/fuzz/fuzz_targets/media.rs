@@ -27,8 +27,7 @@ libfuzzer_sys::fuzz_target!(init: start(), |bytes: &[u8]| {
 
 fn start() {
     seeds::plant(first_inputs);
-    // The font library may panic, which `rasterize` turns into an error. libFuzzer's hook would abort first.
-    drop(std::panic::take_hook());
+    harena_fuzz::allow_caught_panics();
 }
 
 fn film(bytes: &[u8]) {
