@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn base_stride_and_count_are_checked_together() {
         let bytes = vec![0; 10_000];
-        let memory = Memory(&bytes[..]);
+        let memory = Memory::new(&bytes[..]);
         assert!(Arrays::new(&memory, [100, 10, 600, 7000, 500]).is_ok());
         for words in [
             [100, 17, 600, 7000, 500],
