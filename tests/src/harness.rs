@@ -32,9 +32,11 @@ fn players_meet_the_walls_triggers_and_cvars_of_a_setup() {
 
     arena.place(ana, vec3(400.0, 0.0, 24.0));
     assert!(arena.run_until(1000, |arena| arena[ana].health() <= 0));
+    arena[ana].input.forward = 0;
     arena.respawn(ana);
+    let reborn_at = arena[ana].origin().truncate();
     arena.reload();
-    assert_eq!(arena[ana].score(), -1);
+    assert_eq!(arena[ana].origin().truncate(), reborn_at);
     assert!(arena[ana].configstring(0).contains("harena_floor"));
 
     arena.leave(ana);

@@ -159,7 +159,7 @@ fn targa(
 
 /// 32 by 32 indices into [`QUARTERS`], none of which is high enough to be taken for a run.
 fn pcx(indices: &[u8]) -> Vec<u8> {
-    let mut header = vec![0; 128];
+    let mut header = [0; 128];
     header[..12].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 31, 0, 31, 0]);
     header[65..69].copy_from_slice(&[1, 32, 0, 1]);
     [&header[..], indices, &[12], QUARTERS.as_flattened(), &[0; 756]].concat()

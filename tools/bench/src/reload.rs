@@ -17,6 +17,8 @@ pub fn run() {
         let mut tool = Command::new(home::target_folder().join("harena-mod"));
         tool.current_dir(scratch.path("")).env("XDG_CACHE_HOME", scratch.path("cache"));
         tool.env("XDG_DATA_HOME", scratch.path("data"));
+        // Cargo passes these on from the checkout's config, and an author has neither.
+        tool.env_remove("HARENA_MOD_PROFILE").env_remove("HARENA_MOD_TARGET_DIR");
         tool
     };
     let began = Instant::now();

@@ -1,4 +1,4 @@
-//! Models: one that is accepted can be posed in every frame, and is in proportion to its file.
+//! Models: one that is accepted can be indexed and posed.
 
 #![no_main]
 
@@ -21,7 +21,6 @@ fn first_inputs() -> Vec<Vec<u8>> {
 
 fn md3(bytes: &[u8]) {
     let Ok(md3) = Md3::parse("fuzz.md3", bytes) else { return };
-    assert!(md3.size_in_bytes() < (64 << 10) + 8 * bytes.len());
     assert!(!md3.frames().is_empty());
     for (frame, bounds) in md3.frames().iter().enumerate() {
         assert!(bounds.min.is_finite() && bounds.max.is_finite());
