@@ -26,12 +26,12 @@ pub use self::gpu::{Target, Window};
 use self::passes::Painter;
 use self::screen::Screen;
 use self::targets::Targets;
-use self::worker::{Gone, Worker};
+use self::worker::{Gone, Patience, Worker};
 use crate::frame::{Frame, MAX_VARIANTS, Upload, Variant};
 use crate::{Abilities, Display, Picture, RenderError};
 
-/// How long the last frame may hold up the program's end.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// A software rasteriser on a loaded machine can take minutes over a map's first frame.
+const PATIENCE: Patience = Patience { at_work: Duration::from_secs(300), at_end: Duration::from_secs(10) };
 
 /// The front end's side of the thread.
 pub struct Backend {
@@ -95,7 +95,11 @@ impl Backend {
 }
 
 fn settle(reply: Result<Option<Outcome>, Gone>) -> Outcome {
-    reply.map_err(|Gone| RenderError::Device("its thread has ended".to_owned()))?.unwrap_or(Ok(None))
+    let cause = |gone| match gone {
+        Gone::Ended => "its thread has ended".to_owned(),
+        Gone::Stuck => format!("no answer in {} s", PATIENCE.at_work.as_secs()),
+    };
+    reply.map_err(|gone| RenderError::Device(cause(gone)))?.unwrap_or(Ok(None))
 }
 
 /// All that the thread owns.

@@ -32,6 +32,9 @@ pub enum AssetError {
     /// The search path has no such file.
     #[error("{0}: not found")]
     Missing(String),
+    /// A shader's script is there, but not an image that it names. The text has the script's file and line.
+    #[error("{0}: not found")]
+    Incomplete(String),
     /// The file cannot be used.
     #[error("{0}")]
     Damaged(#[from] FormatError),

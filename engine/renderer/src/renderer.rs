@@ -43,6 +43,8 @@ pub struct Renderer {
     /// The size that frames are built for, and that of the screen.
     layout: UVec2,
     screen: UVec2,
+    /// Why that is smaller than was asked.
+    screen_shortfall: Option<String>,
     /// What has been asked for, what can be done, and why they differ.
     wanted: Display,
     display: Display,
@@ -75,11 +77,12 @@ impl Renderer {
             health: Health::Working,
             layout: UVec2::ONE,
             screen: UVec2::ONE,
+            screen_shortfall: None,
             wanted: Display::default(),
             display: Display::default(),
             shortfalls: Vec::new(),
         };
-        renderer.screen = renderer.drawable(size);
+        (renderer.screen, renderer.screen_shortfall) = renderer.back.abilities.fit(size);
         renderer.layout = renderer.screen;
         Ok(renderer)
     }

@@ -3,6 +3,7 @@
 mod display;
 mod effects;
 mod files;
+mod generators;
 mod inspection;
 mod installed;
 mod limits;
@@ -116,10 +117,14 @@ impl Studio {
 struct Shot(Picture);
 
 impl Shot {
+    fn at(&self, (x, y): (u32, u32)) -> [u8; 3] {
+        self.0.rgb().as_chunks().0[(y * self.0.size().x + x) as usize]
+    }
+
     /// Drivers may round differently, so a channel may be a little off.
     #[track_caller]
     fn shows(&self, (x, y): (u32, u32), expected: [u8; 3]) -> &Self {
-        let actual: [u8; 3] = self.0.rgb().as_chunks().0[(y * self.0.size().x + x) as usize];
+        let actual = self.at((x, y));
         let near = actual.iter().zip(expected).all(|(actual, expected)| actual.abs_diff(expected) <= 3);
         assert!(near, "({x}, {y}) is {actual:?}, not {expected:?}");
         self

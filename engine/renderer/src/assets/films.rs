@@ -12,6 +12,8 @@ use crate::frame::{Draw, MAX_TEXTURE_SIZE, TextureId, Upload};
 
 /// What the films of one map's shaders may hold between them.
 const MAX_BYTES: usize = 256 << 20;
+/// The most milliseconds that a film moves on in one frame, which is the most that [`Movie::loop_to`] takes.
+const LONGEST_STEP: i32 = 250;
 
 /// The films that shaders show. They are silent, and loop.
 #[derive(Default)]
@@ -25,6 +27,9 @@ struct Film {
     file: String,
     movie: Movie,
     texture: TextureId,
+    /// The time of the last frame, if that showed it, and for how long it has played.
+    shown_at: Option<i32>,
+    clock: i32,
 }
 
 impl Films {
@@ -48,18 +53,21 @@ impl Films {
         })?;
         let texture = TextureId(FILMS.start + self.playing.len() as u32);
         paint(texture, movie.size(), movie.rgba(), outbox);
-        self.playing.push(Film { file, movie, texture });
+        self.playing.push(Film { file, movie, texture, shown_at: None, clock: 0 });
         Ok(texture)
     }
 
     /// Brings the films that `draws` show up to `time_ms`. The others stand still, and cost nothing.
     pub fn advance(&mut self, time_ms: i32, draws: &[Draw], outbox: &mut Outbox) {
-        for Film { movie, texture, .. } in &mut self.playing {
+        for Film { movie, texture, shown_at, clock, .. } in &mut self.playing {
             if !draws.iter().flat_map(|draw| draw.bindings.iter().flatten()).any(|it| it.texture == *texture)
             {
+                *shown_at = None;
                 continue;
             }
-            if movie.loop_to(time_ms).inspect_err(|error| outbox.warn(error.to_string())).unwrap_or(true) {
+            let step = shown_at.replace(time_ms).map_or(0, |last| time_ms.wrapping_sub(last));
+            *clock = clock.wrapping_add(step.clamp(0, LONGEST_STEP));
+            if movie.loop_to(*clock).inspect_err(|error| outbox.warn(error.to_string())).unwrap_or(true) {
                 paint(*texture, movie.size(), movie.rgba(), outbox);
             }
         }

@@ -288,7 +288,7 @@ impl Materials {
         shader.remarks.iter().for_each(|remark| outbox.warn(remark.to_string()));
         let located = |error| match (error, &shader.defined_at) {
             (AssetError::Missing(image), Some((file, line))) => {
-                AssetError::Missing(format!("{file}: line {line}: {image}"))
+                AssetError::Incomplete(format!("{file}: line {line}: {image}"))
             }
             (error, _) => error,
         };

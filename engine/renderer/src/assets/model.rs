@@ -51,6 +51,8 @@ pub struct Level {
     /// What the device has under that id.
     pub data: Arc<Mesh>,
     pub parts: Vec<Part>,
+    /// Around its vertices as they are stored, before any joint moves them.
+    pub at_rest: Extent,
 }
 
 /// One surface.
@@ -104,8 +106,9 @@ impl Animated {
             for (slot, id) in parts.iter_mut().flat_map(|part| &mut part.materials).zip(&mut ids) {
                 *slot = id;
             }
+            let at_rest = Extent::around(mesh.points.iter().map(|point| point.position));
             let data = Arc::new(mesh);
-            Level { mesh: outbox.add_mesh(Arc::clone(&data)), data, parts }
+            Level { mesh: outbox.add_mesh(Arc::clone(&data)), data, parts, at_rest }
         });
         Ok(Self { levels: levels.collect(), file, bounds, bytes, extents, rig, complaints })
     }

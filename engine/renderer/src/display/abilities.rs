@@ -29,6 +29,18 @@ pub struct Abilities {
 }
 
 impl Abilities {
+    /// The nearest to `wanted` that a screen's size may be, and a message if memory is what limits it.
+    pub(crate) fn fit(&self, wanted: UVec2) -> (UVec2, Option<String>) {
+        let size = wanted.clamp(UVec2::ONE, UVec2::splat(self.max_side));
+        let share = MAX_TARGET_BYTES as f64 / target_bytes(size, 1) as f64;
+        if share >= 1.0 {
+            return (size, None);
+        }
+        let size = (size.as_dvec2() * share.sqrt()).as_uvec2();
+        let (UVec2 { x, y }, mib) = (size, MAX_TARGET_BYTES >> 20);
+        (size, Some(format!("the screen is drawn at {x}x{y}: more takes over {mib} MiB")))
+    }
+
     /// The nearest to `wanted` that is possible on a screen of `size`, and a message for each shortfall.
     pub(crate) fn grant(&self, wanted: Display, size: UVec2) -> (Display, Vec<String>) {
         let mut notes = Vec::new();
@@ -135,6 +147,17 @@ mod tests {
 
         assert_eq!(granted, Display { samples: 4, scale: 1.5, vsync: true, ..Display::default() });
         assert_eq!(notes.len(), 4, "{notes:?}");
+    }
+
+    #[test]
+    fn a_screen_that_would_pass_the_budget_by_itself_is_scaled_down() {
+        assert_eq!(able().fit(HD * 4), (HD * 4, None));
+        for (wanted, granted) in [([16384, 16384], [6192, 6192]), ([16384, 4096], [12385, 3096])] {
+            let (size, note) = able().fit(wanted.into());
+
+            assert!(size == granted.into() && target_bytes(size, 1) <= MAX_TARGET_BYTES, "{size}");
+            assert!(note.is_some());
+        }
     }
 
     #[test]

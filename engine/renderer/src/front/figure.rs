@@ -36,8 +36,8 @@ impl<'a> Figure<'a> {
         let joints = model.joints(pose);
         let stored = builder.skin(level.mesh, level.data.points.len(), &joints);
         // Each vertex lies among the places where its joints would take it.
-        let at_rest = Extent::around(level.data.points.iter().map(|point| point.position));
-        let extent = joints.iter().map(|joint| at_rest.transformed(&affine(joint))).reduce(Extent::union);
+        let extent =
+            joints.iter().map(|joint| level.at_rest.transformed(&affine(joint))).reduce(Extent::union);
         Some(Self { level, stored, fraction: 0.0, extent, joints })
     }
 

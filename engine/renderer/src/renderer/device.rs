@@ -24,21 +24,23 @@ impl Renderer {
         self.layout
     }
 
-    /// Changes the size of the screen and of frames. Each side is kept between 1 and [`Abilities::max_side`].
+    /// Changes the size of the screen and of frames. Each side is kept between 1 and [`Abilities::max_side`],
+    /// and a screen whose buffers would take over 1 GiB is scaled down, with a warning.
     pub fn resize(&mut self, size: UVec2) {
-        self.layout = self.drawable(size);
+        self.layout = self.back.abilities.fit(size).0;
         self.stretch_to(size);
     }
 
     /// Changes the size of the screen only. Frames are stretched to fill it, and stay sharp.
     pub fn stretch_to(&mut self, size: UVec2) {
-        self.screen = self.drawable(size);
+        (self.screen, self.screen_shortfall) = self.back.abilities.fit(size);
         self.set_display(self.wanted);
     }
 
     /// Changes how frames reach the screen. What cannot be done gives a warning, and the nearest that can.
     pub fn set_display(&mut self, wanted: Display) {
-        let (display, shortfalls) = self.back.abilities.grant(wanted, self.screen);
+        let (display, mut shortfalls) = self.back.abilities.grant(wanted, self.screen);
+        shortfalls.extend(self.screen_shortfall.clone());
         let news = shortfalls.iter().filter(|shortfall| !self.shortfalls.contains(shortfall));
         news.for_each(|shortfall| self.assets.outbox.warn(shortfall.clone()));
         if display.stereo.is_some() != self.display.stereo.is_some() {
@@ -74,10 +76,6 @@ impl Renderer {
     /// Loses the device as a driver's reset would.
     pub fn destroy_device(&mut self) {
         self.back.destroy_device();
-    }
-
-    pub(super) fn drawable(&self, size: UVec2) -> UVec2 {
-        size.clamp(UVec2::ONE, UVec2::splat(self.back.abilities.max_side))
     }
 
     /// Hands the back end what has been loaded, and `show`.

@@ -271,3 +271,14 @@ fn after_the_device_is_destroyed_every_frame_fails_until_there_is_a_new_one() {
     studio.cover("red");
     studio.shoot().shows(MIDDLE, RED);
 }
+
+#[test]
+fn a_screen_too_large_for_the_budget_is_scaled_down_with_one_warning() {
+    let mut studio = Studio::new("", &[]);
+    let warnings = [(); 2].map(|()| {
+        studio.renderer.resize(UVec2::splat(8192));
+        studio.renderer.take_warnings().join("")
+    });
+    assert_eq!(studio.renderer.size(), UVec2::splat(6192));
+    assert_eq!(warnings, ["the screen is drawn at 6192x6192: more takes over 1024 MiB", ""]);
+}

@@ -28,12 +28,17 @@ pub fn image(stripes: &[[u8; 4]]) -> Vec<u8> {
 /// A square 32 units wide that faces -x, in a surface named `face`. In the second frame it and its tag
 /// `tag_a` are 64 units further left.
 pub fn model(shader: &str) -> Vec<u8> {
-    let frame = [floats(&[0.0, -16.0, -16.0, 0.0, 16.0, 16.0]), vec![0; 32]].concat();
+    rectangle(shader, 16.0, TRIANGLES)
+}
+
+/// The same, reaching `top` units up and down.
+pub fn rectangle(shader: &str, top: f32, triangles: [i32; 6]) -> Vec<u8> {
+    let frame = [floats(&[0.0, -16.0, -top, 0.0, 16.0, top]), vec![0; 32]].concat();
     let tag =
         |y| [name("tag_a"), floats(&[0.0, y, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0])].concat();
     let vertices = |left: f32| {
         let vertex = |[y, z]: [f32; 2]| {
-            let steps = [0.0, left + 16.0 * y, 16.0 * z].map(|units| ((units * 64.0) as i16).to_le_bytes());
+            let steps = [0.0, left + 16.0 * y, top * z].map(|units| ((units * 64.0) as i16).to_le_bytes());
             [steps.as_flattened(), &[64, 128]].concat()
         };
         CORNERS.map(vertex).concat()
@@ -42,7 +47,7 @@ pub fn model(shader: &str) -> Vec<u8> {
         [b"IDP3".to_vec(), ints(&[15]), name(""), ints(&[0, 2, 1, 1, 0, 108, 220, 444, 0])].concat(),
         [frame.repeat(2), tag(0.0), tag(64.0)].concat(),
         [b"IDP3".to_vec(), name("face"), ints(&[0, 2, 1, 4, 2, 108, 132, 200, 232, 296])].concat(),
-        [ints(&TRIANGLES), name(shader), ints(&[0]), floats(&[0.5; 8]), vertices(0.0), vertices(64.0)]
+        [ints(&triangles), name(shader), ints(&[0]), floats(&[0.5; 8]), vertices(0.0), vertices(64.0)]
             .concat(),
     ]
     .concat()

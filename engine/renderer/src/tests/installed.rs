@@ -39,3 +39,14 @@ fn every_script_parses_and_yields_valid_wgsl() {
     assert!(count > 1000 && codes.len() < 40, "{count} shaders in {} programs", codes.len());
     codes.into_iter().for_each(|code| drop(wgsl::tests::validated(code)));
 }
+
+#[test]
+fn a_film_in_a_shader_plays_on_however_slow_the_frames_are() {
+    let logo = Studio::installed().vfs.read("video/idlogo.roq").unwrap();
+    let mut studio = Studio::new("screen { { videoMap logo } }", &[("video/logo.roq", logo)]);
+    let shots = [0, 1000, 2000, 3000, 4000].map(|time| {
+        studio.cover("screen");
+        studio.shoot_at(time)
+    });
+    assert!(shots[0].0.rgb() != shots[4].0.rgb());
+}

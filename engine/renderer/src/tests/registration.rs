@@ -45,7 +45,7 @@ fn errors_name_the_file_and_the_cause() {
     let mut studio = Studio::new("odd { glitter }\nholed { { map lost.tga } }\nopen {", &files);
     let renderer = &mut studio.renderer;
     let mut shader = |name: &str| renderer.register_shader(name, ShaderUse::Sharp).unwrap_err();
-    assert_eq!(shader("holed"), AssetError::Missing("scripts/test.shader: line 2: lost.tga".into()));
+    assert_eq!(shader("holed"), AssetError::Incomplete("scripts/test.shader: line 2: lost.tga".into()));
     assert_eq!(shader("bad").to_string(), "bad.tga: the file ends early");
     assert_eq!(shader("odd").to_string(), "scripts/test.shader: line 1: odd: unknown keyword \"glitter\"");
     assert!(matches!(shader(&"a".repeat(256)), AssetError::Limit(_)));
