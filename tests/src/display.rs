@@ -198,3 +198,12 @@ fn the_console_can_be_read_whatever_has_become_of_its_font() {
         assert!(first > second + 50, "{file}: {first} {second}\n{}", desk.console());
     }
 }
+
+#[test]
+fn a_modules_shader_whose_script_lacks_an_image_is_reported_with_its_line() {
+    let home = Home::default().with("baseoa/scripts/a.shader", "\nlevelshots/oa_dm1 { { map lost.tga } }");
+    let mut desk = Desk::start(home, "+devmap oa_dm1");
+    desk.wait_for(Phase::Playing);
+    let said = desk.console();
+    assert!(said.contains("WARNING: scripts/a.shader: line 2: lost.tga: not found"), "{said}");
+}

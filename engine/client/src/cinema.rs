@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use harena_common::Common;
+use harena_console::Rights;
 use harena_renderer::Renderer;
 use harena_scene::{Quad, Rect, ShaderId};
 use harena_sound::Sound;
@@ -28,8 +29,8 @@ pub(crate) struct Cinema {
     heard: Option<usize>,
     /// [`Sound::moves`] when its sound was started, unless that has been stopped since.
     heard_at: Option<u64>,
-    /// Whether `nextmap` runs after the one that fills the screen.
-    leads_on: bool,
+    /// Who asked for the one that fills the screen. The intro has nobody, and nothing follows it.
+    asker: Option<Rights>,
 }
 
 #[derive(Default)]

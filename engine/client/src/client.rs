@@ -80,6 +80,8 @@ pub struct Client {
     pub(crate) dice: Dice,
     /// The demos that could not be played since one last was.
     pub(crate) failed_demos: BTreeSet<String>,
+    /// Who asked for the latest match or demo, and so chose the moment for `activeAction` and `nextdemo`.
+    pub(crate) asker: Rights,
     font: Option<ShaderId>,
     pub(crate) screen: Screen,
     /// The mod that the modules and assets came from.
@@ -137,6 +139,7 @@ impl Startup {
             visit: None,
             dice,
             failed_demos: BTreeSet::new(),
+            asker: Rights::Operator,
             font: None,
             screen,
             game_folder: None,
@@ -246,6 +249,7 @@ impl Client {
 
     /// Makes `connection` the client's, which must have none.
     pub(crate) fn begin(&mut self, common: &mut Shared, connection: Connection) {
+        self.asker = common.buffer.origin();
         self.modules.error = None;
         self.console.make_way();
         common.cvars.force("com_errorMessage", "", Rights::Operator).ok();
@@ -282,7 +286,11 @@ impl Client {
             return self.give_up(common, reason);
         }
         if connection.link().is_some_and(|link| link.is_stuck) {
-            return self.reconnect(common);
+            // It is still the server that they chose.
+            let asker = self.asker;
+            self.reconnect(common);
+            self.asker = asker;
+            return;
         }
         let is_settled = connection.session.as_ref().is_some_and(|session| session.is_settled);
         if let Some(systeminfo) =
@@ -326,9 +334,20 @@ impl Client {
     }
 }
 
-/// Queues the commands in a cvar with their writer's rights, and empties it.
-pub(crate) fn run_once(common: &mut Common, id: CvarId) {
+/// Queues the commands in a cvar with their writer's rights, and empties it. If a module is the `asker` of what
+/// has led to this, the operator's commands run as if it had called them with `vstr`, and so without `rcon`.
+pub(crate) fn run_once(common: &mut Common, id: CvarId, asker: Rights) {
     let cvar = common.cvars[id].clone();
-    common.queue(cvar.text(), cvar.writer());
+    match (asker, cvar.writer()) {
+        _ if cvar.text().is_empty() => {}
+        (Rights::Module(kind), Rights::Operator) => {
+            let caller = common.buffer.set_caller(Some(kind));
+            let outcome = common.buffer.insert(cvar.text(), Rights::Operator);
+            common.buffer.set_caller(caller);
+            outcome.unwrap_or_else(|error| common.warn(format_args!("{}: {error}", cvar.name())));
+        }
+        (Rights::Remote, Rights::Operator) => common.queue(cvar.text(), Rights::Remote),
+        (_, writer) => common.queue(cvar.text(), writer),
+    }
     common.cvars.force(cvar.name(), "", Rights::Operator).ok();
 }

@@ -1,7 +1,7 @@
 //! The client's console commands, and where unknown ones go.
 
 use harena_common::Common;
-use harena_console::{Command, Commands, Rights};
+use harena_console::{Command, Commands, ModuleKind, Rights};
 use harena_formats::text;
 use harena_vm::host::Phase;
 use harena_vm::{CgameCall, Lendable, Reply, UiCall};
@@ -186,4 +186,17 @@ pub(crate) fn change_game(client: &mut Client, common: &mut Shared) {
     client.modules.stop(common, &mut client.stage);
     client.save_settings(common);
     common.remount();
+}
+
+/// Whether `command` is the player's own. If not, it is refused with a warning.
+pub(crate) fn is_players(common: &mut Common, Command { args, rights }: &Command) -> bool {
+    if *rights != Rights::Operator {
+        common.warn(format_args!("{} is not for {rights}", args.name()));
+    }
+    *rights == Rights::Operator
+}
+
+/// Whether a restart that `command` asks for would never end: OSP's cgame asks for one each time that it starts.
+pub(crate) fn would_loop(client: &Client, command: &Command) -> bool {
+    command.rights == Rights::Module(ModuleKind::Cgame) && client.modules.is_cgame_new(client.stage.now)
 }

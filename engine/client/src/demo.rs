@@ -51,6 +51,7 @@ pub(crate) fn play(client: &mut Client, common: &mut Shared, Command { args, .. 
             common.error(&error);
             if client.stage.connection.is_none() {
                 client.modules.error = Some(error);
+                client.asker = common.buffer.origin();
                 client.pass_over_demo(common, name);
             }
         }
@@ -63,7 +64,7 @@ impl Client {
         if common.cvars[self.settings.next_demo].text().is_empty() {
             self.failed_demos.clear();
         } else if self.failed_demos.len() < MAX_FAILED && self.failed_demos.insert(name) {
-            crate::client::run_once(common, self.settings.next_demo);
+            crate::client::run_once(common, self.settings.next_demo, self.asker);
         } else {
             self.failed_demos.clear();
             common.warn("nextdemo is not run again, since it leads to no demo that can be played");
@@ -92,7 +93,7 @@ impl Client {
         damage.iter().for_each(|damage| common.warn(damage));
         self.leave(common, damage);
         self.failed_demos.clear();
-        crate::client::run_once(common, self.settings.next_demo);
+        crate::client::run_once(common, self.settings.next_demo, self.asker);
         false
     }
 }

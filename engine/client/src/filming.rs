@@ -70,11 +70,14 @@ pub(crate) fn start(client: &mut Client, common: &mut Shared, Command { args, ri
     client.stage.sound.start_recording(SOUND_RATE);
 }
 
-pub(crate) fn stop(client: &mut Client, common: &mut Shared, _: &Command) {
-    if client.stage.filming.is_none() {
-        common.println("stopvideo: no video is being written");
+pub(crate) fn stop(client: &mut Client, common: &mut Shared, Command { rights, .. }: &Command) {
+    match client.stage.filming.as_ref().map(|filming| filming.rights) {
+        None => common.println("stopvideo: no video is being written"),
+        Some(Rights::Operator) if *rights != Rights::Operator => {
+            common.warn(format_args!("stopvideo: {rights} may not end the player's video"));
+        }
+        Some(_) => client.stage.stop_filming(common),
     }
-    client.stage.stop_filming(common);
 }
 
 impl Client {
@@ -115,7 +118,7 @@ impl Client {
 
     /// Whether the frames are those of a match, and not of a loading screen.
     fn is_rolling(&self) -> bool {
-        self.phase() == Phase::Playing && self.modules.is_loaded()
+        self.phase() == Phase::Playing && self.modules.is_loaded() && self.stage.has_shown_map
     }
 }
 
@@ -135,10 +138,12 @@ impl Stage {
         then.copied().unwrap_or(i32::MAX)
     }
 
-    /// Adds the frame to the video, if it was asked for.
-    pub fn film(&mut self, common: &mut Common, picture: &Picture) {
+    /// Adds the frame to the video, if it was asked for. One that has failed is left out, since the next may be
+    /// of a loading screen.
+    pub fn film(&mut self, common: &mut Common, picture: Option<&Picture>) {
         if let Some(filming) = &mut self.filming
             && let Some(sound) = filming.cue.take()
+            && let Some(picture) = picture
             && let Err(error) = filming.add(common, picture, &sound)
         {
             common.warn(format_args!("the video ends here: {error}"));

@@ -1,12 +1,12 @@
 //! The player's say in what is heard: volumes, muting, and the commands for sound, cinematics and video.
 
 use harena_common::Common;
-use harena_console::Command;
+use harena_console::{Command, Rights};
 use harena_sound::{MAX_VOICES, News};
 use harena_vm::host::{AssetError, AudioHost, SoundSource};
 
 use crate::client::Shared;
-use crate::commands::Run;
+use crate::commands::{Run, is_players, would_loop};
 use crate::{Client, cinema, filming};
 
 pub(crate) const COMMANDS: &[(&str, &str, Run)] = &[
@@ -64,9 +64,12 @@ impl Client {
     }
 }
 
-fn play(client: &mut Client, common: &mut Shared, Command { args, .. }: &Command) {
+fn play(client: &mut Client, common: &mut Shared, Command { args, rights }: &Command) {
     if args.len() < 2 {
         return common.println("usage: play <file> [more files]");
+    } else if args.len() > 2 && *rights != Rights::Operator {
+        // The time that a module's commands take is checked only between them.
+        return common.warn(format_args!("play takes one file from {rights}"));
     }
     for name in &args.words()[1..] {
         match client.stage.register_sound(common, name) {
@@ -87,7 +90,11 @@ fn play_music(client: &mut Client, common: &mut Shared, Command { args, .. }: &C
     }
 }
 
-fn list(client: &mut Client, common: &mut Shared, _: &Command) {
+/// Making a list takes time that no module would be charged for.
+fn list(client: &mut Client, common: &mut Shared, command: &Command) {
+    if !is_players(common, command) {
+        return;
+    }
     common.println(" seconds     Hz  sides     KiB  name");
     for (name, sample) in client.stage.sound.samples() {
         let (seconds, rate, size) =
@@ -111,7 +118,10 @@ fn totals(client: &Client) -> String {
     format!("{count} sounds in {} KiB", bytes.div_ceil(1024))
 }
 
-fn restart(client: &mut Client, common: &mut Shared, _: &Command) {
+fn restart(client: &mut Client, common: &mut Shared, command: &Command) {
+    if would_loop(client, command) {
+        return;
+    }
     client.stage.sound.reopen();
     client.restart_media(common);
 }

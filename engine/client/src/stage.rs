@@ -5,6 +5,7 @@ mod cinema;
 mod graphics;
 mod hosts;
 mod present;
+mod refusals;
 
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use harena_renderer::Renderer;
 use harena_sound::Sound;
 use harena_vm::host::{AssetError, Violation};
 
+use self::refusals::Refused;
 use crate::cinema::Cinema;
 use crate::connection::{Connection, Link};
 use crate::filming::Filming;
@@ -43,6 +45,9 @@ pub(crate) struct Stage {
     pub last_frame: Duration,
     /// To be taken of the next picture.
     pub screenshots: Vec<Screenshot>,
+    /// Whether cgame has drawn the map since it was loaded. Until it has a snapshot, it shows a loading screen.
+    pub has_shown_map: bool,
+    refused: Refused,
     settings: Settings,
     map: Option<CollisionMap>,
     entity_text: String,
@@ -68,6 +73,8 @@ impl Stage {
             real: Duration::ZERO,
             last_frame: Duration::ZERO,
             screenshots: Vec::new(),
+            has_shown_map: false,
+            refused: Refused::default(),
             settings,
             map: None,
             entity_text: String::new(),
@@ -98,6 +105,7 @@ impl Stage {
         self.renderer.reset(common.vfs.clone(), self.settings.look.read(&common.cvars));
         self.sound.reset();
         self.cinema.clear();
+        (self.has_shown_map, self.refused) = Default::default();
         (self.map, self.weapon, self.sensitivity) = (None, 0, 1.0);
         self.report_warnings(common);
     }

@@ -3,6 +3,7 @@
 use glam::UVec2;
 use harena_app::Launcher;
 use harena_client::{Devices, Input, Key};
+use harena_console::{ModuleKind, Rights};
 use harena_formats::roq::Movie;
 use harena_renderer::Target;
 use harena_sound::Sound;
@@ -129,4 +130,36 @@ fn a_match_ends_a_cinematic_and_a_cinematic_ends_a_match() {
     assert!(!is_showing(&desk));
     desk.operate("cinematic idlogo");
     assert!(is_showing(&desk) && !desk.engine.server.is_running());
+}
+
+#[test]
+fn a_modules_cinematic_leads_on_to_its_own_nextmap_and_leaves_the_operators_alone() {
+    let mut desk = Desk::start(Home::default(), "");
+    desk.operate("set nextmap \"echo hers\"");
+    for (text, left) in [("", "echo hers"), ("set nextmap \"echo its own\"", "")] {
+        desk.engine.common.queue(&format!("{text}; cinematic idlogo"), Rights::Module(ModuleKind::Ui));
+        desk.run_for(50);
+        assert!(is_showing(&desk));
+        desk.tap(Key::SHIFT);
+        desk.run_for(50);
+        assert_eq!(desk.cvar("nextmap"), left);
+    }
+    assert!(desk.console().contains("its own\n") && !desk.console().contains("hers\n"), "{}", desk.console());
+}
+
+#[test]
+fn a_module_cannot_cue_rcon_through_nextdemo_or_active_action() {
+    let mut desk = Desk::start(Home::default(), "");
+    for (cvar, command) in [("nextdemo", "demo none"), ("activeAction", "map oa_dm1")] {
+        desk.operate(&format!("set {cvar} \"rcon status; echo the rest\""));
+        desk.engine.common.queue(command, Rights::Module(ModuleKind::Ui));
+        desk.run_for(1500);
+        let said = desk.take_console();
+        // A denial is logged only once, but an `rcon` that ran would ask for its password each time.
+        assert!(
+            said.contains("the rest\n") && !said.to_lowercase().contains("rconpassword"),
+            "{cvar}: {said}"
+        );
+        assert!(cvar != "nextdemo" || said.contains("the ui module may not run rcon"), "{said}");
+    }
 }

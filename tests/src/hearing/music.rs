@@ -1,5 +1,8 @@
 //! Music, volumes and the commands for sound.
 
+use harena_console::{ModuleKind, Rights};
+use harena_vm::host::Phase;
+
 use super::{listen, peak, steady};
 use crate::desk::Desk;
 use crate::home::Home;
@@ -75,4 +78,38 @@ fn a_map_plays_its_music_again_after_snd_restart_and_not_after_the_match() {
     }
     desk.operate("disconnect");
     assert_eq!(peak(&listen(&mut desk, 100)[500..]), 0.0);
+}
+
+#[test]
+fn a_module_plays_one_file_at_a_time_and_gets_no_list() {
+    let mut desk = desk();
+    desk.engine.common.queue("play music/intro music/loop; s_list", Rights::Module(ModuleKind::Ui));
+    desk.run_for(50);
+    let said = desk.console();
+    assert!(said.contains("play takes one file from the ui module"), "{said}");
+    assert!(said.contains("s_list is not for the ui module"), "{said}");
+}
+
+#[test]
+fn a_file_that_has_failed_is_not_read_again_under_any_name_until_a_restart() {
+    let mut desk = desk();
+    for command in ["play", "music"].repeat(2) {
+        desk.operate(&format!(
+            "{command} music/broken; {command} MUSIC/broken.ogg; {command} music/broken.x"
+        ));
+        let said = desk.take_console();
+        assert_eq!(said.matches("is damaged").count(), 1, "{said}");
+        desk.operate("snd_restart");
+    }
+}
+
+#[test]
+fn a_cgame_that_has_just_started_cannot_restart_the_sound() {
+    let mut desk = Desk::start(Home::default().with("baseoa/beep.wav", steady(9, 9)), "+devmap oa_dm1");
+    desk.wait_for(Phase::Playing);
+    desk.operate("play beep.wav");
+    desk.engine.common.queue("snd_restart", Rights::Module(ModuleKind::Cgame));
+    desk.run_for(25);
+    desk.operate("s_list");
+    assert!(desk.console().contains("  beep.wav"), "{}", desk.console());
 }

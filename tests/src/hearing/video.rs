@@ -18,9 +18,13 @@ struct Film {
     sounds: Vec<Vec<u8>>,
 }
 
-/// A desk with the demo `turn`, in which the player turns for a second.
+/// A desk with the demo `turn`, in which the player turns for a second. Its loading screen is magenta.
 fn desk() -> Desk {
-    let home = Home::default().with("baseoa/beep.wav", steady(90, 50));
+    let magenta = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 255, 0, 255].to_vec();
+    let home = Home::default()
+        .with("baseoa/beep.wav", steady(90, 50))
+        .with("baseoa/levelshots/oa_dm1.tga", magenta.clone())
+        .with("baseoa/levelshots/oa_dm1.jpg", magenta);
     let mut desk =
         Desk::start_with(home::runtime(), SIZE, home, "+set s_volume 1 +set con_notifytime 0 +devmap oa_dm1");
     desk.wait_for(Phase::Playing);
@@ -102,4 +106,26 @@ fn a_modules_video_is_charged_to_it_and_never_shows_the_console() {
     desk.run_for(500);
     assert!((3..8).contains(&film(&desk, "greedy").pictures.len()));
     assert!(desk.console().contains("the video ends here"), "{}", desk.console());
+}
+
+#[test]
+fn the_players_video_outlasts_a_modules_stopvideo_and_shows_nothing_of_a_restart() {
+    let mut desk = desk();
+    desk.operate(&format!("r_mode -1; r_customwidth {}; r_customheight {}; vid_restart", SIZE.x, SIZE.y));
+    desk.operate("cl_aviFrameRate 100; demo turn");
+    desk.wait_for(Phase::Playing);
+    desk.operate("video mine");
+    desk.engine.common.queue("stopvideo", Rights::Module(ModuleKind::Cgame));
+    desk.run_for(50);
+    desk.operate("vid_restart");
+    desk.run_for(500);
+    assert!(!desk.console().contains("Wrote videos/"), "{}", desk.console());
+    desk.operate("stopvideo");
+
+    let pictures = film(&desk, "mine").pictures;
+    assert!(pictures.len() > 6, "{}", pictures.len());
+    for (at, picture) in pictures.iter().enumerate() {
+        let [red, green, blue] = image::load_from_memory(picture).unwrap().into_rgb8()[(49, 20)].0;
+        assert!(red.min(blue).saturating_sub(green) < 60, "picture {at}");
+    }
 }

@@ -25,8 +25,13 @@ pub(crate) struct Reel {
 
 impl Reel {
     pub fn open(files: &Vfs, file: String, options: CinematicOptions) -> Result<Self, Box<dyn Error>> {
-        Ok(Self {
-            movie: Movie::open(&file, files.read(&file)?)?,
+        let movie = Movie::open(&file, files.read(&file)?)?;
+        Ok(Self::new(file, movie, options))
+    }
+
+    pub fn new(file: String, movie: Movie, options: CinematicOptions) -> Self {
+        Self {
+            movie,
             file,
             options,
             status: CinematicStatus::Playing,
@@ -35,7 +40,7 @@ impl Reel {
             is_fresh: true,
             ran_at: None,
             has_told_of_damage: false,
-        })
+        }
     }
 
     /// Plays up to the time `now`. Returns whether it has just started, for the first time or again.

@@ -21,6 +21,7 @@ pub(crate) fn play(client: &mut Client, common: &mut Shared, Command { args, .. 
     if args.get(1).is_empty() {
         return common.println("usage: cinematic <file> [1 to hold the last picture | 2 to repeat]");
     }
+    let asker = common.buffer.origin();
     let file = roq::path(args.get(1));
     let options = CinematicOptions {
         hold: args.get(2) == "1" || ENDINGS.iter().any(|ending| ending.eq_ignore_ascii_case(&file)),
@@ -34,7 +35,7 @@ pub(crate) fn play(client: &mut Client, common: &mut Shared, Command { args, .. 
                 client.modules.close_menu(common, &mut client.stage);
             }
             client.console.make_way();
-            client.start_cinematic(reel, true);
+            client.start_cinematic(reel, Some(asker));
         }
         Err(error) => common.warn(format_args!("cinematic: {error}")),
     }
@@ -49,7 +50,7 @@ impl Client {
         }
         common.cvars.force("com_introplayed", "1", Rights::Operator).ok();
         match Reel::open(&common.vfs, INTRO.to_owned(), CinematicOptions::default()) {
-            Ok(reel) => self.start_cinematic(reel, false),
+            Ok(reel) => self.start_cinematic(reel, None),
             Err(error) => common.warn(error),
         }
     }
@@ -100,18 +101,20 @@ impl Client {
         stage.cinema.close(&mut stage.sound, SCREEN);
     }
 
-    fn start_cinematic(&mut self, reel: Reel, leads_on: bool) {
+    fn start_cinematic(&mut self, reel: Reel, asker: Option<Rights>) {
         self.stage.sound.stop_all();
         self.stage.cinema.slots[SCREEN].reel = Some(reel);
-        self.stage.cinema.leads_on = leads_on;
+        self.stage.cinema.asker = asker;
     }
 
-    /// A mod's menu leaves in `nextmap` what is to follow a cinematic.
+    /// A mod's menu leaves in `nextmap` what is to follow a cinematic. What the operator left there is not for
+    /// a module to spend.
     fn lead_on(&mut self, common: &mut Common) {
-        if let Some(next) =
-            common.cvars.find("nextmap", Rights::Operator).filter(|_| self.stage.cinema.leads_on)
+        if let Some(asker) = self.stage.cinema.asker
+            && let Some(next) = common.cvars.find("nextmap", Rights::Operator)
+            && (asker == Rights::Operator || common.cvars[next].writer() != Rights::Operator)
         {
-            run_once(common, next);
+            run_once(common, next, asker);
         }
     }
 }

@@ -112,7 +112,7 @@ impl Client {
         };
         if started {
             self.quiet_before = common.now();
-            run_once(common, self.settings.active_action);
+            run_once(common, self.settings.active_action, self.asker);
         }
         self.follow_connection(common);
     }

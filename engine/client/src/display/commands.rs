@@ -1,13 +1,13 @@
 //! The commands about the screen.
 
 use glam::UVec2;
-use harena_console::{Command, ModuleKind, Rights};
+use harena_console::Command;
 use harena_renderer::{Mipmaps, PictureFormat, Renderer, StereoLayout};
 use harena_vm::host::Phase;
 
 use crate::Client;
 use crate::client::Shared;
-use crate::commands::{Run, change_game};
+use crate::commands::{Run, change_game, is_players, would_loop};
 use crate::screenshot::Screenshot;
 use crate::settings::MODES;
 
@@ -55,8 +55,7 @@ fn shoot(client: &mut Client, common: &mut Shared, Command { args, rights }: &Co
 }
 
 fn restart_video(client: &mut Client, common: &mut Shared, command: &Command) {
-    // OSP's cgame asks for this each time that it starts, which would never end.
-    if command.rights == Rights::Module(ModuleKind::Cgame) && client.modules.is_cgame_new(client.stage.now) {
+    if would_loop(client, command) {
         return;
     }
     // This is how the menus of mods change to another mod.
@@ -72,13 +71,6 @@ fn destroy_device(client: &mut Client, common: &mut Shared, command: &Command) {
     if is_players(common, command) {
         client.stage.renderer.destroy_device();
     }
-}
-
-fn is_players(common: &mut Shared, Command { args, rights }: &Command) -> bool {
-    if *rights != Rights::Operator {
-        common.warn(format_args!("{} is not for {rights}", args.name()));
-    }
-    *rights == Rights::Operator
 }
 
 fn describe(client: &mut Client, common: &mut Shared, _: &Command) {

@@ -7,6 +7,7 @@ use harena_formats::text;
 use harena_sound::{Frame, Listener, Loop, MAX_NAME_LENGTH, Music, Sample, SoundId, Source};
 use harena_vm::host::{self, AssetError, AudioHost, Checked, SoundSource, Soundscape, StopSounds};
 
+use super::refusals::Refusals;
 use super::{Stage, missing, unusable, violation};
 
 impl AudioHost for Stage {
@@ -14,9 +15,9 @@ impl AudioHost for Stage {
         if let Some(known) = self.sound.find(name) {
             return Ok(known.0);
         }
-        let (file, bytes) = read(common, name)?;
-        let id = Sample::decode(&file, bytes).and_then(|sample| self.sound.register(name, sample));
-        id.map(|id| id.0).map_err(|error| unusable(common, error))
+        let file = find(common, name)?;
+        let register = |bytes| self.sound.register(name, Sample::decode(&file, bytes)?);
+        self.refused.sounds.load(common, &file, register).map(|id| id.0)
     }
 
     fn sound_duration(&self, sound: u32) -> Checked<Duration> {
@@ -63,13 +64,13 @@ impl AudioHost for Stage {
         if intro.is_empty() {
             return Ok(());
         }
-        let first = open_music(common, intro)?;
+        let first = open_music(common, &mut self.refused.music, intro)?;
         if repeat.is_empty() || repeat.eq_ignore_ascii_case(intro) {
             self.sound.play_music(None, Some(first));
             return Ok(());
         }
         // An intro is heard even if what should follow it cannot be.
-        let repeat = open_music(common, repeat);
+        let repeat = open_music(common, &mut self.refused.music, repeat);
         let outcome = repeat.as_ref().map(drop).map_err(Clone::clone);
         self.sound.play_music(Some(first), repeat.ok());
         outcome
@@ -80,27 +81,23 @@ impl AudioHost for Stage {
     }
 }
 
-fn open_music(common: &mut Common, name: &str) -> Result<Music, AssetError> {
-    let found = read(common, name);
+fn open_music(common: &mut Common, refusals: &mut Refusals, name: &str) -> Result<Music, AssetError> {
+    let found = find(common, name);
     if matches!(found, Err(AssetError::Missing)) {
         // Many of OpenArena's own maps name music that it does not ship, so this is no warning.
         common.println(format_args!("{name}: the music is not found"));
     }
-    let (file, bytes) = found?;
-    Music::open(&file, bytes).map_err(|error| unusable(common, error))
+    let file = found?;
+    refusals.load(common, &file, |bytes| Music::open(&file, bytes))
 }
 
-/// The file that `name` stands for, and its bytes. Its extension is only a first choice.
-fn read(common: &mut Common, name: &str) -> Result<(String, Vec<u8>), AssetError> {
+/// The file that `name` stands for. Its extension is only a first choice.
+fn find(common: &mut Common, name: &str) -> Result<String, AssetError> {
     if text::len(name) > MAX_NAME_LENGTH {
         return Err(unusable(common, format_args!("a sound's name is longer than {MAX_NAME_LENGTH} bytes")));
     }
     let stem =
         name.rsplit_once('.').filter(|(_, end)| !end.contains(['/', '\\'])).map_or(name, |(stem, _)| stem);
     let names = [name.to_owned(), format!("{stem}.wav"), format!("{stem}.ogg")];
-    let Some(file) = names.into_iter().find(|file| common.vfs.exists(file)) else {
-        return Err(missing(common, name));
-    };
-    let bytes = common.vfs.read(&file).map_err(|error| unusable(common, error))?;
-    Ok((file, bytes))
+    names.into_iter().find(|file| common.vfs.exists(file)).ok_or_else(|| missing(common, name))
 }

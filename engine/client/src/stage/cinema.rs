@@ -1,7 +1,7 @@
 //! The syscalls for cinematics.
 
 use harena_common::Common;
-use harena_formats::roq;
+use harena_formats::roq::{self, Movie};
 use harena_scene::Rect;
 use harena_vm::host::{AssetError, CinemaHost, CinematicOptions, CinematicStatus, MAX_CINEMATICS};
 
@@ -21,7 +21,8 @@ impl CinemaHost for Stage {
         } else if !common.vfs.exists(&file) {
             return Err(missing(common, &file));
         }
-        let slot = Reel::open(&common.vfs, file, options).and_then(|reel| self.cinema.add(reel));
+        let movie = self.refused.films.load(common, &file, |bytes| Movie::open(&file, bytes))?;
+        let slot = self.cinema.add(Reel::new(file, movie, options));
         slot.map(|slot| slot as u32).map_err(|error| unusable(common, error))
     }
 

@@ -22,6 +22,11 @@ impl Stage {
         self.report_warnings(common);
         outcome.map_err(|error| match error {
             harena_renderer::AssetError::Missing(name) => missing(common, &name),
+            // No module can say this for us, as it does not know what the script names.
+            harena_renderer::AssetError::Incomplete(_) => {
+                common.warn(error);
+                AssetError::Missing
+            }
             error => unusable(common, error),
         })
     }
@@ -84,6 +89,7 @@ impl MediaHost for Stage {
     }
 
     fn draw_scene(&mut self, scene: &Scene) -> Checked {
+        self.has_shown_map |= scene.view.hidden_areas.is_some();
         self.renderer.draw_scene(scene).map_err(violation)
     }
 

@@ -25,10 +25,10 @@ impl Stage {
         let picture = self.renderer.end_frame(self.time(), output).unwrap_or(None);
         self.note_use(common);
         self.report_warnings(common);
-        if let Some(picture) = picture {
-            self.screenshots.drain(..).for_each(|screenshot| screenshot.save(common, &picture));
-            self.film(common, &picture);
+        if let Some(picture) = &picture {
+            self.screenshots.drain(..).for_each(|screenshot| screenshot.save(common, picture));
         }
+        self.film(common, picture.as_ref());
     }
 
     /// Keeps `vminfo` up to date with what the modules have registered.
