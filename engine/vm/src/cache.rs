@@ -164,7 +164,7 @@ mod tests {
 
     fn compile_in(folder: &Path) -> PathBuf {
         let engine = Engine::default();
-        let compile = || Ok(engine.precompile_component(EMPTY_COMPONENT).unwrap());
+        let compile = || Ok(crate::compiler::compile_trusted(&engine, EMPTY_COMPONENT).unwrap());
         Cache::new(Some(folder.to_owned())).get(&engine, EMPTY_COMPONENT, compile).unwrap();
         folder.join(key(&engine, EMPTY_COMPONENT)).with_extension(EXTENSION)
     }

@@ -181,7 +181,7 @@ mod tests {
     fn refusal(change: impl FnOnce(&mut Rules)) -> String {
         let mut rules = modded();
         change(&mut rules);
-        read(&save(&busy_match(), &modded()).unwrap(), &rules).err().expect("a refusal").0
+        read(&save(&busy_match(), &modded()).unwrap(), &rules).expect_err("a refusal").0
     }
 
     #[test]
