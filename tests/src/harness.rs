@@ -37,7 +37,9 @@ fn players_meet_the_walls_triggers_and_cvars_of_a_setup() {
     assert_eq!(arena[ana].score(), -1);
     assert!(arena[ana].configstring(0).contains("harena_floor"));
 
+    assert!(arena[ana].is_connected);
     arena.leave(ana);
+    assert!(failure(|| arena[ana].score()).contains("no longer connected"));
     assert!(arena.file("games.log").contains("ClientDisconnect: 0"));
     assert!(arena.operate("g_password").contains(&arena.cvar("g_password")));
 }

@@ -140,3 +140,80 @@ fn all_three_modules_of_the_bare_template_run() {
     assert!(menu > 0.0 && menu < 0.1 && lit(&mut desk) > 0.5, "{menu}");
     assert!(desk.console().contains("Fly with the movement keys."), "{}", desk.console());
 }
+
+const HOARDER: &str = r#"
+#include <harena/game.h>
+#include <stdlib.h>
+
+static int first, second;
+static void *volatile hoard;
+
+void game_setup(void)
+{
+    harena_keep(harena_cvar("g_first", "first", 0, "")->text, 1, &first, sizeof first);
+    harena_keep(harena_cvar("g_second", "second", 0, "")->text, 1, &second, sizeof second);
+}
+
+bool game_console_command(int argc, const char **argv)
+{
+    hoard = malloc(300 << 20);
+    harena_fail("a bug");
+    return true;
+}
+"#;
+
+const HOARDER_TESTS: &str = "
+test coming back
+join ana
+leave ana
+expect not ana connected
+join ana
+expect ana connected
+expect ana score = 0
+
+test dropped
+join ana
+console clientkick 0
+expect not ana score = 1
+
+test one renamed
+console g_first other
+reload
+expect console the state of first is dropped
+
+test all renamed
+console g_first other; g_second another
+reload
+
+test fault
+console crash
+";
+
+#[test]
+fn lost_players_and_lost_state_fail_a_test_and_a_large_mods_fault_can_be_replayed() {
+    let bench = Workbench::new();
+    bench.write("mod.toml", "[mod]\nname = 'hoarder'\n[permissions]\nmemory = 512");
+    bench.write("src/game/main.c", HOARDER);
+    bench.write("tests/all.match", HOARDER_TESTS);
+
+    let said = bench.fail(&["test"]);
+    for words in [
+        "test coming back ... ok",
+        "expect not ana score = 1\nThe player is no longer connected",
+        "test one renamed ... ok",
+        "keeps none of the saved variables",
+        "a bug",
+        "2 passed; 3 failed",
+    ] {
+        assert!(said.contains(words), "no {words:?} in:\n{said}");
+    }
+
+    let recording = said.rsplit_once("harena-mod replay ").unwrap().1.lines().next().unwrap();
+    assert!(bench.fail(&["replay", recording]).contains("--memory MIB"));
+    assert!(bench.succeed(&["replay", recording, "--memory", "512"]).contains("faulted, as recorded"));
+
+    bench.replace("src/game/main.c", "harena_fail(\"a bug\");", "");
+    bench.succeed(&["build"]);
+    let fixed = ["replay", recording, "--memory", "512", "--module", "dist/hoarder/vm/qagame.wasm"];
+    assert!(bench.succeed(&fixed).contains("went on where the recorded one faulted"));
+}

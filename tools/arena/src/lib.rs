@@ -3,6 +3,7 @@
 //! Harena's own scenarios and benchmarks use a [`Simulation`] as it is. A mod's tests reach one through
 //! `harena-harness`, whose requests a [`Trial`] answers. No packet leaves the process.
 
+mod keepsake;
 mod line;
 mod player;
 mod simulation;
@@ -12,7 +13,7 @@ mod trial;
 
 pub use harena_harness::{STEP, messages};
 pub use line::Line;
-pub use player::{Player, Visitor};
+pub use player::{Player, Visitor, angles_towards};
 pub use simulation::{Seat, Simulation};
 pub use stage::{SOLID, Stage};
 pub use transcript::Transcript;

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use glam::Vec3;
+use harena_console::Args;
 use harena_formats::info::Info;
 use harena_protocol::{
     ClientEnd, Configstrings, Dialect, DownloadPart, ENGINE_KEY, EntityState, Packet, PlayerState,
@@ -38,6 +39,8 @@ pub struct Player {
     pub downlink: Line,
     /// Its end of the connection.
     pub end: ClientEnd,
+    /// Whether it has neither left nor been told that it is dropped.
+    pub is_connected: bool,
     /// Its slot.
     pub client: u8,
     /// The latest snapshot.
@@ -101,6 +104,7 @@ impl Player {
             uplink: Line::default(),
             downlink: Line::default(),
             end,
+            is_connected: true,
             client: 0,
             snapshot: Snapshot::default(),
             configstrings: Configstrings::default(),
@@ -131,12 +135,13 @@ impl Player {
 
     /// Turns to face `point` from where the latest snapshot has the player.
     pub fn aim_at(&mut self, point: Vec3) {
-        let state = self.snapshot.player;
-        let way = point - state.origin - Vec3::Z * state.view_height as f32;
-        let turns = [-way.z.atan2(way.truncate().length()), way.y.atan2(way.x), 0.0]
-            .map(|it| it / std::f32::consts::TAU);
-        self.input.angles =
-            [0, 1, 2].map(|axis| ((turns[axis] * 65536.0) as i32 - state.delta_angles[axis]) & 0xFFFF);
+        self.input.angles = angles_towards(self.state(), point);
+    }
+
+    /// Says goodbye, with its next packet.
+    pub fn leave(&mut self) {
+        self.end.queue_goodbye("disconnect");
+        self.is_connected = false;
     }
 
     /// Asks for a file, such as `mod/pak0.pk3`.
@@ -175,7 +180,10 @@ impl Player {
                     Some((index, value)) => {
                         self.configstrings.set(index, value).expect("a configstring that fits")
                     }
-                    None => self.commands.push(text),
+                    None => {
+                        self.is_connected &= Args::parse(&text).name() != "disconnect";
+                        self.commands.push(text);
+                    }
                 },
                 ServerEvent::Snapshot(snapshot) => {
                     (self.snapshot, self.snapshots) = (snapshot, self.snapshots + 1)
@@ -187,4 +195,12 @@ impl Player {
             }
         }
     }
+}
+
+/// The angles of the input that turns a player in `state` to face `point`.
+pub fn angles_towards(state: &PlayerState, point: Vec3) -> [i32; 3] {
+    let way = point - state.origin - Vec3::Z * state.view_height as f32;
+    let turns =
+        [-way.z.atan2(way.truncate().length()), way.y.atan2(way.x), 0.0].map(|it| it / std::f32::consts::TAU);
+    [0, 1, 2].map(|axis| ((turns[axis] * 65536.0) as i32).wrapping_sub(state.delta_angles[axis]) & 0xFFFF)
 }

@@ -19,6 +19,7 @@ use harena_protocol::{Configstrings, EntityState, PlayerState, UserCommand};
 use serde::Serialize;
 use tempfile::TempDir;
 
+use crate::keepsake::keep_recordings;
 use crate::{Player, SOLID, STEP, Simulation, Stage, Transcript, Visitor};
 
 /// What came of an action, in the engine's types.
@@ -46,17 +47,21 @@ pub struct Trial {
     /// Each player's configstrings, as last reported.
     reported: Vec<Option<Configstrings>>,
     mod_folder: PathBuf,
+    /// Where the recordings of faults are kept.
+    recordings: PathBuf,
     _home: TempDir,
 }
 
-/// Answers a harness on standard input and output, until the input ends. `built` is a mod's folder.
-pub fn serve(built: &Path) -> Result<()> {
+/// Answers a harness on standard input and output, until the input ends.
+///
+/// The folders are those of [`Trial::start`].
+pub fn serve(built: &Path, recordings: &Path) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     messages::send(&mut output, &VERSION)?;
     if input.fill_buf()?.is_empty() {
         return Ok(());
     }
-    let mut trial = match Trial::start(built, &messages::receive(&mut input)?) {
+    let mut trial = match Trial::start(built, recordings, &messages::receive(&mut input)?) {
         Ok(trial) => trial,
         Err(error) => return answer::<()>(Err(error)),
     };
@@ -78,8 +83,10 @@ fn answer<T: Serialize>(outcome: Result<T>) -> Result<()> {
 impl Trial {
     /// Starts a match with the mod in the folder `built`. [`Self::news`] tells whether it is running.
     ///
+    /// The mod is granted what its manifest asks for. A fault is recorded in the folder `recordings`.
+    ///
     /// Modules are compiled by this program, whose `main` must begin with `serve_as_compiler`.
-    pub fn start(built: &Path, start: &Start) -> Result<Self> {
+    pub fn start(built: &Path, recordings: &Path, start: &Start) -> Result<Self> {
         let name = built.file_name().context("the mod's folder has no name")?;
         let home = TempDir::new().context("a scratch folder")?;
         let mod_folder = home.path().join(name);
@@ -100,7 +107,7 @@ impl Trial {
         let (transcript, clock) = (Transcript::default(), Arc::<AtomicI32>::default());
         let hand = clock.clone();
         let mut common = Common::start(Launch {
-            arguments: sets.chain(["+devmap".into(), map.into()]).collect(),
+            arguments: sets.chain(["+permit".into(), "+devmap".into(), map.into()]).collect(),
             dedicated: true,
             output: Box::new(transcript.clone()),
             clock: Box::new(move || hand.load(Ordering::Relaxed)),
@@ -108,7 +115,15 @@ impl Trial {
         })?;
         let runtime = process::runtime(&mut common)?;
         let simulation = Simulation::new(Host::new(common, runtime, 1));
-        Ok(Self { simulation, transcript, clock, reported: Vec::new(), mod_folder, _home: home })
+        Ok(Self {
+            simulation,
+            transcript,
+            clock,
+            reported: Vec::new(),
+            mod_folder,
+            recordings: recordings.to_owned(),
+            _home: home,
+        })
     }
 
     /// Gives the players their input, in the order that they joined, and acts.
@@ -119,7 +134,7 @@ impl Trial {
         let mut refusal = None;
         match action {
             Action::Join(userinfo) => refusal = self.join(&userinfo)?,
-            Action::Leave(seat) => self.player(seat)?.end.queue_goodbye("disconnect"),
+            Action::Leave(seat) => self.player(seat)?.leave(),
             Action::Command(seat, text) => self.player(seat)?.end.queue_command(&text)?,
             Action::Operate(text) => self.simulation.operate(&text),
             Action::Reload => refusal = self.reload().err(),
@@ -135,7 +150,8 @@ impl Trial {
         let views = players.iter_mut().zip(&mut self.reported).map(|(player, known)| view(player, known));
         let views = views.collect();
         let is_running = self.simulation.host.server.is_running();
-        News { refusal, console: self.transcript.take(), is_running, views }
+        let keep = |text: String| keep_recordings(&text, &self.mod_folder.join("replays"), &self.recordings);
+        News { refusal: refusal.map(keep), console: keep(self.transcript.take()), is_running, views }
     }
 
     /// A cvar's value, if it exists.
@@ -194,6 +210,7 @@ fn view(player: &mut Player, known: &mut Option<Configstrings>) -> View<PlayerSt
         all.map(|(index, text)| (index, text.to_owned())).collect()
     });
     View {
+        is_connected: player.is_connected,
         client: player.client,
         time: player.snapshot.server_time,
         state: player.snapshot.player,

@@ -1,6 +1,6 @@
 //! A set of files that is kept in step with a folder, or made into a pak.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ impl Contents {
 
     /// Adds what is in `folder`, by the paths from there.
     pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        let tree = Tree::read(folder, &[])?;
+        let tree = Tree::read_whole(folder)?;
         for path in tree.files.iter().filter(|path| !is_litter(tree::name(path))) {
             let file = tree.root.join(path);
             ensure!(is_portable(path), "{} has a name that not every system allows", file.display());
@@ -53,6 +53,21 @@ impl Contents {
         Ok(())
     }
 
+    /// Each link by which files come from outside the folder `root`, with where it leads.
+    pub fn links_out_of(&self, root: &Path) -> Result<BTreeMap<&Path, PathBuf>> {
+        let real =
+            |path: &Path| fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()));
+        let (inside, mut links) = (real(root)?, BTreeMap::new());
+        for (_, source) in self.0.values() {
+            let Source::File(file) = source else { continue };
+            let is_outside = |path: &&Path| real(path).is_ok_and(|real| !real.starts_with(&inside));
+            if let Some(link) = file.ancestors().take_while(is_outside).last() {
+                links.insert(link, real(link)?);
+            }
+        }
+        Ok(links)
+    }
+
     /// Whether anything has been installed in `folder`.
     pub fn is_in(folder: &Path) -> bool {
         folder.join(LEDGER).exists()
@@ -64,12 +79,15 @@ impl Contents {
 
     /// Replaces each file in `folder` that differs, in one step, and removes those of the last time that are
     /// no longer wanted. Modules come last, so that a running engine finds their assets.
+    ///
+    /// Changes nothing if that would replace a file that was not put there from here, unless it is a module.
     pub fn install(&self, folder: &Path) -> Result<()> {
         let ledger = files::read_text(&folder.join(LEDGER)).unwrap_or_default();
-        let earlier = ledger.strip_prefix(LEDGER_HEADING).unwrap_or_default().lines();
+        let earlier: BTreeSet<_> = ledger.strip_prefix(LEDGER_HEADING).unwrap_or_default().lines().collect();
+        self.check_room(folder, &earlier)?;
         let is_wanted =
             |path: &str| self.0.get(&path.to_ascii_lowercase()).is_some_and(|(own, _)| own == path);
-        for path in earlier.filter(|path| is_portable(path) && !is_wanted(path)) {
+        for path in earlier.into_iter().filter(|path| is_portable(path) && !is_wanted(path)) {
             remove(folder, path).with_context(|| format!("cannot remove {}", folder.join(path).display()))?;
         }
         let listed: String = self.0.values().map(|(path, _)| format!("{path}\n")).collect();
@@ -108,6 +126,29 @@ impl Contents {
         Ok(pak.finish()?.into_inner())
     }
 
+    /// Fails if a file of someone else's is in the way in `folder`, whose ledger lists `earlier`.
+    fn check_room(&self, folder: &Path, earlier: &BTreeSet<&str>) -> Result<()> {
+        let real = |path: &str| fs::canonicalize(folder.join(path)).ok();
+        for (path, source) in self.0.values() {
+            let file = folder.join(path);
+            let is_module = tree::matches("vm/*.wasm", path);
+            if is_module || earlier.contains(path.as_str()) || file.symlink_metadata().is_err() {
+                continue;
+            }
+            // Where letter case does not count, a renamed asset meets its earlier copy.
+            let is_respelt =
+                earlier.iter().any(|old| old.eq_ignore_ascii_case(path) && real(old) == real(path));
+            // A folder in the way may yet go with the files that were put in it, and is never replaced.
+            ensure!(
+                is_respelt || file.is_dir() || source.is_same_as(&file),
+                "{} is not from an earlier build, and would be replaced. Move it away, or build \
+                 into another folder",
+                file.display()
+            );
+        }
+        Ok(())
+    }
+
     fn insert(&mut self, path: &str, source: Source) -> Result<()> {
         let described = source.describe(path);
         if let Some((path, other)) = self.0.insert(path.to_ascii_lowercase(), (path.to_owned(), source)) {
@@ -118,6 +159,13 @@ impl Contents {
 }
 
 impl Source {
+    fn is_same_as(&self, other: &Path) -> bool {
+        files::read(other).is_ok_and(|other| match self {
+            Self::Bytes(bytes) => *bytes == other,
+            Self::File(file) => files::read(file).is_ok_and(|bytes| bytes == other),
+        })
+    }
+
     fn describe(&self, path: &str) -> String {
         match self {
             Self::Bytes(_) => format!("the build's {path}"),
@@ -233,6 +281,50 @@ mod tests {
         ] {
             let error = read(folder_of(paths).path()).and_then(|contents| contents.pack()).unwrap_err();
             assert!(error.to_string().contains(complaint), "{error}");
+        }
+    }
+
+    #[test]
+    fn only_a_module_replaces_what_no_build_put_there() {
+        let assets = folder_of(&["server.cfg", "same.txt"]);
+        let out = folder_of(&["vm/ui.wasm", "same.txt"]);
+        let mine = out.path().join("server.cfg");
+        fs::write(&mine, "mine").unwrap();
+
+        let error = read(assets.path()).unwrap().install(out.path()).unwrap_err().to_string();
+        assert!(error.contains("server.cfg is not from an earlier build"), "{error}");
+        Contents::default().install(out.path()).unwrap();
+        assert_eq!(fs::read(&mine).unwrap(), b"mine");
+
+        fs::remove_file(mine).unwrap();
+        read(assets.path()).unwrap().install(out.path()).unwrap();
+        assert_eq!(fs::read(out.path().join("vm/ui.wasm")).unwrap(), b"code");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn links_are_followed_and_no_asset_goes_missing_without_a_word() {
+        use std::ffi::OsStr;
+        use std::os::unix::{ffi::OsStrExt, fs::symlink};
+
+        let (assets, outside) = (folder_of(&["red/skin.png"]), folder_of(&["a.txt", "b.txt"]));
+        let (root, far) = (assets.path(), assets.path().join("far"));
+        symlink("red", root.join("blue")).unwrap();
+        symlink(outside.path(), &far).unwrap();
+        let contents = read(root).unwrap();
+        assert!(["red/skin.png", "blue/skin.png", "far/a.txt"].iter().all(|path| contents.has(path)));
+        assert_eq!(Vec::from_iter(contents.links_out_of(root).unwrap().into_keys()), [&far]);
+
+        for (name, target, complaint) in [
+            (&b"lost"[..], "nowhere", "lost is a link that cannot be followed"),
+            (b"round", ".", "round leads back"),
+            (b"caf\xe9", "red", "has a name that is not UTF-8"),
+        ] {
+            let link = root.join(OsStr::from_bytes(name));
+            symlink(target, &link).unwrap();
+            let error = read(root).unwrap_err().to_string();
+            assert!(error.contains(complaint), "{error}");
+            fs::remove_file(link).unwrap();
         }
     }
 }

@@ -16,6 +16,7 @@ mod project;
 mod replay;
 mod rust;
 mod scenario;
+mod shell;
 mod syscalls;
 mod translate;
 mod tree;
@@ -32,7 +33,8 @@ pub use manifest::Language;
 pub use new::{Template, create};
 pub use play::PlayOptions;
 pub use project::{BuildOptions, Built, BuiltMod, Progress, Project};
-pub use replay::replay;
+pub use replay::{ReplayOptions, replay};
+pub use shell::shell_word;
 pub use syscalls::syscall_reference;
 pub use translate::translate;
 

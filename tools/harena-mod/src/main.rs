@@ -8,7 +8,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-use harena_mod::{BuildOptions, BuiltMod, Checker, Language, PlayOptions, Progress, Project, Template};
+use harena_mod::{
+    BuildOptions, BuiltMod, Checker, Language, PlayOptions, Progress, Project, ReplayOptions, Template,
+};
 
 /// Makes, builds, runs, tests and packs mods for Harena
 #[derive(Parser)]
@@ -80,13 +82,20 @@ enum Command {
         #[arg(short, long)]
         out: Option<PathBuf>,
     },
-    /// Run a recording of a game again, and say how it ends. The exit status is 0 if that is as it was recorded
+    /// Run a recording of a game again, and say how it ends. The exit status is 0 if that is as recorded,
+    /// or if other code gets past the recorded fault
     Replay {
         /// A .replay file, from `vmrecord` or from a fault
         file: PathBuf,
         /// Run this game module in place of the recorded one, and stop where it first acts otherwise
         #[arg(short, long, value_name = "FILE")]
         module: Option<PathBuf>,
+        /// The module's limit of memory, for a mod that was granted more than the default
+        #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=4095))]
+        memory: Option<u32>,
+        /// Its limit of time for one call, likewise
+        #[arg(long, value_name = "MILLISECONDS", value_parser = clap::value_parser!(u32).range(1..=600_000))]
+        time: Option<u32>,
     },
     /// Translate QVM bytecode to WebAssembly, naming its functions from the .map file beside it
     Translate {
@@ -167,22 +176,26 @@ fn run(command: Command) -> Result<()> {
         Command::Translate { qvm, out } => {
             translate(&qvm, &out.unwrap_or_else(|| qvm.with_extension("wasm")))
         }
-        Command::Replay { file, module } => replay(&file, module.as_deref()),
+        Command::Replay { file, module, memory, time } => {
+            replay(&file, &ReplayOptions { module, memory, time })
+        }
         Command::Wrap { core, out } => harena_mod::wrap(&core, &out),
         Command::Syscalls => print(harena_mod::syscall_reference()?.trim_end()),
-        Command::Harness { source } => harena_arena::serve(&source.open()?.folder()),
+        Command::Harness { source } => {
+            let project = source.open()?;
+            harena_arena::serve(&project.folder(), &project.recordings())
+        }
     }
 }
 
 fn new(path: &Path, template: &Template) -> Result<()> {
     harena_mod::create(path, template)?;
     let path = path.display().to_string();
-    let is_one_word = !path.contains(|letter: char| letter.is_whitespace() || "'()&;".contains(letter));
-    let quote = if is_one_word { "" } else { "\"" };
     print(format_args!(
-        "Made {path}, in {}, from the template {}. To play it:\n\n    cd {quote}{path}{quote}\n    \
-         harena-mod run --watch",
-        template.language, template.name
+        "Made {path}, in {}, from the template {}. To play it:\n\n    cd {}\n    harena-mod run --watch",
+        template.language,
+        template.name,
+        harena_mod::shell_word(&path)
     ))
 }
 
@@ -201,12 +214,12 @@ fn check(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn replay(file: &Path, module: Option<&Path>) -> Result<()> {
+fn replay(file: &Path, options: &ReplayOptions) -> Result<()> {
     // A failure to write shows in the last line too.
     let replayed =
-        harena_mod::replay(file, module, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
+        harena_mod::replay(file, options, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
     print(&replayed)?;
-    ensure!(replayed.is_faithful(), "the replay differs from {}", file.display());
+    ensure!(options.is_met_by(&replayed), "the replay differs from {}", file.display());
     Ok(())
 }
 

@@ -167,6 +167,11 @@ impl Project {
         }
     }
 
+    /// Where the recordings of its faults are kept, from `run` and from tests.
+    pub fn recordings(&self) -> PathBuf {
+        self.root.join(PLAY).join(self.name()).join("replays")
+    }
+
     /// Compiles what has changed, and brings the mod folder up to date.
     ///
     /// Nothing there changes unless every module compiles. Builds of one mod take turns.
@@ -190,6 +195,10 @@ impl Project {
         };
 
         let mut contents = self.data()?;
+        for (link, target) in contents.links_out_of(&self.root)? {
+            let (link, target) = (link.display(), target.display());
+            report(Progress::Message(&format!("warning: {link} brings in {target}, from outside the mod")));
+        }
         let mut built = Vec::new();
         for Module { kind, wasm, sources } in modules {
             built.push(Built { kind, file: folder.join(module_path(kind)), bytes: wasm.len(), sources });
@@ -226,7 +235,7 @@ impl Project {
             contents.add(manifest::FILE, bytes.clone())?;
         }
         let assets = self.root.join(ASSETS);
-        if self.manifest.name.is_some() && assets.is_dir() {
+        if self.manifest.name.is_some() && (assets.is_dir() || assets.is_symlink()) {
             contents.add_folder(&assets)?;
         }
         if let Some(line) = self.manifest.description.as_ref().filter(|_| !contents.has("description.txt")) {

@@ -30,7 +30,7 @@ impl Project {
 
         let mut failed = 0;
         for (file, test) in &tests {
-            let outcome = playing::play(&built.folder, file, test);
+            let outcome = playing::play(&built.folder, &self.recordings(), file, test);
             failed += usize::from(outcome.is_err());
             let verdict = outcome.map_or_else(|error| format!("FAILED\n{error:#}\n"), |()| "ok".to_owned());
             report(Progress::Message(&format!("test {} ... {verdict}", test.name)));
@@ -54,7 +54,7 @@ impl Project {
         let folder = self.root.join("tests");
         let mut tests = Vec::new();
         if folder.is_dir() {
-            for path in Tree::read(&folder, &[])?.named("*.match") {
+            for path in Tree::read_whole(&folder)?.named("*.match") {
                 let file = format!("tests/{path}");
                 let found = script::parse(&file, &files::read_text(&folder.join(path))?)?;
                 tests.extend(found.into_iter().map(|test| (file.clone(), test)));

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Rises with every change here. The program starts by saying its own.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Time passes in steps of this many milliseconds, and players send their input once in each.
 pub const STEP: i32 = 25;
@@ -85,6 +85,8 @@ pub struct News<Player, Entity> {
 /// What one player knows.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct View<Player, Entity> {
+    /// Whether it has neither left nor been dropped.
+    pub is_connected: bool,
     /// Its slot.
     pub client: u8,
     /// The level time of its latest snapshot.

@@ -13,6 +13,9 @@ use crate::messages::View;
 pub struct Player {
     /// What it holds down, until that is changed. The time is filled in.
     pub input: UserCommand,
+    /// Whether it has neither left nor been dropped. Afterwards `state` and `entities` stay as they were,
+    /// and asking for its origin, health, armour or score panics.
+    pub is_connected: bool,
     /// Its slot.
     pub client: ClientId,
     /// Its own state.
@@ -27,23 +30,27 @@ pub struct Player {
 
 impl Player {
     /// Where it is.
+    #[track_caller]
     pub fn origin(&self) -> Vec3 {
-        self.state.origin
+        self.present().origin
     }
 
     /// Its health, which is 0 or less while it is dead.
+    #[track_caller]
     pub fn health(&self) -> i32 {
-        self.state.health()
+        self.present().health()
     }
 
     /// Its armour.
+    #[track_caller]
     pub fn armor(&self) -> i32 {
-        self.state.stat(Stat::ARMOR)
+        self.present().stat(Stat::ARMOR)
     }
 
     /// Its score.
+    #[track_caller]
     pub fn score(&self) -> i32 {
-        self.state.persistant(Persistant::SCORE)
+        self.present().persistant(Persistant::SCORE)
     }
 
     /// Whether any message so far holds `text`.
@@ -71,9 +78,17 @@ impl Player {
     pub(crate) fn learn(&mut self, view: View<PlayerState, EntityState>) {
         (self.client, self.time) = (ClientId(view.client), view.time);
         (self.state, self.entities) = (view.state, view.entities);
+        self.is_connected = view.is_connected;
         self.messages.extend(view.messages);
         if let Some(configstrings) = view.configstrings {
             self.configstrings = configstrings.into_iter().collect();
         }
+    }
+
+    #[track_caller]
+    fn present(&self) -> &PlayerState {
+        let last_word = self.messages.last().map_or("nothing", String::as_str);
+        assert!(self.is_connected, "the player is no longer connected, and was last told: {last_word}");
+        &self.state
     }
 }

@@ -73,6 +73,7 @@ static harena_string_t *unpack(const exports_game_state_saved_state_t *saved)
 {
     const uint8_t *at = saved->data.ptr, *end = at + saved->data.len;
     heading_t was;
+    bool has_restored = false;
 
     if (saved->schema != SCHEMA)
         return harena_text("the state has schema %u, and this game reads %u", saved->schema, SCHEMA);
@@ -87,15 +88,19 @@ static harena_string_t *unpack(const exports_game_state_saved_state_t *saved)
             return harena_text("the state is cut short");
 
         kept_t *variable = find(was.name);
-        if (!variable)
+        if (!variable) {
+            harena_log("warning: the state of %.*s is dropped, as this module does not keep it",
+                       (int)sizeof was.name, was.name);
             continue;
+        }
         const heading_t *is = &variable->heading;
         if (is->version != was.version || is->size != was.size)
             return harena_text("%s was saved as version %u, of %u bytes, and is now version %u, of %u bytes",
                                is->name, was.version, was.size, is->version, is->size);
         memcpy(variable->data, at, was.size);
+        has_restored = true;
     }
-    return NULL;
+    return has_restored ? NULL : harena_text("the new code keeps none of the saved variables");
 }
 
 bool exports_game_state_restore(int32_t time, exports_game_state_saved_state_t *saved,

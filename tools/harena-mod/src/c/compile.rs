@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use harena_console::ModuleKind;
@@ -104,6 +105,7 @@ impl Compiler<'_> {
         let mut clang = self.command();
         clang.current_dir(&job.home).args(&job.arguments).arg("-o").arg(&job.output);
         clang.args(["-MMD", "-MT", "object", "-MF"]).arg(job.output.with_extension("d"));
+        let began = SystemTime::now();
         let output = clang.output().context("cannot run clang")?;
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{} does not compile:\n{}", job.object.source, said.trim_end());
@@ -113,7 +115,10 @@ impl Compiler<'_> {
         let mut object = files::read(&job.output)?;
         (self.mend)(&mut object)?;
         files::write(&job.output, &object)?;
-        files::write(&stamp, &self.fingerprint(job).unwrap_or_default())
+        // Clang may have read a file before it was saved again, and then the object is not of these bytes.
+        let is_settled = |inputs: Vec<PathBuf>| !inputs.iter().any(|input| may_have_changed(input, began));
+        let fingerprint = self.fingerprint(job).filter(|_| job.inputs().is_some_and(is_settled));
+        files::write(&stamp, &fingerprint.unwrap_or_default())
     }
 
     fn is_fresh(&self, job: &Job) -> bool {
@@ -125,12 +130,41 @@ impl Compiler<'_> {
     fn fingerprint(&self, job: &Job) -> Option<Vec<u8>> {
         let mut digest = Sha256::new_with_prefix(&self.toolchain.version);
         digest.update(format!("{:?}", self.command().args(&job.arguments)));
-        for input in prerequisites(&fs::read_to_string(job.output.with_extension("d")).ok()?) {
-            digest.update(Sha256::digest(fs::read(job.home.join(input)).ok()?));
+        for input in job.inputs()? {
+            digest.update(Sha256::digest(fs::read(input).ok()?));
         }
         digest.update(fs::read(&job.output).ok()?);
         Some(digest.finalize().to_vec())
     }
+}
+
+impl Job {
+    /// The files that the compiler read last time.
+    fn inputs(&self) -> Option<Vec<PathBuf>> {
+        let rule = fs::read_to_string(self.output.with_extension("d")).ok()?;
+        Some(prerequisites(&rule).iter().map(|input| self.home.join(input)).collect())
+    }
+}
+
+fn may_have_changed(file: &Path, since: SystemTime) -> bool {
+    let Some(changed) = last_change(file) else { return true };
+    // Some file systems round down to one or two seconds.
+    let rounding = Duration::from_secs(if changed.subsec_nanos() == 0 { 2 } else { 0 });
+    SystemTime::UNIX_EPOCH.checked_add(changed.saturating_add(rounding)).is_none_or(|changed| changed > since)
+}
+
+/// Since 1970. Unlike the time of modification, this is not carried along by a copy or an archive.
+#[cfg(unix)]
+fn last_change(file: &Path) -> Option<Duration> {
+    use std::os::unix::fs::MetadataExt;
+    let about = fs::metadata(file).ok()?;
+    Some(Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?))
+}
+
+/// Since 1970.
+#[cfg(not(unix))]
+fn last_change(file: &Path) -> Option<Duration> {
+    fs::metadata(file).ok()?.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()
 }
 
 /// The files after the colon of a make rule.
@@ -138,4 +172,33 @@ fn prerequisites(rule: &str) -> Vec<String> {
     let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     let words = rule.split_ascii_whitespace().skip(1).filter(|word| *word != "\\");
     words.map(|word| word.replace('\0', " ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_saved_while_it_is_compiled_is_compiled_again() {
+        for saved in ["a.c", "a.h"] {
+            let scratch = tempfile::tempdir().unwrap();
+            let home = scratch.path();
+            fs::write(home.join("a.c"), "#include \"a.h\"\n").unwrap();
+            fs::write(home.join("a.h"), "#warning old\n").unwrap();
+            // The warning is reported after clang has read the files, and before they are hashed.
+            let report = |progress: Progress| {
+                if matches!(progress, Progress::Message(_)) {
+                    fs::write(home.join(saved), "int is_new;").unwrap();
+                }
+            };
+            let (toolchain, work) = (Toolchain::find().unwrap(), home.join("work"));
+            let compiler = Compiler { toolchain, work, mend: |_| Ok(()), report: &report };
+            let job = compiler.job(ModuleKind::Game, home, "a.c", &[]);
+
+            for is_fresh in [false, true] {
+                compiler.run(&job).unwrap();
+                assert_eq!(compiler.is_fresh(&job), is_fresh, "{saved}");
+            }
+        }
+    }
 }

@@ -26,7 +26,7 @@ const FLAGS: [&str; 5] = ["-std=gnu17", "-Wall", "-Wmissing-prototypes", "-I.har
 
 /// Builds each module that has sources.
 pub fn build(project: &Project, report: Report) -> Result<Vec<Module>> {
-    let tree = Tree::read(&project.root, &PRODUCTS)?;
+    let tree = Tree::read_sources(&project.root, &PRODUCTS, report)?;
     let overrides = Overrides::read(&project.manifest.document, &tree)?;
     let plans = KINDS.map(|kind| (kind, overrides.settings(kind)));
     let plans = plans.map(|(kind, settings)| (kind, sources(&tree, kind, &settings), settings));

@@ -29,7 +29,7 @@ const WORK_FOLDER: &str = ".build";
 
 /// Each module that the tree has, and this build's turn in the mod folder `out`.
 pub fn build(project: &Project, out: &Path, report: Report) -> Result<(Vec<Module>, File)> {
-    let tree = Tree::read(&project.root, &[])?;
+    let tree = Tree::read_sources(&project.root, &[], report)?;
     let plans = discover::plans(&tree, &Overrides::read(&project.manifest.document, &tree)?)?;
     let (toolchain, work) = (Toolchain::find()?, std::path::absolute(out.join(WORK_FOLDER))?);
     let turn = project::take_turn(&work)?;

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use glam::Vec3;
 use harena_arena::messages::{Action, Fixture, Map, Start};
-use harena_arena::{News, STEP, Trial};
+use harena_arena::{News, STEP, Trial, angles_towards};
 use harena_protocol::{PlayerState, UserCommand};
 
 use super::script::{Claim, Step, Test};
@@ -24,16 +23,17 @@ struct Match {
 
 #[derive(Default)]
 struct Player {
+    is_connected: bool,
     input: UserCommand,
     state: PlayerState,
     messages: Vec<String>,
 }
 
-/// Plays `test`, from `file`, with the mod folder `built`.
-pub fn play(built: &Path, file: &str, test: &Test) -> Result<()> {
+/// Plays `test`, from `file`, with the mod folder `built`. A fault is recorded in `recordings`.
+pub fn play(built: &Path, recordings: &Path, file: &str, test: &Test) -> Result<()> {
     let fixtures = test.entities.iter().map(|keys| Fixture { keys: keys.clone(), corners: None });
     let map = test.map.clone().map_or_else(|| Map::Floor(fixtures.collect()), Map::Named);
-    let mut trial = Trial::start(built, &Start { map, cvars: test.cvars.clone() })?;
+    let mut trial = Trial::start(built, recordings, &Start { map, cvars: test.cvars.clone() })?;
     let news = trial.news(None);
     let mut game = Match { trial, console: String::new(), players: Vec::new() };
 
@@ -49,12 +49,19 @@ pub fn play(built: &Path, file: &str, test: &Test) -> Result<()> {
 impl Match {
     fn take(&mut self, step: &Step) -> Result<()> {
         match *step {
-            Step::Join(ref name) => {
+            Step::Join(ref name, earlier) => {
+                ensure!(
+                    !earlier.is_some_and(|seat| self.players[seat].is_connected),
+                    "{name} is here already."
+                );
                 self.act(Action::Join(vec![("name".into(), name.clone())]))?;
                 self.act(Action::Run(2 * ROUND_TRIP))?;
             }
             Step::Leave(seat) => self.settle(Action::Leave(seat))?,
-            Step::Command(seat, ref text) => self.settle(Action::Command(seat, text.clone()))?,
+            Step::Command(seat, ref text) => {
+                self.state(seat)?;
+                self.settle(Action::Command(seat, text.clone()))?;
+            }
             Step::Console(ref text) => self.settle(Action::Operate(text.clone()))?,
             Step::Reload => self.settle(Action::Reload)?,
             Step::Hold(seat, keys) => {
@@ -62,41 +69,53 @@ impl Match {
                 *input = UserCommand { angles: input.angles, weapon: input.weapon, ..keys };
             }
             Step::Weapon(seat, weapon) => self.players[seat].input.weapon = weapon,
-            Step::AimAtPoint(seat, point) => self.players[seat].aim_at(point),
+            Step::AimAtPoint(seat, point) => {
+                self.players[seat].input.angles = angles_towards(self.state(seat)?, point)
+            }
             Step::AimAtPlayer(seat, other) => {
-                let point = self.players[other].state.origin;
-                self.players[seat].aim_at(point);
+                let point = self.state(other)?.origin;
+                self.players[seat].input.angles = angles_towards(self.state(seat)?, point);
             }
             Step::Wait(milliseconds) => self.act(Action::Run(milliseconds))?,
             Step::Expect { ref claim, wanted, within } => {
                 for _ in 0..within / STEP {
-                    if self.holds(claim) == wanted {
+                    if self.holds(claim)? == wanted {
                         break;
                     }
                     self.act(Action::Run(STEP))?;
                 }
-                ensure!(self.holds(claim) == wanted, "{}", self.facts(claim));
+                ensure!(self.holds(claim)? == wanted, "{}", self.facts(claim));
             }
         }
         Ok(())
     }
 
-    fn holds(&self, claim: &Claim) -> bool {
-        match claim {
-            Claim::Figure(seat, figure, compare, number) => {
-                compare(figure(&self.players[*seat].state), *number)
-            }
+    /// A player that has gone still has its last snapshot, which says nothing of the match.
+    fn state(&self, seat: usize) -> Result<&PlayerState> {
+        let player = &self.players[seat];
+        ensure!(
+            player.is_connected,
+            "The player is no longer connected. It was last told:\n{}",
+            last(&player.messages)
+        );
+        Ok(&player.state)
+    }
+
+    fn holds(&self, claim: &Claim) -> Result<bool> {
+        Ok(match claim {
+            Claim::Figure(seat, figure, compare, number) => compare(figure(self.state(*seat)?), *number),
+            Claim::Connected(seat) => self.players[*seat].is_connected,
             Claim::Told(seat, text) => self.players[*seat].messages.iter().any(|told| told.contains(text)),
             Claim::Console(text) => self.console.contains(text),
             Claim::Cvar(name, value) => self.trial.cvar(name).as_ref() == Some(value),
-        }
+        })
     }
 
     /// How things stand with what a claim is about.
     fn facts(&self, claim: &Claim) -> String {
         match claim {
             Claim::Figure(seat, figure, ..) => format!("It is {}.", figure(&self.players[*seat].state)),
-            Claim::Told(seat, _) => {
+            Claim::Told(seat, _) | Claim::Connected(seat) => {
                 format!("The player was last told:\n{}", last(&self.players[*seat].messages))
             }
             Claim::Console(_) => "That is not so.".to_owned(),
@@ -126,20 +145,10 @@ impl Match {
         }
         self.players.resize_with(news.views.len(), Player::default);
         for (player, view) in self.players.iter_mut().zip(news.views) {
-            player.state = view.state;
+            (player.is_connected, player.state) = (view.is_connected, view.state);
             player.messages.extend(view.messages);
         }
         Ok(())
-    }
-}
-
-impl Player {
-    fn aim_at(&mut self, point: Vec3) {
-        let line = point - self.state.origin - Vec3::Z * self.state.view_height as f32;
-        let radians = [(-line.z).atan2(line.truncate().length()), line.y.atan2(line.x), 0.0];
-        let short = |axis: usize| (radians[axis] / std::f32::consts::TAU * 65536.0).round() as i32;
-        self.input.angles =
-            [0, 1, 2].map(|axis| short(axis).wrapping_sub(self.state.delta_angles[axis]) & 0xFFFF);
     }
 }
 

@@ -55,7 +55,7 @@ pub struct Test {
     /// The keys and values of each entity on the floor.
     pub entities: Vec<Vec<(String, String)>>,
     pub lines: Vec<Line>,
-    /// The names of those who join, in order. A step has the place of one in this list.
+    /// The names of those who join, in order, and again if they come back. A step has a place in this list.
     players: Vec<String>,
 }
 
@@ -68,7 +68,8 @@ pub struct Line {
 
 #[derive(Debug, Clone)]
 pub enum Step {
-    Join(String),
+    /// A name, and the player who had it last.
+    Join(String, Option<usize>),
     Leave(usize),
     Command(usize, String),
     Console(String),
@@ -91,6 +92,7 @@ pub enum Step {
 pub enum Claim {
     Figure(usize, Figure, Comparison, f32),
     Told(usize, String),
+    Connected(usize),
     Console(String),
     Cvar(String, String),
 }
@@ -141,10 +143,10 @@ impl Test {
         Ok(match verb {
             "join" => {
                 let name = words.word("a name")?;
-                let is_taken = ["not", "console", "cvar"].contains(&name) || self.seat(name).is_ok();
-                ensure!(!is_taken, "the name {name} is taken");
+                ensure!(!["not", "console", "cvar"].contains(&name), "the name {name} is taken");
+                let earlier = self.seat(name).ok();
                 self.players.push(name.to_owned());
-                Step::Join(name.to_owned())
+                Step::Join(name.to_owned(), earlier)
             }
             "leave" => Step::Leave(self.player(words)?),
             "command" => Step::Command(self.player(words)?, words.rest()),
@@ -187,6 +189,9 @@ impl Test {
             return Ok(Claim::Cvar(words.word("a cvar")?.to_owned(), words.text()));
         }
         let player = self.player(words)?;
+        if words.take("connected") {
+            return Ok(Claim::Connected(player));
+        }
         if words.take("told") {
             return Ok(Claim::Told(player, sought(words)?));
         }
@@ -198,7 +203,7 @@ impl Test {
     }
 
     fn seat(&self, name: &str) -> Result<usize> {
-        let seat = self.players.iter().position(|other| other.eq_ignore_ascii_case(name));
+        let seat = self.players.iter().rposition(|other| other.eq_ignore_ascii_case(name));
         seat.with_context(|| format!("{name} has not joined"))
     }
 }
@@ -283,7 +288,7 @@ mod tests {
         for (line, complaint) in [
             ("jump ana", "jump: unknown step"),
             ("leave bo", "leave: bo has not joined"),
-            ("join ANA", "join: the name ANA is taken"),
+            ("join cvar", "join: the name cvar is taken"),
             ("wait 2s", "wait: expected a whole number of milliseconds, not \"2s\""),
             ("wait 5 s", "wait: unexpected \"s\""),
             ("wait -1", "wait: expected from 0 to"),
