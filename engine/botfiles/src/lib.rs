@@ -1,0 +1,1 @@
+//! What the files of bots say: characters, weights and chat, and their precompiler.

@@ -1,0 +1,1 @@
+//! The areas of a map, the ways between them, and routes.
