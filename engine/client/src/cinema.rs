@@ -19,7 +19,7 @@ pub(crate) use self::reel::Reel;
 /// The slot of the one that fills the screen.
 const SCREEN: usize = MAX_CINEMATICS;
 /// The memory that those of the modules may hold together.
-const MAX_BYTES: usize = 256 << 20;
+pub const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(crate) struct Cinema {

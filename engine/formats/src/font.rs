@@ -8,7 +8,7 @@ mod tests;
 
 use glam::{UVec2, Vec2};
 
-pub use self::outlines::rasterize;
+pub use self::outlines::{MAX_FILE_BYTES, rasterize};
 use crate::FormatError;
 use crate::reader::{Reader, Record};
 

@@ -146,7 +146,7 @@ impl Assets {
             if !file.ends_with(".skin") {
                 return self.materials.load_one(&file, Usage::Model, &mut self.outbox).map(Skin::Whole);
             }
-            let skin = skin::Skin::parse(&file, &self.materials.read(&file)?)?;
+            let skin = skin::Skin::parse(&file, &self.materials.read_at_most(&file, skin::MAX_BYTES)?)?;
             let wanted: Vec<_> =
                 skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Skin)).collect();
             // Skins hide parts of a model by naming a shader that cannot be drawn.
@@ -220,7 +220,11 @@ impl Assets {
 }
 
 fn read(vfs: Option<&Vfs>, file: &str) -> Result<Vec<u8>, AssetError> {
-    match vfs.map(|vfs| vfs.read(file)) {
+    read_at_most(vfs, file, usize::MAX)
+}
+
+fn read_at_most(vfs: Option<&Vfs>, file: &str, limit: usize) -> Result<Vec<u8>, AssetError> {
+    match vfs.map(|vfs| vfs.read_at_most(file, limit)) {
         Some(Ok(bytes)) => Ok(bytes),
         // No file can have a name that is refused.
         None | Some(Err(VfsError::NotFound { .. } | VfsError::Refused { .. })) => {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{MAX_FILE_SIZE, path_text};
+use crate::path_text;
 
 /// A failure that names the file, where it was, and the cause. Its message is game text.
 #[derive(Debug, thiserror::Error)]
@@ -30,8 +30,8 @@ pub enum VfsError {
         /// Why it is kept from modules.
         reason: &'static str,
     },
-    /// The file is larger than [`MAX_FILE_SIZE`].
-    #[error("{file} in {}: {size} bytes is over the limit of {} MiB", path_text(place), MAX_FILE_SIZE >> 20)]
+    /// The file is larger than [`crate::MAX_FILE_SIZE`], or than its reader accepts.
+    #[error("{file} in {}: {size} bytes is over the limit of {}", path_text(place), size_text(*limit))]
     TooLarge {
         /// The name asked for.
         file: String,
@@ -39,6 +39,8 @@ pub enum VfsError {
         place: PathBuf,
         /// The size that it claims.
         size: u64,
+        /// The most that is accepted.
+        limit: u64,
     },
     /// The file exists, but is damaged or the system would not hand it over.
     #[error("{file} in {}: cannot read it: {cause}", path_text(place))]
@@ -83,4 +85,8 @@ impl VfsError {
     pub(crate) fn refused(file: &str, reason: &'static str) -> Self {
         Self::Refused { file: file.to_owned(), reason }
     }
+}
+
+fn size_text(bytes: u64) -> String {
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }
 }

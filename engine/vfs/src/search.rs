@@ -127,17 +127,22 @@ impl Vfs {
 
     /// The file at `path`, from the first place that has it.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place, name| self.allows(place, &name.key))
+        self.read_at_most(path, usize::MAX)
+    }
+
+    /// Like [`Self::read`], but a file of over `limit` bytes is refused before it is unpacked.
+    pub fn read_at_most(&self, path: &str, limit: usize) -> Result<Vec<u8>, VfsError> {
+        self.read_from(path, MAX_FILE_SIZE.min(limit as u64), |place, name| self.allows(place, &name.key))
     }
 
     /// Like [`Self::read`], but never from a pak, and whatever a pure server allows.
     pub fn read_loose(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place, _| place.kind == PlaceKind::Folder)
+        self.read_from(path, MAX_FILE_SIZE, |place, _| place.kind == PlaceKind::Folder)
     }
 
     /// Like [`Self::read_loose`], but only from the user's home.
     pub fn read_home(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place, _| place.kind == PlaceKind::Folder && place.in_home)
+        self.read_from(path, MAX_FILE_SIZE, |place, _| place.kind == PlaceKind::Folder && place.in_home)
     }
 
     /// The first place that has any of `paths`. Within that place, an earlier name wins.
@@ -254,12 +259,17 @@ impl Vfs {
         self.allows(&source.place, &name.key).then(|| source.find(name))?
     }
 
-    fn read_from(&self, path: &str, accept: impl Fn(&Place, &Name) -> bool) -> Result<Vec<u8>, VfsError> {
+    fn read_from(
+        &self,
+        path: &str,
+        limit: u64,
+        accept: impl Fn(&Place, &Name) -> bool,
+    ) -> Result<Vec<u8>, VfsError> {
         let name = Name::parse(path)?;
         self.sources
             .iter()
             .filter(|source| accept(&source.place, &name))
-            .find_map(|source| Some(source.read(&name, source.find(&name)?)))
+            .find_map(|source| Some(source.read(&name, source.find(&name)?, limit)))
             .unwrap_or_else(|| Err(VfsError::not_found(path)))
     }
 }
@@ -295,7 +305,7 @@ impl Source {
         }
     }
 
-    fn read(&self, Name { text: name, key }: &Name, found: Found) -> Result<Vec<u8>, VfsError> {
+    fn read(&self, Name { text: name, key }: &Name, found: Found, limit: u64) -> Result<Vec<u8>, VfsError> {
         let name = *name;
         if let Some(pak) = self.pak.as_ref().filter(|_| pure::is_reference(key)) {
             pak.set_referenced(true);
@@ -306,8 +316,8 @@ impl Source {
             Found::Packed(_, file) => file.size,
             Found::Loose(path) => path.metadata().map_err(unreadable)?.len(),
         };
-        if size > MAX_FILE_SIZE {
-            return Err(VfsError::TooLarge { file: name.to_owned(), place: place(), size });
+        if size > limit {
+            return Err(VfsError::TooLarge { file: name.to_owned(), place: place(), size, limit });
         }
         match found {
             Found::Packed(pak, file) => pak.read(&self.place.path, file),

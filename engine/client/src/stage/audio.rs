@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use harena_common::Common;
 use harena_formats::text;
-use harena_sound::{Frame, Listener, Loop, MAX_NAME_LENGTH, Music, Sample, SoundId, Source};
+use harena_sound::{
+    Frame, Listener, Loop, MAX_MUSIC_BYTES, MAX_NAME_LENGTH, MAX_SAMPLE_BYTES, Music, Sample, SoundId, Source,
+};
 use harena_vm::host::{self, AssetError, AudioHost, Checked, SoundSource, Soundscape, StopSounds};
 
 use super::refusals::Refusals;
@@ -17,7 +19,7 @@ impl AudioHost for Stage {
         }
         let file = find(common, name)?;
         let register = |bytes| self.sound.register(name, Sample::decode(&file, bytes)?);
-        self.refused.sounds.load(common, &file, register).map(|id| id.0)
+        self.refused.sounds.load(common, &file, MAX_SAMPLE_BYTES, register).map(|id| id.0)
     }
 
     fn sound_duration(&self, sound: u32) -> Checked<Duration> {
@@ -88,7 +90,7 @@ fn open_music(common: &mut Common, refusals: &mut Refusals, name: &str) -> Resul
         common.println(format_args!("{name}: the music is not found"));
     }
     let file = found?;
-    refusals.load(common, &file, |bytes| Music::open(&file, bytes))
+    refusals.load(common, &file, MAX_MUSIC_BYTES, |bytes| Music::open(&file, bytes))
 }
 
 /// The file that `name` stands for. Its extension is only a first choice.

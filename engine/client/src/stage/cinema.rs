@@ -6,7 +6,7 @@ use harena_scene::Rect;
 use harena_vm::host::{AssetError, CinemaHost, CinematicOptions, CinematicStatus, MAX_CINEMATICS};
 
 use super::{Stage, missing, unusable};
-use crate::cinema::Reel;
+use crate::cinema::{self, Reel};
 
 impl CinemaHost for Stage {
     fn open_cinematic(
@@ -21,7 +21,8 @@ impl CinemaHost for Stage {
         } else if !common.vfs.exists(&file) {
             return Err(missing(common, &file));
         }
-        let movie = self.refused.films.load(common, &file, |bytes| Movie::open(&file, bytes))?;
+        let movie =
+            self.refused.films.load(common, &file, cinema::MAX_BYTES, |bytes| Movie::open(&file, bytes))?;
         let slot = self.cinema.add(Reel::new(file, movie, options));
         slot.map(|slot| slot as u32).map_err(|error| unusable(common, error))
     }

@@ -23,11 +23,12 @@ pub(super) struct Refused {
 pub(super) struct Refusals(HashMap<String, AssetError>);
 
 impl Refusals {
-    /// Reads `file` and gives its bytes to `open`, unless that has failed before.
+    /// Reads `file`, of up to `limit` bytes, and gives them to `open`, unless that has failed before.
     pub fn load<T, E: ToString>(
         &mut self,
         common: &mut Common,
         file: &str,
+        limit: usize,
         open: impl FnOnce(Vec<u8>) -> Result<T, E>,
     ) -> Result<T, AssetError> {
         let key = file.to_ascii_lowercase().replace('\\', "/");
@@ -39,7 +40,7 @@ impl Refusals {
                 format_args!("{file}: not read, since {MAX_REFUSED} others have failed"),
             ));
         }
-        let bytes = common.vfs.read(file).map_err(|error| unusable(common, error));
+        let bytes = common.vfs.read_at_most(file, limit).map_err(|error| unusable(common, error));
         let outcome = bytes.and_then(|bytes| open(bytes).map_err(|error| unusable(common, error)));
         outcome.inspect_err(|error| _ = self.0.insert(key, error.clone()))
     }

@@ -7,7 +7,8 @@ use super::sfnt::{Budget, Tables};
 use super::{Coverage, Font, GLYPHS, Glyph, Kerning, MAX_SIZE, MIN_SIZE};
 use crate::FormatError;
 
-const MAX_FILE_BYTES: usize = 32 << 20;
+/// The largest font file.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
 /// Points, parts and operators over all glyphs. A text face takes about 20,000.
 const MAX_STEPS: usize = 1 << 21;
 /// Curves over all glyphs, times the size: about how many pixels the pen passes.

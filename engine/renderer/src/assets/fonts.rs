@@ -25,7 +25,7 @@ impl Assets {
     }
 
     fn load_font(&mut self, file: &str, size: Option<u32>) -> Result<Font<ShaderId>, AssetError> {
-        let bytes = self.materials.read(file)?;
+        let bytes = self.materials.read_at_most(file, font::MAX_FILE_BYTES)?;
         let Some(size) = size else {
             let font = font::parse(file, &bytes)?;
             if font.pages.len() > MAX_PAGES {

@@ -136,6 +136,10 @@ impl Materials {
         super::read(self.vfs.as_deref(), file)
     }
 
+    pub fn read_at_most(&self, file: &str, limit: usize) -> Result<Vec<u8>, AssetError> {
+        super::read_at_most(self.vfs.as_deref(), file, limit)
+    }
+
     /// The pixels of an image that is no texture of its own. The work that it takes is added to `spent`.
     pub fn read_image(&self, name: &str, spent: &AtomicUsize) -> Result<Bitmap, AssetError> {
         textures::find(self.vfs.as_deref(), &names::path(name)?, spent).map(|(_, bitmap)| bitmap)

@@ -30,7 +30,7 @@ pub fn read(vfs: &Vfs, outbox: &mut Outbox) -> Scripts {
         }
         let parse = |name| {
             let file = format!("scripts/{name}");
-            vfs.read(&file).map(|bytes| (bytes.len(), Script::parse(&file, &bytes)))
+            vfs.read_at_most(&file, MAX_SCRIPT_BYTES).map(|bytes| (bytes.len(), Script::parse(&file, &bytes)))
         };
         for parsed in batch.par_iter().rev().map(parse).collect::<Vec<_>>() {
             match parsed {

@@ -153,6 +153,16 @@ fn an_oversized_entry_is_refused_unread() {
 }
 
 #[test]
+fn a_reader_can_set_a_lower_limit() {
+    let disk = Disk::new();
+    disk.pak("install/baseoa/a.pk3", &[("a.txt", &"x".repeat(2048))]);
+    let vfs = disk.open(None);
+    assert_eq!(vfs.read_at_most("a.txt", 2048).unwrap().len(), 2048);
+    let refusal = vfs.read_at_most("a.txt", 1024).unwrap_err().to_string();
+    assert!(refusal.ends_with("2048 bytes is over the limit of 1 KiB"), "{refusal}");
+}
+
+#[test]
 fn a_new_pak_outdates_the_search_path_but_a_loose_file_does_not() {
     let disk = Disk::new();
     let vfs = disk.open(None);
