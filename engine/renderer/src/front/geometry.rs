@@ -135,6 +135,10 @@ fn rebuild(builder: &mut Builder, visible: &Visible, item: &Item, deform: Deform
         Content::Polygon(corners) if corners.len() == 4 => {
             add(0..4, &|at| (corners[at].position, Paint::new(corners[at].texture, corners[at].color)), &FAN);
         }
+        Content::Sprite { center, radius, rotation } if matches!(deform, Deform::Text(_)) => {
+            let corners = shapes::sprite_corners(view, center, radius, rotation, object.color);
+            add(0..4, &|at| corners[at], &FAN);
+        }
         // Only the sprite's rotation is lost.
         Content::Sprite { center, radius, .. } if deform == Deform::Sprite => {
             shapes::sprite(&mut builder.frame.mesh, view, center, radius.abs(), 0.0, object.color);

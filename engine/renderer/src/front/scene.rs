@@ -20,8 +20,8 @@ use crate::world::{Sight, Sights};
 pub struct Memory {
     sights: Sights,
     pub glare: Glare,
-    /// Where the eye was when `r_lockpvs` was set.
-    locked: Option<Vec3>,
+    /// Where the eye was when `r_lockpvs` was set, and which areas were hidden.
+    locked: Option<(Vec3, [u8; 32])>,
 }
 
 pub fn draw(builder: &mut Builder, scene: &Scene, assets: &Assets, memory: &mut Memory) {
@@ -30,9 +30,10 @@ pub fn draw(builder: &mut Builder, scene: &Scene, assets: &Assets, memory: &mut 
         return;
     };
     let settings = &assets.materials.settings;
-    if let Some(world) = assets.world.as_ref().filter(|_| scene.view.hidden_areas.is_some()) {
-        memory.locked = settings.debug.lock_visibility.then(|| memory.locked.unwrap_or(camera.origin));
-        camera.lookout = memory.locked.unwrap_or(camera.origin);
+    if let Some((world, hidden_areas)) = assets.world.as_ref().zip(scene.view.hidden_areas) {
+        let now = (camera.origin, hidden_areas);
+        memory.locked = settings.debug.lock_visibility.then(|| memory.locked.unwrap_or(now));
+        camera.lookout = memory.locked.unwrap_or(now).0;
         builder.counts.cluster = world.cluster_at(camera.origin);
     }
     builder.counts.lights += scene.lights.len();
@@ -84,6 +85,7 @@ fn sight(
     memory: &mut Memory,
 ) -> Option<Arc<Sight>> {
     let (world, hidden_areas) = assets.world.as_ref().zip(scene.view.hidden_areas)?;
+    let hidden_areas = memory.locked.map_or(hidden_areas, |(_, locked)| locked);
     let cluster = world.cluster_at(camera.lookout).filter(|_| !assets.materials.settings.debug.no_visibility);
     Some(memory.sights.find(world, cluster, hidden_areas, |work| builder.allowance.survey(work)))
 }

@@ -35,12 +35,22 @@ pub fn fan(mesh: &mut Mesh, normal: Vec3, corners: impl IntoIterator<Item = (Vec
 
 /// `view` is the camera's axes in the space of `center`.
 pub fn sprite(mesh: &mut Mesh, view: Axes, center: Vec3, radius: f32, degrees: f32, color: [u8; 4]) {
-    let [forward, left, up] = view;
+    fan(mesh, -view[0], sprite_corners(view, center, radius, degrees, color));
+}
+
+pub fn sprite_corners(
+    view: Axes,
+    center: Vec3,
+    radius: f32,
+    degrees: f32,
+    color: [u8; 4],
+) -> [(Vec3, Paint); 4] {
+    let [_, left, up] = view;
     let (sin, cos) = degrees.to_radians().sin_cos();
     let (left, up) = ((left * cos - up * sin) * radius, (up * cos + left * sin) * radius);
     let corner =
         |at: Vec2| (center + left * (1.0 - 2.0 * at.x) + up * (1.0 - 2.0 * at.y), Paint::new(at, color));
-    fan(mesh, -forward, SQUARE.map(corner));
+    SQUARE.map(corner)
 }
 
 /// The texture runs from the far end back to the gun.

@@ -189,6 +189,14 @@ fn a_sign_spells_the_line_of_text_that_it_names() {
 }
 
 #[test]
+fn a_sprite_spells_text_too() {
+    let mut studio = studio();
+    let sign = entity(Shape::Sprite { radius: 16.0, rotation: 0.0 }, AHEAD, Some(studio.shader("sign")));
+    let shot = studio.shoot_scene(&Scene { texts: vec![String::new(), "D L".to_owned()], ..scene(&[sign]) });
+    shot.shows((7, 12), RED).shows(MIDDLE, BLACK).shows((24, 19), BLUE);
+}
+
+#[test]
 fn an_entity_sets_the_speed_of_its_texture() {
     let mut studio = studio();
     let belt = entity(Shape::Sprite { radius: 64.0, rotation: 0.0 }, AHEAD, Some(studio.shader("belt")));

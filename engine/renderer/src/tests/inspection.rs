@@ -70,6 +70,11 @@ fn visibility_can_be_locked_and_switched_off() {
     let counts = "1 views, 1 surfaces, 0 entities, 0 lights, 2 triangles, 1 draws, cluster 1";
     assert_eq!(studio.renderer.frame_counts().to_string(), counts);
     studio.inspect(Diagnostics { world: false, ..USUAL }, &close).shows(MIDDLE, BLACK);
+
+    let shut = Scene { view: View { hidden_areas: Some([255; 32]), ..close.view }, ..seen_from(40.0) };
+    studio.inspect(locked, &close).shows(MIDDLE, RED);
+    studio.inspect(locked, &shut).shows(MIDDLE, RED);
+    studio.inspect(USUAL, &shut).shows(MIDDLE, BLACK);
 }
 
 #[test]
