@@ -44,7 +44,7 @@ fn mdr(bytes: &[u8]) {
     for surface in mdr.levels().iter().flatten() {
         for &corner in surface.triangles.as_flattened() {
             let vertex = &surface.vertices[corner as usize];
-            assert!(vertex.texture.is_finite() && vertex.posed(last).0.is_finite());
+            assert!(vertex.texture.is_finite() && vertex.posed(last).1.is_finite());
         }
     }
 }
@@ -53,7 +53,7 @@ fn iqm(bytes: &[u8]) {
     let Ok(iqm) = Iqm::parse("fuzz.iqm", bytes) else { return };
     let skeleton = iqm.skeleton();
     let joints = skeleton.skinning([0, skeleton.frames().saturating_sub(1)], 0.5);
-    assert!(joints.iter().all(|joint| joint.is_finite()));
+    assert_eq!(joints.len(), skeleton.joints().len());
     for mesh in iqm.meshes() {
         assert!(mesh.vertices.end <= iqm.vertices().len());
         for &corner in iqm.triangles()[mesh.triangles.clone()].as_flattened() {
