@@ -1,0 +1,147 @@
+//! Which areas are at a point, near it, on a line or in a box.
+
+use glam::{Vec3, vec3};
+use harena_collision::Bounds;
+
+use crate::tree::Rule;
+use crate::{AreaFlags, AreaId, Navigation, Presence};
+
+/// How far a trace ends from what stopped it: this much off the plane, and this much again back along the line.
+const CLEARANCE: f32 = 0.125;
+/// How many areas a feeler of [`Navigation::area_near`] looks into.
+const FEELER_AREAS: usize = 10;
+/// How far below an item its floor is looked for.
+const ITEM_DROP: f32 = 50.0;
+
+/// How far a player's origin gets along a line through the areas.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct AreaTrace {
+    /// Whether the player does not fit where the line begins.
+    pub start_solid: bool,
+    /// The share of the line that is free, from 0 to 1.
+    pub fraction: f32,
+    /// Where the origin ends up.
+    pub end: Vec3,
+    /// Points out of what stopped it. Zero if nothing did, or if it never began.
+    pub normal: Vec3,
+    /// The last area that it was in.
+    pub last_area: Option<AreaId>,
+    /// The area that was too low for it, if that is what stopped it.
+    pub blocked_by: Option<AreaId>,
+}
+
+impl Navigation {
+    /// The area that `point` is in.
+    pub fn area_at(&self, point: Vec3) -> Option<AreaId> {
+        self.tree.area_at(point)
+    }
+
+    /// The areas on a line, in order, each with the point where the line enters it. Solid is passed through.
+    ///
+    /// A file's area may come several times running, once for each of its leaves, as old mods know it to.
+    pub fn areas_along(&self, start: Vec3, end: Vec3) -> impl Iterator<Item = (AreaId, Vec3)> {
+        let compiled = self.tree.compiled;
+        let mut previous = None;
+        self.tree.leaves(start, end, if compiled { Rule::Literal } else { Rule::Tolerant }).filter_map(
+            move |leaf| {
+                let repeats = std::mem::replace(&mut previous, leaf.area) == leaf.area;
+                Some((leaf.area.filter(|_| compiled || !repeats)?, leaf.entry))
+            },
+        )
+    }
+
+    /// The areas that `bounds` may touch, each once and in Quake III's order.
+    pub fn areas_in(&self, bounds: Bounds) -> Vec<AreaId> {
+        let mut areas = Vec::new();
+        let mut listed = vec![0u64; self.area_count().div_ceil(64)];
+        self.tree.visit_box(bounds, |area| {
+            let (word, bit) = (&mut listed[area.index() / 64], 1 << (area.index() % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                areas.push(area);
+            }
+        });
+        areas.reverse();
+        areas
+    }
+
+    /// Moves a player from `start` towards `end` for as long as one of the postures in `presence` fits. Only
+    /// the map stops it, not entities.
+    pub fn trace(&self, start: Vec3, end: Vec3, presence: Presence) -> AreaTrace {
+        let mut trace = AreaTrace {
+            start_solid: true,
+            fraction: 0.0,
+            end: start,
+            normal: Vec3::ZERO,
+            last_area: None,
+            blocked_by: None,
+        };
+        for leaf in self.tree.leaves(start, end, Rule::Tolerant) {
+            if leaf.area.is_some_and(|area| self.area(area).presence.intersects(presence)) {
+                trace = AreaTrace { start_solid: false, fraction: 1.0, end, last_area: leaf.area, ..trace };
+                continue;
+            }
+            trace.blocked_by = leaf.area;
+            if let Some(normal) = leaf.normal {
+                let (direction, length) = (end - start).normalize_and_length();
+                let approach = normal.dot(direction);
+                let free = start.distance(leaf.entry) - CLEARANCE / approach.abs() - CLEARANCE;
+                let free = free.max(0.0).min(length);
+                trace.fraction = if free > 0.0 { free / length } else { 0.0 };
+                trace.end = start + direction * free;
+                trace.normal = if approach > 0.0 { -normal } else { normal };
+            }
+            break;
+        }
+        trace
+    }
+
+    /// The area with a way out that a player at `point` is in or all but in. Failing that, any area there.
+    pub fn area_near(&self, point: Vec3) -> Option<AreaId> {
+        let here = self.area_at(point);
+        if here.is_some_and(|area| self.has_exits(area)) {
+            return here;
+        }
+        let feel = |reach: Vec3| self.areas_along(point, point + reach).take(FEELER_AREAS);
+        let useful = |reach| feel(reach).find(|&(area, _)| self.has_exits(area));
+        // A player who has sunk into a floor belongs above it, so higher feelers come first.
+        let layers = [12.0, 0.0, -12.0].map(|height| ring(-8.0, height));
+        let nearest = |layer: [Vec3; 9]| {
+            let found = layer.into_iter().filter_map(useful);
+            found.min_by(|(_, a), (_, b)| point.distance(*a).total_cmp(&point.distance(*b)))
+        };
+        let found = useful(4.0 * Vec3::Z).or_else(|| layers.into_iter().find_map(nearest));
+        let any = || layers.into_iter().flatten().find_map(|reach| feel(reach).next());
+        found.map(|(area, _)| area).or(here).or_else(|| any().map(|(area, _)| area))
+    }
+
+    /// Where to go to touch a thing whose box is `bounds` about `origin`: an area, and a point to head for.
+    pub fn best_area(&self, origin: Vec3, bounds: Bounds) -> Option<(AreaId, Vec3)> {
+        self.footing_near(origin).or_else(|| {
+            let player = Presence::CROUCH.bounds();
+            let reach = Bounds::new(bounds.min - player.max, bounds.max - player.min).moved(origin);
+            let areas = self.areas_in(reach);
+            let holds_one_up =
+                |&&area: &&AreaId| self.area(area).flags.intersects(AreaFlags::GROUNDED | AreaFlags::LIQUID);
+            Some((*areas.iter().find(holds_one_up).or(areas.first())?, origin))
+        })
+    }
+
+    /// Items lie closer to walls and floors than a player's origin can, so this looks outwards and upwards
+    /// for room, and then drops to the floor.
+    fn footing_near(&self, origin: Vec3) -> Option<(AreaId, Vec3)> {
+        const STEPS: [f32; 5] = [0.0, 4.0, 8.0, 12.0, 16.0];
+        let offsets = STEPS.into_iter().flat_map(|height| STEPS.map(|radius| ring(radius, height))).flatten();
+        let mut points = offsets.map(|offset| origin + offset);
+        let (area, point) = points.find_map(|point| Some((self.area_at(point)?, point)))?;
+        let lifted = point + 0.25 * Vec3::Z;
+        let drop = self.trace(lifted, point - ITEM_DROP * Vec3::Z, Presence::CROUCH);
+        if drop.start_solid { Some((area, lifted)) } else { Some((self.area_at(drop.end)?, drop.end)) }
+    }
+}
+
+/// The corners, the middles of the sides and the centre of a level square, from (-`radius`, -`radius`) on.
+fn ring(radius: f32, height: f32) -> [Vec3; 9] {
+    let across = [-radius, 0.0, radius];
+    std::array::from_fn(|index| vec3(across[index / 3], across[index % 3], height))
+}
