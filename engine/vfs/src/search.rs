@@ -164,12 +164,14 @@ impl Vfs {
 
     /// Like [`Self::read`], but a download counts only in a guest, whose settings are not the player's own.
     pub fn read_config(&self, path: &str) -> Result<Vec<u8>, VfsError> {
-        self.read_from(path, |place, name| self.may_configure(place) && self.allows(place, &name.key))
+        self.read_from(path, MAX_FILE_SIZE, |place, name| {
+            self.may_configure(place) && self.allows(place, &name.key)
+        })
     }
 
     /// The file that [`Self::locate_first`] found.
     pub fn read_located(&self, located: &Located) -> Result<Vec<u8>, VfsError> {
-        self.read_from(&located.name, |place, _| *place == located.place)
+        self.read_from(&located.name, MAX_FILE_SIZE, |place, _| *place == located.place)
     }
 
     /// The files in `dir` whose names end in `extension` (`".bsp"`, or `""` for all), relative to
