@@ -8,6 +8,7 @@ use harena_formats::bsp::Bsp;
 use harena_formats::entities::{self, MapEntity};
 use harena_formats::info::Info;
 use harena_vfs::{Vfs, VfsError};
+use sha2::{Digest, Sha256};
 
 /// Why a map did not load.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +28,8 @@ pub(crate) enum MapError {
 pub(crate) struct Map {
     pub name: String,
     pub checksum: i32,
+    /// The SHA-256 of its file. Unlike the checksum, no other map can be made to have it.
+    pub digest: [u8; 32],
     pub entities: Vec<MapEntity>,
     pub collision: Arc<CollisionMap>,
 }
@@ -52,6 +55,7 @@ impl Map {
         Ok(Self {
             name: name.to_owned(),
             checksum: harena_vfs::checksum(&bytes) as i32,
+            digest: Sha256::digest(&bytes).into(),
             entities: entities::parse(&file, bsp.entity_text())?,
             collision: Arc::new(CollisionMap::new(&file, &bsp)?),
         })

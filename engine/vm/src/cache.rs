@@ -1,21 +1,18 @@
 //! Compiled code, kept in memory and on disk.
 //!
-//! A file holds what the compiler gave, followed by the SHA-256 of that. Its name covers the module
-//! and the compiler's version and settings, so a stale file is never found. A file that is missing, damaged
-//! or cannot be written only costs a compilation.
+//! A file's name covers the module and the compiler's version and settings, so a stale file is never found.
 
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 use wasmtime::component::Component;
 use wasmtime::{Engine, Module, Precompiled};
 
+use crate::Shelf;
 use crate::compiler::Failure;
 
 const KEPT_IN_MEMORY: usize = 8;
@@ -39,9 +36,9 @@ pub(crate) type Product = (Compiled, bool);
 type Outcome = Result<(Product, Duration), String>;
 
 pub(crate) struct Cache {
-    folder: Option<PathBuf>,
+    shelf: Option<Shelf>,
     /// Refusals are kept too, so that a match which restarts does not wait for each again.
-    recent: Mutex<VecDeque<(String, Entry)>>,
+    recent: Mutex<VecDeque<([u8; 32], Entry)>>,
 }
 
 /// Locked while its module is compiled, so that two who want it at once compile once, and nobody else waits.
@@ -50,7 +47,13 @@ type Entry = Arc<Mutex<Option<Outcome>>>;
 impl Cache {
     /// `folder` must be one that no module can write to.
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, recent: Mutex::default() }
+        let (extension, max_files, max_bytes) = (EXTENSION, KEPT_ON_DISK, MAX_DISK_BYTES);
+        let shelf = folder.map(|folder| Shelf { folder, extension, max_files, max_bytes });
+        Self { shelf, recent: Mutex::default() }
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.shelf.as_ref().map(|shelf| shelf.folder.as_path())
     }
 
     /// The code for `wasm`. If it is not kept, `compile` must give what the compiler does.
@@ -67,12 +70,12 @@ impl Cache {
             return outcome.clone();
         }
         let began = Instant::now();
-        let file = self.folder.as_ref().map(|folder| folder.join(&key).with_extension(EXTENSION));
-        let compiled = match file.as_deref().and_then(read).and_then(|code| adopt(engine, &code).ok()) {
+        let stored = self.shelf.as_ref().and_then(|shelf| shelf.read(&key));
+        let compiled = match stored.and_then(|code| adopt(engine, &code).ok()) {
             Some(compiled) => Ok(compiled),
             None => match compile() {
                 Ok(code) => {
-                    file.map(|file| store(&code, &file));
+                    self.shelf.as_ref().map(|shelf| shelf.store(&key, &code));
                     adopt(engine, &code).map_err(|error| format!("{error:#}"))
                 }
                 Err(Failure::Module(cause)) => Err(cause),
@@ -82,40 +85,26 @@ impl Cache {
         entry.insert(compiled.map(|compiled| (compiled, began.elapsed()))).clone()
     }
 
-    fn entry(&self, key: &str) -> Entry {
+    fn entry(&self, key: &[u8; 32]) -> Entry {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let known = recent.iter().position(|(known, _)| known == key).and_then(|index| recent.remove(index));
         recent.truncate(KEPT_IN_MEMORY - 1);
-        recent.push_front(known.unwrap_or_else(|| (key.to_owned(), Entry::default())));
+        recent.push_front(known.unwrap_or_else(|| (*key, Entry::default())));
         recent[0].1.clone()
     }
 }
 
-fn key(engine: &Engine, wasm: &[u8]) -> String {
+fn key(engine: &Engine, wasm: &[u8]) -> [u8; 32] {
     let mut compiler = DefaultHasher::new();
     (ADDITIONS, engine.precompile_compatibility_hash()).hash(&mut compiler);
-    let digest = Sha256::new().chain_update(compiler.finish().to_le_bytes()).chain_update(wasm).finalize();
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// The code in `file`, if it is whole.
-fn read(file: &Path) -> Option<Vec<u8>> {
-    let mut code = fs::read(file).ok()?;
-    let digest = code.split_off(code.len().checked_sub(32)?);
-    // Pruning goes by this time.
-    fs::File::options()
-        .append(true)
-        .open(file)
-        .and_then(|file| file.set_modified(std::time::SystemTime::now()))
-        .ok();
-    (Sha256::digest(&code).as_slice() == digest).then_some(code)
+    Sha256::new().chain_update(compiler.finish().to_le_bytes()).chain_update(wasm).finalize().into()
 }
 
 #[allow(unsafe_code, reason = "wasmtime cannot check machine code")]
 fn adopt(engine: &Engine, code: &[u8]) -> wasmtime::Result<Product> {
     let (&has_lines, code) = code.split_last().unwrap_or((&0, &[]));
     // SAFETY: `code` must be what wasmtime precompiled. It comes straight from our own compiler, or from a
-    // file that only `store` writes, in a folder that no module can reach, whose digest shows it whole.
+    // file that only `get` stores, in a folder that no module can reach, whose digest shows it whole.
     let compiled = unsafe {
         match Engine::detect_precompiled(code) {
             Some(Precompiled::Component) => Component::deserialize(engine, code).map(Compiled::Component),
@@ -125,39 +114,10 @@ fn adopt(engine: &Engine, code: &[u8]) -> wasmtime::Result<Product> {
     Ok((compiled?, has_lines == 1))
 }
 
-fn store(code: &[u8], file: &Path) -> io::Result<()> {
-    let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
-    unfinished.write_all(code)?;
-    unfinished.write_all(&Sha256::digest(code))?;
-    unfinished.persist(file)?;
-    prune(folder)
-}
-
-/// Removes the files that were used longest ago.
-fn prune(folder: &Path) -> io::Result<()> {
-    let mut files: Vec<_> = fs::read_dir(folder)?
-        .filter_map(|entry| {
-            let path = entry.ok()?.path();
-            let about = path.metadata().ok()?;
-            Some((about.modified().ok()?, about.len(), path))
-        })
-        .filter(|(.., path)| path.extension().is_some_and(|extension| extension == EXTENSION))
-        .collect();
-    files.sort();
-    let mut total = 0;
-    for (newer, (_, size, path)) in files.iter().rev().enumerate() {
-        total += size;
-        if newer >= KEPT_ON_DISK || total > MAX_DISK_BYTES {
-            fs::remove_file(path)?;
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const EMPTY_COMPONENT: &[u8] = b"\0asm\x0d\0\x01\0";
@@ -166,7 +126,13 @@ mod tests {
         let engine = Engine::default();
         let compile = || Ok(crate::compiler::compile_trusted(&engine, EMPTY_COMPONENT).unwrap());
         Cache::new(Some(folder.to_owned())).get(&engine, EMPTY_COMPONENT, compile).unwrap();
-        folder.join(key(&engine, EMPTY_COMPONENT)).with_extension(EXTENSION)
+        let name: String = key(&engine, EMPTY_COMPONENT).iter().map(|byte| format!("{byte:02x}")).collect();
+        folder.join(name).with_extension(EXTENSION)
+    }
+
+    fn is_whole_in(folder: &Path) -> bool {
+        let shelf = Cache::new(Some(folder.to_owned())).shelf.unwrap();
+        shelf.read(&key(&Engine::default(), EMPTY_COMPONENT)).is_some()
     }
 
     #[test]
@@ -176,10 +142,10 @@ mod tests {
         let mut bytes = fs::read(&file).unwrap();
         bytes[100] ^= 1;
         fs::write(&file, bytes).unwrap();
-        assert!(read(&file).is_none());
+        assert!(!is_whole_in(folder.path()));
 
         compile_in(folder.path());
-        assert!(read(&file).is_some());
+        assert!(is_whole_in(folder.path()));
     }
 
     #[test]

@@ -1,0 +1,1 @@
+//! Surveys of made-up maps and of real ones.
