@@ -1,0 +1,3 @@
+mod census;
+mod level;
+mod runner;
