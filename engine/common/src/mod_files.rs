@@ -87,8 +87,18 @@ enum Sink {
 impl Common {
     /// A whole file, if a module may read it.
     pub fn read_for(&mut self, kind: ModuleKind, path: &str) -> Result<Vec<u8>, FileError> {
+        self.read_at_most_for(kind, path, usize::MAX)
+    }
+
+    /// Like [`Self::read_for`], but a file of over `limit` bytes is refused before it is unpacked.
+    pub fn read_at_most_for(
+        &mut self,
+        kind: ModuleKind,
+        path: &str,
+        limit: usize,
+    ) -> Result<Vec<u8>, FileError> {
         self.check_read(Rights::Module(kind), path)?;
-        Ok(self.vfs.read(path)?)
+        Ok(self.vfs.read_at_most(path, limit)?)
     }
 
     /// Opens a file for a module: at its end, or else as a new one that [`ModFile::publish`] puts in its place.
@@ -303,8 +313,8 @@ impl From<VfsError> for FileError {
             VfsError::Read { file, cause, .. } | VfsError::Write { file, cause, .. } => {
                 Self::Failed(format!("{file}: {cause}"))
             }
-            VfsError::TooLarge { file, size, .. } => {
-                Self::Failed(format!("{file}: {size} bytes is too large"))
+            VfsError::TooLarge { file, size, limit, .. } => {
+                Self::Failed(format!("{file}: {size} bytes is too large; the limit is {limit}"))
             }
             VfsError::Skipped { cause, .. } => Self::Failed(cause.to_string()),
         }

@@ -13,7 +13,7 @@ use harena_vm::host::{CgameHost, Checked};
 use harena_vm::{CgameCall, Fault, Lendable, LoadError, Reply, Runtime, Source};
 use wasmtime::Result;
 
-use crate::media::{FREE_MEMORY, Media, Presenter, absent};
+use crate::media::{FREE_MEMORY, Media, Presenter};
 use crate::module::{Guest, Module, World};
 use crate::trap::{Trap, traps};
 
@@ -79,9 +79,6 @@ impl World for Cgame {
     const CONSOLE_COMMAND: i32 = 2;
 
     fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32> {
-        if let Some(answer) = absent::cgame(trap, number) {
-            return answer;
-        }
         traps!(trap, number, {
             0 => print,
             1 => error,
@@ -146,6 +143,11 @@ impl World for Cgame {
             61 => key_catchers,
             62 => set_key_catchers,
             63 => key_bound_to,
+            64 => define_macro,
+            65 => open_source,
+            66 => close_source,
+            67 => read_token,
+            68 => source_place,
             69 => stop_music,
             70 => real_time,
             71 => snap_vector,

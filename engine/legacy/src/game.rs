@@ -1,10 +1,12 @@
 //! The game's interface: its exports, and its table of traps.
 
+mod bots;
 mod clients;
 mod entities;
 mod level;
 
 pub(crate) use entities::Arrays;
+use harena_botlib::Sources;
 use harena_common::Common;
 use harena_console::CvarFlags;
 use harena_protocol::{EntityState, MAX_CLIENTS, PlayerState, UserCommand};
@@ -14,6 +16,7 @@ use harena_vm::{Fault, GameCall, Lendable, LoadError, Reply, Runtime, Source};
 use wasmtime::Result;
 
 use crate::module::{Guest, Module, World};
+use crate::scripts::Scripted;
 use crate::trap::{Trap, traps};
 
 const INIT: i32 = 0;
@@ -25,8 +28,7 @@ const CLIENT_DISCONNECT: i32 = 5;
 const CLIENT_COMMAND: i32 = 6;
 const CLIENT_THINK: i32 = 7;
 pub(crate) const RUN_FRAME: i32 = 8;
-
-const BOTS: &str = "the bot library";
+const RUN_BOTS: i32 = 10;
 
 /// A running QVM or C game.
 pub struct LegacyGame(Module<Game>);
@@ -46,6 +48,19 @@ impl LegacyGame {
     ) -> Result<Reply, Fault> {
         self.0
             .call((common, host), (|host| host, |host| host), call.is_start(), |guest| dispatch(guest, call))
+    }
+
+    /// Has the game think for its bots and move them, as at this level time.
+    pub fn run_bots<H: GameHost>(
+        &mut self,
+        common: &mut Lendable<Common>,
+        host: &mut Lendable<H>,
+        time: i32,
+    ) -> Result<(), Fault> {
+        self.0.call((common, host), (|host| host, |host| host), false, |guest| {
+            guest.world().crew.on_offer = None;
+            guest.enter(&[RUN_BOTS, time]).map(drop)
+        })
     }
 
     /// The state of each linked entity, by rising number, and who is sent it.
@@ -95,12 +110,21 @@ pub(crate) struct Game {
     tokens: std::vec::IntoIter<String>,
     /// Kept from one box query to the next, for its allocation.
     found: Vec<u16>,
+    crew: bots::Crew,
 }
 
 impl Default for Game {
     fn default() -> Self {
         let commands = [UserCommand::default(); MAX_CLIENTS];
-        Self { arrays: Arrays::default(), commands, tokens: Default::default(), found: Vec::new() }
+        let (arrays, tokens, found, crew) = Default::default();
+        Self { arrays, commands, tokens, found, crew }
+    }
+}
+
+/// A game's macros apply to the bot library's files too, so they last as long as that does.
+impl Scripted for Game {
+    fn sources<'a>(&'a mut self, host: &'a mut Self::Host) -> &'a mut Sources {
+        &mut host.bots().library.sources
     }
 }
 
@@ -110,6 +134,11 @@ impl World for Game {
     const CONSOLE_COMMAND: i32 = 9;
 
     fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32> {
+        if number >= bots::FIRST
+            && let Some(answer) = bots::trap(trap, number)
+        {
+            return answer;
+        }
         traps!(trap, number, {
             0 => print,
             1 => error,
@@ -171,18 +200,20 @@ impl World for Game {
             111 => round(f32::ceil),
             112 => print_integer,
             113 => print_float,
-            // Setting up fails, and after that no map, area, goal or message is ever found.
-            200 | 206 => fixed(1),
-            // A game asks whether the areas are ready just before it brings in a bot.
-            304 => lacking(BOTS, 0),
-            209 | 539 => fixed(-1),
-            201..=205 | 207 | 208 | 210 | 211 | 300..=303 | 305..=318 | 400..=423 | 500..=538 | 540..=581 => fixed(0),
+            204 => define_macro,
+            578 => open_source,
+            579 => close_source,
+            580 => read_token,
+            581 => source_place,
         })
     }
 
     fn settle(guest: &mut Guest<'_, Self>) -> Result<()> {
+        if let Some(errand) = guest.world().crew.errand.take() {
+            errand.run(guest)?;
+        }
         while let Some(client) = guest.with(|trap| Ok(trap.host.begin_drop()))? {
-            guest.enter(&[CLIENT_DISCONNECT, client.into()])?;
+            disconnect(guest, client)?;
             guest.with(|trap| {
                 trap.host.finish_drop(trap.common, client);
                 Ok(())
@@ -193,9 +224,13 @@ impl World for Game {
 }
 
 fn dispatch(guest: &mut Guest<'_, Game>, call: GameCall<'_>) -> Result<Reply> {
+    guest.world().crew.on_offer = None;
     match call {
         GameCall::Init { time, seed, restart } => {
-            guest.with(|trap| trap.prepare_tokens())?;
+            guest.with(|trap| {
+                trap.host.bots().library.begin_game(seed.into());
+                trap.prepare_tokens()
+            })?;
             guest.enter(&[INIT, time, (seed >> 1).cast_signed(), restart.into()])?
         }
         GameCall::Shutdown { restart } => guest.enter(&[SHUTDOWN, restart.into()])?,
@@ -215,7 +250,7 @@ fn dispatch(guest: &mut Guest<'_, Game>, call: GameCall<'_>) -> Result<Reply> {
             guest.enter(&[CLIENT_BEGIN, client.into()])?
         }
         GameCall::ClientUserinfoChanged(client) => guest.enter(&[CLIENT_USERINFO_CHANGED, client.into()])?,
-        GameCall::ClientDisconnect(client) => guest.enter(&[CLIENT_DISCONNECT, client.into()])?,
+        GameCall::ClientDisconnect(client) => disconnect(guest, client)?,
         GameCall::ClientCommand(client, words) => {
             guest.set_arguments(words);
             guest.enter(&[CLIENT_COMMAND, client.into()])?
@@ -234,4 +269,12 @@ fn dispatch(guest: &mut Guest<'_, Game>, call: GameCall<'_>) -> Result<Reply> {
         }
     };
     Ok(Reply::Nothing)
+}
+
+fn disconnect(guest: &mut Guest<'_, Game>, client: u8) -> Result<i32> {
+    let answer = guest.enter(&[CLIENT_DISCONNECT, client.into()])?;
+    guest.with(|trap| {
+        trap.unmark_bot(client);
+        Ok(answer)
+    })
 }

@@ -14,6 +14,7 @@ mod layout;
 mod media;
 mod memory;
 mod module;
+mod scripts;
 mod shared;
 mod trap;
 mod ui;

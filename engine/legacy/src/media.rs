@@ -11,12 +11,14 @@ mod keys;
 mod scenes;
 mod screen;
 
+use harena_botlib::Sources;
 use harena_vm::host::{KeyHost, MediaHost};
 use wasmtime::Result;
 
 pub(crate) use self::assets::Asset;
 pub(crate) use self::keys::key;
 use crate::module::{Guest, World};
+use crate::scripts::Scripted;
 use crate::trap::Trap;
 
 /// The memory that modules are told is free. They put off loading players when they hear of too little.
@@ -35,6 +37,13 @@ pub(crate) struct Media {
     scene: scenes::Draft,
     screen: screen::Screen,
     redraw: Redraw,
+    sources: Sources,
+}
+
+impl<W: Presenter> Scripted for W {
+    fn sources<'a>(&'a mut self, _: &'a mut Self::Host) -> &'a mut Sources {
+        &mut self.media().sources
+    }
 }
 
 /// Where a module's request to show the screen in the middle of a call stands.

@@ -175,6 +175,11 @@ impl<W: World> Guest<'_, W> {
         Ok(memory.write(&mut self.0, 0, image)?)
     }
 
+    /// What its interface keeps between calls.
+    pub fn world(&mut self) -> &mut W {
+        &mut self.0.data_mut().local.world
+    }
+
     /// Makes `words` the command that the argument traps read.
     pub fn set_arguments(&mut self, words: &[String]) {
         self.0.data_mut().local.shared.command = Args::from_words(words);

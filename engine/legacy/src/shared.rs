@@ -23,8 +23,6 @@ pub(crate) struct Shared {
     /// Console text that has not reached the end of a line.
     unfinished: String,
     files: files::Files,
-    /// The missing features that the player has been told of.
-    lacking: Vec<&'static str>,
 }
 
 impl Default for Shared {
@@ -37,7 +35,6 @@ impl Default for Shared {
             players: Landmarks::default(),
             unfinished: String::new(),
             files: Default::default(),
-            lacking: Vec::new(),
         }
     }
 }

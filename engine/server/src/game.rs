@@ -72,6 +72,13 @@ impl Game {
         Err(format!("{name} cannot hand over a match's state: {lack}"))
     }
 
+    /// Takes over what the engine remembers for the `old` game, whose match it carries on.
+    pub fn inherit(&mut self, old: &mut Self) {
+        if let (Module::Component(new), Module::Component(old)) = (&mut self.module, &mut old.module) {
+            new.inherit(old);
+        }
+    }
+
     /// The cvars that a game which can be saved has registered.
     pub fn cvars(&mut self) -> Vec<CvarId> {
         if let Module::Component(game) = &mut self.module { game.cvars() } else { Vec::new() }
@@ -98,6 +105,19 @@ impl Game {
             Module::Component(game) => game.call(common, level, call),
             Module::Legacy(game) => game.call(common, level, call),
             Module::Gone => Ok(Reply::Nothing),
+        }
+    }
+
+    /// Has an old game move its bots. A component does that in its own frame.
+    pub fn run_bots(
+        &mut self,
+        common: &mut Shared,
+        level: &mut Lendable<Level>,
+        time: i32,
+    ) -> Result<(), Fault> {
+        match &mut self.module {
+            Module::Legacy(game) => game.run_bots(common, level, time),
+            Module::Component(_) | Module::Gone => Ok(()),
         }
     }
 

@@ -2,19 +2,29 @@
 
 mod trial;
 
+use std::time::Duration;
+
+use harena_botlib::Library;
 use harena_collision::World;
 use harena_common::Common;
 use harena_console::CvarFlags;
 use harena_formats::entities::MapEntity;
 use harena_formats::info::Info;
 use harena_formats::text;
-use harena_protocol::{Address, ConfigstringError, Configstrings, MAX_COMMAND_BYTES, UserCommand};
-use harena_vm::host::{self, Checked, GameHost};
+use harena_protocol::{
+    Address, ConfigstringError, Configstrings, EntityState, MAX_COMMAND_BYTES, PlayerState, UserCommand,
+};
+use harena_vm::host::{self, Audience, Bots, Checked, Finding, GameHost};
 
 use self::trial::Trial;
 use crate::link::{Link, Stage};
 use crate::map::Map;
+use crate::navigating::Navigating;
 use crate::slot::{Slot, print_command};
+use crate::snapshots;
+
+/// How long an old game's start waits for a survey. Such a game looks for flags and items only then.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(crate) struct Level {
     pub map: Map,
@@ -25,6 +35,10 @@ pub(crate) struct Level {
     pub departed: Vec<Link>,
     /// Whether clients are told that no mod is running.
     pub hides_mod: bool,
+    pub navigating: Navigating,
+    /// What is left of [`PATIENCE`]: all or nothing, since waiting costs a game none of its time.
+    patience: Duration,
+    library: Library,
     /// The version of the cvars in the two info configstrings.
     info_version: Option<u64>,
     trial: Option<Trial>,
@@ -39,6 +53,9 @@ impl Level {
             slots,
             departed: Vec::new(),
             hides_mod,
+            navigating: Navigating::default(),
+            patience: PATIENCE,
+            library: Library::default(),
             info_version: None,
             trial: None,
         }
@@ -278,5 +295,32 @@ impl GameHost for Level {
         let (client, free) = (0..).zip(&mut self.slots).find(|(_, slot)| slot.is_none())?;
         *free = Some(Slot::bot());
         Some(client)
+    }
+
+    fn is_seated(&self, client: u8) -> bool {
+        self.slot(client).is_some()
+    }
+
+    fn next_bot_command(&mut self, client: u8) -> Option<String> {
+        self.slot_mut(client)?.unread.pop_front()
+    }
+
+    fn seen_by(&self, player: PlayerState, on_offer: &[(EntityState, Audience)]) -> Vec<u16> {
+        let seen = snapshots::view(player, &self.world, on_offer).entities;
+        let mut numbers: Vec<u16> = seen.iter().map(|state| state.number).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    fn navigation(&mut self, common: &mut Common) -> Finding {
+        self.navigating.get(common, &self.map, Duration::ZERO)
+    }
+
+    fn await_navigation(&mut self, common: &mut Common) -> Finding {
+        self.navigating.get(common, &self.map, std::mem::take(&mut self.patience))
+    }
+
+    fn bots(&mut self) -> Bots<'_> {
+        Bots { library: &mut self.library, world: &self.world, map_entities: &self.map.entities }
     }
 }

@@ -129,12 +129,14 @@ impl Match {
         if self.residue < step {
             return Ok(());
         }
+        self.level.navigating.poll(common);
         let (began, time_before) = (common.now(), self.time);
         if self.awaits_players(wire.now) {
             self.residue %= step;
         }
         while self.residue >= step {
             self.residue -= step;
+            self.run_bots(common)?;
             self.time = self.time.saturating_add(step);
             self.call(common, GameCall::RunFrame(self.time))?;
             // A game slower than real time would fall ever further behind, and nobody would be heard.
@@ -170,6 +172,13 @@ impl Match {
         Ok(())
     }
 
+    fn run_bots(&mut self, common: &mut Shared) -> Result<(), Fault> {
+        match common.cvars[self.settings.bots].bool() {
+            true => self.game.run_bots(common, &mut self.level, self.time),
+            false => Ok(()),
+        }
+    }
+
     /// Returns the clients that were there before the game, and so are still to be introduced to it.
     fn init_game(&mut self, common: &mut Shared, seed: u32, restart: bool) -> Result<Vec<u8>, Fault> {
         self.level.forget_saved_game();
@@ -182,6 +191,10 @@ impl Match {
         self.game.call(common, &mut self.level, GameCall::Init { time: self.time, seed, restart })?;
         for _ in 0..SETTLING_FRAMES {
             self.game.call(common, &mut self.level, GameCall::RunFrame(self.time))?;
+            // An old game takes no bot, not even one from the last map, until its library has run a frame.
+            if !restart {
+                self.run_bots(common)?;
+            }
             self.time += SETTLING_STEP;
         }
         Ok(returning)

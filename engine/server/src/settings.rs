@@ -25,10 +25,28 @@ const PAK_LIST: Flags = Flags::SYSTEMINFO.union(Flags::ROM).union(Flags::PROTECT
 /// Far above the protocol's limit, which is explained when the map loads and not applied in silence.
 const MANY_CLIENTS: f32 = 1e6;
 
+/// Only games read these. They exist before any game does, so that menus and configs find them.
+const BOT_CVARS: [(&str, &str, Flags, &str); 13] = [
+    ("bot_challenge", "0", PLAIN, "Whether the best bots aim better still"),
+    ("bot_developer", "0", Flags::CHEAT, "Whether an old mod's bots tell more; with logfile, in botlib.log"),
+    ("bot_fastchat", "0", PLAIN, "Whether bots chat at every chance"),
+    ("bot_grapple", "0", PLAIN, "Whether bots travel by grappling hook"),
+    ("bot_minplayers", "0", PLAIN, "Bots join until there are this many players"),
+    ("bot_nochat", "0", PLAIN, "Whether bots keep quiet"),
+    ("bot_pause", "0", Flags::CHEAT, "Whether bots stand still"),
+    ("bot_reloadcharacters", "0", PLAIN, "Whether an old mod reads a bot's files anew each time it joins"),
+    ("bot_report", "0", Flags::CHEAT, "Whether an old mod's bots publish what they are doing"),
+    ("bot_rocketjump", "1", PLAIN, "Whether bots rocket jump"),
+    ("bot_testichat", "0", PLAIN, "Whether an old mod's bots print all their chat lines as they join"),
+    ("bot_testrchat", "0", PLAIN, "Whether an old mod's bots print their replies in place of saying them"),
+    ("bot_thinktime", "100", Flags::CHEAT, "Milliseconds from one of a bot's decisions to the next"),
+];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub allow_download: CvarId,
     pub ban_file: CvarId,
+    pub bots: CvarId,
     pub cheats: CvarId,
     pub client_paused: CvarId,
     pub download_rate: CvarId,
@@ -78,6 +96,7 @@ impl Settings {
         let on_fault = if common.is_dedicated() { "restart" } else { "stop" };
 
         let cvars = &mut common.cvars;
+        crate::navigating::declare(cvars);
         let mut ranged = |spec: CvarSpec, min, max| cvars.declare(&spec.range(min, max));
         let frame_rate = ranged(CvarSpec::new("sv_fps", "20", Flags::SYSTEMINFO,
             "Game frames and snapshots a second"), 1.0, 1000.0);
@@ -93,7 +112,9 @@ impl Settings {
             "How many recordings of the game's faults are kept; 0 makes none, from the next match on"), 0.0, 1000.0);
 
         let mut cvar = |name, default, flags, help| cvars.declare(&CvarSpec::new(name, default, flags, help));
-        cvar("bot_enable", "1", PLAIN, "Whether an old mod offers bots");
+        for (name, default, flags, help) in BOT_CVARS {
+            cvar(name, default, flags, help);
+        }
         cvar("sv_dlURL", "", SHOWN | SAVED, "The web folder from which clients fetch GAME/NAME.pk3");
         cvar("sv_keywords", "", SHOWN, "Words for server browsers to search");
         for name in ["vm_game", "vm_cgame", "vm_ui"] {
@@ -105,6 +126,7 @@ impl Settings {
             allow_download: cvar("sv_allowDownload", "0", SHOWN,
                 "1 lets clients fetch paks; add 2 for never by sv_dlURL, or 4 for only by it"),
             ban_file: cvar("sv_banFile", "serverbans.dat", SAVED, "The file of bans, named like serverbans*.dat"),
+            bots: cvar("bot_enable", "1", Flags::LATCH, "Whether the game offers bots, from the next map on"),
             cheats: cvar("sv_cheats", "1", Flags::SYSTEMINFO | Flags::ROM,
                 "Whether cheats work; `devmap` sets it and `map` clears it"),
             client_paused: cvar("cl_paused", "0", Flags::ROM, "Whether a menu asks for a pause"),

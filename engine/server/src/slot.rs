@@ -1,5 +1,7 @@
 //! One client, as the server knows it.
 
+use std::collections::VecDeque;
+
 use harena_formats::info::{Info, InfoError};
 use harena_formats::text;
 use harena_protocol::{Address, ENGINE_KEY};
@@ -8,6 +10,9 @@ use crate::link::{Link, Reliable};
 
 /// OSP overruns a buffer with a longer name.
 const MAX_NAME: usize = 31;
+
+/// A bot keeps so many commands for its game to read, and then loses the oldest.
+const MAX_UNREAD: usize = 64;
 
 /// Games know an admin by the first, so these stay as they were when the player connected.
 const FIXED_KEYS: [&str; 2] = ["cl_guid", ENGINE_KEY];
@@ -19,6 +24,8 @@ pub(crate) struct Slot {
     pub userinfo: Info,
     /// A bot has none.
     pub link: Option<Link>,
+    /// The commands that a bot has been sent. An old game reads its chat from them.
+    pub unread: VecDeque<String>,
     /// Why it is to be dropped, once the game can be told.
     pub leaving: Option<String>,
     /// Whether the game is being told so just now.
@@ -29,7 +36,14 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn bot() -> Self {
-        Self { userinfo: Info::default(), link: None, leaving: None, is_departing: false, resumes: false }
+        Self {
+            userinfo: Info::default(),
+            link: None,
+            unread: VecDeque::new(),
+            leaving: None,
+            is_departing: false,
+            resumes: false,
+        }
     }
 
     pub fn player(link: Link, userinfo: Info) -> Result<Self, InfoError> {
@@ -84,6 +98,12 @@ impl Slot {
     }
 
     pub fn send_command(&mut self, command: &str) {
+        if self.is_bot() {
+            if self.unread.len() == MAX_UNREAD {
+                self.unread.pop_front();
+            }
+            self.unread.push_back(command.to_owned());
+        }
         self.send(|| Reliable::Command(command.to_owned()));
     }
 

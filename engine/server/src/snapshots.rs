@@ -5,11 +5,12 @@ use std::time::Duration;
 use glam::Vec3;
 use harena_collision::World;
 use harena_console::leading_int;
-use harena_protocol::{DownloadReply, EntityState, MAX_SNAPSHOT_ENTITIES, Snapshot, SnapshotFlags};
+use harena_protocol::{
+    DownloadReply, EntityState, MAX_SNAPSHOT_ENTITIES, PlayerState, Snapshot, SnapshotFlags,
+};
 use harena_vm::host::Audience;
 
 use crate::downloads::Download;
-use crate::game::Game;
 use crate::link::Link;
 use crate::running::{Match, Shared};
 use crate::slot::Slot;
@@ -82,7 +83,7 @@ impl Match {
                 let mut flags = SnapshotFlags::empty();
                 flags.set(SnapshotFlags::RESTART_TOGGLE, self.ids.current % 2 != 0);
                 flags.set(SnapshotFlags::RATE_DELAYED, std::mem::take(&mut link.was_delayed));
-                let view = view(&self.game, &level.world, client, &on_offer);
+                let view = view(self.game.player(client), &level.world, &on_offer);
                 let snapshot = Snapshot { server_time: self.time, flags, ..view };
                 link.post(wire, |end| end.send_snapshot(now, &snapshot, &self.baselines));
                 link.shown_at = Some(self.time);
@@ -106,9 +107,8 @@ fn keep_alive(link: &mut Link, wire: &mut Wire) {
     }
 }
 
-/// The player, areas and entities that `client` sees, with its own eyes and through portals.
-fn view(game: &Game, world: &World, client: u8, on_offer: &[(EntityState, Audience)]) -> Snapshot {
-    let player = game.player(client);
+/// The player, areas and entities that a client sees, with its own eyes and through portals.
+pub(crate) fn view(player: PlayerState, world: &World, on_offer: &[(EntityState, Audience)]) -> Snapshot {
     // A follower sees as the followed player does, whose entity the client makes from the player state.
     let viewer = Audience::bit(player.client);
     let mut unseen: Vec<_> = (on_offer.iter())

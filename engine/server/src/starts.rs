@@ -9,6 +9,7 @@ use harena_vm::{GameCall, LoadError};
 use crate::game::Game;
 use crate::level::Level;
 use crate::map::{Map, MapError};
+use crate::navigating::Navigating;
 use crate::paks::Paks;
 use crate::recovery::Recovery;
 use crate::running::{Match, Opening, Shared};
@@ -83,7 +84,8 @@ impl Server {
         let (base, mounted) = (base.filter(|base| base.exists(&file)), common.vfs.clone());
         let paks = Paks::publish(common, &self.settings, base.as_ref().unwrap_or(&mounted), &file, feed);
 
-        let level = Level::new(map, slots, base.is_some());
+        let mut level = Level::new(map, slots, base.is_some());
+        level.navigating = Navigating::caching_in(self.runtime.cache_folder());
         self.running = Some(Match::new(level, self.settings, paks, feed));
         self.masters.hurry();
     }
@@ -178,7 +180,8 @@ impl Server {
     }
 
     pub(crate) fn publish_map(&self, cvars: &mut Cvars, map: &Map, server_id: i32, start: Start) {
-        let Settings { game_type, pure, next_map, .. } = self.settings;
+        let Settings { bots, game_type, pure, next_map, .. } = self.settings;
+        cvars.apply_latched(bots);
         cvars.apply_latched(game_type);
         cvars.apply_latched(pure);
         assign(cvars, self.settings.server_id, server_id);

@@ -67,12 +67,25 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn allocate_bot(&mut self) -> i32 {
-        self.host.add_bot().map_or(-1, i32::from)
+        let Some(client) = self.host.add_bot() else { return -1 };
+        if let Some(entity) = self.world.arrays.entity(&self.memory.unnoted(), client.into()) {
+            entity.renumber(&mut self.memory, client.into());
+        }
+        client.into()
     }
 
     /// Gives back a slot whose bot never came in, so the game is not told.
     pub(super) fn free_bot(&mut self) -> Checked {
-        self.host.free_bot(self.client()?)
+        let client = self.client()?;
+        self.unmark_bot(client);
+        self.host.free_bot(client)
+    }
+
+    /// Old games leave this to the engine, and would take the slot's next player for a bot.
+    pub(super) fn unmark_bot(&mut self, client: u8) {
+        if let Some(entity) = self.world.arrays.entity(&self.memory.unnoted(), client.into()) {
+            entity.unmark_bot(&mut self.memory);
+        }
     }
 
     fn client(&self) -> Checked<u8> {

@@ -13,6 +13,7 @@ use crate::memory::Memory;
 
 const NO_CLIENT: i32 = 0x1;
 const CLIENT_MASK: i32 = 0x2;
+const BOT: i32 = 0x8;
 const BROADCAST: i32 = 0x20;
 const PORTAL: i32 = 0x40;
 const SINGLE_CLIENT: i32 = 0x100;
@@ -146,6 +147,19 @@ impl Entity {
             contents: Contents::from_bits_retain(linkage.contents),
             owner: optional_entity(linkage.owner),
         })
+    }
+
+    pub fn renumber(self, memory: &mut Memory<&mut [u8]>, number: i32) {
+        if self.field::<i32>(memory, 0) != number {
+            self.set_field(memory, 0, &number);
+        }
+    }
+
+    pub fn unmark_bot(self, memory: &mut Memory<&mut [u8]>) {
+        let flags = self.linkage(memory).flags;
+        if flags & BOT != 0 {
+            self.set_field(memory, LINKAGE + offset_of!(Linkage, flags), &(flags & !BOT));
+        }
     }
 
     pub fn change(self, memory: &mut Memory<&mut [u8]>, change: impl FnOnce(&mut Linkage)) {

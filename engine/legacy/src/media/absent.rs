@@ -7,14 +7,6 @@ use harena_vm::host::Checked;
 use super::Presenter;
 use crate::trap::Trap;
 
-/// A module that needs this cannot do its job, so the player is told.
-const SCRIPTS: &str = "the script precompiler";
-
-/// The answer to a cgame's trap, if it is one of these.
-pub(crate) fn cgame<W: Presenter>(trap: &mut Trap<'_, W>, number: i32) -> Option<Checked<i32>> {
-    (64..=68).contains(&number).then(|| Ok(trap.lacking(SCRIPTS, 0)))
-}
-
 /// The answer to a ui's trap, if it is one of these.
 pub(crate) fn ui<W: Presenter>(trap: &mut Trap<'_, W>, number: i32) -> Option<Checked<i32>> {
     Some(match number {
@@ -23,7 +15,6 @@ pub(crate) fn ui<W: Presenter>(trap: &mut Trap<'_, W>, number: i32) -> Option<Ch
         // Setting a CD key, turning on PunkBuster, and verifying a key.
         54 | 87 => Ok(0),
         81 => Ok(1),
-        57..=61 => Ok(trap.lacking(SCRIPTS, 0)),
         _ => return None,
     })
 }

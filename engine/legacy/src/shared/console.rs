@@ -23,18 +23,6 @@ impl<W: World> Trap<'_, W> {
         answer
     }
 
-    /// Gives `answer` to a trap of a `feature` that this engine lacks, and says so once.
-    pub fn lacking(&mut self, feature: &'static str, answer: i32) -> i32 {
-        if !self.shared.lacking.contains(&feature) {
-            self.shared.lacking.push(feature);
-            self.common.warn(format_args!(
-                "the {} module asks for {feature}, which Harena lacks",
-                self.services.kind
-            ));
-        }
-        answer
-    }
-
     pub fn milliseconds(&mut self) -> i32 {
         self.common.now()
     }

@@ -134,7 +134,7 @@ impl<W: World> Trap<'_, W> {
     }
 
     /// An old mod is only told that it failed. A denial has been logged already.
-    fn report(&mut self, error: &FileError) {
+    pub fn report(&mut self, error: &FileError) {
         if let FileError::Failed(cause) = error {
             self.common.warn(format_args!("{}: {cause}", self.services.rights()));
         }

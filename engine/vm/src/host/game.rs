@@ -1,10 +1,14 @@
 //! The server, as a game sees it.
 
 use std::any::Any;
+use std::sync::Arc;
 
+use harena_botlib::Library;
 use harena_collision::World;
 use harena_common::Common;
 use harena_formats::entities::MapEntity;
+use harena_navigation::Navigation;
+use harena_protocol::{EntityState, PlayerState};
 
 use super::Checked;
 
@@ -39,6 +43,27 @@ impl Audience {
     }
 }
 
+/// How the search for a map's navigation stands.
+#[derive(Clone)]
+pub enum Finding {
+    /// It has been read from a file, or surveyed.
+    Ready(Arc<Navigation>),
+    /// The map is being surveyed, and this share of it is done.
+    Surveying(f32),
+    /// There will be none.
+    Missing,
+}
+
+/// An old game's bot library, and the map that it works on.
+pub struct Bots<'a> {
+    /// It outlasts a restart, as old games expect, and goes with the map.
+    pub library: &'a mut Library,
+    /// The map, and what is linked in it.
+    pub world: &'a World,
+    /// The entities of the map file.
+    pub map_entities: &'a [MapEntity],
+}
+
 /// The server, as a game sees it.
 pub trait GameHost: Any {
     /// The entities of the map file.
@@ -69,4 +94,16 @@ pub trait GameHost: Any {
     fn add_bot(&mut self) -> Option<u8>;
     /// Frees a bot's slot without telling the game. A player's is left alone.
     fn free_bot(&mut self, client: u8) -> Checked;
+    /// Whether a client has a slot, even one that it is losing.
+    fn is_seated(&self, client: u8) -> bool;
+    /// The oldest of the commands that a bot has been sent and has not read.
+    fn next_bot_command(&mut self, client: u8) -> Option<String>;
+    /// The numbers, rising, of those entities `on_offer` that a snapshot for `player` would hold.
+    fn seen_by(&self, player: PlayerState, on_offer: &[(EntityState, Audience)]) -> Vec<u16>;
+    /// The map's navigation. The first call sets about finding it.
+    fn navigation(&mut self, common: &mut Common) -> Finding;
+    /// Like [`Self::navigation`], but waits a while for a survey, once for each map.
+    fn await_navigation(&mut self, common: &mut Common) -> Finding;
+    /// The bot library.
+    fn bots(&mut self) -> Bots<'_>;
 }

@@ -1,0 +1,156 @@
+//! Setting the library up, its map and its frames, what it is told of entities, and its log.
+
+use harena_botlib::{Known, Lack, Report, Slip};
+use harena_collision::Bounds;
+use harena_common::{FileError, ModFile};
+use harena_console::Rights;
+use harena_formats::text;
+use harena_vm::host::{Bots, Finding};
+
+use super::layout::{RawKnown, RawReport};
+use super::{Game, NO_AREAS, NO_ITEMS, NO_WEAPONS, Tried};
+use crate::trap::Trap;
+
+/// In the game's own folder, whatever folders the game names in the library's variables.
+const LOG: &str = "botlib.log";
+
+impl Trap<'_, Game> {
+    /// With bots turned off this succeeds, and does nothing.
+    pub(super) fn set_up_library(&mut self) -> Tried<i32> {
+        if !self.has_bots() {
+            return Ok(0);
+        }
+        let variables = &self.library().variables;
+        let is_logged = variables.is_on("bot_developer") && variables.is_on("log");
+        self.world.crew.log = is_logged.then(|| self.create(LOG, "")).flatten();
+        Ok(match self.with_files(|library, files| library.set_up(files)) {
+            Ok(()) => 0,
+            Err(Lack::Weapons) => NO_WEAPONS,
+            Err(Lack::Items) => NO_ITEMS,
+        })
+    }
+
+    pub(super) fn shut_down_library(&mut self) -> Tried {
+        self.check_set_up()?;
+        self.library().shut_down();
+        self.world.crew.log = None;
+        Ok(())
+    }
+
+    pub(super) fn set_library_variable(&mut self) -> Tried {
+        let (name, value) = (self.string(0)?, self.string(1)?);
+        Ok(self.library().variables.set(&name, &value)?)
+    }
+
+    pub(super) fn library_variable(&mut self) -> Tried {
+        let name = self.string(0)?;
+        let value = self.library().variables.text(&name).to_owned();
+        Ok(self.answer_string(1, &value)?)
+    }
+
+    /// The map is the server's, whichever is named.
+    pub(super) fn load_bot_map(&mut self) -> Tried<i32> {
+        self.check_set_up()?;
+        if !self.flag(0) {
+            return Ok(0);
+        }
+        let finding = self.host.await_navigation(self.common);
+        Ok(self.take_map(finding))
+    }
+
+    pub(super) fn start_bot_frame(&mut self) -> Tried {
+        self.check_set_up()?;
+        if self.library().awaits_navigation()
+            && let finding @ Finding::Ready(_) = self.host.navigation(self.common)
+        {
+            self.take_map(finding);
+        }
+        let time = self.float(0);
+        self.library().start_frame(time);
+        Ok(())
+    }
+
+    pub(super) fn areas_are_ready(&mut self) -> Tried<bool> {
+        Ok(self.library().is_ready())
+    }
+
+    pub(super) fn bot_time(&mut self) -> Tried<f32> {
+        Ok(self.library().now())
+    }
+
+    /// An entity's number and its state. A null one says that it is gone, as silence does.
+    pub(super) fn report_entity(&mut self) -> Tried {
+        let Some(raw) = self.memory.read_optional(self.word(1))? else { return Ok(()) };
+        let RawReport { kind, flags, origin, angles, origin2, min, max, ground, solid, model, looks } = raw;
+        let bounds = Bounds { min, max };
+        let report = Report { kind, flags, origin, angles, origin2, bounds, ground, solid, model, looks };
+        let (number, Bots { library, world, .. }) = (self.word(0), self.host.bots());
+        Ok(library.report(number, report, world.map())?)
+    }
+
+    pub(super) fn entity_info(&mut self) -> Tried {
+        let [number, address] = self.words();
+        let known = self.library().entities().get(number).map(|known| raw_known(number, known));
+        self.memory.write(address, known.as_ref().unwrap_or(&bytemuck::Zeroable::zeroed()))?;
+        Ok(known.map(drop)?)
+    }
+
+    /// Adds a line to the bot log. Without one, it is printed if the game has asked for details.
+    pub(super) fn log(&mut self, line: &str) {
+        let Some(file) = &mut self.world.crew.log else {
+            if self.library().variables.is_on("bot_developer") {
+                self.common.println(line);
+            }
+            return;
+        };
+        if let Err(error) = file.write(self.common, &text::encode(&format!("{line}\n"))) {
+            self.world.crew.log = None;
+            self.report(&error);
+        }
+    }
+
+    /// Replaces a file as the module itself could, and leaves it open.
+    pub(super) fn create(&mut self, path: &str, contents: &str) -> Option<ModFile> {
+        let mut create = || -> Result<_, FileError> {
+            let mut file = self.common.open_for(self.services.kind, path, false)?;
+            file.write(self.common, &text::encode(contents))?;
+            self.services.publish(self.common, &mut file).map(|()| file)
+        };
+        create().inspect_err(|error| self.report(error)).ok()
+    }
+
+    fn take_map(&mut self, finding: Finding) -> i32 {
+        let (navigation, code) = match finding {
+            Finding::Ready(navigation) => (Some(navigation), 0),
+            Finding::Surveying(_) => (None, 0),
+            Finding::Missing => (None, NO_AREAS),
+        };
+        let Bots { library, world, map_entities } = self.host.bots();
+        library.load_map(navigation, world.map(), map_entities);
+        self.pass_on_notes();
+        code
+    }
+
+    fn check_set_up(&mut self) -> Result<(), Slip> {
+        match self.library().is_set_up() {
+            true => Ok(()),
+            false => Err(Slip("the bot library is not set up".to_owned())),
+        }
+    }
+
+    fn has_bots(&self) -> bool {
+        self.common.cvars.get("bot_enable", Rights::Operator).is_some_and(|cvar| cvar.bool())
+    }
+}
+
+fn raw_known(number: i32, known: &Known) -> RawKnown {
+    let Known { report, time, interval, previous_origin, is_current } = *known;
+    let Report { kind, flags, origin, angles, origin2, bounds, ground, solid, model, looks } = report;
+    let (Bounds { min, max }, is_current) = (bounds, is_current.into());
+    #[rustfmt::skip]
+    let raw = RawKnown {
+        is_current, kind, flags, time, interval, number, origin, angles, origin2, previous_origin, min, max, ground,
+        solid, model, looks,
+    };
+    raw
+}
