@@ -2,6 +2,9 @@
 //!
 //! A portal is an area that belongs to two clusters. Each area with a way out has a seat in its cluster, and a
 //! portal has one in both. A routing table covers one cluster, and has an entry for each seat.
+//!
+//! Routes treat the whole map as one cluster. A file's own clusters serve only to tell old mods the times that
+//! Quake III would.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,17 +15,17 @@ use crate::area::Pace;
 use crate::navigation::Graph;
 use crate::{AreaId, Travel};
 
-/// The most seats and ways, summed over the tables towards every portal. One route may need all of those
-/// tables, so a map that has more is routed as one cluster. OpenArena's worst has 600,000.
-const MAX_PORTAL_WORK: usize = 1 << 22;
+/// The most seats and ways, summed over the tables towards every portal. One time may need all of those tables,
+/// so the clusters of a map that has more are not used. OpenArena's worst has 600,000.
+const MAX_PORTAL_WORK: usize = 1 << 21;
 
 /// What a file says of an area's place among the clusters, by the file's own numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Membership {
     /// In this cluster, or in none if it is zero.
     Cluster(u16),
-    /// Between a front and a back cluster.
-    Portal { number: u16, sides: [u16; 2] },
+    /// Between a front and a back cluster, with its rank among the areas of each.
+    Portal { number: u16, sides: [u16; 2], ranks: [i32; 2] },
 }
 
 impl Membership {
@@ -38,7 +41,7 @@ impl Membership {
 }
 
 /// An area's place in one cluster.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Seat {
     pub cluster: u16,
     pub index: u16,
@@ -90,6 +93,9 @@ pub(crate) struct Entrance {
     pub from: u16,
     /// Which of the ways out of that area it is.
     pub exit: u16,
+    /// It leaves a portal that does not border this cluster. Quake III then books its time to whichever area
+    /// has the seat here that the portal has in its back cluster.
+    pub is_stray: bool,
     pub start: Vec3,
     pub end: Vec3,
 }
@@ -103,6 +109,7 @@ pub(crate) struct Door {
     pub beyond: Seat,
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct Portal {
     /// In front, and behind.
     pub seats: [Seat; 2],
@@ -110,30 +117,29 @@ pub(crate) struct Portal {
     pub toll: u32,
 }
 
+/// A portal that is still to be seated.
+struct Doorway {
+    area: AreaId,
+    numbers: [u16; 2],
+    ranks: [i32; 2],
+}
+
 impl Clusters {
-    pub fn new(graph: &Graph, memberships: &[Membership]) -> Self {
-        let entering = ways_entering(graph);
-        let divided = Self::seated(graph, memberships);
+    /// All areas in one cluster.
+    pub fn whole(graph: &Graph) -> Self {
+        Self::seated(graph, &vec![Membership::SOLE; graph.areas.len()]).joined(graph, &ways_entering(graph))
+    }
+
+    /// As a file divides them, unless that would make a question too slow to answer.
+    pub fn divided(graph: &Graph, memberships: &[Membership]) -> Option<Self> {
+        let (this, entering) = (Self::seated(graph, memberships), ways_entering(graph));
         let work = |cluster: &Cluster| {
             let size: usize =
                 cluster.members.iter().map(|member| 1 + entering[member.area.index()].len()).sum();
             size.saturating_mul(cluster.doors.len())
         };
-        let mut this = if divided.clusters.iter().map(work).fold(0, usize::saturating_add) <= MAX_PORTAL_WORK
-        {
-            divided
-        } else {
-            Self::seated(graph, &vec![Membership::SOLE; memberships.len()])
-        };
-        for cluster in 0..this.clusters.len() {
-            this.join_members(cluster, graph, &entering);
-        }
-        for portal in &mut this.portals {
-            let seat = portal.seats[0];
-            let area = this.clusters[usize::from(seat.cluster)].members[usize::from(seat.index)].area;
-            portal.toll = longest_passage(graph, area, &entering[area.index()]);
-        }
-        this
+        let work = this.clusters.iter().map(work).fold(0, usize::saturating_add);
+        (work <= MAX_PORTAL_WORK).then(|| this.joined(graph, &entering))
     }
 
     pub fn role(&self, area: AreaId) -> Role {
@@ -182,8 +188,10 @@ impl Clusters {
         let (mut members, mut portals) = (Vec::new(), Vec::new());
         for (area, &membership) in areas.filter(|&(area, _)| !graph.exits(area).is_empty()) {
             match membership {
-                Membership::Portal { sides: [front, back], .. } if front != back && front.min(back) != 0 => {
-                    portals.push((area, [front, back]));
+                Membership::Portal { sides: [front, back], ranks, .. }
+                    if front != back && front.min(back) != 0 =>
+                {
+                    portals.push(Doorway { area, numbers: [front, back], ranks });
                 }
                 Membership::Portal { sides: [front, back], .. } => members.push((area, front.max(back))),
                 Membership::Cluster(number) => members.push((area, number)),
@@ -192,29 +200,20 @@ impl Clusters {
         members.retain(|&(_, number)| number != 0);
 
         let numbers =
-            members.iter().map(|&(_, number)| number).chain(portals.iter().flat_map(|&(_, sides)| sides));
+            members.iter().map(|&(_, number)| number).chain(portals.iter().flat_map(|portal| portal.numbers));
         let mut indices: BTreeMap<u16, u16> = numbers.map(|number| (number, 0)).collect();
         indices.values_mut().enumerate().for_each(|(index, value)| *value = index as u16);
 
-        let area_needs = graph.areas.iter().map(|area| area.needs());
         let mut this = Self {
             clusters: indices.iter().map(|_| Cluster::default()).collect(),
             portals: Vec::new(),
             roles: vec![Role::None; graph.areas.len()],
-            needs: area_needs.chain(graph.ways.iter().map(|way| way.needs())).collect(),
+            needs: graph.areas.iter().map(|area| area.needs()).collect(),
         };
         for (area, number) in members {
             this.roles[area.index()] = Role::Member(this.admit(indices[&number], area, graph));
         }
-        for (area, sides) in portals {
-            let portal = this.portals.len() as u16;
-            let [front, back] = sides.map(|number| this.admit(indices[&number], area, graph));
-            for (seat, beyond) in [(front, back), (back, front)] {
-                this.clusters[usize::from(seat.cluster)].doors.push(Door { portal, seat, beyond });
-            }
-            this.portals.push(Portal { seats: [front, back], toll: 0 });
-            this.roles[area.index()] = Role::Portal(portal);
-        }
+        this.admit_portals(&portals, &indices, graph);
         let mut seats = 0;
         for cluster in &mut this.clusters {
             cluster.first_seat = seats;
@@ -223,23 +222,56 @@ impl Clusters {
         this
     }
 
+    fn admit_portals(&mut self, portals: &[Doorway], indices: &BTreeMap<u16, u16>, graph: &Graph) {
+        let mut sides: Vec<_> = (0..portals.len()).flat_map(|portal| [(portal, 0), (portal, 1)]).collect();
+        sides.sort_by_key(|&(portal, side)| portals[portal].ranks[side]);
+        self.portals = vec![Portal::default(); portals.len()];
+        for &(portal, side) in &sides {
+            let Doorway { area, numbers, .. } = portals[portal];
+            self.portals[portal].seats[side] = self.admit(indices[&numbers[side]], area, graph);
+            self.roles[area.index()] = Role::Portal(portal as u16);
+        }
+        for (portal, side) in sides {
+            let [seat, beyond] = [side, 1 - side].map(|side| self.portals[portal].seats[side]);
+            self.clusters[usize::from(seat.cluster)].doors.push(Door { portal: portal as u16, seat, beyond });
+        }
+    }
+
     fn admit(&mut self, cluster: u16, id: AreaId, graph: &Graph) -> Seat {
         let (members, area) = (&mut self.clusters[usize::from(cluster)].members, &graph.areas[id.index()]);
         members.push(Member { area: id, pace: area.pace(), needs: area.needs(), entrances: 0..0 });
         Seat { cluster, index: (members.len() - 1) as u16 }
     }
 
+    fn joined(mut self, graph: &Graph, entering: &[Vec<u32>]) -> Self {
+        for cluster in 0..self.clusters.len() {
+            self.join_members(cluster, graph, entering);
+        }
+        for portal in &mut self.portals {
+            let seat = portal.seats[0];
+            let area = self.clusters[usize::from(seat.cluster)].members[usize::from(seat.index)].area;
+            portal.toll = longest_passage(graph, area, &entering[area.index()]);
+        }
+        self
+    }
+
     fn join_members(&mut self, cluster: usize, graph: &Graph, entering: &[Vec<u32>]) {
         let mut members = std::mem::take(&mut self.clusters[cluster].members);
-        let mut entrances = Vec::new();
+        let (seats, mut entrances) = (members.len(), Vec::new());
         for member in &mut members {
             let first = entrances.len();
             entrances.extend(entering[member.area.index()].iter().filter_map(|&index| {
                 let way = &graph.ways[index as usize];
-                Some(Entrance {
+                let (from, is_stray) = match (self.seat_in(cluster as u16, way.from), self.role(way.from)) {
+                    (Some(seat), _) => (seat.index, false),
+                    (None, Role::Portal(portal)) => (self.portal(portal).seats[1].index, true),
+                    (None, _) => return None,
+                };
+                (usize::from(from) < seats).then(|| Entrance {
+                    is_stray,
                     needs: way.needs(),
                     time: way.time.0 as u16,
-                    from: self.seat_in(cluster as u16, way.from)?.index,
+                    from,
                     exit: (index as usize - graph.exits(way.from).start) as u16,
                     start: way.start,
                     end: way.end,
@@ -248,6 +280,7 @@ impl Clusters {
             member.entrances = first..entrances.len();
         }
         entrances.shrink_to_fit();
+        self.needs.extend(entrances.iter().map(|entrance| entrance.needs));
         let cluster = &mut self.clusters[cluster];
         (cluster.members, cluster.entrances) = (members, entrances);
     }

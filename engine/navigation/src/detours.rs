@@ -90,14 +90,13 @@ impl Router {
         const UNFIT: AreaContents = AreaContents::LAVA
             .union(AreaContents::SLIME)
             .union(AreaContents::DO_NOT_ENTER)
-            .union(AreaContents::CLUSTER_PORTAL)
             .union(AreaContents::TELEPORTER)
             .union(AreaContents::JUMP_PAD);
         let navigation = &**self.navigation();
         let mut areas = self.reachable(from, travel);
         areas.retain(|&area| navigation.has_exits(area) && !navigation.area(area).contents.intersects(UNFIT));
         // Multiplying by the golden ratio spreads seeds that count up.
-        let first = (u64::from(seed.wrapping_mul(0x9e37_79b9)) * areas.len() as u64 >> 32) as usize;
+        let first = ((u64::from(seed.wrapping_mul(0x9e37_79b9)) * areas.len() as u64) >> 32) as usize;
         areas.rotate_left(first);
         areas.into_iter().take(ROAMING_TRIES).find_map(|area| Some((area, resting_place(navigation, area)?)))
     }

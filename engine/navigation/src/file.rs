@@ -17,7 +17,7 @@ use crate::{
 };
 use lump::{Layout, Lump, Record};
 
-/// The largest `.aas` file that is worth reading, in bytes. OpenArena's largest has 8 MiB.
+/// The largest `.aas` file that is worth reading, in bytes. OpenArena's largest has under 7 MiB.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
 
 const MAGIC: [u8; 4] = *b"EAAS";
@@ -225,5 +225,6 @@ fn read_membership(area: Record, portals: &Lump, clusters: usize) -> Result<Memb
     let portal = portals.get(number);
     let sides =
         [portal.index("front", portal.int(1), clusters)?, portal.index("back", portal.int(2), clusters)?];
-    Ok(Membership::Portal { number: number as u16, sides: sides.map(|side| side as u16) })
+    let ranks = [portal.int(3), portal.int(4)];
+    Ok(Membership::Portal { number: number as u16, sides: sides.map(|side| side as u16), ranks })
 }

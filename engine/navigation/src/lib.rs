@@ -5,7 +5,8 @@
 //! [`Atlas`], which can be shared too.
 //!
 //! Areas are spaces for a player's origin, so walls have been moved in by the size of a player. For a file, the
-//! answers are Quake III's. Any point may be asked about: one that is not finite is in no area.
+//! areas that are found and the [times that old mods are told](Router::legacy_time) are Quake III's. Any point
+//! may be asked about: one that is not finite is in no area.
 //!
 //! This crate does no I/O, and knows nothing of entities, of how a way is taken, or of the rules of any game.
 
@@ -18,6 +19,8 @@ mod navigation;
 mod prediction;
 mod routing;
 mod space;
+#[cfg(test)]
+mod tests;
 mod travel;
 mod tree;
 mod way;

@@ -18,7 +18,11 @@ use crate::{Area, AreaContents, AreaId, Draft, Travel, Way, WayId, file};
 pub struct Navigation {
     pub(crate) tree: Tree,
     pub(crate) graph: Graph,
-    pub(crate) clusters: Clusters,
+    /// What routes are found in.
+    pub(crate) whole: Clusters,
+    /// The clusters of a file, if they can be used.
+    pub(crate) divided: Option<Clusters>,
+    /// Empty unless it is from a file.
     memberships: Vec<Membership>,
     /// The ways that are ridden, in the order of their models.
     rides: Vec<(u16, WayId)>,
@@ -48,12 +52,9 @@ impl Graph {
 
 impl Navigation {
     /// Checks and indexes a `draft`. `name` is the map's, for errors.
-    ///
-    /// All its areas form one cluster, so no route is bent by a choice of portals.
     pub fn new(name: &str, draft: Draft) -> Result<Self, FormatError> {
         Inspector { name, first: 0 }.check(&draft)?;
-        let memberships = vec![Membership::SOLE; draft.areas.len()];
-        Ok(Self::index(Tree::drafted(draft.nodes), Graph::new(draft.areas, draft.ways), memberships))
+        Ok(Self::index(Tree::drafted(draft.nodes), Graph::new(draft.areas, draft.ways), Vec::new()))
     }
 
     /// Reads and checks an `.aas` file of version 4 or 5. `file` is its name, for errors. It must have been
@@ -68,7 +69,8 @@ impl Navigation {
         let ride = |(index, way): (usize, &Way)| Some((way.kind.model()?, WayId::from_index(index)));
         let mut rides: Vec<_> = graph.ways.iter().enumerate().filter_map(ride).collect();
         rides.sort_unstable();
-        Self { clusters: Clusters::new(&graph, &memberships), tree, graph, memberships, rides }
+        let divided = if memberships.is_empty() { None } else { Clusters::divided(&graph, &memberships) };
+        Self { whole: Clusters::whole(&graph), divided, tree, graph, memberships, rides }
     }
 
     /// How many areas there are.
@@ -128,27 +130,31 @@ impl Navigation {
     }
 
     /// What old mods are told of `area`: the number of its cluster, zero for none, or the negated number of
-    /// the portal that it is.
+    /// the portal that it is. A drafted map is all cluster 1.
     pub fn cluster_number(&self, area: AreaId) -> i32 {
-        self.memberships[area.index()].number()
+        self.memberships.get(area.index()).unwrap_or(&Membership::SOLE).number()
     }
 
     /// A number below [`Navigation::reachability_count`] for the area at `point`, which no other area with
     /// a way out has. It is zero anywhere else too.
     pub fn reachability_index(&self, point: Vec3) -> usize {
-        let seat = self.area_at(point).and_then(|area| self.clusters.first_seat(area));
-        seat.map_or(0, |seat| self.clusters.seat_number(seat))
+        let seat = self.area_at(point).and_then(|area| self.legacy_clusters().first_seat(area));
+        seat.map_or(0, |seat| self.legacy_clusters().seat_number(seat))
     }
 
     /// How many values [`Navigation::reachability_index`] can have.
     pub fn reachability_count(&self) -> usize {
-        self.clusters.seat_count()
+        self.legacy_clusters().seat_count()
     }
 
     /// `travel`, and also the areas that bots should keep out of if the journey begins or ends in one.
     pub fn widened(&self, from: AreaId, goal: AreaId, travel: Travel) -> Travel {
         let contents = self.area(from).contents | self.area(goal).contents;
         if contents.contains(AreaContents::DO_NOT_ENTER) { travel | Travel::DO_NOT_ENTER } else { travel }
+    }
+
+    fn legacy_clusters(&self) -> &Clusters {
+        self.divided.as_ref().unwrap_or(&self.whole)
     }
 
     fn some_ways(&self, indices: Range<usize>) -> impl ExactSizeIterator<Item = (WayId, &Way)> + Clone {

@@ -1,10 +1,13 @@
 //! Routes, and the tables that they are read from.
 //!
 //! A table gives, for one goal and one kind of traveller, the time from each area and the way to leave it by.
-//! Tables are made when first needed. Old mods weigh goals by these times, so they are Quake III's to the
-//! hundredth, with the corners that it cuts; each of those is noted where it is cut.
+//! Tables are made when first needed.
+//!
+//! There are two reckonings. Routes are the best over the whole map, and always arrive. The times that old
+//! mods ask for are Quake III's to the hundredth, with the corners that it cuts; each is noted where it is cut.
 
 mod cache;
+mod frontier;
 mod search;
 mod tables;
 
@@ -15,6 +18,7 @@ use glam::Vec3;
 
 use crate::{AreaFlags, AreaId, Centis, Navigation, Travel, Way, WayId};
 use cache::Cache;
+use tables::{Reader, Reckoning, Traveller};
 
 /// How many bytes of tables an [`Atlas`] keeps. The least recently used make room for new ones.
 pub const MAX_CACHE_BYTES: usize = 32 << 20;
@@ -138,11 +142,24 @@ impl Router {
         if from == goal {
             return Some(Route { time: Centis(1), way: None });
         }
-        let navigation = &**self.navigation();
-        let travel = navigation.widened(from, goal, travel) & navigation.clusters.needs;
-        let ask = |tables: tables::Reader| tables.route(from, origin, goal);
-        let (time, way) = self.atlas.cache().consult(navigation, travel, &self.disabled, ask)?;
-        Some(Route { time, way: Some(way) })
+        let travel = self.navigation().widened(from, goal, travel);
+        self.consult(Reckoning::Best, travel, |tables| tables.route(from, origin, goal))
+    }
+
+    /// The [time](Router::time) that Quake III gives for a file, for an old mod that asks. It is usually a little
+    /// longer, and is no guide to steer by: around portals it can lead in a circle, or miss a route.
+    pub fn legacy_time(
+        &self,
+        from: AreaId,
+        origin: Option<Vec3>,
+        goal: AreaId,
+        travel: Travel,
+    ) -> Option<Centis> {
+        if from == goal || self.navigation().divided.is_none() {
+            return self.time(from, origin, goal, travel);
+        }
+        let travel = self.navigation().widened(from, goal, travel);
+        self.consult(Reckoning::Legacy, travel, |tables| tables.legacy_time(from, origin, goal))
     }
 
     /// The ways from `origin` in the area `from` to `goal`, in order, up to [`MAX_ROUTE_WAYS`] of them. There
@@ -155,6 +172,7 @@ impl Router {
         travel: Travel,
     ) -> impl Iterator<Item = WayId> {
         let navigation = self.navigation();
+        let travel = navigation.widened(from, goal, travel);
         let mut place = (from, origin);
         let next = move || {
             let id = self.route(place.0, Some(place.1), goal, travel)?.way?;
@@ -162,6 +180,13 @@ impl Router {
             Some(id)
         };
         std::iter::from_fn(next).take(MAX_ROUTE_WAYS.min(navigation.area_count()))
+    }
+
+    fn consult<T>(&self, reckoning: Reckoning, travel: Travel, ask: impl FnOnce(Reader) -> T) -> T {
+        let navigation = self.navigation();
+        let traveller =
+            Traveller { reckoning, travel: travel & navigation.whole.needs, disabled: &self.disabled };
+        self.atlas.cache().consult(navigation, traveller, ask)
     }
 }
 

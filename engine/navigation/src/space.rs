@@ -136,7 +136,10 @@ impl Navigation {
         let (area, point) = points.find_map(|point| Some((self.area_at(point)?, point)))?;
         let lifted = point + 0.25 * Vec3::Z;
         let drop = self.trace(lifted, point - ITEM_DROP * Vec3::Z, Presence::CROUCH);
-        if drop.start_solid { Some((area, lifted)) } else { Some((self.area_at(drop.end)?, drop.end)) }
+        // A drafted slope is rough, and the drop may go through it into some pocket below.
+        let is_no_worse =
+            |&below: &AreaId| !drop.start_solid && (self.has_exits(below) || !self.has_exits(area));
+        Some(self.area_at(drop.end).filter(is_no_worse).map_or((area, lifted), |below| (below, drop.end)))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Keeps the tables that were used last, within a limit.
 
-use super::tables::{Reader, Tables};
-use crate::{AreaId, Navigation, Travel};
+use super::tables::{Reader, Tables, Traveller};
+use crate::Navigation;
 
-/// How many kinds of traveller have tables at once. OpenArena's bots come to about eight.
+/// How many kinds of traveller have tables at once.
 const MAX_TRAVELLERS: usize = 32;
 
 pub(super) struct Cache {
@@ -28,13 +28,12 @@ impl Cache {
     pub fn consult<T>(
         &mut self,
         navigation: &Navigation,
-        travel: Travel,
-        disabled: &[AreaId],
+        traveller: Traveller,
         ask: impl FnOnce(Reader) -> T,
     ) -> T {
         self.clock += 1;
-        let known = self.sets.iter().position(|set| set.serves(travel, disabled));
-        let index = known.unwrap_or_else(|| self.add(Tables::new(navigation, travel, disabled)));
+        let known = self.sets.iter().position(|set| set.traveller() == traveller);
+        let index = known.unwrap_or_else(|| self.add(Tables::new(navigation, traveller)));
         let set = &mut self.sets[index];
         let before = set.bytes();
         let answer = ask(set.reader(navigation, self.clock));

@@ -5,11 +5,37 @@ use std::cell::{Cell, OnceCell};
 use glam::Vec3;
 
 use super::search::{self, Step};
-use crate::clusters::{Role, Seat};
+use super::{Route, frontier};
+use crate::clusters::{Clusters, Role, Seat};
 use crate::{AreaId, Centis, Navigation, Travel, WayId};
 
-/// For those who accept the same travel and keep out of the same areas.
+/// How times are worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reckoning {
+    /// Over the whole map, nearest first.
+    Best,
+    /// Through a file's clusters, in Quake III's order.
+    Legacy,
+}
+
+impl Reckoning {
+    fn clusters(self, navigation: &Navigation) -> &Clusters {
+        navigation.divided.as_ref().filter(|_| self == Self::Legacy).unwrap_or(&navigation.whole)
+    }
+}
+
+/// All that a table depends on, apart from its goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Traveller<'a> {
+    pub reckoning: Reckoning,
+    pub travel: Travel,
+    /// Sorted.
+    pub disabled: &'a [AreaId],
+}
+
+/// For one [`Traveller`].
 pub(super) struct Tables {
+    reckoning: Reckoning,
     travel: Travel,
     disabled: Box<[AreaId]>,
     /// By the goal's seat: a step for each seat of that cluster.
@@ -27,18 +53,26 @@ struct Slot {
 }
 
 impl Tables {
-    pub fn new(navigation: &Navigation, travel: Travel, disabled: &[AreaId]) -> Self {
+    pub fn new(navigation: &Navigation, Traveller { reckoning, travel, disabled }: Traveller) -> Self {
         let slots = |count| std::iter::repeat_with(Slot::default).take(count).collect::<Box<[_]>>();
-        let seats = navigation.clusters.seat_count();
-        let within = slots(seats);
-        let between = slots(if navigation.clusters.portals.is_empty() { 0 } else { seats });
+        let clusters = reckoning.clusters(navigation);
+        let within = slots(clusters.seat_count());
+        let between = slots(if clusters.portals.is_empty() { 0 } else { clusters.seat_count() });
         let bytes =
             size_of::<Self>() + size_of_val(&*within) + size_of_val(&*between) + size_of_val(disabled);
-        Self { travel, disabled: disabled.into(), within, between, bytes: Cell::new(bytes), last_used: 0 }
+        Self {
+            reckoning,
+            travel,
+            disabled: disabled.into(),
+            within,
+            between,
+            bytes: Cell::new(bytes),
+            last_used: 0,
+        }
     }
 
-    pub fn serves(&self, travel: Travel, disabled: &[AreaId]) -> bool {
-        self.travel == travel && *self.disabled == *disabled
+    pub fn traveller(&self) -> Traveller<'_> {
+        Traveller { reckoning: self.reckoning, travel: self.travel, disabled: &self.disabled }
     }
 
     pub fn bytes(&self) -> usize {
@@ -68,7 +102,7 @@ impl Tables {
 
     pub fn reader<'a>(&'a mut self, navigation: &'a Navigation, now: u64) -> Reader<'a> {
         self.last_used = now;
-        Reader { tables: self, navigation, now }
+        Reader { tables: self, navigation, clusters: self.reckoning.clusters(navigation), now }
     }
 }
 
@@ -77,53 +111,56 @@ impl Tables {
 pub(super) struct Reader<'a> {
     tables: &'a Tables,
     navigation: &'a Navigation,
+    clusters: &'a Clusters,
     now: u64,
 }
 
 impl<'a> Reader<'a> {
-    /// The time and the first way between two different areas.
-    pub fn route(self, from: AreaId, origin: Option<Vec3>, goal: AreaId) -> Option<(Centis, WayId)> {
-        let clusters = &self.navigation.clusters;
-        let goal_seat = clusters.first_seat(goal)?;
-        let first_exit = self.navigation.graph.exits(from).start;
-        let exit = |step: Step| WayId::from_index(first_exit + usize::from(step.exit));
-        let depart = |step: Step, onwards: u32| {
-            let way = exit(step);
-            let approach =
-                |origin| self.navigation.area(from).time_across(origin, self.navigation.way(way).start);
-            (Centis(u32::from(step.time) + onwards) + origin.map_or(Centis(0), approach), way)
-        };
+    /// Between two different areas of a map that is one cluster.
+    pub fn route(self, from: AreaId, origin: Option<Vec3>, goal: AreaId) -> Option<Route> {
+        let step = self.step(self.clusters.first_seat(from)?, self.clusters.first_seat(goal)?)?;
+        Some(Route { time: self.time(from, origin, step), way: Some(self.first_way(from, step)) })
+    }
 
+    /// Between two different areas of a map that may have portals.
+    pub fn legacy_time(self, from: AreaId, origin: Option<Vec3>, goal: AreaId) -> Option<Centis> {
+        let clusters = self.clusters;
         // A route that stays in one cluster is taken even if another is quicker. Two portals never count as
         // being in one.
         let shared = match (clusters.role(from), clusters.role(goal)) {
+            (Role::None, _) | (_, Role::None) => return None,
             (Role::Member(seat), _) => clusters.seat_in(seat.cluster, goal).map(|goal| (seat, goal)),
             (_, Role::Member(goal)) => clusters.seat_in(goal.cluster, from).map(|seat| (seat, goal)),
             _ => None,
         };
         if let Some(step) = shared.and_then(|(seat, goal)| self.step(seat, goal)) {
-            return Some(depart(step, 0));
+            return Some(self.time(from, origin, step));
         }
-        if clusters.portals.is_empty() {
-            return None;
+        let between = self.between(goal)?;
+        if let Role::Portal(portal) = clusters.role(from) {
+            // Getting to the first way is free here.
+            return Some(Centis(between[usize::from(portal)].found()?.time.into()));
         }
-        match clusters.role(from) {
-            Role::None => None,
-            // From a portal, getting to the first way is free.
-            Role::Portal(portal) => {
-                let step = self.between(goal, goal_seat)[usize::from(portal)].found()?;
-                Some((Centis(step.time.into()), exit(step)))
-            }
-            Role::Member(seat) => {
-                let between = self.between(goal, goal_seat);
-                let routes = clusters.cluster(seat.cluster).doors.iter().filter_map(|door| {
-                    let onwards = between[usize::from(door.portal)].found()?;
-                    let toll = clusters.portal(door.portal).toll;
-                    Some(depart(self.step(seat, door.seat)?, toll + u32::from(onwards.time)))
-                });
-                routes.min_by_key(|&(time, _)| time)
-            }
-        }
+        let seat = clusters.first_seat(from)?;
+        let times = clusters.cluster(seat.cluster).doors.iter().filter_map(|door| {
+            let onwards = u32::from(between[usize::from(door.portal)].found()?.time);
+            let to_door = self.time(from, origin, self.step(seat, door.seat)?);
+            Some(to_door + Centis(clusters.portal(door.portal).toll + onwards))
+        });
+        times.min()
+    }
+
+    fn first_way(self, from: AreaId, step: Step) -> WayId {
+        let index = self.navigation.graph.exits(from).start + usize::from(step.exit);
+        // The exit of a stray way was counted from another area.
+        WayId::from_index(index.min(self.navigation.way_count() - 1))
+    }
+
+    /// What `step` takes from `origin` in the area `from`.
+    fn time(self, from: AreaId, origin: Option<Vec3>, step: Step) -> Centis {
+        let start = || self.navigation.way(self.first_way(from, step)).start;
+        let approach = origin.map(|origin| self.navigation.area(from).time_across(origin, start()));
+        Centis(step.time.into()) + approach.unwrap_or_default()
     }
 
     /// From one seat of a cluster towards another.
@@ -132,17 +169,34 @@ impl<'a> Reader<'a> {
     }
 
     fn within(self, goal: Seat) -> &'a [Step] {
-        let (clusters, Tables { travel, disabled, within, .. }) = (&self.navigation.clusters, self.tables);
-        self.fetch(&within[clusters.seat_number(goal)], || {
-            search::within(clusters.cluster(goal.cluster), goal.index, *travel, disabled)
+        self.fetch(&self.tables.within[self.clusters.seat_number(goal)], || {
+            let Traveller { reckoning, travel, disabled } = self.tables.traveller();
+            let cluster = self.clusters.cluster(goal.cluster);
+            let (seats, ways) = (cluster.members.len(), cluster.entrances.len());
+            match reckoning {
+                Reckoning::Best => {
+                    search::within(cluster, goal.index, travel, disabled, frontier::Nearest::new(seats))
+                }
+                Reckoning::Legacy => search::within(
+                    cluster,
+                    goal.index,
+                    travel,
+                    disabled,
+                    frontier::Queue::new(seats, seats + ways),
+                ),
+            }
         })
     }
 
-    fn between(self, goal: AreaId, seat: Seat) -> &'a [Step] {
-        let clusters = &self.navigation.clusters;
-        self.fetch(&self.tables.between[clusters.seat_number(seat)], || {
-            search::between(clusters, clusters.role(goal), seat, |seat| self.within(seat))
-        })
+    /// There is no such table if the map has no portals.
+    fn between(self, goal: AreaId) -> Option<&'a [Step]> {
+        let (clusters, seat) = (self.clusters, self.clusters.first_seat(goal)?);
+        let slot = self.tables.between.get(clusters.seat_number(seat))?;
+        Some(
+            self.fetch(slot, || {
+                search::between(clusters, clusters.role(goal), seat, |seat| self.within(seat))
+            }),
+        )
     }
 
     #[inline]

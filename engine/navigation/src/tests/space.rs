@@ -1,0 +1,135 @@
+//! Points, lines and boxes.
+
+use super::*;
+
+fn indices(areas: impl IntoIterator<Item = AreaId>) -> Vec<usize> {
+    areas.into_iter().map(AreaId::index).collect()
+}
+
+#[test]
+fn a_point_on_a_plane_is_behind_it() {
+    let map = drafted(rooms(3));
+    assert_eq!(map.area_at(middle(2)), Some(room(2)));
+    assert_eq!(map.area_at(vec3(100.0, 0.0, 1.0)), Some(room(0)));
+    assert_eq!(map.area_at(middle(1).with_z(0.0)), None);
+}
+
+#[test]
+fn numbers_from_outside_are_checked() {
+    let map = drafted(corridor(3));
+    assert_eq!([i32::MIN, -1, 0, 4].map(|number| map.area_id(number)), [None; 4]);
+    assert_eq!(map.area_id(3), Some(room(2)));
+    assert_eq!([4, 5].map(|number| map.way_id(number).map(WayId::number)), [Some(4), None]);
+}
+
+#[test]
+fn a_line_passes_through_solid_and_says_where_it_enters_each_area() {
+    let along: Vec<_> = drafted(rooms(3)).areas_along(vec3(400.0, 0.0, 1.0), vec3(0.0, 0.0, 1.0)).collect();
+    assert_eq!(indices(along.iter().map(|&(area, _)| area)), [2, 1, 0]);
+    assert!(along.iter().map(|(_, entry)| entry.x.round()).eq([300.0, 200.0, 100.0]));
+}
+
+#[test]
+fn only_a_file_repeats_an_area_and_looks_behind_a_plane_that_a_line_starts_on() {
+    let mut draft = corridor(2);
+    draft.nodes[3].front = Child::Node(4);
+    let both = Child::Area(room(1));
+    draft.nodes.push(Node { normal: Vec3::X, distance: 150.0, front: both, back: both });
+    let along = |map: &Navigation, x| {
+        indices(map.areas_along(vec3(x, 0.0, 1.0), vec3(190.0, 0.0, 1.0)).map(|(area, _)| area))
+    };
+    let (file, survey) = (compiled(draft.clone()), drafted(draft));
+    assert_eq!([along(&file, 50.0), along(&file, 100.0)], [vec![0, 1, 1], vec![1, 0]]);
+    assert_eq!([along(&survey, 50.0), along(&survey, 100.0)], [vec![0, 1], vec![1]]);
+    assert_eq!(indices(survey.areas_in(Bounds::POINT.grown(500.0))), [1, 0]);
+}
+
+#[test]
+fn a_box_finds_the_areas_that_it_touches() {
+    let map = drafted(rooms(5));
+    assert_eq!(indices(map.areas_in(Bounds::POINT.grown(60.0).moved(middle(2)))), [3, 2, 1]);
+    assert_eq!(map.areas_in(Bounds::new(Vec3::NEG_INFINITY, Vec3::INFINITY)).len(), 5);
+    assert_eq!(map.areas_in(Bounds::new(Vec3::NAN, Vec3::INFINITY)), []);
+}
+
+#[test]
+fn a_trace_stops_short_of_a_room_that_is_too_low() {
+    let mut draft = rooms(3);
+    draft.areas[1].presence = Presence::CROUCH;
+    let map = drafted(draft);
+
+    let upright = map.trace(middle(2), middle(0), Presence::STAND);
+    assert_eq!((upright.end.x, upright.normal, upright.start_solid), (200.25, Vec3::X, false));
+    assert_eq!((upright.last_area, upright.blocked_by), (Some(room(2)), Some(room(1))));
+    assert_eq!(upright.fraction, 49.75 / 200.0);
+
+    let ducked = map.trace(middle(2), middle(0), Presence::CROUCH);
+    assert_eq!((ducked.fraction, ducked.end, ducked.last_area), (1.0, middle(0), Some(room(0))));
+    assert!(map.trace(middle(1), middle(0), Presence::STAND).start_solid);
+}
+
+#[test]
+fn a_player_just_outside_the_useful_areas_is_placed_in_the_nearest() {
+    let mut draft = corridor(3);
+    draft.ways.retain(|way| way.from != room(1));
+    let map = drafted(draft);
+    let near = |x, z| map.area_near(vec3(x, 0.0, z)).map(AreaId::index);
+    assert_eq!([near(50.0, -3.0), near(50.0, -11.0), near(-5.0, 1.0), near(105.0, 1.0)], [Some(0); 4]);
+    assert_eq!(near(195.0, 1.0), Some(2));
+    assert_eq!([near(150.0, 1.0), near(150.0, -5.0)], [Some(1); 2]);
+    assert_eq!(near(50.0, -13.0), None);
+}
+
+#[test]
+fn an_item_is_reached_from_the_floor_below_or_beside_it() {
+    let map = drafted(corridor(2));
+    let best = |x, z| map.best_area(vec3(x, 0.0, z), Bounds::POINT.grown(15.0));
+    let (area, spot) = best(150.0, 30.0).unwrap();
+    assert!(area == room(1) && spot.abs_diff_eq(vec3(150.0, 0.0, 0.25), 0.001), "{spot}");
+    let (area, spot) = best(-6.0, -9.0).unwrap();
+    assert!(area == room(0) && spot.x == 2.0 && map.area_at(spot) == Some(area), "{spot}");
+    // Too deep in the wall to stand at, but a player's box touches it.
+    assert_eq!(best(-25.0, 5.0), Some((room(0), vec3(-25.0, 0.0, 5.0))));
+    assert_eq!(best(-35.0, 5.0), None);
+}
+
+#[test]
+fn an_item_does_not_drop_out_of_a_useful_area_into_a_dead_end() {
+    let mut draft = corridor(3);
+    draft.ways.retain(|way| way.from != room(2));
+    draft.nodes[0].back = Child::Area(room(2));
+    let best = drafted(draft).best_area(middle(0), Bounds::POINT);
+    assert_eq!(best, Some((room(0), middle(0).with_z(1.25))));
+}
+
+#[test]
+fn reachability_indices_count_through_the_clusters_with_portals_last() {
+    let map = compiled(with_portals(corridor(5), &[1]));
+    assert_eq!([0, 1, 2, 3, 4].map(|index| map.cluster_number(room(index))), [1, -1, 2, 2, 2]);
+    assert_eq!([0, 1, 2, 3, 4].map(|index| map.reachability_index(middle(index))), [0, 1, 2, 3, 4]);
+    assert_eq!(map.reachability_count(), 6);
+}
+
+fn any_point() -> impl Strategy<Value = Vec3> {
+    let odd = prop::sample::select(vec![0.0, 100.0, 1e9, -1e30, f32::MAX, f32::INFINITY, f32::NAN]);
+    prop::array::uniform3(prop_oneof![5 => -50.0..450.0f32, 1 => odd]).prop_map(Vec3::from)
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_numbers_get_a_sane_answer(start in any_point(), end in any_point()) {
+        let map = compiled(corridor(4));
+        let trace = map.trace(start, end, Presence::STAND);
+        prop_assert!((0.0..=1.0).contains(&trace.fraction));
+        prop_assert!(trace.start_solid || trace.end.is_finite());
+        prop_assert!(map.areas_along(start, end).all(|(_, entry)| entry.is_finite()));
+        if let Some(area) = map.area_at(start) {
+            prop_assert!(map.areas_in(Bounds::POINT.grown(1.0).moved(start)).contains(&area));
+            prop_assert_eq!(map.area_near(start), Some(area));
+        }
+        prop_assert!(map.best_area(start, Bounds::new(end, -end)).is_none_or(|(area, _)| area.index() < 4));
+        prop_assert!(Router::new(map).time(room(0), Some(start), room(3), Travel::DEFAULT).is_some());
+    }
+}
