@@ -1,125 +1,157 @@
-//! A simple opponent. It knows no routes: it feels its way, takes what it sees, and fights whom it sees.
+//! Computer players.
 //!
-//! A bot is a client like any other. All it does in a frame is to make up a user command.
+//! A bot is a client like any other: all it does in a frame is to make up a user command. Some ten times a
+//! second it looks around, chooses a weapon and a mark, and settles on a course. The engine finds the routes and
+//! reads the characters' files, and keeps nothing that a saved game would miss.
+//!
+//! A mod steers a bot by its [`Bot::order`], or all of them by the hooks of a [`Rule`](crate::Rule):
+//!
+//! ```
+//! use harena_game::bots::{Order, Task};
+//! use harena_game::prelude::*;
+//!
+//! /// Bots with nothing else to do go for whoever leads.
+//! struct Envy;
+//!
+//! impl Rule for Envy {
+//!     fn bot_order(&self, world: &mut World, bot: ClientId, order: Option<Order>) -> Option<Order> {
+//!         let leader = world.level.ranking.first().filter(|&&leader| leader != bot);
+//!         order.or(leader.map(|leader| Order::new(Task::Attack(leader.entity()))))
+//!     }
+//! }
+//! ```
 
-mod fight;
+mod aim;
+mod arsenal;
+mod character;
+mod errands;
 mod footing;
-mod goals;
-mod roam;
+mod footwork;
+mod inventory;
+pub(crate) mod landmarks;
+mod legs;
+mod mind;
+mod orders;
+mod plan;
+mod refuge;
 pub(crate) mod roster;
+mod scene;
+mod senses;
+mod speech;
+mod supplies;
+mod switches;
 
-use glam::Vec3;
-use harena_sdk::{ClientId, PlayerState, UserCommand};
-use harena_shared::prelude::*;
-use harena_shared::{Buttons, Holdable, MoveFlags, angles};
+use std::collections::BTreeSet;
+
+use harena_sdk::{ClientId, Info, text};
 use serde::{Deserialize, Serialize};
 
-use self::fight::Fight;
-use self::roam::Roam;
+use self::character::Character;
+use self::landmarks::Landmark;
+use self::mind::Mind;
+pub use self::orders::{Order, Task};
+use self::scene::Scene;
+pub use self::speech::remark;
+pub(crate) use self::speech::{hear, notice_arrival, notice_departure, notice_result};
+use self::switches::Barriers;
 use crate::World;
 use crate::client::{Connection, connection, input};
-use crate::combat::death;
+use crate::combat::{Hit, death};
 
-/// The mind of a bot.
+/// What steers a client that no person does.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Bot {
     /// From 1 to 5.
     pub skill: f32,
+    /// What it has been told to do. This outlasts a death, and is cleared when it is done or has run out.
+    pub order: Option<Order>,
     /// When a bot that was added with a delay enters the match.
     enters_at: Option<i32>,
-    fight: Fight,
-    roam: Roam,
+    /// Empty while the bot thinks, so that it can change while it looks at the world.
+    mind: Option<Box<Mind>>,
 }
 
 impl Bot {
-    pub(crate) fn new(skill: f32) -> Self {
-        Self { skill: skill.clamp(1.0, 5.0), ..Self::default() }
+    /// The bot that `userinfo` describes. A `newcomer` has not come along from the last map.
+    pub(crate) fn new(world: &mut World, userinfo: &Info, newcomer: bool) -> Self {
+        let skill = text::float(userinfo.get("skill").unwrap_or_default()).clamp(1.0, 5.0);
+        let character = Character::load(world, userinfo.get("characterfile"), skill);
+        Self { skill, mind: Some(Box::new(Mind::new(character, newcomer))), ..Self::default() }
     }
 }
 
-/// What a bot wants of its legs in this frame.
-#[derive(Debug, Clone, Copy, Default)]
-struct Gait {
-    /// A level unit vector, or zero to stand.
-    heading: Vec3,
-    jump: bool,
+/// What the bots of a match have in common.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Commons {
+    /// When the roster is next looked at.
+    next_census: i32,
+    /// The bots of a single-player arena that have yet to be added, and the delay of the first.
+    invited: Option<(Vec<String>, i32)>,
+    /// No bot starts another line of chat before then.
+    quiet_until: i32,
+    landmarks: Vec<Landmark>,
+    barriers: Barriers,
+    /// The files that have been complained of, and are not asked again.
+    damaged: BTreeSet<String>,
+}
+
+impl Commons {
+    pub fn new(time: i32) -> Self {
+        // The clients of the last map need a moment to come back before they are counted.
+        Self { next_census: time + 1000, ..Self::default() }
+    }
 }
 
 pub(crate) fn run(world: &mut World) {
-    if world.level.phase.shows_scores() {
+    if !world.level.phase.shows_scores() {
+        roster::take_census(world);
+    }
+    let mut bots = world.clients.matching(|client| client.bot.is_some()).peekable();
+    if bots.peek().is_none() {
         return;
     }
-    roster::keep_minimum(world);
-    for id in world.clients.matching(|client| client.bot.is_some()) {
-        // The mind is lifted out, so that it can change while it looks at the world.
-        let Some(mut bot) = world.clients[id].bot.take() else { continue };
-        let due = bot.enters_at.take_if(|&mut time| time <= world.time).is_some();
-        let command = decide(world, id, &mut bot);
-        let hopeless = bot.roam.is_hopeless(world.time);
-        world.clients[id].bot = Some(bot);
+    let scene = Scene::observe(world);
+    switches::review_barriers(world, scene.navigable);
+    for id in bots {
+        play(world, id, &scene);
+    }
+}
 
-        if due && world.clients[id].connection == Connection::Loading {
+/// A living player has lost health or armour, and may have died of it.
+pub(crate) fn notice_wound(world: &mut World, victim: ClientId, hit: &Hit) {
+    let (time, dead) = (world.time, !world.clients[victim].is_alive());
+    with_mind(world, victim, |mind, _| mind.suffer(hit, victim, dead, time));
+    if dead {
+        speech::notice_death(world, victim, hit);
+    } else {
+        speech::notice_hit(world, victim, hit);
+    }
+}
+
+fn play(world: &mut World, id: ClientId, scene: &Scene) {
+    let (time, client) = (world.time, &mut world.clients[id]);
+    if client.connection == Connection::Loading {
+        if client.bot.as_mut().is_some_and(|bot| bot.enters_at.take_if(|&mut due| due <= time).is_some()) {
             connection::begin(world, id);
-        } else if hopeless {
-            death::suicide(world, id);
-        } else {
-            input::apply(world, id, command);
         }
+        return;
+    }
+    let outcome = with_mind(world, id, |mind, world| (mind.act(world, id, scene), mind.is_trapped(time)));
+    match outcome {
+        Some((_, true)) if world.clients[id].is_alive() && !world.level.phase.shows_scores() => {
+            death::suicide(world, id);
+        }
+        Some((command, _)) if !world.level.phase.shows_scores() => input::apply(world, id, command),
+        _ => {}
     }
 }
 
-fn decide(world: &mut World, id: ClientId, bot: &mut Bot) -> UserCommand {
-    let me = world.clients[id].state;
-    if !world.clients[id].is_alive() {
-        (bot.fight, bot.roam) = Default::default();
-        // The trigger brings a dead player back.
-        let buttons = Buttons::ATTACK.bits();
-        return UserCommand { server_time: world.time, buttons, ..UserCommand::default() };
-    }
-
-    bot.fight.look(world, id, bot.skill);
-    let gait = bot.roam.walk(world, id, &bot.fight);
-    let (view, mut buttons) = bot.fight.aim(world, id, bot.skill, gait.heading);
-    if me.move_flags().contains(MoveFlags::RESPAWNED) {
-        buttons = Buttons::empty();
-    }
-    let in_need = match world.rules.items.holdable_of(&me) {
-        Holdable::NONE => false,
-        _ => me.health() < 40,
-    };
-    buttons.set(Buttons::USE_HOLDABLE, in_need);
-    let weapon = bot.fight.weapon(&me).0 as u8;
-    UserCommand { server_time: world.time, buttons: buttons.bits(), weapon, ..steer(&me, view, gait) }
-}
-
-/// The angles and keys that make `me` face `view` and move by `gait`.
-fn steer(me: &PlayerState, view: Vec3, gait: Gait) -> UserCommand {
-    let facing = angles::basis(Vec3::new(0.0, view.y, 0.0));
-    let keys = glam::Vec2::new(gait.heading.dot(facing.forward), gait.heading.dot(facing.right));
-    // The larger key sets the speed, so it is pressed fully.
-    let keys = keys * (127.0 / keys.abs().max_element().max(0.01));
-    UserCommand {
-        angles: std::array::from_fn(|axis| {
-            angles::to_short(view[axis]).wrapping_sub(me.delta_angles[axis]) & 0xFFFF
-        }),
-        forward: keys.x.round() as i8,
-        right: keys.y.round() as i8,
-        up: if gait.jump { 127 } else { 0 },
-        ..UserCommand::default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bot_runs_one_way_while_it_faces_another() {
-        let me = PlayerState { delta_angles: [0, 1000, 0], ..PlayerState::default() };
-        let north = Vec3::new(0.0, 90.0, 0.0);
-
-        let command = steer(&me, north, Gait { heading: Vec3::new(1.0, -1.0, 0.0).normalize(), jump: false });
-
-        assert_eq!((command.forward, command.right, command.angles[1]), (-127, 127, 16384 - 1000));
-    }
+/// Lends a client's mind to `work`, unless it is a person's, or is lent already.
+fn with_mind<R>(world: &mut World, id: ClientId, work: impl FnOnce(&mut Mind, &mut World) -> R) -> Option<R> {
+    let mut mind = world.clients[id].bot.as_mut()?.mind.take()?;
+    let result = work(&mut mind, world);
+    world.clients[id].bot.as_mut()?.mind = Some(mind);
+    Some(result)
 }

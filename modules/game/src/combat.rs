@@ -12,7 +12,7 @@ use harena_shared::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistant, Powerup
 use crate::class::{self, Call};
 use crate::entity::Kind;
 use crate::intermission::Phase;
-use crate::{Verdict, World, effects, movers};
+use crate::{Verdict, World, bots, effects, movers};
 
 /// The share of damage that armour takes, in percent.
 const ARMOR_SHARE: i32 = 66;
@@ -186,6 +186,7 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientI
         (true, true) => {}
     }
     if was_alive {
+        bots::notice_wound(world, id, &hit);
         world.active_rules().for_each(|rule| rule.wounded(world, id.entity(), &Hit { amount, ..hit }));
     }
 }

@@ -10,7 +10,7 @@ use harena_shared::GameType;
 
 use crate::client::{commands, connection, input};
 use crate::log::Log;
-use crate::{Cvars, Rules, State, World, cvars, frame, map, operator, save, scores};
+use crate::{Cvars, Rules, State, World, bots, cvars, frame, map, operator, save, scores};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
 pub trait Mod: 'static {
@@ -117,6 +117,9 @@ impl Session {
             connection::advertise_password(world);
             world.log_start();
             map::load(world);
+            if world.level.game_type == GameType::SINGLE_PLAYER {
+                bots::roster::open_arena(world, start.restart);
+            }
             world.active_rules().for_each(|rule| rule.start(world));
             scores::rank(world);
         });

@@ -7,6 +7,7 @@ use harena_sdk::{ClientId, EntityId};
 use harena_shared::{Item, ItemSpec};
 
 use crate::World;
+use crate::bots::Order;
 use crate::combat::Hit;
 
 /// Whether something goes ahead.
@@ -97,6 +98,24 @@ pub trait Rule: Any {
     /// those, and only hits on those count. To spare friends from harm, deny it in [`damage`](Self::damage).
     fn hostile(&self, world: &World, client: ClientId, other: EntityId, hostile: bool) -> bool {
         hostile
+    }
+
+    /// What a living bot is to do, given its own [`order`](crate::bots::Bot::order) as earlier rules have changed
+    /// it. Each is asked twice a second. With none, the bot looks after itself.
+    fn bot_order(&self, world: &mut World, bot: ClientId, order: Option<Order>) -> Option<Order> {
+        order
+    }
+
+    /// What the entity `item` is worth to a bot, given the answer so far. With 0 it does not go there; heavy
+    /// armour is worth about 100.
+    fn bot_wants(&self, world: &World, bot: ClientId, item: EntityId, worth: f32) -> f32 {
+        worth
+    }
+
+    /// A bot hears `speaker` say or tell it `message`. Returns whether this rule has dealt with that, as by an
+    /// order and a [`remark`](crate::bots::remark). No bot then answers with small talk.
+    fn bot_hears(&self, world: &mut World, bot: ClientId, speaker: ClientId, message: &str) -> bool {
+        false
     }
 
     /// A client sent a command. Returns whether this rule has dealt with it.

@@ -6,7 +6,7 @@ use harena_shared::{MoveKind, Stat, catalog, configstring};
 use serde::{Deserialize, Serialize};
 
 use crate::client::spawn;
-use crate::{World, cvars, scores};
+use crate::{World, bots, cvars, scores};
 
 /// From the last frag to the scoreboard, in milliseconds.
 const PAUSE: i32 = 1000;
@@ -94,6 +94,7 @@ fn show_scores(world: &mut World) {
         seat(world, id);
     }
     scores::rank(world);
+    bots::notice_result(world);
 }
 
 fn wait_for_players(world: &mut World, since: i32, deadline: Option<i32>) {

@@ -78,7 +78,7 @@ pub mod prelude {
     pub use crate::weapons::missile::{Blast, MissileSpec};
     pub use crate::weapons::{Arm, Attack, Harm, Shot};
     pub use crate::{
-        Class, Command, FreeForAll, Match, Mod, Rule, Rules, Verdict, World, client, combat, effects,
+        Class, Command, FreeForAll, Match, Mod, Rule, Rules, Verdict, World, bots, client, combat, effects,
         intermission, items, scores, targets, weapons,
     };
 }

@@ -25,8 +25,10 @@ const fn command(usage: &'static str, needs: usize, run: fn(&mut World, &Args)) 
     Command { usage, needs, run }
 }
 
-pub(crate) const STOCK: [(&str, Command); 5] = [
+pub(crate) const STOCK: [(&str, Command); 7] = [
     ("addbot", command(roster::USAGE, 0, roster::add_by_command)),
+    ("botlist", command("botlist: lists the bots that can be added", 0, roster::list)),
+    ("botstatus", command("botstatus: says where each bot is and what it is doing", 0, roster::report)),
     ("chat", command("chat TEXT: shows it to all as chat", 1, chat)),
     ("cp", command("cp TEXT: shows it in the middle of every screen", 1, center)),
     ("endgamenow", command("endgamenow: ends the match and shows the scores", 0, end_match)),

@@ -75,6 +75,7 @@ impl Default for Rules {
             added: Vec::new(),
         };
         rules.set_mode(GameType::FREE_FOR_ALL, "ffa", FreeForAll);
+        rules.set_mode(GameType::SINGLE_PLAYER, "single", FreeForAll);
         rules
     }
 }

@@ -10,6 +10,7 @@ use harena_sdk::{ClientId, Contents, EntityId, Sweep, Trace, warn};
 use harena_shared::{GameType, Item, Random, movement};
 use serde::{Deserialize, Serialize};
 
+use crate::bots::Commons;
 use crate::client::Clients;
 use crate::client::absent::Absentees;
 use crate::entity::{Entities, Entity, Importance};
@@ -33,15 +34,13 @@ impl State {
     /// An empty match that starts at level time `time`.
     pub fn new(time: i32, seed: u32, game_type: GameType) -> Self {
         let random = Random::new(seed);
-        // The clients of the last map need a moment to come back before they are counted.
-        let next_census = time + 1000;
         let level = Level {
             time,
             previous_time: time,
             start_time: time,
             game_type,
             random,
-            next_census,
+            bots: Commons::new(time),
             ..Level::default()
         };
         Self { level, entities: Entities::default(), clients: Clients::default() }
@@ -72,8 +71,8 @@ pub struct Level {
     pub(crate) items_in_use: BTreeSet<Item>,
     /// The triggers that hurt.
     pub(crate) hazards: Vec<EntityId>,
-    /// When `bot_minplayers` is next looked at.
-    pub(crate) next_census: i32,
+    #[serde(default)]
+    pub(crate) bots: Commons,
     /// A bot has played in this match.
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,

@@ -1,17 +1,17 @@
 //! The lists of arenas and bots: files of `{ key "value" }` blocks.
 
 use harena_sdk::files::{self, FileError};
-use harena_sdk::{Info, warn};
+use harena_sdk::{Info, get_cvar, warn};
 
 /// Every arena in `scripts/arenas.txt` and `scripts/*.arena`. Its keys are `map`, `longname`, `type`, `bots`
 /// and the limits.
 pub fn arenas() -> Vec<Info> {
-    load("arenas.txt", ".arena")
+    load("g_arenasFile", "arenas.txt", ".arena")
 }
 
 /// Every bot in `scripts/bots.txt` and `scripts/*.bot`. Its keys are `name`, `funname`, `model` and `aifile`.
 pub fn bots() -> Vec<Info> {
-    load("bots.txt", ".bot")
+    load("g_botsFile", "bots.txt", ".bot")
 }
 
 /// The blocks of one file, and what was wrong with it, if anything. Blocks before the mistake are kept.
@@ -44,13 +44,16 @@ pub fn parse(text: &str) -> (Vec<Info>, Option<String>) {
     (blocks, None)
 }
 
-fn load(main: &str, extension: &str) -> Vec<Info> {
+/// The cvar may name another file in place of the `usual` one.
+fn load(cvar: &str, usual: &str, extension: &str) -> Vec<Info> {
+    let chosen = get_cvar(cvar).filter(|path| !path.is_empty());
+    let main = chosen.clone().unwrap_or_else(|| format!("scripts/{usual}"));
+    let others = files::list("scripts", extension).into_iter().map(|name| format!("scripts/{name}"));
     let mut blocks = Vec::new();
-    for name in [main.to_owned()].into_iter().chain(files::list("scripts", extension)) {
-        let path = format!("scripts/{name}");
+    for path in [main].into_iter().chain(others) {
         let (found, mistake) = match files::read_text(&path) {
             Ok(text) => parse(&text),
-            Err(FileError::NotFound) => continue,
+            Err(FileError::NotFound) if chosen.as_ref() != Some(&path) => continue,
             Err(error) => (Vec::new(), Some(error.reason().to_owned())),
         };
         blocks.extend(found);

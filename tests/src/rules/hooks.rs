@@ -38,7 +38,7 @@ fn shoot_at(arena: &mut Arena, seat: Seat, point: Vec3) {
     arena.run_for(1600);
 }
 
-fn reload(arena: &mut Arena) {
+pub(super) fn reload(arena: &mut Arena) {
     arena.operate("vm_reload");
     while arena.host.server.is_reloading(&arena.host.common) {
         arena.step();
@@ -141,6 +141,43 @@ fn a_bot_fights_whom_the_rules_call_hostile_and_nobody_else() {
         arena.console()
     );
     assert_eq!(arena[ana].health(), 100);
+}
+
+#[test]
+fn a_bot_keeps_the_post_that_a_rule_gives_it_and_obeys_orders_by_chat_through_a_reload() {
+    let (mut arena, ana) = yard(Stage::new());
+    let near = |x: f32, y: f32| {
+        move |arena: &Arena| {
+            arena.host.server.player(1).is_some_and(|bot| bot.origin.distance(Vec3::new(x, y, 24.0)) < 200.0)
+        }
+    };
+    arena.operate("addbot sarge 3 free 0 Sentry");
+    assert!(arena.run_until(20_000, near(1000.0, -1000.0)));
+
+    arena.order(ana, "say come");
+    assert!(arena[ana].was_told("[Sentry^7"), "{:?}", arena[ana].commands);
+    assert!(arena.run_until(10_000, near(0.0, 0.0)) && arena.run_until(10_000, near(1000.0, -1000.0)));
+
+    arena.order(ana, "say march");
+    reload(&mut arena);
+    assert!([-600.0, 600.0, -600.0].into_iter().all(|x| arena.run_until(10_000, near(x, -600.0))));
+
+    arena.order(ana, "tell Sentry heel");
+    arena.stand(ana, -800.0, 800.0);
+    assert!(arena.run_until(10_000, near(-800.0, 800.0)));
+    assert!(!arena.run_until(3000, |arena| !near(-800.0, 800.0)(arena)));
+}
+
+#[test]
+fn a_bot_fetches_a_mods_own_item_and_leaves_what_a_rule_calls_worthless() {
+    let stage =
+        Stage::new().entity("holdable_flare", "origin=0 900 20").entity("weapon_bfg", "origin=0 1500 20");
+    let (mut arena, _) = yard(stage);
+
+    arena.operate("addbot sarge 3");
+
+    assert!(arena.run_until(10_000, |arena| arena.log().contains("Item: 1 holdable_flare")));
+    assert!(!arena.log().contains("weapon_bfg"));
 }
 
 #[test]

@@ -1,9 +1,8 @@
-//! Feeling out the ground: where a straight walk would lead.
-
-use std::f32::consts::TAU;
+//! Feeling out the ground, for a bot that has no route: while the map is being surveyed, or off its areas.
 
 use glam::{Vec2, Vec3};
-use harena_sdk::{Bounds, Contents, SurfaceFlags, Sweep};
+use harena_sdk::game::navigation::Stride;
+use harena_sdk::{Bounds, Contents, PlayerState, SurfaceFlags, Sweep};
 use harena_shared::movement::{STANDING, STEP_HEIGHT};
 use harena_shared::{GRAVITY, mask};
 
@@ -21,23 +20,52 @@ const MAX_DROP: f32 = 700.0;
 const RUN_SPEED: f32 = 320.0;
 /// A wall nearer than this leaves no room to walk.
 const MIN_PROGRESS: f32 = 6.0;
-const STRIDE: f32 = 72.0;
-const SWIM_RANGE: f32 = 1500.0;
+/// Slower than this, a bot can stop within a step.
+const CRAWL: f32 = 60.0;
+/// The turns, in degrees, that a bot tries when the way ahead is barred.
+const DETOURS: [f32; 8] = [0.0, 40.0, -40.0, 80.0, -80.0, 130.0, -130.0, 180.0];
 
 /// What lies a short way ahead.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Footing {
-    /// Ground, on which a player would stand here.
-    Ground(Vec3),
-    /// The same, after a jump.
-    Ledge(Vec3),
+enum Footing {
+    Ground,
+    /// Ground that takes a jump.
+    Ledge,
     Wall,
     /// A pit, or something that hurts.
     Danger,
 }
 
+/// The safe stride that is nearest to the level unit vector `wish`, or else one that brakes.
+pub(super) fn pick_way(world: &mut World, me: &PlayerState, wish: Vec3) -> Stride {
+    let momentum = level(me.velocity);
+    let brake = Stride { heading: -momentum, ..Stride::default() };
+    // Turning alone would not stop a runner short of an edge.
+    if me.velocity.truncate().length() > CRAWL
+        && probe(world, me.origin, momentum, reach(me)) == Footing::Danger
+    {
+        return brake;
+    }
+    let mut headings = DETOURS.into_iter().map(|detour| turned(wish, detour.to_radians()));
+    headings.find_map(|heading| feel(world, me, heading)).unwrap_or_default()
+}
+
+/// The stride along the level unit vector `heading`, if that is open and safe.
+pub(super) fn feel(world: &mut World, me: &PlayerState, heading: Vec3) -> Option<Stride> {
+    match probe(world, me.origin, heading, reach(me)) {
+        Footing::Ground => Some(Stride { heading, ..Stride::default() }),
+        Footing::Ledge => Some(Stride { heading, jump: true, crouch: false }),
+        Footing::Wall | Footing::Danger => None,
+    }
+}
+
+/// How far ahead a player must look to stop in time.
+fn reach(me: &PlayerState) -> f32 {
+    32.0 + me.velocity.truncate().length() * 0.17
+}
+
 /// What a player at `from` finds within `reach` along the level unit vector `heading`.
-pub(super) fn probe(world: &mut World, from: Vec3, heading: Vec3, reach: f32) -> Footing {
+fn probe(world: &mut World, from: Vec3, heading: Vec3, reach: f32) -> Footing {
     let mut ahead = |lift: f32| {
         // A box with its lower part cut off passes over whatever a player could climb.
         let bounds = Bounds::new(STANDING.min + Vec3::Z * lift, STANDING.max);
@@ -49,49 +77,17 @@ pub(super) fn probe(world: &mut World, from: Vec3, heading: Vec3, reach: f32) ->
         let gap = from.distance(end) > 40.0 && floor(world, from.midpoint(end), STEP_HEIGHT).is_none();
         let ground = if gap { None } else { floor(world, end, STEP_HEIGHT) };
         let landing = ground.and_then(|ground| overshoot(world, end, ground, heading));
-        landing.map_or(Footing::Danger, Footing::Ground)
+        landing.map_or(Footing::Danger, |_| Footing::Ground)
     } else if let Some(end) = ahead(JUMP_HEIGHT) {
         // The ledge may be a parapet, and the jump would carry over it.
         let top = end + Vec3::Z * JUMP_HEIGHT;
         let beyond =
             world.server.trace(&Sweep::new(top, top + heading * JUMP_LENGTH, STANDING, WALLS), None).end;
         let safe = is_safe(world, beyond) && is_safe(world, top.midpoint(beyond));
-        floor(world, end, JUMP_HEIGHT).filter(|_| safe).map_or(Footing::Wall, Footing::Ledge)
+        floor(world, end, JUMP_HEIGHT).filter(|_| safe).map_or(Footing::Wall, |_| Footing::Ledge)
     } else {
         Footing::Wall
     }
-}
-
-/// Where a safe walk of up to `distance` along `heading` ends.
-pub(super) fn explore(world: &mut World, start: Vec3, heading: Vec3, distance: f32) -> Vec3 {
-    let mut here = start;
-    // Stairs cut strides short, so there are more than the distance needs.
-    for _ in 0..(distance / STRIDE) as usize + 6 {
-        let left = distance - (here - start).dot(heading);
-        if left < 2.0 * MIN_PROGRESS {
-            break;
-        }
-        match probe(world, here, heading, left.min(STRIDE)) {
-            Footing::Ground(next) | Footing::Ledge(next) => here = next,
-            Footing::Wall | Footing::Danger => break,
-        }
-    }
-    here
-}
-
-/// The way from a swimmer at `from` to the nearest beach, stairs or low bank, of those that a look around
-/// from `first` finds.
-pub(super) fn find_shore(world: &mut World, from: Vec3, first: Vec3) -> Option<Vec3> {
-    let headings = (0..16).map(|step| turned(first, step as f32 * TAU / 16.0));
-    let shores = headings.filter_map(|heading| {
-        let sweep = Sweep::new(from, from + heading * SWIM_RANGE, STANDING, WALLS);
-        let end = world.server.trace(&sweep, None).end;
-        let (Footing::Ground(top) | Footing::Ledge(top)) = probe(world, end, heading, 24.0) else {
-            return None;
-        };
-        (top.z > from.z).then_some((from.distance(end), heading))
-    });
-    shores.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, heading)| heading)
 }
 
 /// Whether somebody at `point` would come down on safe ground.

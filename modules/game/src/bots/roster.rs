@@ -1,23 +1,28 @@
-//! Adding and removing bots.
+//! Adding, listing and removing bots.
 
 use harena_sdk::console::Args;
 use harena_sdk::game::TextError;
-use harena_sdk::{Info, log, text, warn};
-use harena_shared::{Team, catalog};
+use harena_sdk::{ClientId, Info, log, text, warn};
+use harena_shared::{GameType, Team, catalog};
 
-use crate::World;
 use crate::client::{Connection, connection};
+use crate::{World, cvars};
 
 pub(crate) const USAGE: &str = "addbot NAME [skill 1-5] [team] [delay in milliseconds] [name to use]";
 const DEFAULT_SKILL: f32 = 4.0;
 /// Milliseconds between the changes that `bot_minplayers` makes.
 const CENSUS_PERIOD: i32 = 1000;
+/// In a single-player match, the milliseconds until the first bot enters, and from each to the next.
+const FIRST_ENTRANCE: i32 = 1000;
+const NEXT_ENTRANCE: i32 = 1500;
+/// How much longer the player is left alone in an arena for training.
+const TRAINING: i32 = 10_000;
+/// The frag limit of an arena that names no limit.
+const ARENA_FRAGS: i32 = 10;
 
 pub(crate) fn add_by_command(world: &mut World, args: &Args) {
     let (name, bots) = (args.get(1), catalog::bots());
-    let Some(profile) =
-        bots.iter().find(|bot| bot.get("name").is_some_and(|it| it.eq_ignore_ascii_case(name)))
-    else {
+    let Some(profile) = find(&bots, name) else {
         let names: Vec<_> = bots.iter().filter_map(|bot| bot.get("name")).collect();
         if !name.is_empty() {
             warn!("there is no bot named {name}");
@@ -35,20 +40,90 @@ pub(crate) fn add_by_command(world: &mut World, args: &Args) {
     }
 }
 
-/// Adds or removes one bot, if `bot_minplayers` asks for that.
-pub(super) fn keep_minimum(world: &mut World) {
-    let wanted = usize::try_from(world.cvars.min_players.get()).unwrap_or(0);
-    if wanted == 0 || world.time < world.level.next_census {
+/// `botlist`.
+pub(crate) fn list(_: &mut World, _: &Args) {
+    let row = |[name, model, file, alias]: [&str; 4]| {
+        log!("{}", format!("{name:16} {model:20} {file:22} {alias}").trim_end())
+    };
+    row(["name", "model", "aifile", "funname"]);
+    for bot in catalog::bots() {
+        row(["name", "model", "aifile", "funname"].map(|key| bot.get(key).unwrap_or_default()));
+    }
+}
+
+/// `botstatus`.
+pub(crate) fn report(world: &mut World, _: &Args) {
+    for id in world.clients.in_match() {
+        let client = &world.clients[id];
+        let Some((bot, mind)) = client.bot.as_ref().and_then(|bot| Some((bot, bot.mind.as_ref()?))) else {
+            continue;
+        };
+        let doing = match client.is_alive() {
+            true => mind.wits.plan.describe(world),
+            false if client.is_playing() => "dead".to_owned(),
+            false => "watching".to_owned(),
+        };
+        let (name, [x, y, z]) = (text::strip_colors(&client.name), client.state.origin.as_ivec3().to_array());
+        log!("{:2} {name:16} skill {:.1} at ({x} {y} {z}): {doing}", id.0, bot.skill);
+    }
+}
+
+/// Gives a single-player match the limits of its arena, and invites its bots, unless a `restart` has kept them.
+pub(crate) fn open_arena(world: &mut World, restart: bool) {
+    let (map, arenas) = (cvars::engine::<String>("mapname"), catalog::arenas());
+    let Some(arena) = arenas.iter().find(|it| it.get("map").is_some_and(|it| it.eq_ignore_ascii_case(&map)))
+    else {
+        return warn!("no arena file lists {map}, so it has no bots of its own");
+    };
+    let [frags, minutes] = ["fraglimit", "timelimit"].map(|key| arena.integer(key).max(0));
+    let frags = if frags == 0 && minutes == 0 { ARENA_FRAGS } else { frags };
+    cvars::set("fraglimit", &frags.to_string());
+    cvars::set("timelimit", &minutes.to_string());
+    if !restart {
+        let names = arena.get("bots").unwrap_or_default().split_whitespace().take(ClientId::COUNT);
+        let training = arena.get("special").is_some_and(|it| it.eq_ignore_ascii_case("training"));
+        let delay = FIRST_ENTRANCE + if training { TRAINING } else { 0 };
+        world.level.bots.invited = Some((names.map(str::to_owned).collect(), delay));
+    }
+}
+
+/// Now and then, adds the bots that an arena has invited, or what `bot_minplayers` asks for.
+pub(super) fn take_census(world: &mut World) {
+    if world.time < world.level.bots.next_census {
         return;
     }
-    world.level.next_census = world.time + CENSUS_PERIOD;
+    world.level.bots.next_census = world.time + CENSUS_PERIOD;
+    match world.level.bots.invited.take() {
+        Some((names, delay)) => add_invited(world, &names, delay),
+        None => keep_minimum(world),
+    }
+}
+
+fn add_invited(world: &mut World, names: &[String], first_delay: i32) {
+    let bots = catalog::bots();
+    for (name, delay) in names.iter().zip((first_delay..).step_by(NEXT_ENTRANCE as usize)) {
+        let profile = find(&bots, name).ok_or("there is no such bot".to_owned());
+        let skill = world.cvars.bot_skill.get();
+        if let Err(problem) = profile.and_then(|profile| add(world, &userinfo(profile, skill), delay)) {
+            warn!("the arena cannot add {name}: {problem}");
+        }
+    }
+}
+
+/// Adds or removes one bot, if `bot_minplayers` asks for that.
+fn keep_minimum(world: &mut World) {
+    let wanted = usize::try_from(world.cvars.min_players.get()).unwrap_or(0);
+    if wanted == 0 || world.level.game_type == GameType::SINGLE_PLAYER || !are_enabled() {
+        return;
+    }
     let present: Vec<_> = world
         .clients
         .matching(|client| client.connection != Connection::Free && client.team != Team::Spectator)
         .collect();
     // One slot stays free, or no person could ever join.
-    let slots = crate::cvars::engine::<i32>("sv_maxclients") as usize;
-    if present.len() < wanted && world.clients.connected().count() + 1 < slots {
+    let slots = cvars::engine::<i32>("sv_maxclients") as usize;
+    let room = world.clients.connected().count() + 1 < slots && !connection::is_full(world);
+    if present.len() < wanted && room {
         let mut bots = catalog::bots();
         let in_use = |bot: &Info| present.iter().any(|&id| bot.get("name") == Some(&world.clients[id].name));
         if !bots.iter().all(in_use) {
@@ -66,7 +141,18 @@ pub(super) fn keep_minimum(world: &mut World) {
     }
 }
 
+fn are_enabled() -> bool {
+    cvars::engine("bot_enable")
+}
+
+fn find<'a>(bots: &'a [Info], name: &str) -> Option<&'a Info> {
+    bots.iter().find(|bot| bot.get("name").is_some_and(|it| it.eq_ignore_ascii_case(name)))
+}
+
 fn add(world: &mut World, userinfo: &Info, delay: i32) -> Result<(), String> {
+    if !are_enabled() {
+        return Err("bot_enable is 0; set it to 1 and load the map again".to_owned());
+    }
     let id =
         world.server.add_bot().ok_or("every slot is taken; raise sv_maxclients and load the map again")?;
     let stored = world.server.set_userinfo(id, userinfo).map_err(|TextError::Refused(reason)| reason);
@@ -94,6 +180,7 @@ fn userinfo(profile: &Info, skill: f32) -> Info {
     info.set("name", value("funname").or(value("name")).unwrap_or_default());
     info.set("skill", &format!("{skill:.2}"));
     info.set("handicap", ["50", "70", "90", "100", "100"][skill as usize - 1]);
+    info.set("characterfile", value("aifile").unwrap_or_default());
     info.set("model", model);
     info.set("headmodel", value("headmodel").unwrap_or(model));
     info.set("color1", value("color1").unwrap_or("4"));

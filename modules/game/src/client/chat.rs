@@ -4,7 +4,7 @@ use harena_sdk::console::Args;
 use harena_sdk::{ClientId, text};
 
 use super::connection;
-use crate::World;
+use crate::{World, bots};
 
 /// The longest message.
 const MAX_CHAT: usize = 149;
@@ -12,28 +12,40 @@ const MAX_CHAT: usize = 149;
 const MARK: char = '\x19';
 
 pub(super) fn say(world: &mut World, id: ClientId, args: &Args) {
-    let Some(message) = message(args, 1) else { return };
-    let name = world.clients[id].name.clone();
-    world.log(format_args!("say: {name}: {message}"));
-    world.server.send_command(None, &command(&format!("{name}^7{MARK}: ^2{message}")));
+    speak(world, id, None, &args.rest(1));
 }
 
 pub(super) fn tell(world: &mut World, id: ClientId, args: &Args) {
-    let Some(message) = message(args, 2) else {
+    let Some(message) = message(&args.rest(2)) else {
         return world.tell(id, "usage: tell PLAYER TEXT, where PLAYER is a number or a name");
     };
-    let listener = match connection::find(world, args.get(1)) {
-        Ok(listener) => listener,
-        Err(problem) => return world.tell(id, &problem),
-    };
-    let [from, to] = [id, listener].map(|id| world.clients[id].name.clone());
-    world.log(format_args!("tell: {from} to {to}: {message}"));
-
-    let line = command(&format!("{MARK}[{from}^7{MARK}]{MARK}: ^6{message}"));
-    world.send(listener, &line);
-    if listener != id {
-        world.send(id, &line);
+    match connection::find(world, args.get(1)) {
+        Ok(listener) => speak(world, id, Some(listener), &message),
+        Err(problem) => world.tell(id, &problem),
     }
+}
+
+/// Has a client say `words` to one listener, or to all.
+pub(crate) fn speak(world: &mut World, id: ClientId, listener: Option<ClientId>, words: &str) {
+    let Some(message) = message(words) else { return };
+    let from = world.clients[id].name.clone();
+    match listener {
+        None => {
+            world.log(format_args!("say: {from}: {message}"));
+            world.server.send_command(None, &command(&format!("{from}^7{MARK}: ^2{message}")));
+        }
+        Some(listener) if world.clients[listener].in_match() => {
+            let to = world.clients[listener].name.clone();
+            world.log(format_args!("tell: {from} to {to}: {message}"));
+            let line = command(&format!("{MARK}[{from}^7{MARK}]{MARK}: ^6{message}"));
+            world.send(listener, &line);
+            if listener != id {
+                world.send(id, &line);
+            }
+        }
+        Some(_) => return,
+    }
+    bots::hear(world, id, listener, &message);
 }
 
 /// The server command that shows `line` as chat. Whatever it holds, it stays one word.
@@ -42,9 +54,9 @@ pub(crate) fn command(line: &str) -> String {
     format!("chat \"{}\"", pieces.join(&MARK.to_string()))
 }
 
-/// The words from `first` on, unless they are blank. A mark in them could pose as the end of another name.
-fn message(args: &Args, first: usize) -> Option<String> {
-    let message: String = args.rest(first).replace(MARK, "").chars().take(MAX_CHAT).collect();
+/// The words, unless they are blank. A mark in them could pose as the end of another name.
+fn message(words: &str) -> Option<String> {
+    let message: String = words.replace(MARK, "").chars().take(MAX_CHAT).collect();
     Some(message).filter(|message| !message.trim().is_empty())
 }
 

@@ -5,7 +5,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Persistant, Stat, Team, configstring};
 
 use super::{Client, Connection, absent, spawn};
-use crate::bots::Bot;
+use crate::bots::{self, Bot};
 use crate::combat::{corpse, death};
 use crate::{World, cvars, scores};
 
@@ -34,10 +34,10 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
     } else {
         cvars::engine::<i32>(&session_cvar(id)) == Team::Spectator.wire()
     };
-    let skill = text::float(userinfo.get("skill").unwrap_or_default());
+    let bot = bot.then(|| Box::new(Bot::new(world, &userinfo, first_time)));
     world.clients[id] = Client {
         connection: Connection::Loading,
-        bot: bot.then(|| Box::new(Bot::new(skill))),
+        bot,
         local,
         guid: guid(&userinfo),
         entered_at: world.time,
@@ -80,6 +80,7 @@ pub(crate) fn begin(world: &mut World, id: ClientId) {
     scores::rank(world);
     if arriving {
         greet(world, id);
+        bots::notice_arrival(world, id);
         world.active_rules().for_each(|rule| rule.join(world, id));
     }
 }
@@ -89,6 +90,7 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
         return;
     }
     if world.clients[id].in_match() {
+        bots::notice_departure(world, id);
         world.active_rules().for_each(|rule| rule.leave(world, id));
     }
     if world.clients[id].is_alive() && !world.level.phase.shows_scores() {

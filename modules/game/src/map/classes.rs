@@ -4,6 +4,7 @@ use harena_sdk::game::Audience;
 use harena_shared::{EntityKind, Weapon};
 
 use super::{Keys, Place, SpawnPoint};
+use crate::bots::landmarks;
 use crate::entity::{Entity, Kind};
 use crate::movers::{endless, shuttle, train};
 use crate::targets::{self, Target};
@@ -25,6 +26,8 @@ const STOCK: &[(&str, Build)] = &[
     ("misc_teleporter_dest", marker),
     ("target_position", marker),
     ("target_location", marker),
+    ("info_camp", landmarks::camp),
+    ("item_botroam", landmarks::roam),
     ("misc_portal_surface", portal_surface),
     ("misc_portal_camera", portal_camera),
     ("path_corner", train::corner),
@@ -63,14 +66,12 @@ const STOCK: &[(&str, Build)] = &[
     ("shooter_plasma", |world, keys, entity| targets::build::shooter(world, keys, entity, Weapon::PLASMAGUN)),
 ];
 
-/// What only map compilers, route-finding bots and other game types read.
+/// What only map compilers and other game types read.
 const IGNORED: &[&str] = &[
     "light",
     "misc_model",
     "func_group",
     "info_null",
-    "info_camp",
-    "item_botroam",
     "domination_point",
     "info_player_dd",
     "info_player_dd_red",

@@ -125,7 +125,11 @@ impl<'a> Keys<'a> {
         let lists = |key| self.text(key).map(|list| list.to_ascii_lowercase().contains(name));
         let barred =
             ["notq3a", if teams { "notteam" } else { "notfree" }].map(|key| self.info.integer(key) != 0);
-        barred == [false; 2] && lists("gametype") != Some(false) && lists("!gametype") != Some(true)
+        let not_alone = name == "single" && self.info.integer("notsingle") != 0;
+        barred == [false; 2]
+            && !not_alone
+            && lists("gametype") != Some(false)
+            && lists("!gametype") != Some(true)
     }
 
     fn checked(&self, key: &str, word: &str) -> Option<f32> {

@@ -16,6 +16,8 @@ use crate::{World, effects, toss};
 const HEAD_START: i32 = 50;
 /// The share of its speed that a lobbed missile keeps in a bounce.
 const BOUNCE: f32 = 0.65;
+/// How much a lobbed missile is thrown upwards, beside an aim of length 1.
+pub(crate) const LOB: f32 = 0.2;
 
 /// A kind of missile.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -74,7 +76,7 @@ pub fn steer(world: &mut World, id: EntityId, velocity: Vec3) {
 pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
     spec.harm = spec.harm.times(shot.power);
     spec.blast = spec.blast.map(|blast| Blast { harm: blast.harm.times(shot.power), ..blast });
-    let lift = if spec.lobbed && shot.source.is_some() { Vec3::Z * 0.2 } else { Vec3::ZERO };
+    let lift = if spec.lobbed && shot.source.is_some() { Vec3::Z * LOB } else { Vec3::ZERO };
     let fired_at = if spec.count == 1 { world.time - HEAD_START } else { world.time };
     let path = if spec.lobbed { Trajectory::falling } else { Trajectory::linear };
 

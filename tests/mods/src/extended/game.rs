@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use harena_game::bots::{Order, Task};
 use harena_game::items::Pickup;
 use harena_game::prelude::*;
 use harena_game::weapons::discharge;
@@ -141,6 +142,29 @@ impl Rule for Extended {
     fn pickup(&self, world: &mut World, _: ClientId, item: Item) -> Verdict {
         let is_armor = world.rules.items.get(item).is_some_and(|spec| spec.kind == ItemKind::Armor);
         if is_armor { Verdict::Deny } else { Verdict::Allow }
+    }
+
+    fn bot_hears(&self, world: &mut World, bot: ClientId, speaker: ClientId, message: &str) -> bool {
+        let task = match message {
+            "heel" => Task::Follow(speaker.entity()),
+            "come" => Task::Reach(world.clients[speaker].state.origin),
+            "march" => Task::Patrol(vec![vec3(-600.0, -600.0, 24.0), vec3(600.0, -600.0, 24.0)]),
+            _ => return false,
+        };
+        world.clients[bot].bot.as_mut().expect("a bot").order = Some(Order::new(task));
+        bots::remark(world, bot, Some(speaker), "yes", &[]);
+        true
+    }
+
+    /// A bot called Sentry keeps to one corner while it has no order of its own.
+    fn bot_order(&self, world: &mut World, bot: ClientId, order: Option<Order>) -> Option<Order> {
+        let post = Task::Guard { place: vec3(1000.0, -1000.0, 24.0), radius: 100.0 };
+        order.or((world.clients[bot].name == "Sentry").then(|| Order::new(post)))
+    }
+
+    fn bot_wants(&self, world: &World, _: ClientId, item: EntityId, worth: f32) -> f32 {
+        let spec = world.rules.items.get(world.entities[item].state.item());
+        if spec.is_some_and(|spec| spec.classname == "weapon_bfg") { 0.0 } else { worth }
     }
 
     fn command(&self, world: &mut World, id: ClientId, args: &Args) -> bool {

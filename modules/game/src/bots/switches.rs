@@ -1,0 +1,195 @@
+//! Doors and lifts that do not move for whoever comes near: finding what works them, and working it.
+
+use glam::Vec3;
+use harena_sdk::{Bounds, EntityId};
+use harena_shared::mask;
+use harena_shared::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::legs::Course;
+use super::mind::Turn;
+use crate::World;
+use crate::entity::{Entities, Kind};
+use crate::movers::shuttle::{Role, Shuttle, Stage};
+use crate::movers::{Motion, Mover};
+use crate::targets::Target;
+use crate::triggers::Trigger;
+
+/// How many doors may stand between a bot and the switch of the first.
+const MAX_CHORES: usize = 3;
+/// How many entities a search for switches looks at.
+const MAX_WIRING: usize = 32;
+/// For how many milliseconds routes avoid a door that a bot could not open, and how many such doors there may be.
+const BARRED: i32 = 20_000;
+const MAX_BARRIERS: usize = 32;
+/// How many milliseconds a bot gives a switch to act, and itself to hit one.
+const GRACE: i32 = 1500;
+const SHOOTING: i32 = 4000;
+
+/// The doors that a bot is opening. The last is in the way to the switch of the one before.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub(super) struct Chores(Vec<Chore>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Chore {
+    door: EntityId,
+    /// What opens it, the likeliest last.
+    switches: Vec<EntityId>,
+    /// When the bot gives up on that one.
+    until: i32,
+    /// It has a clear shot at that one.
+    in_sights: bool,
+}
+
+/// The doors that no route may pass, and until when.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Barriers {
+    doors: Vec<(EntityId, i32)>,
+    /// The engine knows of just these. It forgets them when a game is restored.
+    #[serde(skip)]
+    told: bool,
+}
+
+impl Chores {
+    pub fn in_sights(&self) -> Option<EntityId> {
+        self.0.last().filter(|chore| chore.in_sights)?.switches.last().copied()
+    }
+
+    /// Sets about opening a door that [`needs_a_switch`]. Returns whether there is any hope of that.
+    pub fn open(&mut self, turn: &mut Turn, door: EntityId) -> bool {
+        if let Some(at) = self.0.iter().position(|chore| chore.door == door) {
+            // That switch is behind its own door.
+            self.0.truncate(at + 1);
+            return self.0[at].in_sights || self.try_another(turn);
+        }
+        if self.0.len() == MAX_CHORES {
+            self.0.clear();
+            return false;
+        }
+        let mut switches = switches_of(turn.world.entities, door);
+        let places: Vec<_> = switches.iter().map(|&switch| turn.world.entities[switch].area()).collect();
+        let mut ranked: Vec<_> = (switches.drain(..).zip(turn.times_to(&places)))
+            .filter_map(|(switch, time)| Some((if can_shoot(turn, switch) { 0 } else { time? }, switch)))
+            .collect();
+        ranked.sort_unstable();
+        // The first of these stands for one that has been tried.
+        switches.extend(ranked.into_iter().rev().map(|(_, switch)| switch).chain([door]));
+        self.0.push(Chore { door, switches, until: 0, in_sights: false });
+        self.try_another(turn)
+    }
+
+    /// Turns to the door's next switch. If it has none, all bots keep clear of it for a while.
+    pub fn try_another(&mut self, turn: &mut Turn) -> bool {
+        let Some(chore) = self.0.last_mut() else { return false };
+        chore.switches.pop();
+        let Some(&switch) = chore.switches.last() else {
+            bar(turn.world, chore.door);
+            self.0.clear();
+            return false;
+        };
+        let journey = turn.times_to(&[turn.world.entities[switch].area()])[0].unwrap_or(0);
+        (chore.until, chore.in_sights) = (turn.time + SHOOTING + 2 * journey, false);
+        true
+    }
+
+    /// The course to the switch that is next, if there is one.
+    pub fn course(&mut self, turn: &mut Turn) -> Option<Course> {
+        let entities = &*turn.world.entities;
+        if let Some(at) = self.0.iter().position(|chore| !is_at_rest(entities, chore.door)) {
+            self.0.truncate(at);
+        }
+        if turn.time > self.0.last()?.until && !self.try_another(turn) {
+            return None;
+        }
+        let chore = self.0.last_mut()?;
+        let switch = *chore.switches.last()?;
+        let entities = &*turn.world.entities;
+        if shuttle(entities, switch).is_some_and(|button| button.stage != Stage::Home) {
+            chore.in_sights = false;
+            chore.until = chore.until.max(turn.time + GRACE);
+            return Some(Course::Stand);
+        }
+        let place = entities[switch].area();
+        let within_reach = place.grown(Vec3::new(40.0, 40.0, 40.0)).meets(Bounds::POINT.at(turn.me.origin));
+        chore.in_sights = can_shoot(turn, switch);
+        Some(match chore.in_sights {
+            true => Course::Stand,
+            // A route ends beside a button, not against it.
+            false if within_reach => Course::Scramble(place.center()),
+            false => Course::Travel(place),
+        })
+    }
+}
+
+/// The first part of a door or lift that is at rest, and will stay so until something is pressed, entered or shot.
+pub(super) fn needs_a_switch(entities: &Entities, part: EntityId) -> Option<EntityId> {
+    let door = entities[part].leader.unwrap_or(part);
+    let waits = shuttle(entities, door).is_some_and(|it| it.role != Role::Button && it.stage == Stage::Home);
+    (waits && !entities.iter().any(|(_, it)| it.kind == Kind::Trigger(Trigger::Sensor(door)))).then_some(door)
+}
+
+/// Lets routes through the doors whose time is up or that have opened, and tells the engine of any change.
+pub(super) fn review_barriers(world: &mut World, navigable: bool) {
+    let (barriers, entities) = (&mut world.level.bots.barriers, &*world.entities);
+    let before = barriers.doors.len();
+    barriers.doors.retain(|&(door, until)| world.time < until && is_at_rest(entities, door));
+    if navigable && !(barriers.told && barriers.doors.len() == before) {
+        barriers.told = true;
+        let parts = barriers.doors.iter().flat_map(|&(door, _)| entities.team_of(door).into_iter().take(4));
+        // Only the core of each, which the areas on either side do not reach into.
+        let core = |area: Bounds| Bounds::POINT.at(area.center()).grown(area.size() * 0.25);
+        let regions: Vec<_> = parts.map(|part| core(entities[part].area())).collect();
+        world.server.navigation().set_closed(&regions);
+    }
+}
+
+fn bar(world: &mut World, door: EntityId) {
+    let barriers = &mut world.level.bots.barriers;
+    if barriers.doors.len() < MAX_BARRIERS && barriers.doors.iter().all(|&(other, _)| other != door) {
+        barriers.doors.push((door, world.time + BARRED));
+        barriers.told = false;
+    }
+}
+
+fn shuttle(entities: &Entities, id: EntityId) -> Option<&Shuttle> {
+    let Kind::Mover(Mover { motion: Motion::Shuttle(shuttle), .. }) = &entities[id].kind else { return None };
+    Some(shuttle)
+}
+
+fn is_at_rest(entities: &Entities, door: EntityId) -> bool {
+    shuttle(entities, door).is_some_and(|door| door.stage == Stage::Home)
+}
+
+/// What a player can press, enter or shoot to set `door` off, through any relays and delays.
+fn switches_of(entities: &Entities, door: EntityId) -> Vec<EntityId> {
+    let mut wiring = vec![door];
+    let mut next = 0;
+    while let Some(&wired) = wiring.get(next).filter(|_| next < MAX_WIRING) {
+        next += 1;
+        let Some(name) = &entities[wired].name else { continue };
+        for (id, source) in entities.iter().filter(|(_, source)| source.target.as_ref() == Some(name)) {
+            let passes_on = matches!(
+                source.kind,
+                Kind::Mover(_)
+                    | Kind::Trigger(Trigger::Multiple { .. })
+                    | Kind::Target(Target::Relay { .. } | Target::Delay(..))
+            );
+            if passes_on && !wiring.contains(&id) {
+                wiring.push(id);
+            }
+        }
+    }
+    wiring.retain(|&id| match entities[id].kind {
+        Kind::Trigger(Trigger::Multiple { ready_at, .. }) => ready_at != i32::MAX,
+        _ => entities[id].vulnerable || shuttle(entities, id).is_some_and(|it| it.role == Role::Button),
+    });
+    wiring.truncate(MAX_WIRING);
+    wiring
+}
+
+fn can_shoot(turn: &mut Turn, switch: EntityId) -> bool {
+    let entity = &turn.world.entities[switch];
+    let point = entity.area().center();
+    entity.vulnerable && turn.world.ray(turn.me.eye(), point, mask::SOLID, None).entity == Some(switch)
+}
