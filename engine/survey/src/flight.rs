@@ -114,6 +114,9 @@ impl Flight {
                 return Some(Some(-self.velocity.z));
             } else if trace.fraction == 1.0 {
                 break;
+            } else if let Some(ledge) = self.step_up(site) {
+                self.origin = ledge;
+                return Some(Some(0.0));
             }
             self.velocity -= trace.normal * (self.velocity.dot(trace.normal) * 1.001);
             left *= 1.0 - trace.fraction;
@@ -121,6 +124,18 @@ impl Flight {
         self.velocity -= half_pull;
         Some(None)
     }
+
+    /// Where a falling player who has met a wall gets onto its top, if that is within a step.
+    fn step_up(&self, site: &Site) -> Option<Vec3> {
+        let ahead = self.origin.truncate() + self.velocity.truncate().try_normalize()? * 2.0;
+        (self.velocity.z <= 0.0)
+            .then(|| site.stride(self.origin, ahead, STANDING))?
+            .filter(|it| it.z > self.origin.z)
+    }
+}
+
+pub(crate) fn jump_height(gravity: f32) -> f32 {
+    JUMP_SPEED * JUMP_SPEED / (2.0 * gravity)
 }
 
 /// The seconds until whatever rises at `speed` comes down at `height` above where it is, if it does.

@@ -96,6 +96,8 @@ struct Layer {
     floor: f32,
     top: f32,
     area: AreaId,
+    /// The floor is that of a region in this very column, and not just beside it.
+    is_floored: bool,
 }
 
 struct Layout<'a> {
@@ -166,18 +168,20 @@ impl Layout<'_> {
                 Some(pool) => layer.floor = layer.floor.max(pool.surface + DEPTH),
                 None => {}
             }
-            add(layers, layer);
+            add(layers, Layer { is_floored: false, ..layer });
         }
         for id in grid.column(cell) {
             let span @ &Span { floor, top, surface, terrain, .. } = &grid[id];
             if self.layer(id).is_none() {
                 let filling = AreaContents::LAVA | AreaContents::SLIME | AreaContents::WATER;
-                add(layers, Layer { floor, top, area: self.waste(span, terrain.contents & filling)? });
+                let area = self.waste(span, terrain.contents & filling)?;
+                add(layers, Layer { floor, top, area, is_floored: false });
             }
             let clear = surface.max(floor) + CLEAR_ABOVE + DEPTH;
             let is_covered = layers.iter().any(|layer| layer.floor > floor + STEP && layer.floor < clear);
             if (terrain.hurts() || terrain.footing == Footing::Deep) && clear < top && !is_covered {
-                add(layers, Layer { floor: clear, top, area: self.waste(span, AreaContents::empty())? });
+                let area = self.waste(span, AreaContents::empty())?;
+                add(layers, Layer { floor: clear, top, area, is_floored: false });
             }
         }
         layers.sort_by(|a, b| a.floor.total_cmp(&b.floor));
@@ -186,7 +190,7 @@ impl Layout<'_> {
 
     fn layer(&self, id: SpanId) -> Option<Layer> {
         let Span { floor, top, .. } = self.grid[id];
-        Some(Layer { floor, top, area: self.ids[self.regions.of(id)? as usize]? })
+        Some(Layer { floor, top, area: self.ids[self.regions.of(id)? as usize]?, is_floored: true })
     }
 
     fn waste(&mut self, span: &Span, contents: AreaContents) -> Result<AreaId, SurveyError> {
@@ -214,7 +218,8 @@ fn stack(cell: IVec2, layers: &[Layer], blocks: &mut Vec<Block>) {
         };
         top = top.max(layer.top).max(layer.floor + DEPTH);
         let end = if index + 1 < layers.len() { top.min(bottom(index + 1)) } else { top };
-        let block = Block::new(cell, bottom(index), end, layer.area);
+        let block =
+            Block { is_floored: layer.is_floored, ..Block::new(cell, bottom(index), end, layer.area) };
         match blocks.last_mut() {
             Some(last) if last.area == block.area && last.max.z == block.min.z => last.max.z = block.max.z,
             _ if block.min.z < block.max.z => blocks.push(block),

@@ -14,7 +14,7 @@ use crate::{SurveyError, at_most};
 
 /// Enough for a square 32,768 units wide.
 const MAX_COLUMNS: usize = 1 << 22;
-const MAX_SPANS: usize = 1 << 22;
+const MAX_SPANS: usize = 1 << 21;
 const MAX_STOREYS: usize = 256;
 
 /// A thin slice of a player, which fits wherever the rest might.

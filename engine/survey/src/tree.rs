@@ -22,13 +22,15 @@ pub(crate) struct Block {
     pub min: IVec3,
     pub max: IVec3,
     pub area: AreaId,
+    /// There is a floor under it, so whatever is traced down through it must stop there.
+    pub is_floored: bool,
 }
 
 impl Block {
     /// A part of a column.
     pub fn new(cell: IVec2, bottom: f32, top: f32, area: AreaId) -> Self {
         let [bottom, top] = [bottom, top].map(|height| (height / UNIT.z).round() as i32);
-        Self { min: cell.extend(bottom), max: (cell + 1).extend(top), area }
+        Self { min: cell.extend(bottom), max: (cell + 1).extend(top), area, is_floored: false }
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -37,18 +39,23 @@ impl Block {
 
     /// Whether it makes one box with a block of the next column along x.
     pub fn leads_into(&self, next: &Self) -> bool {
-        self.area == next.area && self.min.with_x(self.max.x) == next.min && self.max.z == next.max.z
+        (self.area, self.is_floored) == (next.area, next.is_floored)
+            && self.min.with_x(self.max.x) == next.min
+            && self.max.z == next.max.z
     }
 
     /// The parts before and after a place on an axis.
     pub fn cut(self, axis: usize, place: i32) -> (Option<Self>, Option<Self>) {
         let (mut before, mut after) = (self, self);
         (before.max[axis], after.min[axis]) = (self.max[axis].min(place), self.min[axis].max(place));
+        after.is_floored &= after.min.z == self.min.z;
         ((self.min[axis] < place).then_some(before), (self.max[axis] > place).then_some(after))
     }
 
     fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max), ..self }
+        let min = self.min.min(other.min);
+        let is_floored = [self, other].iter().any(|it| it.is_floored && it.min.z == min.z);
+        Self { min, max: self.max.max(other.max), is_floored, ..self }
     }
 }
 
@@ -96,7 +103,9 @@ impl Builder<'_> {
     }
 
     /// An area, behind a plane on each side where it does not fill its room.
-    fn leaf(&mut self, block: Block, [min, max]: [IVec3; 2]) -> Result<Child, SurveyError> {
+    fn leaf(&mut self, mut block: Block, [min, max]: [IVec3; 2]) -> Result<Child, SurveyError> {
+        // The area below may have been given the space up to this one's, so leave a layer of solid.
+        block.min.z += i32::from(block.is_floored && block.max.z > block.min.z + 1);
         let first = self.nodes.len();
         let faces = (0..3).flat_map(|axis| [(axis, block.min, min, true), (axis, block.max, max, false)]);
         let mut faces = faces.filter(|&(axis, face, wall, _)| face[axis] != wall[axis]).peekable();

@@ -10,15 +10,16 @@ use glam::Vec3;
 use harena_navigation::WayKind;
 
 pub(crate) use self::network::{Link, Network};
-use crate::SurveyError;
 use crate::flight::{Land, Landing};
 use crate::grid::{self, Grid};
 use crate::regions::{RegionId, Regions};
 use crate::site::Site;
+use crate::{SurveyError, at_most};
 
 /// A region that no player is meant to get to is kept if it leads back and has at least this many spans.
 /// Whoever is knocked onto a smaller one counts as being in the air over the floor below.
 const LEAST_PERCH: usize = 12;
+const MAX_PROPOSALS: usize = 1 << 19;
 
 /// Finds every way, and which regions are worth keeping.
 pub(crate) fn connect(site: &Site, grid: &Grid, regions: &Regions) -> Result<Network, SurveyError> {
@@ -52,6 +53,7 @@ pub(crate) fn connect(site: &Site, grid: &Grid, regions: &Regions) -> Result<Net
                 Some(gate) => gates::pass(land, gate, &mut network)?,
                 None => leaps.extend(leaps::propose(land, region, &mut network)?),
             }
+            at_most(leaps.len(), MAX_PROPOSALS, "places to jump between")?;
         }
         leaps::try_all(land, leaps, &mut network)?;
         starts = newcomers;

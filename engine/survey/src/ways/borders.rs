@@ -5,7 +5,7 @@ use harena_navigation::WayKind;
 
 use super::{Link, Network};
 use crate::SurveyError;
-use crate::flight::{Flight, JUMP_SPEED, Land};
+use crate::flight::{Flight, Land, jump_height};
 use crate::grid::{Footing, SIDES, STATURE, Span, SpanId};
 use crate::regions::RegionId;
 use crate::site::{STANDING, STEP};
@@ -75,9 +75,10 @@ pub(super) fn cross(land: Land, region: RegionId, network: &mut Network) -> Resu
 
 fn classify(from: &Span, to: &Span, is_level: bool, side: usize, gravity: f32) -> Option<Move> {
     let (rise, upright) = (to.floor - from.floor, from.headroom(to) >= STATURE);
-    let highest_hop = JUMP_SPEED * JUMP_SPEED / (2.0 * gravity);
+    // At the top of a jump a player can still step up, with a little to spare.
+    let highest_hop = jump_height(gravity) + STEP - 6.0;
     match (from.terrain.footing, to.terrain.footing) {
-        (Footing::Deep, Footing::Deep) => (upright && to.floor < from.surface).then_some(Move::Swim),
+        (Footing::Deep, Footing::Deep) if upright => (to.floor < from.surface).then_some(Move::Swim),
         _ if is_level => Some(if upright { Move::Walk } else { Move::Crouch }),
         _ if !upright => None,
         (Footing::Deep, Footing::Firm) if rise > 0.0 => {
@@ -95,6 +96,9 @@ fn link(land: Land, Crossing { border: (kind, region), from, to, .. }: Crossing)
     let (kind, start, end, seconds) = match kind {
         Move::Walk => (WayKind::Walk, start, end, 0.05),
         Move::Crouch => (WayKind::Crouch, start, end, if from.terrain.low { 0.2 } else { 1.5 }),
+        Move::Hop if end.z - start.z > jump_height(land.site.features.gravity) => {
+            (WayKind::BarrierJump, start, end, 2.0)
+        }
         Move::Hop => (WayKind::BarrierJump, start, end, 0.9),
         Move::ClimbOut => (WayKind::WaterJump, from.at(from.swimming_top()), end, 2.0),
         Move::Swim => {

@@ -4,17 +4,18 @@
 //! it would beat every route known by then.
 
 use glam::{IVec2, Vec2, Vec3};
+use harena_collision::Bounds;
 use harena_navigation::WayKind;
 
 use super::{Link, Network};
 use crate::SurveyError;
-use crate::flight::{Flight, JUMP_SPEED, Land, airtime};
+use crate::flight::{Flight, JUMP_SPEED, Land, airtime, jump_height};
 use crate::grid::{self, Footing, Grid, PITCH, STATURE, Span, SpanId};
 use crate::regions::RegionId;
 use crate::site::{STANDING, STEP};
 
 /// The speeds that can be counted on at a brink, with a run at it and without.
-const RUNNING: f32 = 310.0;
+const RUNNING: f32 = 316.0;
 const STANDING_START: f32 = 200.0;
 /// The most columns that a leap passes, and that a squeeze does.
 const LONGEST_LEAP: i32 = 32;
@@ -44,7 +45,7 @@ pub(super) fn propose(
     from: RegionId,
     network: &mut Network,
 ) -> Result<Vec<Proposal>, SurveyError> {
-    let Land { grid, regions, .. } = land;
+    let Land { site, grid, regions } = land;
     if regions[from].terrain.footing != Footing::Firm || regions[from].terrain.low || network.is_lift(from) {
         return Ok(Vec::new());
     }
@@ -66,6 +67,10 @@ pub(super) fn propose(
     if !leaps.is_empty() {
         network.time_from(land, from, HORIZON)?;
         leaps.retain(|leap| saves_time(network, from, &leap.link));
+        // Nearly all that look like squeezes are thin walls.
+        leaps.retain(|Leap { link, .. }| {
+            link.kind != WayKind::Walk || site.is_clear(link.start, link.end, Bounds::POINT)
+        });
     }
     // A failed squeeze must not stand in the way of a jump to the same place.
     let group = |leap: &Leap| (leap.link.to, leap.link.kind.number());
@@ -112,7 +117,7 @@ fn look_across(land: Land, brink: &Span, heading: Vec2, leaps: &mut Vec<Leap>) -
     let along = |columns: i32| grid::cell_of(start + (heading * PITCH * columns as f32).extend(0.0));
     let has_run = [-1, -2].into_iter().all(|back| level_ground(grid, along(back), brink.floor).is_some());
     let speed = if has_run { RUNNING } else { STANDING_START };
-    let highest = brink.floor + JUMP_SPEED * JUMP_SPEED / (2.0 * gravity) - 4.0;
+    let highest = brink.floor + jump_height(gravity) - 4.0;
     let mut last = None;
     for columns in 1..=LONGEST_LEAP {
         site.spend(2)?;
@@ -135,7 +140,8 @@ fn look_across(land: Land, brink: &Span, heading: Vec2, leaps: &mut Vec<Leap>) -
             } else {
                 target.origin()
             };
-            let gap = grid::middle(span.cell).distance(start.truncate());
+            // Each brink is up to a column nearer than the span that stands for it.
+            let gap = grid::middle(span.cell).distance(start.truncate()) - PITCH;
             leaps.extend(leap(to, start, end, gap / speed, gravity));
             last = Some(to);
         }
@@ -153,7 +159,7 @@ fn level_ground(grid: &Grid, cell: IVec2, height: f32) -> Option<SpanId> {
 
 /// A run off the edge if that gives the `needed` seconds in the air, and else a jump if that does.
 fn leap(to: RegionId, start: Vec3, end: Vec3, needed: f32, gravity: f32) -> Option<Leap> {
-    [(WayKind::Ledge, 0.0, 0.8, 0.5), (WayKind::Jump, JUMP_SPEED, 1.0, 1.2)].into_iter().find_map(
+    [(WayKind::Ledge, 0.0, 0.7, 0.5), (WayKind::Jump, JUMP_SPEED, 1.05, 1.2)].into_iter().find_map(
         |(kind, lift, limit, effort)| {
             let flight = airtime(lift, end.z - start.z, gravity)?;
             let strain = needed / flight;
@@ -200,9 +206,13 @@ fn attempt(land: Land, &Leap { link, velocity, .. }: &Leap) -> Option<Link> {
             })
         });
     }
-    // A runner is still on the ground at the last column that bears one.
-    let run_on = if link.kind == WayKind::Ledge { velocity.normalize_or_zero() * PITCH } else { Vec3::ZERO };
-    let origin = land.site.trace(start, start + run_on, STANDING).end;
+    let beyond = |distance| start.truncate() + velocity.truncate().normalize_or_zero() * distance;
+    let brink =
+        [14.0, 7.0].into_iter().find_map(|it| land.site.stride(start, beyond(it), STANDING)).unwrap_or(start);
+    // A runner is past the brink by the time that it begins to fall.
+    let run_on =
+        if link.kind == WayKind::Ledge { velocity.normalize_or_zero() * PITCH / 2.0 } else { Vec3::ZERO };
+    let origin = land.site.trace(brink, brink + run_on, STANDING).end;
     let landing = Flight { aim: Some(end), ..Flight::new(origin, velocity) }.fly(land)?;
     let is_there = landing.region == link.to || landing.origin.distance(end) <= 1.5 * PITCH;
     is_there.then(|| Link {
