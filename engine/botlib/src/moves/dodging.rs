@@ -41,9 +41,13 @@ impl Gait {
 impl Turn<'_> {
     /// Goes in `direction` at a `share` of full speed, and returns whether it can.
     pub fn dodge(mut self, direction: Vec3, share: f32, gait: Gait) -> bool {
-        // The game may have called for both in one think, to get round an obstacle.
         self.walker.attempt.manoeuvre.take_if(|it| !matches!(it, Manoeuvre::Hooked { .. }));
-        self.walker.attempt.deadline = self.walker.attempt.deadline.max(self.now() + 1.0);
+        // Games step round an obstacle in the same think that reported it. That time counts against the way,
+        // but a fight's does not.
+        if self.walker.pursued != self.now() {
+            self.walker.attempt.deadline = self.walker.attempt.deadline.max(self.now() + 2.0);
+            self.be_patient();
+        }
         let airborne = self.is_airborne();
         let moved = if self.figure.swimming {
             self.act(Stride::at(direction.normalize_or_zero() * share * self.run_speed()));
@@ -133,6 +137,6 @@ impl Turn<'_> {
             if here.is_some() { rest.area.zip(here).is_some_and(route) } else { self.is_on_the_map(&rest) }
         };
         let is_level = self.figure.origin.z - rest.origin.z < SHORT_DROP;
-        (!rest.hurt && (is_level || leads_back())).then_some(rest)
+        (!rest.hurt && !self.carries_astray(rest.origin) && (is_level || leads_back())).then_some(rest)
     }
 }

@@ -9,7 +9,7 @@ use super::figure::{Figure, Stride};
 use super::itinerary::Errand;
 use super::terrain::{CARRYING, HARMFUL, bearing, flat, span};
 use super::turn::Turn;
-use super::walking::{heading, reckon};
+use super::walking::heading;
 
 /// The longest frame of a rehearsal, in seconds. Servers move bots at this rate.
 const FRAME: f32 = 0.05;
@@ -208,9 +208,10 @@ impl Turn<'_> {
 
     /// Whether the walker is only off the ground as it is on the way downstairs.
     fn is_skipping(&self) -> bool {
-        let ahead = reckon(&self.figure, Vec3::ZERO, 0.25);
-        let is_safe = |(floor, _)| !self.terrain.hurts(floor);
-        self.figure.velocity.z < 100.0 && self.terrain.ground_below(ahead, 72.0).is_some_and(is_safe)
+        let Figure { origin, velocity, .. } = self.figure;
+        velocity.z < 100.0
+            && self.terrain.ground_below(origin, 64.0).is_some_and(|(floor, _)| !self.terrain.hurts(floor))
+            && self.has_room_to_skip(origin, velocity)
     }
 
     fn skip_along(&mut self, errand: Option<Errand>) {
@@ -222,7 +223,7 @@ impl Turn<'_> {
         {
             self.walker.itinerary.update(self.around, errand, area, origin);
         }
-        let (_, ahead) = self.route_points(errand, self.way().map_or(origin, |way| way.end));
+        let ahead = self.route_point(errand, self.way().map_or(origin, |way| way.end), 96.0);
         self.act(Stride::at(heading(&self.figure, ahead, self.run_speed())));
     }
 

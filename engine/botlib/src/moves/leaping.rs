@@ -138,11 +138,23 @@ impl Turn<'_> {
             self.walker.attempt.manoeuvre = None;
             self.walk_to(way.start, self.run_speed());
         } else if self.walker.itinerary.is_last_resort(self.now()) {
-            let manner = crossing.manners(self.may_jump).next().unwrap_or(RUN);
-            self.run(Leap { brink: way.start, aim: (crossing.aims)(self)[0], manner }, true);
+            self.leap_blindly(&crossing);
         } else {
             self.give_up();
         }
+    }
+
+    /// Makes a leap that failed its rehearsals, with as much of a run as there is room for.
+    fn leap_blindly(&mut self, crossing: &Crossing) {
+        let manner = crossing.manners(self.may_jump).next().unwrap_or(RUN);
+        let place = self.run_ups(crossing).first().copied();
+        if let Some(place) =
+            place.filter(|_| crossing.kind == WayKind::Jump && self.walker.attempt.setbacks == 0)
+        {
+            self.manoeuvre(Manoeuvre::BackingUp(place));
+            return self.walk_up_to(place);
+        }
+        self.run(Leap { brink: crossing.brink, aim: (crossing.aims)(self)[0], manner }, true);
     }
 
     /// Goes on with a leap across, if there is one that works from here. Returns whether there is.
@@ -200,6 +212,14 @@ impl Turn<'_> {
 
     /// A place near the brink from which a standing start gets across.
     fn run_up(&self, crossing: &Crossing) -> Option<Vec3> {
+        self.run_ups(crossing).into_iter().find(|&origin| {
+            let mut figure = Figure { origin, ..Figure::default() };
+            figure.find_ground(&self.terrain, 1.0);
+            self.find_leap(figure, crossing).is_some()
+        })
+    }
+
+    fn run_ups(&self, crossing: &Crossing) -> Vec<Vec3> {
         let brink = crossing.brink;
         let back = bearing((crossing.aims)(self)[0], brink).normalize_or(bearing(brink, self.figure.origin));
         let inward =
@@ -209,11 +229,7 @@ impl Turn<'_> {
         let places = offsets.filter_map(|offset| {
             self.terrain.floor_at(self.terrain.sweep_over_stairs(brink, brink + offset, false).0.end)
         });
-        places.filter(|&place| !self.terrain.hurts(place)).find(|&origin| {
-            let mut figure = Figure { origin, ..Figure::default() };
-            figure.find_ground(&self.terrain, 1.0);
-            self.find_leap(figure, crossing).is_some()
-        })
+        places.filter(|&place| !self.terrain.hurts(place)).collect()
     }
 
     fn is_kept_from(&self, brink: Vec3) -> bool {

@@ -26,11 +26,15 @@ impl Turn<'_> {
         way.kind.model().is_some_and(|model| model_of(&self.terrain, entity) == Some(model))
     }
 
-    /// Whether the walker is being carried. If so, the current way is one of its platform's.
+    /// Whether the walker is on a platform, where areas mean nothing. If so, the current way leads off it.
     pub fn stay_aboard(&mut self, errand: Errand) -> bool {
         let Some(ground) = self.figure.ground else { return false };
         let Some(model) = model_of(&self.terrain, ground.entity) else { return false };
         if self.way().is_some_and(|way| way.kind.model() == Some(model)) {
+            return true;
+        }
+        if matches!(self.walker.attempt.manoeuvre, Some(Manoeuvre::Leaping(_))) && self.way().is_some() {
+            // The platform happens to bridge the gap.
             return true;
         }
         let (origin, navigation) = (self.figure.origin, self.around.navigation);
@@ -82,21 +86,25 @@ impl Turn<'_> {
         if !under_way && (!has_come || span(self.figure.origin, way.start) > 96.0) {
             return false;
         }
-        let above = bounds.center().with_z(way.start.z + DECK_ABOVE);
-        let deck = self.terrain.ground_below(above, DECK_ABOVE + DECK_BELOW);
-        let Some((deck, _)) = deck.filter(|(_, ground)| self.is_on_platform(way, ground.entity)) else {
-            return false;
-        };
+        // The middle is not always deck: there may be a pillar, or a hole.
+        let rim = way.start.max(bounds.min).min(bounds.max);
+        let places =
+            [1.0, 0.6, 0.3].map(|share| rim.lerp(bounds.center(), share).with_z(way.start.z + DECK_ABOVE));
+        let below =
+            places.into_iter().filter_map(|place| self.terrain.ground_below(place, DECK_ABOVE + DECK_BELOW));
+        let decks: Vec<_> = below
+            .filter(|(_, ground)| self.is_on_platform(way, ground.entity))
+            .map(|(deck, _)| deck)
+            .collect();
+        let Some(&deck) = decks.first() else { return false };
         if self.figure.swimming {
             self.manoeuvre(Manoeuvre::Boarding);
             self.swim_to(deck);
             return true;
         }
-        let near_side = deck
-            .move_towards(way.start.with_z(deck.z), (bounds.max - bounds.min).truncate().min_element() / 3.0);
         self.cross(&Crossing {
             brink: way.start,
-            aims: &|_| vec![deck, near_side],
+            aims: &|_| decks.clone(),
             kind: way.kind,
             is_done: &|turn, rest| turn.is_on_platform(way, rest.entity),
         })

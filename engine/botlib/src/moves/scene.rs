@@ -62,6 +62,12 @@ impl<'a, V: EntityView + ?Sized> Live<'a, V> {
         Self { world, entities, spent: Cell::new(0) }
     }
 
+    /// The share of the ration that has been used.
+    #[cfg(test)]
+    pub(super) fn share_spent(&self) -> f32 {
+        self.spent.get() as f32 / RATION as f32
+    }
+
     fn charge(&self, shape: Shape) {
         self.spent.set(self.spent.get().saturating_add(self.world.map().cost(shape)));
     }

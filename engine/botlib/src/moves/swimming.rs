@@ -3,9 +3,9 @@
 use glam::Vec3;
 use harena_navigation::{AreaFlags, Way, WayKind};
 
-use super::figure::Stride;
+use super::figure::{Figure, Stride};
 use super::itinerary::Errand;
-use super::terrain::{LIQUIDS, bearing, bounds, span};
+use super::terrain::{LIQUIDS, bearing, bounds, flat, span};
 use super::turn::Turn;
 use super::walking::Outlook;
 use super::{Actions, Look, Need};
@@ -14,43 +14,49 @@ use super::{Actions, Look, Need};
 const STEEP: f32 = 0.5;
 /// From this near to a bank, a swimmer faces it and rises.
 const BANK_DISTANCE: f32 = 48.0;
+/// How far ahead on the route a short cut may end, the best first.
+const SHORT_CUTS: [f32; 3] = [400.0, 160.0, 48.0];
 
 impl Turn<'_> {
     /// Takes `way` as a swimmer, whatever its kind.
     pub fn swim_on(&mut self, way: &Way, errand: Errand, goal: Vec3) {
         let origin = self.figure.origin;
-        let (next, further) = self.route_points(errand, goal);
-        let is_open = |place| self.terrain.sweep(origin, place, bounds(false)).0.fraction == 1.0;
-        let leaves_water = !super::is_swimming(self.around.scene, way.end);
-        match way.kind {
-            WayKind::Teleport | WayKind::JumpPad { .. } => self.swim_to(way.start),
-            _ if leaves_water && span(origin, way.start) < BANK_DISTANCE && way.end.z > origin.z - 8.0 => {
-                self.climb_out(way);
-            }
-            _ if further != next && is_open(further) => self.swim_to(further),
-            _ if origin.distance(way.start) < 24.0 => {
-                self.swim_to(way.end + (way.end - way.start).normalize_or_zero() * 8.0)
-            }
-            _ if span(origin, way.start) < 24.0 && !is_open(way.end) => self.swim_to(way.start),
-            _ => self.swim_to(next),
+        let is_open = |place: &Vec3| self.terrain.sweep(origin, *place, bounds(false)).0.fraction == 1.0;
+        if matches!(way.kind, WayKind::Teleport | WayKind::JumpPad { .. }) {
+            return self.swim_to(way.start);
         }
+        let is_up_a_bank = way.end.z > origin.z - 8.0 && !super::is_swimming(self.around.scene, way.end);
+        if is_up_a_bank && origin.distance(way.start) < BANK_DISTANCE {
+            return self.climb_out(way);
+        }
+        let mut short_cuts = SHORT_CUTS.into_iter().map(|length| self.route_point(errand, goal, length));
+        let corner = if origin.distance(way.start) < 16.0 { way.end } else { way.start };
+        let beyond = corner + (way.end - way.start).normalize_or_zero() * 4.0;
+        self.swim_to(
+            short_cuts.find(|point| origin.distance(*point) > 16.0 && is_open(point)).unwrap_or(beyond),
+        );
     }
 
     pub fn swim_to(&mut self, target: Vec3) {
-        let origin = self.figure.origin;
-        let mut direction = (target - origin).normalize_or_zero();
+        let Figure { origin, velocity, .. } = self.figure;
+        let straight = (target - origin).normalize_or_zero();
         let (trace, entity) =
-            self.terrain.with_bodies().sweep(origin, origin + direction * 16.0, bounds(false));
+            self.terrain.with_bodies().sweep(origin, origin + straight * 16.0, bounds(false));
         self.report(&Outlook::Barred { trace, entity, distance: origin.distance(trace.end) });
+        let drift = velocity - straight * velocity.dot(straight);
+        let mut direction = (straight * self.around.physics.swim_speed - drift * 0.7).normalize_or_zero();
         if trace.fraction < 1.0 && trace.normal.z.abs() < STEEP && target.z > origin.z - 24.0 {
             // Swimmers do not climb stairs.
             direction = (direction + Vec3::Z * 0.7).normalize_or_zero();
         }
-        self.act(Stride::at(direction * self.run_speed() * (origin.distance(target) / 16.0).min(1.0)));
+        let (rises, dives) = (direction.z > STEEP, direction.z < -STEEP);
+        // Games swim along the view, which lags, so the keys do most of what is steep.
+        let share = if rises && self.may_jump || dives { flat(direction).length().max(0.1) } else { 1.0 };
+        self.act(Stride::at(direction * self.run_speed() * share * (origin.distance(target) / 8.0).min(1.0)));
         self.progress.look = Some(Look::along(direction, Need::Swimming));
-        if direction.z > STEEP {
+        if rises {
             self.rise();
-        } else if direction.z < -STEEP && self.figure.ground.is_none() {
+        } else if dives {
             self.input.press(Actions::MOVE_DOWN | Actions::CROUCH);
         }
     }
@@ -65,9 +71,10 @@ impl Turn<'_> {
     pub fn climb_out(&mut self, way: &Way) {
         let origin = self.figure.origin;
         let onward = bearing(way.start, way.end).normalize_or(bearing(origin, way.end));
-        let near = span(origin, way.start).min(span(origin, way.end)) < BANK_DISTANCE;
+        let near = span(origin, way.start).min(span(origin, way.end)) < BANK_DISTANCE
+            && origin.z > way.start.z - BANK_DISTANCE;
         match (near, self.figure.swimming) {
-            (false, true) => return self.swim_to(way.start),
+            (false, true) => return self.swim_to(way.start - onward * 8.0),
             (false, false) if self.figure.ground.is_some() => {
                 return self.walk_to(way.start, self.run_speed());
             }

@@ -61,6 +61,7 @@ impl<'a> Turn<'a> {
 
     /// Takes a step towards `target`, which is reached by `errand`.
     pub fn pursue(mut self, errand: Option<Errand>, target: Vec3) -> Progress {
+        self.walker.pursued = self.now();
         match errand.map(|errand| self.with_escape(errand)) {
             Some(errand) if self.hold_hook(errand) => {}
             Some(errand) if self.is_airborne() => self.fly(Some(errand)),

@@ -91,6 +91,8 @@ pub struct Walker {
     last_think: (f32, Vec3),
     /// The size of the map that the ids below belong to.
     map: (usize, usize),
+    /// The time of the last step towards a destination.
+    pub(super) pursued: f32,
     pub(super) itinerary: Itinerary,
     pub(super) attempt: Attempt,
     /// How to steer once in the air, and when to check that again.
@@ -163,33 +165,37 @@ impl Walker {
         let navigation = around.navigation;
         let goal = destination.area.filter(|_| self.map == size(around))?;
         let last = navigation.way(self.itinerary.ways().last()?);
-        let beyond = std::iter::once(()).flat_map(|()| around.routes.follow(last.to, last.end, goal, travel));
+        let beyond = around.routes.follow(last.to, last.end, goal, travel);
+        let ways = self.itinerary.ways().chain(beyond).take(LOOK_WAYS).map(|id| navigation.way(id));
 
         let (mut place, mut left) = (self.pose.origin, distance.max(0.0));
-        let mut reach = |from: Option<Vec3>, to: Vec3| {
-            let from = from.unwrap_or(place);
-            place = from.move_towards(to, left);
-            left -= from.distance(to);
-            (left <= 0.0, place)
+        let mut go_on = |place: &mut Vec3, corner: Vec3| {
+            let length = place.distance(corner);
+            *place = place.move_towards(corner, left);
+            left -= length;
+            left > 0.0
         };
-        for way in self.itinerary.ways().chain(beyond).take(LOOK_WAYS).map(|id| navigation.way(id)) {
-            // The start of the way being taken may already be behind.
-            let passed =
-                self.was_airborne && self.flight.is_some() && way == navigation.way(self.attempt.way?);
-            let (done, point) = if passed { (false, way.start) } else { reach(None, way.start) };
-            let (done, point) = match way.kind {
-                _ if done => (true, point),
-                WayKind::Teleport | WayKind::RocketJump | WayKind::BfgJump if !passed => (true, point),
-                WayKind::JumpPad { .. } | WayKind::Lift { .. } | WayKind::Bobber { .. } => {
-                    reach(Some(way.end), way.end)
-                }
-                _ => reach(None, way.end),
-            };
-            if done {
-                return Some(point).filter(|point| point.is_finite());
+        let mut is_cut_short = false;
+        for (index, way) in ways.enumerate() {
+            let is_under_way = index == 0 && self.was_airborne && self.flight.is_some();
+            is_cut_short = !(is_under_way || go_on(&mut place, way.start))
+                || match way.kind {
+                    WayKind::Teleport | WayKind::RocketJump | WayKind::BfgJump if !is_under_way => true,
+                    // The view goes to where a ride leads, however long that is.
+                    WayKind::JumpPad { .. } | WayKind::Lift { .. } | WayKind::Bobber { .. } => {
+                        place = way.end;
+                        false
+                    }
+                    _ => !go_on(&mut place, way.end),
+                };
+            if is_cut_short {
+                break;
             }
         }
-        Some(reach(None, destination.origin).1).filter(|point| point.is_finite())
+        if !is_cut_short {
+            go_on(&mut place, destination.origin);
+        }
+        place.is_finite().then_some(place)
     }
 
     /// Keeps away from `spot`, unless there are [`MAX_SPOTS`] already.

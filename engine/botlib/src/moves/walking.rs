@@ -18,8 +18,10 @@ const DRIFT_CORRECTION: f32 = 0.6;
 const BRAKING_TIME: f32 = 0.05;
 /// A point of the route counts as reached from this near.
 const REACHED: f32 = 8.0;
-/// How far ahead on the route a short cut may end.
-const SHORT_CUT: f32 = 112.0;
+/// How far ahead on the route a short cut may end, the best first.
+const SHORT_CUTS: [f32; 2] = [112.0, 48.0];
+/// The seconds for which a slope or a stair can keep a runner's feet off the ground, at usual gravity.
+const SKIP_TIME: f32 = 0.4;
 /// An entity is reported as an obstacle from this near. Games give up on a goal soon after.
 const TOUCHING: f32 = 4.0;
 /// How far below both itself and its target a walker may come down.
@@ -58,57 +60,62 @@ impl Turn<'_> {
     /// Follows ways that are walked, towards `goal`.
     pub fn walk_on(&mut self, errand: Errand, goal: Vec3) {
         let origin = self.figure.origin;
-        if self.way().is_some_and(|way| span(origin, way.end) < REACHED && (way.end - origin).z.abs() < 32.0)
-            && self.walker.itinerary.ways().nth(1).is_some()
-        {
+        let is_done = |way: &Way| {
+            let is_past_start = (origin - way.start).dot(bearing(way.start, way.end)) >= 0.0;
+            is_past_start && span(origin, way.end) < REACHED && (way.end.z - origin.z).abs() < 32.0
+        };
+        if self.way().is_some_and(is_done) && self.walker.itinerary.ways().nth(1).is_some() {
             self.walker.itinerary.skip();
         }
-        let (next, short_cut) = self.route_points(errand, goal);
         let speed = if self.pose.walking { self.run_speed() / 2.0 } else { self.run_speed() };
         if self.pose.walking {
             self.input.press(Actions::WALK);
         }
-        let open = short_cut != next && self.is_open(short_cut);
-        let wish = heading(&self.figure, short_cut, speed);
-        if open && matches!(self.outlook(wish, self.think + BRAKING_TIME), Outlook::Clear) {
-            self.act(Stride::at(wish));
-        } else {
-            self.walk_to(next, speed);
+        let next = self.route_point(errand, goal, 0.0);
+        let distance = span(origin, next);
+        for length in SHORT_CUTS.into_iter().filter(|&length| length > distance) {
+            let point = self.route_point(errand, goal, length);
+            let wish = heading(&self.figure, point, speed);
+            if point != next
+                && self.is_open(point)
+                && matches!(self.outlook(wish, self.think + BRAKING_TIME), Outlook::Clear)
+            {
+                return self.act(Stride::at(wish));
+            }
         }
+        // Where the route is too tight for any short cut, a full stride would overshoot it.
+        self.walk_to(next, speed.min((distance + REACHED) / self.think));
     }
 
-    /// The next point that the route goes through, and the furthest that is worth heading straight for.
-    pub fn route_points(&self, errand: Errand, goal: Vec3) -> (Vec3, Vec3) {
-        let origin = self.figure.origin;
-        let mut ways = self.walker.itinerary.ways().map(|id| self.around.navigation.way(id)).peekable();
-        let Some(&first) = ways.peek() else { return (goal, goal) };
-        let begun = self.has_begun(first);
-        let next = if begun && is_plain(first) { first.end } else { first.start };
-
-        let (mut furthest, mut length) = (next, origin.distance(next));
-        let mut extend = |point: Vec3| {
-            let left = (SHORT_CUT - length).max(0.0);
-            length += furthest.distance(point);
-            furthest = furthest.move_towards(point, left);
-            length < SHORT_CUT
+    /// The point `reach` along the route, but not before its next corner, nor past anything but plain ways.
+    pub fn route_point(&self, errand: Errand, goal: Vec3, reach: f32) -> Vec3 {
+        let Some(first) = self.way() else { return goal };
+        let mut point = if is_plain(first) && self.has_begun(first) { first.end } else { first.start };
+        let mut left = reach - self.figure.origin.distance(point);
+        let mut extend = |corner: Vec3| {
+            let length = point.distance(corner);
+            point = point.move_towards(corner, left.max(0.0));
+            left -= length;
+            left > 0.0
         };
-        for (index, way) in ways.enumerate() {
-            let goes_on = (index == 0 || extend(way.start)) && is_plain(way) && extend(way.end);
-            if !goes_on {
+        for (index, way) in self.walker.itinerary.ways().map(|id| self.around.navigation.way(id)).enumerate()
+        {
+            if !((index == 0 || extend(way.start)) && is_plain(way) && extend(way.end)) {
                 break;
             }
             if way.to == errand.area {
                 extend(goal);
             }
         }
-        (next, furthest)
+        point
     }
 
-    /// Whether the walker is at the start of `way`, or on its line beyond that.
+    /// Whether the walker is at the start of `way`, or about on its line beyond that.
     fn has_begun(&self, way: &Way) -> bool {
         let (offset, along) = (flat(self.figure.origin - way.start), bearing(way.start, way.end));
-        let aside = offset - along * offset.dot(along).max(0.0);
-        aside.length() < (self.figure.speed() * self.think * 0.6).max(REACHED + 4.0)
+        let gone = offset.dot(along).max(0.0);
+        let leeway = (self.figure.speed() * self.think * 0.6).max(REACHED + 4.0);
+        offset.distance(along * gone) < leeway + 0.3 * gone.min(span(way.start, way.end))
     }
 
     /// Whether the straight line to `place` is as good as the route.
@@ -181,10 +188,39 @@ impl Turn<'_> {
         if trace.fraction < 1.0 && !self.terrain.is_walkable(&trace) {
             return Outlook::Barred { trace, entity, distance: origin.distance(trace.end) };
         }
-        match self.terrain.floor_at(trace.end) {
-            Some(floor) if !self.terrain.hurts(floor) => Outlook::Clear,
-            _ => Outlook::Brink,
+        let Some(floor) = self.terrain.floor_at(trace.end).filter(|&floor| self.is_inviting(floor)) else {
+            return Outlook::Brink;
+        };
+        let is_level = (floor.z - origin.z).abs() < 1.0 && self.figure.velocity.z.abs() < 10.0;
+        if is_level || self.has_room_to_skip(floor, (end - origin) / seconds) {
+            Outlook::Clear
+        } else {
+            Outlook::Brink
         }
+    }
+
+    /// Whether a body that leaves the ground at `place` with `velocity` has a floor to come down on.
+    pub fn has_room_to_skip(&self, place: Vec3, velocity: Vec3) -> bool {
+        let seconds = SKIP_TIME * (800.0 / self.around.physics.gravity).sqrt().min(3.0);
+        let raised = place + Vec3::Z * 8.0;
+        let (trace, _) = self.terrain.sweep_over_stairs(raised, raised + flat(velocity) * seconds, true);
+        let below = self.terrain.ground_below(trace.end + Vec3::Z * self.around.physics.step_height, 160.0);
+        below.is_some_and(|(floor, _)| !self.terrain.hurts(floor))
+    }
+
+    /// Whether going to `floor` neither hurts, nor takes the walker anywhere that it is not bound for.
+    fn is_inviting(&self, floor: Vec3) -> bool {
+        !self.terrain.hurts(floor)
+            && ![floor, floor.midpoint(self.figure.origin)].iter().any(|&it| self.carries_astray(it))
+    }
+
+    pub fn carries_astray(&self, place: Vec3) -> bool {
+        let navigation = self.around.navigation;
+        let is_carrier = |area| navigation.area(area).contents.intersects(CARRYING);
+        let mut ways = self.walker.itinerary.ways().take(4).map(|id| navigation.way(id));
+        self.terrain.holds(place).intersects(CARRYING)
+            && !ways.any(|way| is_carrier(way.to))
+            && !self.terrain.holds(self.figure.origin).intersects(CARRYING)
     }
 
     pub fn report(&mut self, outlook: &Outlook) {
@@ -270,6 +306,7 @@ impl Turn<'_> {
 
     fn is_harmless(&self, rest: &Rest, target: Vec3) -> bool {
         rest.origin.z >= self.figure.origin.z.min(target.z) - HARMLESS_DROP
+            && !self.carries_astray(rest.origin)
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! The ignored test `whole_census` counts on many maps. `HARENA_MAPS` names them (all by default),
 //! `HARENA_TRIALS` says how many of each trial to make, `HARENA_THINK` how many milliseconds a think lasts,
-//! and `HARENA_SURVEY=1` surveys the maps. `HARENA_SHOW` lists the trials that went wrong, and follows each
+//! `HARENA_OLD=1` makes commands as Quake III 1.32 does, and `HARENA_SURVEY=1` surveys the maps.
+//! `HARENA_SHOW` lists the trials that went wrong, and follows each
 //! think of the one whose number it is.
 
 use std::collections::BTreeMap;
@@ -35,6 +36,8 @@ pub struct Census {
     pub tallies: BTreeMap<String, Tally>,
     pub think: i32,
     pub old_commands: bool,
+    /// The largest share of its ration of traces that a think has used.
+    pub most_spent: f32,
     /// The trial to follow, if any are to be listed.
     show: Option<u32>,
     trials: u32,
@@ -172,6 +175,7 @@ impl Census {
             tally.planned += planned;
         }
         self.trials += 1;
+        self.most_spent = self.most_spent.max(runner.most_spent);
         if self.show.is_some() && (late || ending != Ending::Arrived) {
             let (place, last) = runner.history.last().copied().unwrap_or_default();
             println!(
@@ -208,7 +212,7 @@ impl fmt::Display for Census {
                 "{name:12} {tried:5} tried {late:4} late {lost:4} lost {died:4} died, time x{pace:.2}"
             )?;
         }
-        Ok(())
+        writeln!(formatter, "at most {:.2} of a ration of traces", self.most_spent)
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Runner<'a> {
     /// Whether input is turned into commands as in Quake III 1.32, which is slower at an angle to the view.
     pub old_commands: bool,
     pub is_dead: bool,
+    /// The largest share of its ration of traces that a think has used.
+    pub most_spent: f32,
     /// What each think reported.
     pub history: Vec<(Vec3, Progress)>,
     gaze: Vec3,
@@ -93,6 +95,7 @@ impl<'a> Runner<'a> {
             travel: Travel::DEFAULT,
             old_commands: false,
             is_dead: false,
+            most_spent: 0.0,
             history: Vec::new(),
             gaze: Vec3::ZERO,
             tool: (None, 0),
@@ -163,7 +166,9 @@ impl<'a> Runner<'a> {
             physics: level.physics,
             now,
         };
-        decide(&mut self.walker, &around, &mut self.input)
+        let decision = decide(&mut self.walker, &around, &mut self.input);
+        self.most_spent = self.most_spent.max(scene.share_spent());
+        decision
     }
 
     /// Carries the input out until the next think.
