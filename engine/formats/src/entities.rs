@@ -1,7 +1,9 @@
 //! A map's entity text: a `{ "key" "value" ... }` block for each entity.
 
+use glam::Vec3;
+
 use crate::FormatError;
-use crate::tokens::{Token, Tokens};
+use crate::tokens::{Token, Tokens, leading_number};
 
 /// One entity as the mapper wrote it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -18,6 +20,17 @@ impl MapEntity {
     /// The first value for `key`, in any letter case.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.pairs.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+    }
+
+    /// The finite number that the value for `key` starts with. As in the games, other words count as zero.
+    pub fn number(&self, key: &str) -> Option<f32> {
+        self.get(key).map(|value| leading_number(value.trim_start()))
+    }
+
+    /// The three numbers for `key`, each read as by [`Self::number`]. Missing ones are zero.
+    pub fn vector(&self, key: &str) -> Option<Vec3> {
+        let mut words = self.get(key)?.split_whitespace();
+        Some(Vec3::from_array(std::array::from_fn(|_| words.next().map_or(0.0, leading_number))))
     }
 }
 
@@ -64,6 +77,15 @@ fn is_brace(token: Token, brace: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_are_read_as_leniently_as_the_games_read_them() {
+        let entity = world(r#"{ "wait" " 2.5s" "speed" "fast" "origin" "8 -16.5" "size" "inf 1e99 nan" }"#);
+
+        assert_eq!(["wait", "speed", "count"].map(|key| entity.number(key)), [Some(2.5), Some(0.0), None]);
+        assert_eq!(entity.vector("origin"), Some(Vec3::new(8.0, -16.5, 0.0)));
+        assert_eq!((entity.vector("size"), entity.vector("angles")), (Some(Vec3::ZERO), None));
+    }
 
     #[test]
     fn pairs_keep_their_order_and_lookup_ignores_case() {

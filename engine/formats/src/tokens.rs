@@ -107,6 +107,16 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+/// The finite number that `word` starts with, or zero. Scripts have such words as `0.5,` and `1.0f`.
+pub(crate) fn leading_number(word: &str) -> f32 {
+    const LONGEST: usize = 64;
+    (1..=word.len().min(LONGEST))
+        .rev()
+        .find_map(|end| word.get(..end)?.parse::<f32>().ok())
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::words::{Words, leading_number};
+use super::words::Words;
 use super::{Deform, Fog, MAX_DEFORMS, MAX_STAGES, Shader, Sides, Sky, sort, stage};
+use crate::tokens::leading_number;
 
 const DEFAULT_CLOUD_HEIGHT: f32 = 512.0;
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Wave, WaveShape};
-use crate::tokens::{Token, Tokens};
+use crate::tokens::{Token, Tokens, leading_number};
 
 const MAX_REMARKS: usize = 4;
 
@@ -107,14 +107,4 @@ impl<'a> Words<'a> {
 
 pub fn is_brace(token: Token, brace: &str) -> bool {
     !token.quoted && token.text == brace
-}
-
-/// The finite number that `word` starts with, or zero. Scripts have such words as `0.5,` and `1.0f`.
-pub fn leading_number(word: &str) -> f32 {
-    const LONGEST: usize = 64;
-    (1..=word.len().min(LONGEST))
-        .rev()
-        .find_map(|end| word.get(..end)?.parse::<f32>().ok())
-        .filter(|number| number.is_finite())
-        .unwrap_or(0.0)
 }
