@@ -32,6 +32,6 @@ pub use file::MAX_FILE_BYTES;
 pub use navigation::Navigation;
 pub use prediction::{Outcome, Prediction, Stops};
 pub use routing::{Atlas, MAX_CACHE_BYTES, MAX_ROUTE_WAYS, Route, Router};
-pub use space::AreaTrace;
+pub use space::{AreaTrace, out_of_floor};
 pub use travel::{Centis, Travel};
 pub use way::{Axis, Way, WayId, WayKind};

@@ -1,7 +1,7 @@
 //! Which areas are at a point, near it, on a line or in a box.
 
 use glam::{Vec3, vec3};
-use harena_collision::Bounds;
+use harena_collision::{Bounds, CollisionMap, Contents, Sweep};
 
 use crate::tree::Rule;
 use crate::{AreaFlags, AreaId, Navigation, Presence};
@@ -141,6 +141,16 @@ impl Navigation {
             |&below: &AreaId| !drop.start_solid && (self.has_exits(below) || !self.has_exits(area));
         Some(self.area_at(drop.end).filter(is_no_worse).map_or((area, lifted), |below| (below, drop.end)))
     }
+}
+
+/// Raises `point` onto the floor of `map` if a player there would be sunk in it, and otherwise leaves it.
+///
+/// Drafted areas may reach below their floors, so a point that was dropped through them needs this.
+pub fn out_of_floor(map: &CollisionMap, point: Vec3) -> Vec3 {
+    let (bounds, mask) = (Presence::CROUCH.bounds(), Contents::SOLID | Contents::PLAYER_CLIP);
+    let lower = |start, end| map.trace(&Sweep { start, end, bounds, mask, capsule: false });
+    let mut starts = [0.0, 20.0, 40.0, 64.0].into_iter().map(|height| point + height * Vec3::Z);
+    starts.find(|&start| !lower(start, start).start_solid).map_or(point, |start| lower(start, point).end)
 }
 
 /// The corners, the middles of the sides and the centre of a level square, from (-`radius`, -`radius`) on.

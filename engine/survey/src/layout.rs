@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 use harena_collision::Bounds;
 use harena_navigation::{
     Area, AreaContents, AreaFlags, AreaId, Centis, Draft, MAX_AREAS, MAX_WAYS, Presence, Travel, Way,
@@ -24,7 +24,9 @@ const MAX_BLOCKS: usize = 1 << 22;
 /// How far an area reaches below the origin of a player who stands in it. Items lie 9 units lower.
 const DEPTH: f32 = 18.0;
 /// How far above a liquid or a hazard a player is clear of it.
-const CLEAR_ABOVE: f32 = 28.0;
+const CLEAR_OF_LIQUID: f32 = 28.0;
+/// How far above a pad a player is taken to have been thrown by it, and not to be flying over it.
+const CLEAR_OF_GATE: f32 = 128.0;
 
 pub(crate) fn lay_out(
     site: &Site,
@@ -95,6 +97,8 @@ fn area(site: &Site, &Region { terrain, center, .. }: &Region) -> Area {
 struct Layer {
     floor: f32,
     top: f32,
+    /// From this height on, its space is just air.
+    clear: f32,
     area: AreaId,
     /// The floor is that of a region in this very column, and not just beside it.
     is_floored: bool,
@@ -171,35 +175,54 @@ impl Layout<'_> {
             add(layers, Layer { is_floored: false, ..layer });
         }
         for id in grid.column(cell) {
-            let span @ &Span { floor, top, surface, terrain, .. } = &grid[id];
             if self.layer(id).is_none() {
+                let span @ &Span { floor, top, terrain, .. } = &grid[id];
                 let filling = AreaContents::LAVA | AreaContents::SLIME | AreaContents::WATER;
-                let area = self.waste(span, terrain.contents & filling)?;
-                add(layers, Layer { floor, top, area, is_floored: false });
-            }
-            let clear = surface.max(floor) + CLEAR_ABOVE + DEPTH;
-            let is_covered = layers.iter().any(|layer| layer.floor > floor + STEP && layer.floor < clear);
-            if (terrain.hurts() || terrain.footing == Footing::Deep) && clear < top && !is_covered {
-                let area = self.waste(span, AreaContents::empty())?;
-                add(layers, Layer { floor: clear, top, area, is_floored: false });
+                let area = self.waste(span.at(floor), terrain.contents & filling)?;
+                add(layers, Layer { floor, top, clear: self.clear_of(span), area, is_floored: false });
             }
         }
+        layers.sort_by(|a, b| a.floor.total_cmp(&b.floor));
+
+        let (mut top, mut air) = (f32::MIN, Vec::new());
+        for index in 0..layers.len() {
+            top = top.max(layers[index].top);
+            let next = layers.get(index + 1);
+            let (floor, limit) =
+                (layers[index].clear + DEPTH, next.map_or(top, |it| top.min(it.floor - DEPTH)));
+            if floor < limit {
+                let area = self.waste(grid::middle(cell).extend(floor), AreaContents::empty())?;
+                air.push(Layer { floor, top, clear: f32::MAX, area, is_floored: false });
+            }
+        }
+        layers.extend(air);
         layers.sort_by(|a, b| a.floor.total_cmp(&b.floor));
         Ok(())
     }
 
     fn layer(&self, id: SpanId) -> Option<Layer> {
-        let Span { floor, top, .. } = self.grid[id];
-        Some(Layer { floor, top, area: self.ids[self.regions.of(id)? as usize]?, is_floored: true })
+        let (span, area) = (&self.grid[id], self.ids[self.regions.of(id)? as usize]?);
+        Some(Layer { floor: span.floor, top: span.top, clear: self.clear_of(span), area, is_floored: true })
     }
 
-    fn waste(&mut self, span: &Span, contents: AreaContents) -> Result<AreaId, SurveyError> {
-        let key = (grid::tile_of(span.cell) >> 1, contents.bits());
+    /// The height at which a player is clear of whatever is special about a span.
+    fn clear_of(&self, span: &Span) -> f32 {
+        match span.terrain.gate.map(|gate| &self.site.features.gates[usize::from(gate)]) {
+            Some(gate) => gate.volume.bounds.max.z.max(span.floor).max(span.surface) + CLEAR_OF_GATE,
+            None if span.terrain.hurts() || span.terrain.footing == Footing::Deep => {
+                span.surface.max(span.floor) + CLEAR_OF_LIQUID
+            }
+            None => f32::MAX,
+        }
+    }
+
+    fn waste(&mut self, center: Vec3, contents: AreaContents) -> Result<AreaId, SurveyError> {
+        let key = (grid::tile_of(grid::cell_of(center)) >> 1, contents.bits());
         if let Some(&area) = self.wastes.get(&key) {
             return Ok(area);
         }
         at_most(self.areas.len() + 1, MAX_AREAS, "areas")?;
-        let (area, center) = (AreaId::from_index(self.areas.len()), span.at(span.floor.midpoint(span.top)));
+        let area = AreaId::from_index(self.areas.len());
         let (presence, flags) = (Presence::STAND | Presence::CROUCH, AreaFlags::empty());
         self.areas.push(Area { bounds: Bounds::POINT.moved(center), center, presence, flags, contents });
         self.wastes.insert(key, area);

@@ -32,7 +32,7 @@ use crate::regions::Regions;
 use crate::site::Site;
 
 /// Rises with each change to what a survey finds, so that stored results are not used past it.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Why a survey gave nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

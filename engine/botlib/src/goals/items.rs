@@ -7,7 +7,7 @@ use glam::Vec3;
 use harena_botfiles::{ItemConfig, ItemKind};
 use harena_collision::{Bounds, Contents, MAX_ENTITIES, Sweep};
 use harena_formats::entities::MapEntity;
-use harena_navigation::{AreaContents, AreaId};
+use harena_navigation::{AreaContents, AreaId, out_of_floor};
 
 use super::{Goal, GoalFlags, Ground, JumpPads};
 
@@ -279,7 +279,7 @@ impl Item {
 impl Approach {
     fn on_foot(ground: Ground, origin: Vec3, bounds: Bounds) -> Option<Self> {
         let (area, origin) = ground.navigation?.best_area(origin, bounds)?;
-        Some(Self { area, origin, by_jump_pad: false })
+        Some(Self { area, origin: out_of_floor(ground.map, origin), by_jump_pad: false })
     }
 }
 

@@ -27,10 +27,13 @@ fn a_floor_owns_the_air_above_it_and_its_very_edge_but_not_the_inside_of_a_pilla
 
 #[test]
 fn an_item_on_a_thin_bridge_does_not_fall_through_it() {
-    let router = Yard::new().wall([[-64, -256, 60], [64, 256, 62]]).survey();
+    let yard = Yard::new().wall([[-64, -256, 60], [64, 256, 62]]);
+    let (router, bsp) = (yard.survey(), Bsp::parse("map", &yard.0.to_bytes()).unwrap());
     let navigation = router.navigation();
-    let (area, _) = navigation.best_area(vec3(0.0, 0.0, 77.0), Bounds::POINT.grown(15.0)).unwrap();
+    let (area, point) = navigation.best_area(vec3(0.0, 0.0, 77.0), Bounds::POINT.grown(15.0)).unwrap();
     assert_eq!(Some(area), navigation.area_at(on(0, 0, 62)));
+    let point = harena_navigation::out_of_floor(&CollisionMap::new("map", &bsp).unwrap(), point);
+    assert!(point.distance(on(0, 0, 62)) < 0.01, "{point}");
 }
 
 #[test]
@@ -134,6 +137,12 @@ fn a_pad_that_throws_straight_up_is_steered_onto_a_ledge() {
     let yard = yard.model("trigger_push", [[160, -32, 0], [224, 32, 8]], &[("target", "peak")]);
     let router = yard.entity("target_position", &[("targetname", "peak"), ("origin", "192 0 420")]).survey();
     assert!(matches!(moves(&router, HOME, top).unwrap()[..], [WayKind::JumpPad { forward: 0.0, .. }]));
+    assert_eq!(contents_at(&router, on(192, 0, 60)), AreaContents::JUMP_PAD);
+    assert_eq!(
+        contents_at(&router, on(192, 0, 300)),
+        AreaContents::empty(),
+        "flying over it is not using it"
+    );
 }
 
 #[test]

@@ -44,8 +44,8 @@ pub(super) fn cross(land: Land, region: RegionId, network: &mut Network) -> Resu
     }
     let mut crossings = Vec::new();
     for &from in &regions[region].spans {
-        for side in 0..4 {
-            site.spend(grid.column(grid[from].cell + SIDES[side]).len())?;
+        for (side, step) in SIDES.into_iter().enumerate() {
+            site.spend(grid.column(grid[from].cell + step).len())?;
             for to in grid.beside(from, side).filter(|&to| regions.of(to) != Some(region)) {
                 let is_level = grid[from].next[side] == Some(to);
                 let kind = classify(&grid[from], &grid[to], is_level, side, site.features.gravity);
