@@ -80,8 +80,9 @@ pub(crate) struct Exceeded {
 pub(crate) struct Budget {
     limits: Limits,
     call: Call,
-    /// The thread's processor time when it was last read. That takes a system call, so only ticks do it.
-    processor_mark: Duration,
+    /// The thread's processor time when it was last read, and when that was. Reading takes a system call, so a
+    /// reading serves all the calls that begin within a tick of it.
+    processor_mark: (Duration, Instant),
     /// The pass of the command buffer that the latest call came after, and what the calls since it have spent.
     frame: (u64, Duration),
     /// The longest call and the longest start.
@@ -98,7 +99,6 @@ struct Call {
     is_start: bool,
     /// When it began or was last interrupted.
     mark: Instant,
-    /// Zero until it is first interrupted.
     on_wall: Duration,
     spent: Duration,
 }
@@ -114,7 +114,7 @@ impl Budget {
         Self {
             limits,
             call: Call::new(true),
-            processor_mark: processor_time().unwrap_or_default(),
+            processor_mark: (processor_time().unwrap_or_default(), Instant::now()),
             frame: (0, Duration::ZERO),
             peaks: [Duration::ZERO; 2],
             stack: 0,
@@ -126,6 +126,9 @@ impl Budget {
 
     pub fn begin_call(&mut self, starting: bool, pass: u64) {
         self.call = Call::new(starting);
+        if self.call.mark - self.processor_mark.1 > TICK {
+            self.processor_mark = (processor_time().unwrap_or_default(), self.call.mark);
+        }
         if self.frame.0 != pass {
             self.frame = (pass, Duration::ZERO);
         }
@@ -140,15 +143,21 @@ impl Budget {
         self.frame = frame;
     }
 
-    pub fn end_call(&mut self, stack: usize) {
+    /// Fails if the call has passed a limit since it was last interrupted, as it may in its last syscall.
+    pub fn end_call(&mut self, stack: usize, waited: Duration) -> wasmtime::Result<()> {
+        let mut rest = self.call.mark.elapsed();
+        let mut verdict = Ok(());
+        if rest > TICK {
+            (verdict, rest) = (self.tick(waited), Duration::ZERO);
+        }
         self.has_grown |= stack > self.stack;
         self.stack = stack.max(self.stack);
-        let rest = self.call.mark.elapsed().min(TICK);
         self.frame.1 += if self.call.is_start { Duration::ZERO } else { rest };
         let spent = self.call.spent + rest;
         let peak = &mut self.peaks[usize::from(self.call.is_start)];
         self.has_grown |= spent > *peak;
         *peak = spent.max(*peak);
+        verdict
     }
 
     /// Charges for the time since the last interruption, syscalls included, and for `waited` on the disk.
@@ -156,13 +165,9 @@ impl Budget {
         let now = Instant::now();
         let stretch = now - std::mem::replace(&mut self.call.mark, now);
         let used = processor_time()
-            .map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, time)));
-        let charge = match used {
-            Some(used) if !self.call.on_wall.is_zero() => used + waited,
-            // The last reading is from before this call, so it gives only an upper bound.
-            _ => (used.unwrap_or(stretch) + waited).min(MAX_STRETCH),
-        };
-        self.call.on_wall += stretch.clamp(Duration::from_nanos(1), MAX_STRETCH);
+            .map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, (time, now)).0));
+        let charge = used.map_or(stretch.min(MAX_STRETCH), |used| used + waited);
+        self.call.on_wall += stretch.min(MAX_STRETCH);
         self.call.spent += charge.min(stretch);
         self.frame.1 += if self.call.is_start { Duration::ZERO } else { charge.min(stretch) };
 
@@ -265,6 +270,20 @@ mod tests {
         assert!(budget.tick(Duration::ZERO).is_ok());
         work(Duration::from_millis(25));
         assert!(budget.tick(Duration::ZERO).is_err());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn one_long_syscall_is_charged_whole_even_if_it_is_the_last_thing_in_a_call() {
+        let mut budget = Budget::new(Limits::default().with_call_time(MAX_STRETCH + TICK));
+        work(MAX_STRETCH + 2 * TICK);
+        budget.begin_call(false, 1);
+        std::thread::sleep(MAX_STRETCH + 2 * TICK);
+        assert!(budget.end_call(0, Duration::ZERO).is_ok(), "the work before it is not the call's");
+
+        budget.begin_call(false, 2);
+        work(MAX_STRETCH + 2 * TICK);
+        assert!(budget.end_call(0, Duration::ZERO).unwrap_err().to_string().contains("for one call"));
     }
 
     #[test]

@@ -170,7 +170,12 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         result.map_err(|error| Fault::new(&self.name, self.annotated.as_ref(), &error))
     }
 
-    fn run<R>(&mut self, starting: bool, pass: u64, call: impl FnOnce(&mut Store<Context<H, L>>) -> R) -> R {
+    fn run<R>(
+        &mut self,
+        starting: bool,
+        pass: u64,
+        call: impl FnOnce(&mut Store<Context<H, L>>) -> wasmtime::Result<R>,
+    ) -> wasmtime::Result<R> {
         let (context, top) = (self.store.data_mut(), stack_address());
         context.budget.begin_call(starting, pass);
         (context.services.waited, context.checked_at, context.deepest) =
@@ -178,8 +183,8 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
         self.store.set_epoch_deadline(1);
         let result = call(&mut self.store);
         let context = self.store.data_mut();
-        context.budget.end_call(top - context.deepest);
-        result
+        let verdict = context.budget.end_call(top - context.deepest, context.services.waited);
+        result.and_then(|value| verdict.map(|()| value))
     }
 }
 
