@@ -28,6 +28,9 @@ pub struct Seat(u16);
 impl Simulation {
     /// Runs the host's command line. No time has passed yet.
     pub fn new(mut host: Host) -> Self {
+        // Otherwise the match would depend on how fast another thread surveys the map.
+        let waiting = host.common.cvars.force("sv_navigationWait", "1", Rights::Operator);
+        waiting.expect("the operator may set any cvar");
         host.run_commands();
         Self { host, strays: Vec::new(), players: Vec::new(), now: 0 }
     }

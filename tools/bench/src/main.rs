@@ -4,9 +4,11 @@
 //! Each argument is a game module, such as a QVM, whose start is timed as well.
 //!
 //! `harena-bench crowd [SECONDS]` instead runs a full server under a flood, and fails if a frame is late.
+//! `harena-bench marathon [MINUTES]` lets 63 bots play in simulated time, and fails if the memory keeps growing.
 //! `harena-bench reload` times a saved change on its way into a running match.
 
 mod crowd;
+mod marathon;
 mod reload;
 
 use std::path::Path;
@@ -28,21 +30,24 @@ const ENDLESS: &str = "+set fraglimit 0 +set timelimit 0 +set sv_maxclients 64";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    if arguments.first().is_some_and(|first| first == "reload") {
-        reload::run();
-        return ExitCode::SUCCESS;
-    }
-    if arguments.first().is_none_or(|first| first != "crowd") {
-        costs(&arguments);
-        return ExitCode::SUCCESS;
-    }
-    match arguments.get(1).map_or(Some(600), |seconds| seconds.to_str()?.parse().ok()) {
-        Some(seconds @ 1..) => ExitCode::from(u8::from(!crowd::run(seconds))),
-        _ => {
-            eprintln!("usage: harena-bench crowd [SECONDS]");
-            ExitCode::from(2)
+    let length = |usual| arguments.get(1).map_or(Some(usual), |word| word.to_str()?.parse::<u16>().ok());
+    let passed = match arguments.first().and_then(|first| first.to_str()) {
+        Some("crowd") => length(600).filter(|&it| it > 0).map(|seconds| crowd::run(seconds.into())),
+        Some("marathon") => length(60).filter(|&it| it > 0).map(marathon::run),
+        Some("reload") => {
+            reload::run();
+            Some(true)
         }
-    }
+        _ => {
+            costs(&arguments);
+            Some(true)
+        }
+    };
+    let Some(passed) = passed else {
+        eprintln!("usage: harena-bench [MODULE... | crowd [SECONDS] | marathon [MINUTES] | reload]");
+        return ExitCode::from(2);
+    };
+    ExitCode::from(u8::from(!passed))
 }
 
 fn costs(modules: &[std::ffi::OsString]) {

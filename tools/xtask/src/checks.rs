@@ -17,7 +17,10 @@ const PEERS: &str = "../shared/peers";
 const PROBES: &str = "../shared/probes";
 
 /// The questions whose answers are the same for bytecode and for C.
-const PROBE_MODES: [&str; 4] = ["trace", "capsule", "entities", "lang"];
+const PROBE_MODES: [&str; 6] = ["trace", "capsule", "entities", "lang", "aas", "botfiles"];
+
+/// For bot matches: rooms with doors and water, platforms in the void, and lifts over lava.
+const BOT_MAPS: &str = "oa_dm1,wrackdm17,oa_dm4";
 
 /// The crates that become modules.
 const WASM_PACKAGES: &str = "harena-sdk harena-shared harena-game harena-cgame harena-ui harena-test-mods \
@@ -61,6 +64,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
         steps.run("Pictures beside ioquake3", || compare_pictures(workspace, peers))?;
         steps.run("Their client, our server", || crossplay(workspace, peers, "--server", "harena-server"))?;
         steps.run("Our client, their server", || crossplay(workspace, peers, "--client", "harena"))?;
+        steps.run("Our bots beside theirs", || matches(workspace, peers, None))?;
+        steps.run("Their bots on our library", || matches_of_openarena(workspace, peers))?;
     }
 
     announce("All checks passed");
@@ -128,6 +133,28 @@ fn crossplay(workspace: &Workspace, peers: &Path, side: &str, program: &str) -> 
     crossplay.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
     crossplay.arg(side).arg(workspace.binary(program));
     run(&mut crossplay).or_else(|_| run(&mut crossplay))
+}
+
+/// Bots are random, so they get a second try.
+fn matches(workspace: &Workspace, peers: &Path, game: Option<&Path>) -> Result<()> {
+    let mut matches = Command::new(peers.join("matches"));
+    matches.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    matches.arg("--engine").arg(workspace.binary("harena-server")).args([
+        "--maps",
+        BOT_MAPS,
+        "--minutes",
+        "3",
+    ]);
+    matches.args(game.into_iter().flat_map(|folder| [Path::new("--mod"), folder]));
+    run(&mut matches).or_else(|_| run(&mut matches))
+}
+
+fn matches_of_openarena(workspace: &Workspace, peers: &Path) -> Result<()> {
+    // The scenarios build it in the same place.
+    let (source, built) =
+        (workspace.target.join("openarena-source"), workspace.target.join("c-mods/openarena"));
+    run(workspace.program("harena-mod").arg("build").arg(source).arg("-o").arg(&built))?;
+    matches(workspace, peers, Some(&built))
 }
 
 fn compare_pictures(workspace: &Workspace, peers: &Path) -> Result<()> {
