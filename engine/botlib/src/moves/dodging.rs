@@ -1,6 +1,7 @@
 //! Going in a direction, as in a fight, without coming to harm.
 
 use glam::Vec3;
+use harena_collision::ENTITY_WORLD;
 use harena_navigation::Travel;
 
 use super::figure::{Figure, Stride};
@@ -66,8 +67,8 @@ impl Turn<'_> {
     }
 
     /// Like [`Self::dodge`], for a walker on the ground that has a route to go on with.
-    pub fn sidestep(&mut self, direction: Vec3, share: f32, jump: bool) -> bool {
-        self.step(Stride { wish: direction * share * self.run_speed(), jump, crouch: false })
+    pub fn sidestep(&mut self, direction: Vec3, jump: bool) -> bool {
+        self.step(Stride { wish: direction * self.run_speed(), jump, crouch: false })
     }
 
     fn step(&mut self, wanted: Stride) -> bool {
@@ -90,7 +91,7 @@ impl Turn<'_> {
         let top = if walk.crouch { self.around.physics.crouch_speed } else { self.run_speed() };
         let enough = walk.wish.length().min(top) * self.think * 0.4;
         let is_walled = |rest: &Rest| match outlook {
-            Outlook::Barred { trace, entity, distance } if entity < harena_collision::ENTITY_WORLD => {
+            Outlook::Barred { trace, entity, distance } if entity < ENTITY_WORLD => {
                 distance < enough && trace.normal.dot(walk.wish.normalize_or_zero()) < -0.8
             }
             Outlook::Barred { .. } => span(origin, rest.origin) < enough,

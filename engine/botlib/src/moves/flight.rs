@@ -1,15 +1,15 @@
 //! Steering in the air, and rehearsing a move to see where it ends.
 
 use glam::Vec3;
-use harena_collision::ENTITY_NONE;
+use harena_collision::{ENTITY_NONE, ENTITY_WORLD};
 use harena_navigation::{AreaContents, AreaId, Way, WayKind};
 
-use super::Physics;
 use super::figure::{Figure, Stride};
 use super::itinerary::Errand;
-use super::terrain::{CARRYING, HARMFUL, bearing, flat, span};
+use super::terrain::{CARRYING, HARMFUL, bearing, compass, flat, span};
 use super::turn::Turn;
 use super::walking::heading;
+use super::{Physics, is_swimming};
 
 /// The longest frame of a rehearsal, in seconds. Servers move bots at this rate.
 const FRAME: f32 = 0.05;
@@ -114,7 +114,7 @@ impl Turn<'_> {
                 let afloat = holds.contains(AreaContents::WATER)
                     && figure.ground.is_none()
                     && figure.velocity.z < 0.0
-                    && super::is_swimming(terrain.scene, figure.origin);
+                    && is_swimming(terrain.scene, figure.origin);
                 if afloat || entered.intersects(CARRYING) {
                     return Some(self.rest(&figure, hurt));
                 }
@@ -235,7 +235,9 @@ impl Turn<'_> {
         let thrown_from =
             self.way().filter(|way| matches!(way.kind, WayKind::JumpPad { .. })).map(|way| way.from);
         let changed = self.walker.itinerary.errand() != Some(errand);
-        let pad = behind.find(|&(area, _)| is_pad(area)).map(|(area, _)| area);
+        // A pad's area can reach far above it, so passing through one does not mean much by itself.
+        let is_thrown = self.walker.was_jolted || !self.walker.was_airborne;
+        let pad = behind.find(|&(area, _)| is_thrown && is_pad(area)).map(|(area, _)| area);
         let Some(pad) = pad.or(thrown_from.filter(|_| changed)) else { return };
         if thrown_from == Some(pad) && !changed {
             return;
@@ -284,6 +286,14 @@ impl Turn<'_> {
             let time = time.unwrap_or(u32::MAX);
             best = best.filter(|&(least, _)| least <= time).or(Some((time, flight)));
         }
+        if let Some(way) = leap.filter(|way| matches!(way.kind, WayKind::JumpPad { .. }))
+            && self.figure.origin.distance(way.start) < 128.0
+            && self.walker.was_airborne
+            && self.walker.was_jolted
+        {
+            // It has caught the pad's corner, and is being thrown against something again and again.
+            return Flight::charge(way.start);
+        }
         let fallback = leap.map(|way| Flight::onto(way.end)).or(footing.map(Flight::charge));
         match best {
             Some((time, flight)) if time < u32::MAX => flight,
@@ -293,7 +303,7 @@ impl Turn<'_> {
 
     /// A last look round for anything to land on.
     fn rescue(&self) -> Option<Flight> {
-        let aims = (0..6).map(|sixth| self.figure.origin + super::turn::compass(sixth as f32 / 6.0) * 2000.0);
+        let aims = (0..6).map(|sixth| self.figure.origin + compass(sixth as f32 / 6.0) * 2000.0);
         let is_safe =
             |&flight: &Flight| self.try_flight(self.figure, flight).is_some_and(|it| self.is_on_the_map(&it));
         aims.map(Flight::charge).find(is_safe)
@@ -301,7 +311,6 @@ impl Turn<'_> {
 
     /// Whether there is a way on from `rest`.
     pub fn is_on_the_map(&self, rest: &Rest) -> bool {
-        rest.area.is_some_and(|area| self.around.navigation.has_exits(area))
-            || rest.entity < harena_collision::ENTITY_WORLD
+        rest.area.is_some_and(|area| self.around.navigation.has_exits(area)) || rest.entity < ENTITY_WORLD
     }
 }

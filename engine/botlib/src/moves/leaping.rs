@@ -128,15 +128,15 @@ impl Turn<'_> {
             _ => {}
         }
         if self.cross(&crossing) {
-        } else if let Some(place) =
-            self.run_up(&crossing).filter(|_| self.walker.attempt.setbacks < MAX_SETBACKS)
-        {
+            return;
+        }
+        let may_back_up = self.walker.attempt.setbacks < MAX_SETBACKS;
+        if self.walker.attempt.manoeuvre.is_none() && self.is_kept_from(way.start) {
+            // The rehearsals ran into a door or a stair, and say nothing about the leap.
+            self.walk_to(way.start, self.run_speed());
+        } else if may_back_up && let Some(place) = self.run_up(&crossing) {
             self.manoeuvre(Manoeuvre::BackingUp(place));
             self.walk_up_to(place);
-        } else if self.is_kept_from(way.start) {
-            // The rehearsals ran into a door or a step, and say nothing about the leap.
-            self.walker.attempt.manoeuvre = None;
-            self.walk_to(way.start, self.run_speed());
         } else if self.walker.itinerary.is_last_resort(self.now()) {
             self.leap_blindly(&crossing);
         } else {

@@ -5,6 +5,7 @@ use harena_collision::Bounds;
 use harena_navigation::{AreaFlags, Way, WayKind};
 
 use super::Platform;
+use super::flight::Rest;
 use super::itinerary::Errand;
 use super::leaping::Crossing;
 use super::terrain::{GIRTH, bearing, span};
@@ -14,6 +15,8 @@ use super::whereabouts::model_of;
 
 /// How near to the end of its swing a bobbing platform is got on or off. It is slow there.
 const NEAR_END: f32 = 28.0;
+/// How near the start of its way a walker has to be before it gets on.
+const BOARDING_DISTANCE: f32 = 96.0;
 /// How far above and below the walker a deck can be boarded.
 const DECK_ABOVE: f32 = 40.0;
 const DECK_BELOW: f32 = 256.0;
@@ -68,7 +71,16 @@ impl Turn<'_> {
             self.walker.itinerary.abandon();
             self.walk_to(way.end, self.run_speed());
         } else if !self.get_on(way, bounds) {
-            self.wait_for(way, bounds, platform);
+            let is_down = platform == Platform::Lift && (0.0..64.0).contains(&(way.start.z - bounds.max.z));
+            let has_come = self.walker.attempt.manoeuvre.is_some()
+                || span(self.figure.origin, way.start) < BOARDING_DISTANCE;
+            if is_down && has_come {
+                // There is nothing more to wait for, so this either works or soon counts as being stuck.
+                self.manoeuvre(Manoeuvre::Boarding);
+                self.approach(bounds.center().with_z(way.start.z));
+            } else {
+                self.wait_for(way, bounds, platform);
+            }
         }
     }
 
@@ -83,7 +95,7 @@ impl Turn<'_> {
             _ => true,
         };
         let under_way = matches!(self.walker.attempt.manoeuvre, Some(Manoeuvre::Leaping(_)));
-        if !under_way && (!has_come || span(self.figure.origin, way.start) > 96.0) {
+        if !under_way && (!has_come || span(self.figure.origin, way.start) > BOARDING_DISTANCE) {
             return false;
         }
         // The middle is not always deck: there may be a pillar, or a hole.
@@ -113,10 +125,7 @@ impl Turn<'_> {
     fn wait_for(&mut self, way: &Way, bounds: Bounds, platform: Platform) {
         // Whoever waits under a lift sends it back up.
         let shadow = bounds.grown(GIRTH + 2.0);
-        let is_beneath = |place: &Vec3| {
-            place.truncate().clamp(shadow.min.truncate(), shadow.max.truncate().max(shadow.min.truncate()))
-                == place.truncate()
-        };
+        let is_beneath = |place: &Vec3| shadow.touches(&Bounds::POINT.moved(place.with_z(shadow.min.z)));
         let away = bearing(bounds.center(), way.start);
         let mut places = (0..8).map(|step| way.start + away * (4.0 + 8.0 * step as f32));
         let place = places.find(|place| platform == Platform::Bobber || !is_beneath(place));
@@ -126,7 +135,7 @@ impl Turn<'_> {
             self.progress.waiting = Some(platform);
             self.be_patient();
         }
-        if self.figure.swimming { self.swim_to(place) } else { self.walk_up_to(place) }
+        self.approach(place);
     }
 
     fn get_off(&mut self, way: &Way, errand: Errand, bounds: Bounds) {
@@ -135,7 +144,7 @@ impl Turn<'_> {
             WayKind::Bobber { axis, leave, .. } => (bounds.center()[axis.index()] - leave).abs() < NEAR_END,
             _ => way.end.z - origin.z < DECK_ABOVE,
         };
-        let is_done = |turn: &Turn, rest: &super::flight::Rest| {
+        let is_done = |turn: &Turn, rest: &Rest| {
             !turn.is_on_platform(way, rest.entity) && turn.completes(way, errand, rest)
         };
         let edge = way.end.max(bounds.min - GIRTH).min(bounds.max + GIRTH).with_z(origin.z);

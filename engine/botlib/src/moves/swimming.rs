@@ -1,14 +1,15 @@
 //! Travel that follows the view: swimming, leaping out of water, and ladders.
 
 use glam::Vec3;
+use harena_collision::SurfaceFlags;
 use harena_navigation::{AreaFlags, Way, WayKind};
 
 use super::figure::{Figure, Stride};
 use super::itinerary::Errand;
-use super::terrain::{LIQUIDS, bearing, bounds, flat, span};
+use super::terrain::{LIQUIDS, bearing, bounds, compass, flat, span};
 use super::turn::Turn;
 use super::walking::Outlook;
-use super::{Actions, Look, Need};
+use super::{Actions, Look, Need, is_swimming};
 
 /// The upward part of a heading from which the keys for up and down help the view.
 const STEEP: f32 = 0.5;
@@ -25,7 +26,7 @@ impl Turn<'_> {
         if matches!(way.kind, WayKind::Teleport | WayKind::JumpPad { .. }) {
             return self.swim_to(way.start);
         }
-        let is_up_a_bank = way.end.z > origin.z - 8.0 && !super::is_swimming(self.around.scene, way.end);
+        let is_up_a_bank = way.end.z > origin.z - 8.0 && !is_swimming(self.around.scene, way.end);
         if is_up_a_bank && origin.distance(way.start) < BANK_DISTANCE {
             return self.climb_out(way);
         }
@@ -107,9 +108,9 @@ impl Turn<'_> {
         if self.figure.ground.is_some() && span(origin, way.start) > 32.0 {
             return self.walk_to(way.start, self.run_speed());
         }
-        let rungs = (0..4).map(|quarter| super::turn::compass(quarter as f32 / 4.0)).find_map(|side| {
+        let rungs = (0..4).map(|quarter| compass(quarter as f32 / 4.0)).find_map(|side| {
             let (trace, _) = self.terrain.sweep(origin, origin + side * 32.0, bounds(false));
-            trace.surface.contains(harena_collision::SurfaceFlags::LADDER).then_some(-trace.normal)
+            trace.surface.contains(SurfaceFlags::LADDER).then_some(-trace.normal)
         });
         let rise = way.end.z - origin.z;
         let direction = match rungs {

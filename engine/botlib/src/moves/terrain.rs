@@ -1,6 +1,8 @@
 //! The world as one body feels it.
 
-use glam::Vec3;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
 use harena_collision::{Bounds, Contents, SurfaceFlags, Sweep, Trace};
 use harena_navigation::{AreaContents, Navigation};
 
@@ -31,6 +33,11 @@ pub fn flat(vector: Vec3) -> Vec3 {
 /// The level direction from one point to another; zero if one is over the other.
 pub fn bearing(from: Vec3, to: Vec3) -> Vec3 {
     flat(to - from).normalize_or_zero()
+}
+
+/// The level direction that is `turns` of a full circle from the x axis.
+pub fn compass(turns: f32) -> Vec3 {
+    Vec2::from_angle(turns * TAU).extend(0.0)
 }
 
 /// The level distance between two points.

@@ -87,10 +87,6 @@ impl Turn<'_> {
         Some(tool.is_none() || self.now() - since >= DRAWING_TIME)
     }
 
-    fn approach(&mut self, place: Vec3) {
-        if self.figure.swimming { self.swim_to(place) } else { self.walk_up_to(place) }
-    }
-
     /// The hook, if it has to be held.
     fn hook_tool(&self) -> Option<Tool> {
         (!self.around.physics.offhand_hook).then_some(Tool::Grapple)

@@ -6,7 +6,7 @@ use harena_navigation::{AreaContents, AreaId, Travel, Way, WayKind};
 
 use super::figure::{Figure, GROUND_REACH, Stride};
 use super::itinerary::Errand;
-use super::terrain::{Terrain, bearing, span};
+use super::terrain::{Terrain, bearing, compass, span};
 use super::walker::{Attempt, Manoeuvre};
 use super::whereabouts::area_under;
 use super::{Actions, Failure, Input, Obstacle, Pose, Progress, Surroundings, Tool, Walker, is_swimming};
@@ -17,6 +17,8 @@ const SKID_TIME: f32 = 0.1;
 const STUCK_RADIUS: f32 = 20.0;
 const STUCK_TIME: f32 = 0.9;
 const WRIGGLE_TIME: f32 = 0.3;
+/// A walker that is further than this from the start of a manoeuvre has been put off it.
+const COMMITMENT: Vec3 = Vec3::new(320.0, 320.0, 128.0);
 /// How many setbacks a way is allowed.
 pub const MAX_SETBACKS: u8 = 2;
 
@@ -199,7 +201,9 @@ impl<'a> Turn<'a> {
     fn is_committed(&self, errand: Errand, area: AreaId) -> bool {
         self.walker.attempt.manoeuvre.is_some()
             && self.walker.itinerary.errand() == Some(errand)
-            && self.way().is_some_and(|way| way.to != area && span(self.figure.origin, way.start) < 320.0)
+            && self.way().is_some_and(|way| {
+                way.to != area && (self.figure.origin - way.start).abs().cmplt(COMMITMENT).all()
+            })
     }
 
     /// Starts a new attempt, if `way` is not the one being made.
@@ -232,12 +236,14 @@ impl<'a> Turn<'a> {
         if span(self.figure.origin, target) < 2.0 * STUCK_RADIUS {
             self.be_patient();
         }
-        if self.shake_loose(target) {
-        } else if self.figure.swimming {
-            self.swim_to(target);
-        } else {
-            self.walk_up_to(target);
+        if !self.shake_loose(target) {
+            self.approach(target);
         }
+    }
+
+    /// Swims or walks to `place`, and stops there.
+    pub fn approach(&mut self, place: Vec3) {
+        if self.figure.swimming { self.swim_to(place) } else { self.walk_up_to(place) }
     }
 
     /// Heads for the nearest area with a way out, from a place that has none.
@@ -263,7 +269,7 @@ impl<'a> Turn<'a> {
             Some(refuge) if self.figure.swimming => self.swim_to(refuge),
             Some(refuge) => self.walk_to(refuge, self.run_speed()),
             // Any direction may lead back to the map, and a new one comes every two seconds.
-            None => _ = self.sidestep(compass((self.now() / 2.0).floor() * 0.382), 1.0, false),
+            None => _ = self.sidestep(compass((self.now() / 2.0).floor() * 0.382), false),
         }
     }
 
@@ -293,7 +299,7 @@ impl<'a> Turn<'a> {
             self.swim_to(origin + (direction + Vec3::Z * (now * 3.0).sin()) * 100.0);
             return true;
         }
-        let moved = self.sidestep(direction, 1.0, hop);
+        let moved = self.sidestep(direction, hop);
         self.walker.wriggle = self.walker.wriggle.filter(|_| moved);
         moved
     }
@@ -301,9 +307,4 @@ impl<'a> Turn<'a> {
     pub fn manoeuvre(&mut self, manoeuvre: Manoeuvre) {
         self.walker.attempt.manoeuvre = Some(manoeuvre);
     }
-}
-
-/// The level direction that is `turns` of a full circle from the x axis.
-pub fn compass(turns: f32) -> Vec3 {
-    glam::Vec2::from_angle(turns * std::f32::consts::TAU).extend(0.0)
 }

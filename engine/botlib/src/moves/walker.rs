@@ -14,6 +14,8 @@ use super::{Failure, Gait, Input, MAX_SPOTS, Progress, Spot, Surroundings};
 const LONGEST_PAUSE: f32 = 0.5;
 /// No body is faster, so a longer move between two thinks is a teleport or a respawn.
 const TOP_SPEED: f32 = 4000.0;
+/// A change of velocity between two thinks that steering in the air cannot explain.
+const JOLT: f32 = 120.0;
 /// The most ways that a look along the route goes through.
 const LOOK_WAYS: usize = 64;
 
@@ -87,8 +89,10 @@ pub(super) struct Attempt {
 #[derive(Debug, Clone, Default)]
 pub struct Walker {
     pose: Pose,
-    /// The time and the place of the last think.
-    last_think: (f32, Vec3),
+    /// The time, the place and the velocity of the last think.
+    last_think: (f32, Vec3, Vec3),
+    /// Whether more than gravity and steering has changed its velocity since then.
+    pub(super) was_jolted: bool,
     /// The size of the map that the ids below belong to.
     map: (usize, usize),
     /// The time of the last step towards a destination.
@@ -226,13 +230,15 @@ impl Walker {
         if !(origin.is_finite() && velocity.is_finite() && around.now.is_finite()) {
             return false;
         }
-        let (then, there) = std::mem::replace(&mut self.last_think, (around.now, origin));
+        let (then, there, earlier) = std::mem::replace(&mut self.last_think, (around.now, origin, velocity));
         let pause = around.now - then;
+        let elapsed = pause.max(self.pose.think);
+        self.was_jolted = velocity.distance(earlier - Vec3::Z * around.physics.gravity * elapsed) > JOLT;
         if std::mem::replace(&mut self.map, size(around)) != self.map || pause < 0.0 {
             self.itinerary.forgive();
         } else if pause < LONGEST_PAUSE {
             let pace = (velocity.length() + around.physics.run_speed * 2.0).min(TOP_SPEED);
-            if origin.distance(there) <= pace * pause.max(self.pose.think) + 32.0 || self.is_flying() {
+            if origin.distance(there) <= pace * elapsed + 32.0 || self.is_flying() {
                 return true;
             }
         }

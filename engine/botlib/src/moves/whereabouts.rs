@@ -1,8 +1,8 @@
 //! Where a player is, and where one will come into view.
 
 use glam::Vec3;
-use harena_collision::{Contents, Sweep};
-use harena_navigation::{AreaId, Travel};
+use harena_collision::{Contents, ENTITY_WORLD, Sweep};
+use harena_navigation::{AreaId, Presence, Travel};
 
 use super::terrain::{LIQUIDS, Terrain, bounds};
 use super::{Destination, Scene, Surroundings};
@@ -50,21 +50,23 @@ pub fn first_seen(
 
 /// The inline model of `entity`, as ways number it.
 pub(super) fn model_of(terrain: &Terrain, entity: u16) -> Option<u16> {
-    let model = (entity < harena_collision::ENTITY_WORLD).then(|| terrain.scene.model_of(entity))??;
+    let model = (entity < ENTITY_WORLD).then(|| terrain.scene.model_of(entity))??;
     model.try_into().ok()
 }
 
-/// The area at `origin` if it has a way out, and otherwise that of the floor below.
+/// The area at `origin` or, for a body on an entity in an area with no way out, that of the floor below.
 pub(super) fn area_under(terrain: &Terrain, origin: Vec3) -> Option<AreaId> {
     let navigation = terrain.navigation;
     let here = navigation.area_near(origin);
     let leads_on = |area: &AreaId| navigation.has_exits(*area);
-    here.filter(leads_on).or_else(|| {
-        // Areas know nothing of entities, so this falls through whatever is being stood on.
-        let presence = harena_navigation::Presence::CROUCH;
-        let floor = navigation.trace(origin, origin - Vec3::Z * LONGEST_DROP, presence).end;
-        let on_entity = terrain.with_bodies().sweep(origin, origin - Vec3::Z * 3.0, bounds(true)).1;
-        let below = (on_entity < harena_collision::ENTITY_WORLD).then(|| navigation.area_near(floor));
-        below.flatten().filter(leads_on).or(here)
-    })
+    if here.as_ref().is_some_and(leads_on) {
+        return here;
+    }
+    let (_, underfoot) = terrain.with_bodies().sweep(origin, origin - Vec3::Z * 3.0, bounds(true));
+    if underfoot >= ENTITY_WORLD {
+        return here;
+    }
+    // Areas know nothing of entities, so this falls through whatever is being stood on.
+    let floor = navigation.trace(origin, origin - Vec3::Z * LONGEST_DROP, Presence::CROUCH).end;
+    navigation.area_near(floor).filter(leads_on).or(here)
 }

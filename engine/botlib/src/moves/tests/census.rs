@@ -11,13 +11,13 @@ use std::fmt;
 
 use glam::Vec3;
 use harena_botfiles::Random;
+use harena_collision::{ENTITY_NONE, Sweep};
 use harena_navigation::{AreaFlags, AreaId, Presence, Travel, Way, WayKind};
 
 use super::level::{Level, installed};
 use super::runner::{Ending, Runner};
-use crate::moves::terrain::{CARRYING, HARMFUL, WALLS, bounds};
-use crate::moves::turn::compass;
-use crate::moves::{Destination, Gait, Input, Scene};
+use crate::moves::terrain::{CARRYING, HARMFUL, WALLS, bounds, compass};
+use crate::moves::{Destination, Gait, Input, Progress, Scene};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
@@ -99,7 +99,8 @@ impl Census {
             runner.player.origin.clamp(bounds.min, bounds.max) == runner.player.origin
         };
         let is_there = |runner: &Runner| {
-            let rests = runner.player.ground_entity != 1023 || !area.flags.contains(AreaFlags::GROUNDED);
+            let rests = runner.player.ground_entity != i32::from(ENTITY_NONE)
+                || !area.flags.contains(AreaFlags::GROUNDED);
             let passed = runner.history.last().is_some_and(|(_, progress)| progress.way.is_none());
             runner.area() == Some(way.to)
                 && (rests || area.flags.contains(AreaFlags::LIQUID) || onward.is_some())
@@ -136,8 +137,7 @@ impl Census {
                 let moved = runner.think(|walker, around, input| {
                     walker.head_along(around, direction, Input::FULL_SPEED, gait, input)
                 });
-                let report =
-                    crate::moves::Progress { direction: runner.input.direction, ..Default::default() };
+                let report = Progress { direction: runner.input.direction, ..Default::default() };
                 runner.history.push((runner.player.origin, report));
                 if !moved || random.chance(0.08) {
                     direction = compass(random.unit());
@@ -224,7 +224,7 @@ fn items(level: &Level) -> Vec<Destination> {
     let places =
         entities.filter(|entity| entity.number("spawnflags").unwrap_or(0.0) == 0.0).filter_map(|entity| {
             let (_, origin) = navigation.best_area(entity.vector("origin")?, bounds(true))?;
-            let origin = stand(level, origin)?;
+            let origin = stand(level, harena_navigation::out_of_floor(level.world.map(), origin))?;
             let area = navigation.area_at(origin).filter(|&area| navigation.has_exits(area))?;
             let is_safe = !navigation.area(area).contents.intersects(HARMFUL | CARRYING);
             is_safe.then_some(Destination { origin, area: Some(area) })
@@ -234,8 +234,8 @@ fn items(level: &Level) -> Vec<Destination> {
 
 /// The floor below `place`.
 fn stand(level: &Level, place: Vec3) -> Option<Vec3> {
-    let drop = harena_collision::Sweep::ray(place + Vec3::Z, place - Vec3::Z * 1000.0, WALLS);
-    let (trace, _) = level.scene().trace(&harena_collision::Sweep { bounds: bounds(true), ..drop }, None);
+    let drop = Sweep::ray(place + Vec3::Z, place - Vec3::Z * 1000.0, WALLS);
+    let (trace, _) = level.scene().trace(&Sweep { bounds: bounds(true), ..drop }, None);
     (!trace.start_solid && trace.normal.z >= 0.7).then_some(trace.end)
 }
 
@@ -248,13 +248,7 @@ fn footing(level: &Level, way: &Way) -> Option<Vec3> {
     let fits = !navigation.trace(place, place, Presence::CROUCH).start_solid
         && !level
             .scene()
-            .trace(
-                &harena_collision::Sweep {
-                    bounds: bounds(true),
-                    ..harena_collision::Sweep::ray(place, place, WALLS)
-                },
-                None,
-            )
+            .trace(&Sweep { bounds: bounds(true), ..Sweep::ray(place, place, WALLS) }, None)
             .0
             .start_solid;
     (fits && navigation.area_at(place) == Some(way.from)).then_some(place)

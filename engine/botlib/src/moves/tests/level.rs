@@ -119,8 +119,8 @@ impl Level {
         near.filter(move |(body, _)| self.world.touches(body, bounds, false)).map(|&(_, effect)| effect)
     }
 
-    /// Runs the movers for a frame, and returns how far they carry a player who takes up `player` and stands on
-    /// the entity `ground`.
+    /// Runs the movers for a frame, and returns how far they carry a player who takes up `player` and stands
+    /// on the entity `ground`.
     pub fn advance(&mut self, milliseconds: i32, player: Bounds, ground: i32) -> Vec3 {
         self.time += milliseconds;
         let (now, seconds) = (self.time as f32 / 1000.0, milliseconds as f32 / 1000.0);
@@ -176,6 +176,7 @@ impl Level {
 
         let (body, motion) = match entity.get("classname").unwrap_or_default() {
             "func_static" => (body, None),
+
             "func_plat" => {
                 let height = value("height", bounds.max.z - bounds.min.z - value("lip", 8.0));
                 let (top, bottom, speed) = (origin.z, origin.z - height, value("speed", 200.0));

@@ -9,7 +9,7 @@ use super::level::{Level, installed};
 use super::runner::{Ending, Runner};
 use super::yard::{START, Yard};
 use crate::moves::terrain::bounds;
-use crate::moves::{Actions, Failure, Gait, Input, Obstacle, Platform, Progress, Spot, Tool};
+use crate::moves::{Actions, Destination, Failure, Gait, Input, Obstacle, Platform, Progress, Spot, Tool};
 
 fn open_floor() -> Yard {
     Yard::new(0.0, 0.0).way(WayKind::Walk, [-16.0, 0.0, 24.0], [-11.0, 0.0, 24.0])
@@ -71,6 +71,20 @@ fn a_walker_takes_teleporters_and_steers_off_a_pad_that_throws_straight_up() {
     let yard = yard.model("classname trigger_push target apex", [-120.0, -30.0, 0.0], [-60.0, 30.0, 8.0]);
     let pad = WayKind::JumpPad { up: 800.0, forward: 0.0 };
     cross(&yard.way(pad, [-90.0, 0.0, 24.0], [30.0, 0.0, 324.0]), 4.0);
+}
+
+#[test]
+fn a_pad_that_is_only_flown_over_does_not_change_the_flight() {
+    let mut level = Level::installed(&installed(), "wrackdm17").unwrap();
+    let navigation = level.routes.navigation().clone();
+    let (_, pad) = navigation.ways().find(|(_, way)| matches!(way.kind, WayKind::JumpPad { .. })).unwrap();
+    let goal = Destination { origin: pad.end, area: Some(pad.to) };
+    let mut runner = Runner::new(&mut level, pad.start + Vec3::Z * 300.0, 100);
+    let travels = [(300.0, -100.0), (0.0, -180.0), (0.0, 700.0)].map(|(height, climb)| {
+        (runner.player.origin, runner.player.velocity) = (pad.start + Vec3::Z * height, Vec3::Z * climb);
+        runner.think(|walker, around, input| walker.head_for(around, goal, Travel::DEFAULT, input).travel)
+    });
+    assert!(matches!(travels, [None, None, Some(WayKind::JumpPad { .. })]), "{travels:?}");
 }
 
 #[test]
