@@ -3,7 +3,7 @@
 mod client;
 mod hot;
 mod probes;
-mod replays;
+pub mod replays;
 mod saves;
 
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use crate::arena::Arena;
 use crate::home::Home;
 use crate::mods;
 
-const GAME: &str = "mod/vm/qagame.wasm";
+pub const GAME: &str = "mod/vm/qagame.wasm";
 
 /// `module` with some text replaced by other text of the same length, wherever it stands.
 fn edited(mut module: Vec<u8>, old: &str, new: &str) -> Vec<u8> {
@@ -33,7 +33,7 @@ fn start(module: impl AsRef<[u8]>, arguments: &str) -> Arena {
 }
 
 /// What the console prints for `command`.
-fn output(arena: &mut Arena, command: &str) -> String {
+pub fn output(arena: &mut Arena, command: &str) -> String {
     arena.take_console();
     arena.operate(command);
     arena.take_console()
@@ -49,7 +49,7 @@ fn wait_until(mut is_done: impl FnMut() -> bool) {
 }
 
 /// Replaces the game's file and reloads it, with no time passing. Returns what the console prints.
-fn reload(arena: &mut Arena, module: impl AsRef<[u8]>) -> String {
+pub fn reload(arena: &mut Arena, module: impl AsRef<[u8]>) -> String {
     fs::write(arena.home.path(GAME), module).unwrap();
     arena.take_console();
     arena.operate("vm_reload");
@@ -61,6 +61,6 @@ fn reload(arena: &mut Arena, module: impl AsRef<[u8]>) -> String {
 }
 
 #[track_caller]
-fn assert_has(text: &str, pieces: &[&str]) {
+pub fn assert_has(text: &str, pieces: &[&str]) {
     pieces.iter().for_each(|piece| assert!(text.contains(piece), "no \"{piece}\" in:\n{text}"));
 }

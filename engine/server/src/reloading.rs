@@ -115,6 +115,7 @@ impl Server {
         running.level.keep_trial();
         common.keep_attempt(attempt);
         running.game.end_take(common, None);
+        game.inherit(&mut running.game);
         running.game = std::mem::take(game);
         running.game.follow_vm_record(common, &self.settings);
         Ok(())

@@ -14,6 +14,7 @@ mod graphics;
 mod instance;
 mod keys;
 mod linker;
+mod precompiler;
 mod scenery;
 mod state;
 mod ui;
@@ -22,3 +23,10 @@ mod version;
 pub use cgame::CgameModule;
 pub use game::GameModule;
 pub use ui::UiModule;
+
+use crate::host::{Checked, Violation};
+
+/// Checks that a `count` of some `things` in one call is within their `limit`.
+fn at_most(limit: usize, things: &str, count: usize) -> Checked {
+    if count <= limit { Ok(()) } else { Err(Violation(format!("{count} {things} are more than {limit}"))) }
+}

@@ -20,11 +20,20 @@ pub struct Services {
     pub(crate) waited: Duration,
     /// Set during a call that may have to be undone, which a written file could not be.
     pub(crate) is_on_trial: bool,
+    /// It has written below `botfiles/`, so what has been read from there may be stale.
+    pub(crate) has_written_bot_file: bool,
 }
 
 impl Services {
     pub(crate) fn new(kind: ModuleKind) -> Self {
-        Self { kind, cvars: Vec::new(), cvars_version: None, waited: Duration::ZERO, is_on_trial: false }
+        Self {
+            kind,
+            cvars: Vec::new(),
+            cvars_version: None,
+            waited: Duration::ZERO,
+            is_on_trial: false,
+            has_written_bot_file: false,
+        }
     }
 
     /// What the module may do.
@@ -81,6 +90,7 @@ impl Services {
             )));
         }
         let mut file = common.open_for(self.kind, path, append)?;
+        self.has_written_bot_file |= path.split('/').any(|folder| folder.eq_ignore_ascii_case("botfiles"));
         file.write(common, data)?;
         self.publish(common, &mut file)
     }

@@ -27,6 +27,7 @@ pub mod cgame {
             "harena:engine/cvars@0.1.0": crate::bindings::cvars,
             "harena:engine/files@0.1.0": crate::bindings::files,
             "harena:engine/geometry@0.1.0": crate::bindings::geometry,
+            "harena:engine/precompiler@0.1.0": crate::bindings::precompiler,
             "harena:engine/state@0.1.0": crate::bindings::state,
             "harena:engine/system@0.1.0": crate::bindings::system,
         },
@@ -49,6 +50,7 @@ pub mod ui {
             "harena:engine/geometry@0.1.0": crate::bindings::geometry,
             "harena:engine/graphics@0.1.0": crate::bindings::graphics,
             "harena:engine/keys@0.1.0": crate::bindings::keys,
+            "harena:engine/precompiler@0.1.0": crate::bindings::precompiler,
             "harena:engine/system@0.1.0": crate::bindings::system,
         },
     });
@@ -57,7 +59,9 @@ pub mod ui {
 pub(crate) use cgame::harena::engine::{
     assets, audio, cinema, connection, graphics, keys, prediction, scenery,
 };
-pub(crate) use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
+pub(crate) use game::harena::engine::{
+    bot_files, commands, cvars, files, geometry, level, navigation, precompiler, server, state, system,
+};
 pub(crate) use ui::harena::engine::{client, servers};
 
 /// An SDK type that crosses the boundary as `W`.
@@ -81,6 +85,50 @@ macro_rules! mirror {
     };
 }
 pub(crate) use mirror;
+
+/// Implements [`Mirror`] for an enum whose cases have the names of a WIT enum's.
+macro_rules! mirror_enum {
+    ($ours:ty = $wit:ty { $($case:ident),* $(,)? }) => {
+        impl $crate::bindings::Mirror<$wit> for $ours {
+            fn lift(wit: $wit) -> Self {
+                match wit {
+                    $(<$wit>::$case => Self::$case),*
+                }
+            }
+
+            fn lower(&self) -> $wit {
+                match self {
+                    $(Self::$case => <$wit>::$case),*
+                }
+            }
+        }
+    };
+}
+pub(crate) use mirror_enum;
+
+/// Declares a set that can be saved, with the names and bits of a WIT one.
+macro_rules! mirror_flags {
+    ($(#[$about:meta])* $ours:ident($bits:ty) = $wit:ty { $($(#[doc = $meaning:literal])* $flag:ident,)* }) => {
+        bitflags::bitflags! {
+            $(#[$about])*
+            #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
+            pub struct $ours: $bits {
+                $($(#[doc = $meaning])* const $flag = <$wit>::$flag.bits();)*
+            }
+        }
+
+        impl $crate::bindings::Mirror<$wit> for $ours {
+            fn lift(wit: $wit) -> Self {
+                Self::from_bits_truncate(wit.bits())
+            }
+
+            fn lower(&self) -> $wit {
+                <$wit>::from_bits_truncate(self.bits())
+            }
+        }
+    };
+}
+pub(crate) use mirror_flags;
 
 /// Implements [`Mirror`] for a newtype around the number that WIT uses.
 macro_rules! mirror_id {
@@ -111,7 +159,7 @@ macro_rules! unchanged {
         }
     )*};
 }
-unchanged!(bool, u8, i8, i32, u32, f32);
+unchanged!(bool, u8, i8, u16, i32, u32, f32);
 
 mirror!(Vec2 = graphics::Vec2 { x, y });
 mirror!(Vec3 = geometry::Vec3 { x, y, z });

@@ -1,5 +1,7 @@
 //! The game module: the rules of a match, on the server.
 
+pub mod bots;
+pub mod navigation;
 mod server;
 
 use std::marker::PhantomData;

@@ -55,6 +55,13 @@ impl Bounds {
     }
 }
 
+/// The box that is just this point.
+impl From<Vec3> for Bounds {
+    fn from(point: Vec3) -> Self {
+        Self::new(point, point)
+    }
+}
+
 /// The form of something solid.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Shape {

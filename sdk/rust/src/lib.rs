@@ -43,6 +43,7 @@ mod ids;
 mod info;
 mod instance;
 pub mod keys;
+pub mod precompiler;
 pub mod save;
 pub mod script;
 mod state;

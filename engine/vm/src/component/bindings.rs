@@ -22,6 +22,7 @@ pub mod cgame {
             "harena:engine/cvars": super::cvars,
             "harena:engine/files": super::files,
             "harena:engine/geometry": super::geometry,
+            "harena:engine/precompiler": super::precompiler,
             "harena:engine/state": super::state,
             "harena:engine/system": super::system,
         },
@@ -43,11 +44,14 @@ pub mod ui {
             "harena:engine/geometry": super::geometry,
             "harena:engine/graphics": super::graphics,
             "harena:engine/keys": super::keys,
+            "harena:engine/precompiler": super::precompiler,
             "harena:engine/system": super::system,
         },
     });
 }
 
 pub use cgame::harena::engine::{assets, audio, cinema, connection, graphics, keys, prediction, scenery};
-pub use game::harena::engine::{commands, cvars, files, geometry, level, server, state, system};
+pub use game::harena::engine::{
+    bot_files, commands, cvars, files, geometry, level, navigation, precompiler, server, state, system,
+};
 pub use ui::harena::engine::{client, servers};

@@ -1,5 +1,8 @@
 //! The `game` world.
 
+mod bot_files;
+mod guide;
+mod navigation;
 mod taped;
 
 use harena_collision::{Body, Bounds, Contents, Shape};
@@ -10,13 +13,14 @@ use harena_protocol::{ENTITY_WORLD, EntityState, MAX_CLIENTS, MAX_ENTITIES, Play
 use wasmtime::error::Context as _;
 use wasmtime::{Result, Store};
 
+use self::guide::Guide;
 use self::taped::Window;
 use super::bindings::game::exports::harena::engine::{game_events, game_state};
 use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
-use super::{linker, state};
-use crate::host::{self, Audience, Checked, GameHost, Violation};
+use super::{at_most, linker, state};
+use crate::host::{self, Audience, Checked, GameHost};
 use crate::sandbox::{Context, Engine};
 use crate::tape::{Cue, Digest};
 use crate::{Fault, GameCall, GameCallOf, Lendable, LoadError, Occasion, Reply, Runtime, SavedState, Source};
@@ -73,6 +77,11 @@ impl GameModule {
         self.0.exports().state.is_some()
     }
 
+    /// Takes over the walkers of the game that it replaces, so that none loses its way in the middle of a jump.
+    pub fn inherit(&mut self, old: &mut Self) {
+        self.0.context().local.guide.inherit(&mut old.0.context().local.guide);
+    }
+
     /// The cvars that it has registered.
     pub fn cvars(&mut self) -> Vec<CvarId> {
         self.0.context().services.cvars().collect()
@@ -94,12 +103,15 @@ impl GameModule {
 
 type GameContext = Context<dyn GameHost, Mirror>;
 
-/// What the game has said of its entities and players, since its memory is closed to the engine.
+/// What the game has said of its entities and players, since its memory is closed to the engine, and what
+/// is kept for its bots. All of it goes with the instance, so a failed reload has nothing to undo here.
 struct Mirror {
     bodies: Vec<Option<Body>>,
     entities: Vec<EntityState>,
     audiences: Vec<Audience>,
     players: Vec<PlayerState>,
+    guide: Guide,
+    bot_files: bot_files::Kept,
 }
 
 impl Default for Mirror {
@@ -115,6 +127,8 @@ impl Default for Mirror {
                 .take(MAX_CLIENTS)
                 .map(|client| PlayerState { client, ..Default::default() })
                 .collect(),
+            guide: Guide::default(),
+            bot_files: bot_files::Kept::default(),
         }
     }
 }
@@ -181,6 +195,7 @@ impl server::Host for GameContext {
                     server::Audience::Everybody => Audience { everywhere: true, ..Audience::near(u64::MAX) },
                     server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
                     server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
+                    server::Audience::Portal => Audience { portal: true, ..Audience::near(u64::MAX) },
                 };
             }
             for update in players {
@@ -247,9 +262,7 @@ impl level::Host for GameContext {
 
     fn link(&mut self, updates: Vec<level::BodyUpdate>) -> Result<()> {
         self.syscall("link", |Engine { host, local, .. }| {
-            if updates.len() > MAX_LINKS {
-                return Err(Violation(format!("{} updates are more than {MAX_LINKS}", updates.len())));
-            }
+            at_most(MAX_LINKS, "updates", updates.len())?;
             let world = host.world();
             for update in updates {
                 let entity = host::entity(update.entity)?;

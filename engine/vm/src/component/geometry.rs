@@ -33,6 +33,10 @@ pub fn finite(vector: wit::Vec3) -> Checked<Vec3> {
     if vector.is_finite() { Ok(vector) } else { Err(Violation(format!("the vector {vector} is not finite"))) }
 }
 
+pub fn finite_number(number: f32) -> Checked<f32> {
+    if number.is_finite() { Ok(number) } else { Err(Violation(format!("the number {number} is not finite"))) }
+}
+
 pub fn bounds(bounds: wit::Bounds) -> Checked<Bounds> {
     Ok(Bounds { min: finite(bounds.min)?, max: finite(bounds.max)? })
 }

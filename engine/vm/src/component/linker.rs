@@ -6,8 +6,8 @@ use std::fmt::Debug;
 use std::time::Instant;
 
 use harena_common::Syscall;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use wasmtime::component::Linker;
 use wasmtime::{Result, StoreContextMut, format_err};
 
@@ -118,9 +118,27 @@ fn taped<H: ?Sized, L, A: Serialize, R: Debug + Serialize + DeserializeOwned>(
     watched(store, arguments, through_tape, again)
 }
 
-/// The bindings derive nothing for a set of flags.
-impl Serialize for bindings::cvars::CvarFlags {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        self.as_array().serialize(serializer)
-    }
+/// The bindings derive nothing for a set of flags, so this records one by its bits. Nor can they make one from
+/// bits, so a set that is read back, or lies in a record, lists its members.
+macro_rules! taped_flags {
+    ($flags:ty $(: $($member:ident)+)?) => {
+        impl Serialize for $flags {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.as_array().serialize(serializer)
+            }
+        }
+
+        $(impl<'de> Deserialize<'de> for $flags {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let [bits] = <[u32; 1]>::deserialize(deserializer)?;
+                let members = [$(Self::$member),+].into_iter().filter(|member| member.as_array()[0] & bits != 0);
+                Ok(members.fold(Self::empty(), |set, member| set | member))
+            }
+        })?
+    };
 }
+
+taped_flags!(bindings::cvars::CvarFlags);
+taped_flags!(bindings::navigation::Travel);
+taped_flags!(bindings::navigation::Stance: ON_GROUND CROUCHED WATER_JUMPING TELEPORTED GRAPPLED);
+taped_flags!(bindings::navigation::Incidents: LANDING HARD_LANDING TAKE_OFF WATER SLIME LAVA JUMP_PAD TELEPORTER);

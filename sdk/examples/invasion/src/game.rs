@@ -40,7 +40,6 @@ impl Mod for Invasion {
         };
         rules.set_mode(GameType::FREE_FOR_ALL, "ffa", invasion);
         rules.keep::<Siege>();
-        rules.keep::<ground::Chart>();
         rules.add_class::<Monster>();
         rules.means.extend(Species::ALL.map(|it| (it.breed().means, it.breed().log_name)));
         commands::register(rules);
@@ -55,15 +54,12 @@ impl Rule for Invasion {
         for species in Species::ALL {
             effects::costume(world, species.breed().costume);
         }
-        ground::start_chart(world);
+        // A map with no navigation of its own is surveyed from now on, so that the first wave need not wait.
+        world.server.navigation().status();
         Siege::of(world).lives = self.lives.get().max(0);
         if self.waves.get() {
             Siege::of(world).scripts.start(waves::MAIN);
         }
-    }
-
-    fn restored(&self, world: &mut World) {
-        ground::start_chart(world);
     }
 
     fn spawn(&self, world: &mut World, client: ClientId) {
@@ -109,7 +105,6 @@ impl Rule for Invasion {
     }
 
     fn frame(&self, world: &mut World) {
-        ground::keep_charted(world);
         let elapsed = (world.time - world.level.previous_time).max(0) as u32;
         for detour in self.book.run(world, elapsed) {
             warn!("{detour}");

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::navigation::Navigation;
 pub use crate::bindings::server::TextError;
 use crate::bindings::{Mirror, level, mirror, server};
 use crate::instance::Batching;
@@ -45,6 +46,9 @@ pub enum Audience {
     Only(ClientId),
     /// All who might see it except this client.
     Except(ClientId),
+    /// Those who might see it, and they are also sent what might be seen from its `origin2`, as for a portal's
+    /// camera. A `generic` other than 0 is the distance from its `origin` within which that holds.
+    Portal,
 }
 
 /// The server's clients and world.
@@ -117,6 +121,12 @@ impl Server {
         level::set_area_portal(door.0, open);
     }
 
+    /// The ways about the map, with all bodies where they are now.
+    pub fn navigation(&mut self) -> Navigation<'_> {
+        self.send_bodies();
+        Navigation::new()
+    }
+
     /// Sets what snapshots say of an entity while it is linked.
     pub fn publish_entity(&mut self, state: &EntityState, audience: Audience) {
         let known = &mut self.entities[state.number.index()];
@@ -130,6 +140,7 @@ impl Server {
             Audience::Everybody => server::Audience::Everybody,
             Audience::Only(client) => server::Audience::Only(client.0),
             Audience::Except(client) => server::Audience::Except(client.0),
+            Audience::Portal => server::Audience::Portal,
         };
         self.entity_updates.push(server::EntityUpdate { state: state.lower(), audience });
     }

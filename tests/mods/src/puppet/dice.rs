@@ -21,6 +21,10 @@ pub enum Text {
     Tag,
     Info,
     Address,
+    Script,
+    Define,
+    Weight,
+    Chat,
 }
 
 impl Text {
@@ -64,6 +68,12 @@ impl Text {
             Self::Tag => &["tag_flash", "tag_barrel", "tag_none"],
             Self::Info => &["\\name\\wild", "\\name\\a\\rate\\-1\\snaps\\0", "\\\\\\"],
             Self::Address => &["127.0.0.1:1", "127.0.0.1:2", "[::1]:3", "127.0.0.1:99999", "[", ""],
+            Self::Script => {
+                &["bots/sarge_c.c", "bots/sarge_i.c", "bots/sarge_w.c", "bots/sarge_t.c", "inv.h", "no.c"]
+            }
+            Self::Define => &["WILD", "LIVES 3", "F(x) F(x) F(x)", "weight skill", "3 \"open"],
+            Self::Weight => &["item_quad", "weapon_railgun", "Rocket Launcher", "nothing"],
+            Self::Chat => &["sarge", "kill_rail", "game_enter", "ana: hello sarge", "(ana): sarge help me"],
         }
     }
 }

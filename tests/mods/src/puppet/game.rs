@@ -8,10 +8,10 @@ mod wild;
 
 use harena_sdk::bindings::game::exports::harena::engine::game_events::Guest;
 use harena_sdk::bindings::game::exports::harena::engine::game_state::{self, Occasion, SavedState};
-use harena_sdk::bindings::game::harena::engine::{level, server};
+use harena_sdk::bindings::game::harena::engine::{bot_files, level, navigation, server};
 
 use self::dice::{Dice, Text};
-use self::wild::{any, calls, geometry, list, records, rolls, state};
+use self::wild::{any, calls, geometry, list, records, rolls, state, texts};
 
 const WORLD: &str = "game";
 
@@ -69,7 +69,16 @@ harena_sdk::bindings::game::export_game_world!(Puppet with_types_in harena_sdk::
 rolls! {
     server::Audience => |dice| {
         let client = any(dice);
-        dice.pick(&[Self::Nobody, Self::Nearby, Self::Everybody, Self::Only(client), Self::Except(client)])
+        dice.pick(&[Self::Nobody, Self::Nearby, Self::Everybody, Self::Only(client), Self::Except(client), Self::Portal])
+    },
+    navigation::Travel => |dice| if any(dice) { Self::all() } else { Self::from_bits_truncate(dice.below(u32::MAX)) },
+    navigation::Stance => |dice| Self::from_bits_truncate(dice.below(256) as u8),
+    navigation::Incidents => |dice| Self::from_bits_truncate(dice.below(256) as u8),
+    bot_files::Gender => |dice| dice.pick(&[Self::Neuter, Self::Female, Self::Male]),
+    bot_files::Wording => |dice| Self {
+        variables: texts(dice, Text::Word).into_iter().map(|text| any::<bool>(dice).then_some(text)).collect(),
+        synonyms: any(dice),
+        seed: dice.below(u32::MAX),
     },
 }
 
@@ -78,6 +87,9 @@ records! {
     server::PlayerUpdate { client state }
     level::Body { origin angles shape contents owner }
     level::BodyUpdate { entity body }
+    navigation::Walker { entity origin velocity view stance gravity speed time interval }
+    navigation::Stride { heading jump crouch }
+    navigation::Hazard { origin radius }
 }
 
 fn call(name: &str, dice: &mut Dice) -> bool {
@@ -100,6 +112,25 @@ fn call(name: &str, dice: &mut Dice) -> bool {
         "level.touches" => level::touches(any(dice), any(dice)),
         "level.in-pvs" => level::in_pvs(any(dice), any(dice)),
         "level.set-area-portal" => level::set_area_portal(any(dice), any(dice)),
+        "navigation.status" => navigation::status(),
+        "navigation.locate" => navigation::locate(any(dice)),
+        "navigation.sample" => navigation::sample(any(dice), any(dice)),
+        "navigation.travel-times" => navigation::travel_times(any(dice), &list(dice), any(dice)),
+        "navigation.route" => navigation::route(any(dice), any(dice), any(dice), any(dice)),
+        "navigation.detours" => navigation::detours(any(dice), any(dice), any(dice)),
+        "navigation.set-closed" => navigation::set_closed(&list(dice)),
+        "navigation.step-towards" => navigation::step_towards(any(dice), any(dice), any(dice), &list(dice)),
+        "navigation.step-along" => navigation::step_along(any(dice), any(dice)),
+        "navigation.forget" => navigation::forget(any(dice)),
+        "navigation.predict" => navigation::predict(any(dice), any(dice), any::<i32>(dice) as u32, any(dice)),
+        "bot-files.character" => bot_files::character(&dice.text(Text::Script), dice.float() / 20.0),
+        "bot-files.weigh" => bot_files::weigh(&dice.text(Text::Script), &list(dice), &texts(dice, Text::Weight), any(dice)),
+        "bot-files.breed" => bot_files::breed(&dice.text(Text::Script), &dice.text(Text::Script), any(dice), any(dice)),
+        "bot-files.compose" => {
+            bot_files::compose(&dice.text(Text::Script), "sarge", &dice.text(Text::Chat), &any(dice))
+        },
+        "bot-files.reply" => bot_files::reply(&dice.text(Text::Chat), &dice.text(Text::Chat), any(dice), &any(dice)),
+        "bot-files.understand" => bot_files::understand(&dice.text(Text::Chat), dice.below(u32::MAX), any(dice)),
     })
 }
 

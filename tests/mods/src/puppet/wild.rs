@@ -1,6 +1,6 @@
 //! Wild values of the types that all worlds share, and wild calls of their shared syscalls.
 
-pub use harena_sdk::bindings::game::harena::engine::{geometry, state};
+pub use harena_sdk::bindings::game::harena::engine::{geometry, precompiler, state};
 
 use crate::dice::{Dice, Text};
 use crate::script::{commands, cvars, files, system};
@@ -19,6 +19,14 @@ pub fn list<T: Roll + Clone>(dice: &mut Dice) -> Vec<T> {
     match dice.length() {
         length @ ..5 => (0..length).map(|_| any(dice)).collect(),
         length => vec![any(dice); length],
+    }
+}
+
+/// The same for strings, which are short if they are many.
+pub fn texts(dice: &mut Dice, kind: Text) -> Vec<String> {
+    match dice.length() {
+        length @ ..5 => (0..length).map(|_| dice.text(kind)).collect(),
+        length => vec![dice.pick(kind.tame()).to_owned(); length],
     }
 }
 
@@ -134,5 +142,8 @@ pub fn call(name: &str, dice: &mut Dice) -> bool {
         "files.list" => files::list(&dice.text(Text::Folder), &dice.text(Text::Extension)),
         "files.write" => files::write(&dice.text(Text::File), &list(dice)),
         "files.append" => files::append(&dice.text(Text::File), &list(dice)),
+        "precompiler.precompile" => {
+            precompiler::precompile(dice.pick(&["botfiles", "botfiles", "", "../"]), &dice.text(Text::Script), &texts(dice, Text::Define))
+        },
     })
 }

@@ -3,10 +3,10 @@
 use harena_game::map::WORLD_EXTENT;
 use harena_game::{Command, Rules, World};
 use harena_sdk::console::Args;
+use harena_sdk::game::navigation::Readiness;
 use harena_sdk::glam::Vec3;
 use harena_sdk::{log, text, warn};
 
-use super::ground::Chart;
 use super::monster::{Monster, Species};
 use super::siege::{self, Siege};
 use super::waves::{self, WAVES};
@@ -16,7 +16,7 @@ use crate::Tide;
 pub fn register(rules: &mut Rules) {
     let usage = "monster SPECIES [X Y Z [YAW]]: brings one in, through a gate or at a point";
     rules.commands.insert("monster", Command { usage, needs: 1, run: summon });
-    let usage = "monsters: lists the monsters, the scripts and the size of the chart";
+    let usage = "monsters: lists the monsters and the scripts";
     rules.commands.insert("monsters", Command { usage, needs: 0, run: list });
     let usage = "wave NUMBER: clears the map, and goes on from that wave";
     rules.commands.insert("wave", Command { usage, needs: 1, run: skip });
@@ -49,8 +49,13 @@ fn list(world: &mut World, _: &Args) {
     for line in Siege::of(world).scripts.to_string().lines() {
         log!("{line}");
     }
-    let (spots, complete) = world.level.data.get_mut::<Chart>().extent();
-    log!("{spots} spots charted{}", if complete { "" } else { " so far" });
+    match world.server.navigation().status() {
+        Readiness::Ready => {}
+        Readiness::Surveying(done) => {
+            log!("They wait for the survey of the map, which is {:.0}% done.", done * 100.0)
+        }
+        Readiness::Missing => log!("The map has no navigation, so they go only for what they see."),
+    }
 }
 
 fn skip(world: &mut World, args: &Args) {

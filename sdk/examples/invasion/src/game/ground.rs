@@ -1,21 +1,20 @@
-//! Getting about: steps, flights, and the routes that they add up to.
+//! Getting about: steps and flights, along the routes that the engine finds.
 //!
-//! Only [`Map`] knows the match. The rest sees a [`Terrain`], so it also runs in unit tests.
+//! Steps and flights see only a [`Terrain`], so they also run in unit tests.
 
-mod chart;
 mod flight;
 mod map;
-mod survey;
+mod route;
 mod walk;
 #[cfg(test)]
 mod yard;
 
-pub use chart::{Chart, Lead, Leap};
 pub use flight::Flight;
 use harena_sdk::glam::Vec3;
 use harena_sdk::{Bounds, Trace};
 use harena_shared::movement::STANDING;
-pub use map::{Map, force_door, keep_charted, start_chart};
+pub use map::{Map, force_door};
+pub use route::{Lead, Leap, clearings, lead, nearest};
 pub use walk::{Footing, Refusal, Walker, footing, walk};
 
 /// Every monster has a player's box, so all of them fit where the map's author meant somebody to.
@@ -30,19 +29,8 @@ pub trait Terrain {
     fn sweep(&mut self, from: Vec3, to: Vec3, bounds: Bounds) -> Trace;
     /// Whether a monster at `origin` would be in lava, slime or a harmful trigger.
     fn is_deadly(&mut self, origin: Vec3) -> bool;
-    /// The jump pad or teleporter that a monster at `origin` could use.
-    fn passage(&mut self, origin: Vec3) -> Option<Passage>;
     /// Units a second squared.
     fn gravity(&self) -> f32;
-}
-
-/// A trigger that leads elsewhere.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Passage {
-    /// It throws at this velocity.
-    JumpPad(Vec3),
-    /// It leads to this point.
-    Teleporter(Vec3),
 }
 
 /// `vector` as seen from above.

@@ -11,7 +11,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Event, ItemKind, Stat, Weapon, mask};
 use serde::{Deserialize, Serialize};
 
-use super::ground::{BODY, Chart};
+use super::ground::{self, BODY};
 use super::monster::{Monster, Species};
 use super::waves::WAVES;
 use crate::{Status, Tide};
@@ -75,9 +75,8 @@ pub fn admit(world: &mut World) -> bool {
 /// A free place with a route to the players of about `distance`; out of their sight, if a few tries find one.
 pub fn find_gate(world: &mut World, distance: f32) -> Option<Vec3> {
     let eyes: Vec<_> = world.clients.living().map(|id| world.clients[id].state.eye()).collect();
-    let chart = world.level.data.get_mut::<Chart>();
     let aloof = |&(spot, _): &(Vec3, f32)| eyes.iter().all(|eye| eye.distance(spot) > PERSONAL_SPACE);
-    let mut spots: Vec<_> = chart.clearings().filter(aloof).collect();
+    let mut spots: Vec<_> = ground::clearings(world).into_iter().filter(aloof).collect();
     spots.sort_by_key(|&(_, length)| (length - distance).abs() as u32);
     spots.truncate(spots.len().div_ceil(4));
 

@@ -16,7 +16,7 @@ fn at(x: f32, y: f32) -> Vec3 {
     Vec3::new(x, y, 24.25)
 }
 
-/// A walled part of the floor, which is quicker to chart than all of it.
+/// A walled part of the floor, which is quicker to survey than all of it.
 fn yard() -> Setup {
     let walls = [
         [-1320.0, -420.0, -1300.0, 820.0],

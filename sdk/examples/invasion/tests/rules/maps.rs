@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use harena_harness::Arena;
+use harena_harness::Setup;
 use harena_shared::EntityFlags;
 use harena_shared::prelude::*;
 
@@ -10,8 +10,8 @@ use crate::{living, status};
 
 /// Lets the first four ghouls hunt a player who stands still. Gives how many get there, and how many of
 /// those never teleported.
-fn arrivals(map: &str) -> (usize, usize) {
-    let mut arena = Arena::on_map(map);
+fn arrivals(map: &str, navigation: &str) -> (usize, usize) {
+    let mut arena = Setup::on_map(map).set("sv_navigation", navigation).start();
     let [ana] = arena.join(["ana"]);
     arena.command(ana, "god");
     assert!(arena.run_until(15_000, |arena| status(arena, ana).left > 0), "{map}");
@@ -32,8 +32,10 @@ fn arrivals(map: &str) -> (usize, usize) {
 
 #[test]
 fn monsters_reach_a_player_in_halls_over_lava_and_in_space() {
-    for map in ["oa_dm1", "aggressor", "wrackdm17"] {
-        let (arrived, on_foot) = arrivals(map);
-        assert!(arrived >= 4 && on_foot >= 2, "{map}: {arrived} arrived, {on_foot} on foot");
+    for (map, navigation) in
+        [("oa_dm1", "file"), ("aggressor", "file"), ("wrackdm17", "file"), ("oa_dm1", "survey")]
+    {
+        let (arrived, on_foot) = arrivals(map, navigation);
+        assert!(arrived >= 4 && on_foot >= 2, "{map} by {navigation}: {arrived} arrived, {on_foot} on foot");
     }
 }

@@ -151,6 +151,19 @@ fn a_monster_goes_round_a_wall_and_up_stairs() {
 }
 
 #[test]
+fn a_monster_jumps_onto_a_crate_and_takes_a_jump_pad_up_a_tower() {
+    let crate_top = at(400.0, 0.0) + Vec3::Z * 32.0;
+    let path = chase(yard().block(vec3(250.0, -150.0, 0.0), vec3(550.0, 150.0, 32.0)), crate_top);
+    assert!(path.iter().any(|point| point.z > crate_top.z + 4.0));
+
+    let tower = yard()
+        .block(vec3(400.0, -150.0, 0.0), vec3(800.0, 150.0, 200.0))
+        .volume("trigger_push", vec3(200.0, -32.0, 0.0), vec3(264.0, 32.0, 8.0), &[("target", "apex")])
+        .entity("target_position", &[("targetname", "apex"), ("origin", "400 0 300")]);
+    chase(tower, at(700.0, 0.0) + Vec3::Z * 200.0);
+}
+
+#[test]
 fn a_monster_opens_a_door_and_keeps_out_of_what_hurts() {
     let setup = yard()
         .block(vec3(100.0, -2048.0, 0.0), vec3(120.0, -50.0, 200.0))

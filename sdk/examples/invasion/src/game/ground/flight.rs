@@ -63,3 +63,37 @@ impl Flight {
         Footing { origin, ground: None }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use harena_sdk::glam::vec3;
+
+    use super::super::yard::{START, Yard};
+    use super::*;
+
+    fn landing(mut yard: Yard, mut flight: Flight) -> Option<Vec3> {
+        let mut origin = START;
+        (0..100).find_map(|_| {
+            let next = flight.advance(&mut yard, origin, 0.05);
+            origin = next.origin;
+            next.ground.map(|_| origin.round())
+        })
+    }
+
+    #[test]
+    fn a_jump_gets_onto_a_crate_and_down_a_cliff_but_not_up_one() {
+        let onto = |height: i32| {
+            let yard = Yard::default()
+                .block([-99, -99, -400], [40, 99, 0])
+                .block([40, -99, -400], [200, 99, height]);
+            landing(yard, Flight::jump(START, vec3(70.0, 0.0, 0.0))).map(|origin| origin.z - 24.0)
+        };
+        assert_eq!([onto(40), onto(-300), onto(100)], [Some(40.0), Some(-300.0), Some(0.0)]);
+    }
+
+    #[test]
+    fn a_throw_straight_up_is_steered_onto_a_tower() {
+        let (tower, top) = (Yard::new().block([60, -200, 0], [400, 200, 200]), vec3(100.0, 0.0, 224.0));
+        assert_eq!(landing(tower, Flight::thrown(Vec3::Z * 620.0).steered(top, 280.0)), Some(top));
+    }
+}

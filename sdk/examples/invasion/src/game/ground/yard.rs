@@ -3,7 +3,7 @@
 use harena_sdk::glam::{IVec3, Vec3};
 use harena_sdk::{Bounds, EntityId, Trace};
 
-use super::{BODY, Passage, Terrain};
+use super::{BODY, Terrain};
 
 /// As in the engine, a sweep stops a little short of what it hits.
 const GAP: f32 = 0.125;
@@ -13,7 +13,6 @@ pub const START: Vec3 = Vec3::new(0.0, 0.0, 24.0 + GAP);
 pub struct Yard {
     blocks: Vec<Bounds>,
     lava: Vec<Bounds>,
-    triggers: Vec<(Bounds, Passage)>,
 }
 
 impl Yard {
@@ -29,11 +28,6 @@ impl Yard {
 
     pub fn lava(mut self, min: [i32; 3], max: [i32; 3]) -> Self {
         self.lava.push(between(min, max));
-        self
-    }
-
-    pub fn trigger(mut self, min: [i32; 3], max: [i32; 3], passage: Passage) -> Self {
-        self.triggers.push((between(min, max), passage));
         self
     }
 }
@@ -60,10 +54,6 @@ impl Terrain for Yard {
 
     fn is_deadly(&mut self, origin: Vec3) -> bool {
         self.lava.iter().any(|lava| lava.meets(BODY.at(origin)))
-    }
-
-    fn passage(&mut self, origin: Vec3) -> Option<Passage> {
-        self.triggers.iter().find(|(area, _)| area.meets(BODY.at(origin))).map(|&(_, passage)| passage)
     }
 
     fn gravity(&self) -> f32 {

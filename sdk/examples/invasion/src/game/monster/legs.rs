@@ -14,6 +14,8 @@ use crate::game::ground::{self, Flight, Lead, Leap, Map, Terrain, Walker, level}
 
 /// Degrees a second.
 const TURN_RATE: f32 = 540.0;
+/// The longest hop.
+const HOP: f32 = 80.0;
 /// Whoever falls this fast has left the map.
 const TERMINAL_SPEED: f32 = 3000.0;
 
@@ -30,12 +32,10 @@ pub struct Legs {
     /// What it does at the goal.
     leap: Option<Leap>,
     walker: Walker,
-    /// When the map was last in its way.
-    snagged_at: i32,
 }
 
 impl Legs {
-    /// Sets off as the chart says.
+    /// Sets off as its route says.
     pub fn follow(&mut self, lead: Lead) {
         (self.goal, self.leap) = match lead {
             Lead::Walk(goal) => (goal, None),
@@ -48,9 +48,15 @@ impl Legs {
         self.walker.obstacle == Some(EntityId::WORLD)
     }
 
-    /// Whether none has been for a while, so that it may cut corners again.
-    pub fn has_a_clear_run(&self, time: i32) -> bool {
-        time - self.snagged_at > 700
+    /// Jumps towards the goal, to get over whatever it has caught on.
+    pub fn hop(&mut self, from: Vec3) {
+        self.flight.get_or_insert(Flight::jump(from, from.move_towards(self.goal, HOP)));
+    }
+
+    /// Whether it is near enough to its goal to leap. A route's brink lies further out than a monster dares to go.
+    fn is_poised(&self, origin: Vec3) -> bool {
+        let reach = if self.is_blocked_by_the_map() { 64.0 } else { 20.0 };
+        self.flight.is_none() && self.speed > 0.0 && level(self.goal - origin).length() < reach
     }
 }
 
@@ -68,9 +74,6 @@ impl Monster {
                 ground::footing(&mut map, to, 2.0).unwrap_or(ground::Footing { origin: to, ground: None })
             }
         };
-        if legs.is_blocked_by_the_map() {
-            legs.snagged_at = world.time;
-        }
         let (to, floor) = (footing.origin, footing.ground);
         legs.flight = match floor.map(|floor| &world.entities[floor]) {
             None => legs.flight.or(Some(Flight::default())),
@@ -152,21 +155,14 @@ impl Monster {
         if self.legs.flight.is_some_and(|flight| flight.velocity.z < -TERMINAL_SPEED) {
             combat::damage(world, id, Hit::fatal(MeansOfDeath::FALLING));
         }
-        let ready = self.legs.flight.is_none()
-            && self.legs.speed > 0.0
-            && level(self.legs.goal - origin).length() < 3.0;
-        match self.legs.leap.take_if(|_| ready) {
-            Some(Leap::Fly(flight)) => {
-                self.legs.flight = Some(flight);
-                effects::add(
-                    world,
-                    id,
-                    if flight.velocity.z > 300.0 { Event::JUMP_PAD } else { Event::JUMP },
-                    0,
-                );
-            }
-            Some(Leap::Teleport(exit)) => self.teleport(world, id, exit),
-            None => {}
-        }
+        let poised = self.legs.is_poised(origin);
+        let (flight, event) = match self.legs.leap.take_if(|_| poised) {
+            Some(Leap::Jump(aim)) => (Flight::jump(origin, aim), Event::JUMP),
+            Some(Leap::Pad(flight)) => (flight, Event::JUMP_PAD),
+            Some(Leap::Teleport(exit)) => return self.teleport(world, id, exit),
+            None => return,
+        };
+        self.legs.flight = Some(flight);
+        effects::add(world, id, event, 0);
     }
 }

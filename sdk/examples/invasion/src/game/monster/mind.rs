@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::clips::Clip;
 use super::progress::{Progress, Verdict};
 use super::{Monster, senses};
-use crate::game::ground::{self, Chart, Lead, Map, level};
+use crate::game::ground::{self, Lead, Map, level};
 use crate::game::siege;
 
 /// How far from its post a monster patrols.
@@ -126,17 +126,18 @@ impl Monster {
             self.try_attack(world, origin, distance);
         }
 
-        // The chart leads only to players.
-        let direct = place.filter(|&place| {
-            let close = place.distance(origin) < CHARGE_RANGE && (place.z - origin.z).abs() < 24.0;
-            close || enemy.is_some_and(|enemy| enemy.client().is_none())
-        });
-        let chart = world.level.data.get_mut::<Chart>();
-        let lead = direct
-            .map(Lead::Walk)
-            .or_else(|| chart.lead(origin, self.legs.has_a_clear_run(world.time)))
+        let close =
+            place.filter(|place| place.distance(origin) < CHARGE_RANGE && (place.z - origin.z).abs() < 24.0);
+        // It follows another monster only by sight, and smells out the players.
+        let prey: Vec<_> = match enemy.filter(|enemy| enemy.client().is_none()) {
+            Some(rival) => vec![world.entities[rival].origin],
+            None => world.clients.living().map(|id| world.clients[id].state.origin).collect(),
+        };
+        let quarry = ground::nearest(world, origin, &prey);
+        let lead = (close.map(Lead::Walk))
+            .or_else(|| ground::lead(world, origin, quarry?.0))
             .or(place.map(Lead::Walk));
-        let to_go = chart.distance(origin);
+        let to_go = quarry.map(|(_, distance)| distance);
         let content = distance.is_some_and(|distance| distance <= breed.stand_off);
         self.animator.play(if lead.is_some() && !content { Clip::Run } else { Clip::Stand }, breed);
         self.legs.follow(lead.filter(|_| !content).unwrap_or(Lead::Walk(origin)));
@@ -147,14 +148,13 @@ impl Monster {
         self.keep_going(world, id, to_go);
     }
 
-    /// Has the routes avoid a place where it is stuck, and at last teleports it, so that no wave drags on.
+    /// Has it hop where it is stuck, and at last teleports it, so that no wave drags on.
     fn keep_going(&mut self, world: &mut World, id: EntityId, to_go: Option<f32>) {
         let origin = world.entities[id].origin;
         match self.mind.progress.judge(origin, to_go, world.time) {
             Verdict::Fine => {}
-            Verdict::Snagged if self.legs.is_blocked_by_the_map() => {
-                world.level.data.get_mut::<Chart>().discourage(origin)
-            }
+            // Without a route, its goal may lie beyond a pit.
+            Verdict::Snagged if self.legs.is_blocked_by_the_map() && to_go.is_some() => self.legs.hop(origin),
             Verdict::Snagged => {}
             Verdict::Hopeless => {
                 if let Some(gate) = siege::find_gate(world, 500.0) {
