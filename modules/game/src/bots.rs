@@ -1,8 +1,8 @@
 //! Computer players.
 //!
 //! A bot is a client like any other: all it does in a frame is to make up a user command. Some ten times a
-//! second it looks around, chooses a weapon and a mark, and settles on a course. The engine finds the routes and
-//! reads the characters' files, and keeps nothing that a saved game would miss.
+//! second it looks around, chooses a weapon and a mark, and settles on a course. The engine finds the routes
+//! and reads the characters' files, and keeps nothing that a saved game would miss.
 //!
 //! A mod steers a bot by its [`Bot::order`], or all of them by the hooks of a [`Rule`](crate::Rule):
 //!

@@ -10,7 +10,7 @@ use crate::client::connection;
 use crate::{Rules, State, World, cvars, scores};
 
 /// Raised when a change to [`State`] would misread older ones. A new field with a default needs no new number.
-const FORMAT: u16 = 1;
+const FORMAT: u16 = 2;
 
 /// The schema has the stock game's format in its high half, and the mod's version in its low.
 pub(crate) fn save(state: &State, rules: &Rules) -> Result<Saved, SaveError> {
@@ -130,7 +130,7 @@ mod tests {
 
     use super::*;
     use crate::Class;
-    use crate::bots::Bot;
+    use crate::bots::{Bot, Order, Task};
     use crate::client::Connection;
     use crate::entity::{Entity, Importance, Kind};
     use crate::weapons::Attack;
@@ -170,7 +170,9 @@ mod tests {
         }
         let client = &mut state.clients[BO];
         client.connection = Connection::InMatch;
-        client.bot = Some(Box::new(Bot::new(4.0)));
+        let mut bot = Bot::default();
+        bot.order = Some(Order::new(Task::Patrol(vec![Vec3::X, Vec3::Y])));
+        client.bot = Some(Box::new(bot));
         client.data.insert(Charge(2.0));
         client.life.data.insert(Charge(3.0));
         state.level.data.insert(Charge(4.0));

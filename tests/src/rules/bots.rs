@@ -106,10 +106,10 @@ fn a_bot_opens_a_door_by_its_button_its_trigger_or_a_shot() {
             named().volume("func_button", [384, 200, 300], [400, 232, 332], "angle=0, health=1, target=gate"),
         ),
         (
-            "trigger and relay",
+            "trigger and delay",
             named()
                 .volume("trigger_multiple", [-100, -700, 0], [-36, -636, 64], "target=wire")
-                .entity("target_relay", "targetname=wire, target=gate"),
+                .entity("target_delay", "targetname=wire, target=gate, wait=2"),
         ),
     ] {
         let mut arena = stage.open();
@@ -142,6 +142,37 @@ fn a_diving_bot_comes_up_for_air() {
 
     assert!(!arena.run_until(45_000, drowning), "{}", place_of(&arena, 0));
     assert!(arena.log().matches("Item:").count() >= 15, "{}", arena.log());
+}
+
+#[test]
+fn a_flying_bot_finds_its_way_round_a_wall() {
+    let mut arena = pen()
+        .volume("trigger_multiple", [-64, -64, 0], [64, 64, 64], "target=wings, wait=-1")
+        .entity("target_give", "targetname=wings, target=gift")
+        .entity("item_flight", "origin=-500 0 20, targetname=gift")
+        .block([400, -600, 0], [432, 600, 2000], SOLID)
+        .entity("weapon_railgun", "origin=800 0 20")
+        .open();
+
+    arena.operate("addbot sarge 3");
+
+    assert!(logs_within(&mut arena, 12, "Item: 0 weapon_railgun"), "{}", place_of(&arena, 0));
+    assert!(arena.log().contains("Item: 0 item_flight"));
+}
+
+#[test]
+fn a_bot_saves_its_medkit_until_it_is_badly_hurt() {
+    let mut arena = pen()
+        .entity("holdable_medkit", "origin=100 0 20")
+        .volume("trigger_hurt", [-2048, -2048, 0], [2048, 2048, 200], "dmg=15, spawnflags=17, targetname=gas")
+        .volume("trigger_multiple", [-64, -64, 0], [64, 64, 64], "target=gas, wait=-1")
+        .open();
+    arena.operate("addbot sarge 4");
+    let health = |arena: &Arena| arena.host.server.player(0).expect("the bot").stats[0];
+
+    assert!(arena.run_until(10_000, |arena| health(arena) < 50), "{}", arena.log());
+    assert!(arena.run_until(3000, |arena| health(arena) > 100), "{}", arena.log());
+    assert_eq!(deaths(&arena.log()), (0, 0));
 }
 
 #[test]

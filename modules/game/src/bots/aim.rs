@@ -13,8 +13,8 @@ use super::senses::Contact;
 use crate::weapons::missile::{LOB, MissileSpec};
 use crate::weapons::{Arm, Attack};
 
-/// The aim skill from which a bot shoots ahead of a foe, at a corner that hides one, at the floor, and where a
-/// jump will end.
+/// The aim skill from which a bot shoots ahead of a foe, at a corner that hides one, at the floor, and where
+/// a jump will end.
 const LEADS: f32 = 0.4;
 const GUESSES: f32 = 0.5;
 const SPLASHES: f32 = 0.6;
@@ -229,7 +229,8 @@ fn lob(line: Vec3, speed: f32) -> Vec3 {
     throw * (LOB * throw.z + (1.0 - LOB * LOB * (1.0 - throw.z * throw.z)).sqrt()) - Vec3::Z * LOB
 }
 
-/// The view after a frame of turning to `wanted`: by the share `ease` in 50 milliseconds, and at most at `speed`.
+/// The view after a frame of turning to `wanted`: by the share `ease` in 50 milliseconds, and at most at
+/// `speed`.
 fn swing(turn: &Turn, wanted: Vec3, ease: f32, speed: f32) -> Vec3 {
     let (view, seconds) = (turn.me.view_angles, turn.frame_time() as f32 / 1000.0);
     let share = if turn.frame_time() == 50 { ease } else { 1.0 - (1.0 - ease).max(0.0).powf(seconds * 20.0) };

@@ -97,9 +97,7 @@ impl Character {
         for path in [character.item_weights(), character.weapon_weights()].into_iter().flatten() {
             consult(world, path, || bots::weigh(path, &[], &[""; 0], None));
         }
-        if let Some((path, name)) = character.chat() {
-            consult(world, path, || bots::compose(path, name, "game_enter", &Wording::default()));
-        }
+        character.compose(world, "game_enter", &Wording::default());
         character
     }
 
@@ -125,9 +123,13 @@ impl Character {
         self.file.text(40)
     }
 
-    /// The file of its lines, and their name in it.
-    pub fn chat(&self) -> Option<(&str, &str)> {
-        self.file.text(21).zip(self.file.text(22))
+    /// One of its lines for `occasion`, if it has any.
+    pub fn compose(&self, world: &mut World, occasion: &str, wording: &Wording) -> Option<String> {
+        let (path, name) = self.file.text(21).zip(self.file.text(22))?;
+        // Another chat in the same file may be sound.
+        consult(world, &format!("the chat \"{name}\" of {path}"), || {
+            bots::compose(path, name, occasion, wording)
+        })?
     }
 
     pub fn gender(&self) -> Gender {

@@ -14,6 +14,9 @@ use super::scene::Prize;
 use super::senses::Senses;
 use super::supplies::{self, Choice, Ledger};
 use super::{arsenal, footing};
+use crate::World;
+use crate::entity::Kind;
+use crate::triggers::Trigger;
 
 /// Milliseconds between second thoughts about the errand, and between glances for items along the way.
 const REVIEW: i32 = 2500;
@@ -28,7 +31,7 @@ const IN_A_FIGHT: f32 = 25.0;
 /// The most milliseconds that an item along the way may add to a journey.
 const DETOUR: i32 = 2000;
 /// For how many milliseconds an item is left alone that a bot has failed to reach.
-const DISGUST: i32 = 20_000;
+const DISGUST: i32 = 30_000;
 /// How many places a bot with nothing to fetch chooses from.
 const OUTINGS: u16 = 6;
 
@@ -38,6 +41,8 @@ pub(super) struct Errands {
     main: Option<Errand>,
     /// An item close by, which comes first.
     aside: Option<Errand>,
+    /// Where it makes for while no route leads anywhere.
+    passage: Option<Vec3>,
     /// The score of the best item at the last review.
     score: f32,
     next_review: i32,
@@ -70,7 +75,7 @@ impl Errands {
         self.is_fetching() && self.score > PRESSING
     }
 
-    pub fn describe(&self, world: &crate::World) -> String {
+    pub fn describe(&self, world: &World) -> String {
         match self.aside.or(self.main).map(|errand| errand.object) {
             Some(Object::Fetch(item)) => {
                 let spec = world.rules.items.get(world.entities[item].state.item());
@@ -85,6 +90,14 @@ impl Errands {
     /// Has the bot think again at once.
     pub fn reconsider(&mut self) {
         self.next_review = 0;
+    }
+
+    /// Keeps the errand for when the door in its way is open, which it may not be for long.
+    pub fn hold(&mut self, time: i32) {
+        (self.next_review, self.next_glance) = (time + 2 * REVIEW, time + REVIEW);
+        if let Some(errand) = &mut self.main {
+            errand.until = errand.until.max(time + 4 * REVIEW);
+        }
     }
 
     /// Drops the errand that the bot was on, as it has found no way.
@@ -120,12 +133,14 @@ impl Errands {
         }
         if turn.time >= self.next_review {
             self.main = self.choose(turn, ledger, senses);
+            self.passage =
+                if self.main.is_none() && turn.scene.navigable { passage_in_sight(turn) } else { None };
             self.next_review = turn.time + if self.main.is_some() { REVIEW } else { GLANCE };
         }
         match self.main {
             Some(errand) if errand.is_waiting(turn) => Course::Stand,
             Some(errand) => Course::Travel(errand.place),
-            None => Course::Wander,
+            None => self.passage.map_or(Course::Wander, Course::Scramble),
         }
     }
 
@@ -212,6 +227,24 @@ impl Errand {
 
 fn deadline(now: i32, journey: i32) -> i32 {
     now + 3000 + 2 * journey
+}
+
+/// A teleporter or jump pad close by, which may lead out of a place that no route leaves.
+fn passage_in_sight(turn: &mut Turn) -> Option<Vec3> {
+    let origin = turn.me.origin;
+    let passages = turn.world.entities.iter().filter_map(|(_, entity)| {
+        let Kind::Trigger(Trigger::JumpPad | Trigger::Teleporter { spectators_only: false }) = entity.kind
+        else {
+            return None;
+        };
+        let point = entity.area().center();
+        (entity.linked && (point - origin).abs().cmplt(Vec3::new(400.0, 400.0, 80.0)).all()).then_some(point)
+    });
+    let passages: Vec<_> = passages.take(4).collect();
+    passages.into_iter().find(|&point| {
+        let near_it = turn.world.ray(turn.me.eye(), point, mask::SOLID, None).end.distance(point) < 32.0;
+        near_it && footing::is_safe(turn.world, origin.midpoint(point.with_z(origin.z)))
+    })
 }
 
 fn is_on_the_way(turn: &mut Turn, choice: &Choice, goal: Bounds) -> bool {

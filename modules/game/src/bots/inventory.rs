@@ -41,8 +41,8 @@ const BURDENS: [(Powerup, usize); 7] = [
     (Powerup::NEUTRAL_FLAG, 47),
 ];
 
-/// The weight that `file` gives each of `names`, for a bot whose foe is `offset` away. There is none for a name
-/// that the file lacks, and none at all if there is no such file or it is damaged.
+/// The weight that `file` gives each of `names`, for a bot whose foe is `offset` away. There is none for a
+/// name that the file lacks, and none at all if there is no such file or it is damaged.
 pub(super) fn weigh(
     turn: &mut Turn,
     file: Option<&str>,

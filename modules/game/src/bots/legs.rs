@@ -1,5 +1,5 @@
-//! Keeping to a course: by the engine's routes where there are any, by feel where not, and out of wherever the
-//! bot gets stuck.
+//! Keeping to a course: by the engine's routes where there are any, by feel where not, and out of wherever
+//! the bot gets stuck.
 
 use glam::Vec3;
 use harena_sdk::game::navigation::{Progress, Stance, Step, Stride, Travel, Walker, Way};
@@ -22,8 +22,8 @@ const STALL: i32 = 1200;
 const LIFT_WAIT: i32 = 8000;
 /// For how many milliseconds a stalled bot goes some other way.
 const SHUFFLE: i32 = 400;
-/// A bot that wants to be elsewhere and stays within this radius takes risks after a while, and in the end gives
-/// up its life.
+/// A bot that wants to be elsewhere and stays within this radius takes risks after a while, and in the end
+/// gives up its life.
 const RUT_RADIUS: f32 = 300.0;
 const RECKLESS_AFTER: i32 = 15_000;
 const TRAPPED_AFTER: i32 = 40_000;
@@ -71,6 +71,8 @@ pub(super) struct Legs {
     /// How many steps in a row have failed, and how often it has stalled in this rut.
     failures: u8,
     stalls: u8,
+    /// Something keeps it in this rut; the map is not just small.
+    hindered: bool,
     /// The teleport flag as last seen.
     teleports: bool,
 }
@@ -139,21 +141,28 @@ impl Legs {
         if thinks || moved || !self.is_strolling() {
             self.watch_progress(turn);
             self.step = self.next_step(turn, thinks);
+        } else if turn.is_airborne() {
+            // Or it would jump again as it lands, and might never think with its feet on the ground.
+            self.step.stride.jump = false;
         }
         self.step
     }
 
     fn time_in_rut(&self, time: i32) -> i32 {
-        self.rut.map_or(0, |(_, since)| time - since)
+        self.rut.filter(|_| self.hindered).map_or(0, |(_, since)| time - since)
     }
 
     fn watch_progress(&mut self, turn: &mut Turn) {
         let here = (turn.me.origin, turn.time);
         if self.rut.is_none_or(|(spot, _)| spot.distance(here.0) > RUT_RADIUS) {
-            (self.rut, self.stalls) = (Some(here), 0);
+            (self.rut, self.stalls, self.hindered) = (Some(here), 0, false);
         }
+        self.hindered |= self.stalls > 2
+            || self.failures > 0
+            || matches!(self.course, Course::Wander | Course::Scramble(_));
         let patience = if self.step.progress == Progress::Moving { STALL } else { LIFT_WAIT };
-        if self.stall.0.distance(here.0) > STALL_RADIUS {
+        // Hopping on the spot is no progress.
+        if ((here.0 - self.stall.0) * Vec3::new(1.0, 1.0, 0.5)).length() > STALL_RADIUS {
             self.stall = here;
         } else if turn.time - self.stall.1 > patience {
             self.stall = here;
@@ -194,7 +203,9 @@ impl Legs {
                     ..stepping(Stride { jump, ..run(heading) })
                 }
             }
-            Course::Travel(_) | Course::Wander if turn.is_airborne() => self.step,
+            Course::Travel(_) | Course::Wander if turn.is_airborne() => {
+                stepping(run(self.step.stride.heading))
+            }
             _ if turn.is_airborne() => Step::default(),
             Course::Travel(goal) => self.grope(turn, level(goal.center() - origin)),
             Course::Wander => {
@@ -228,6 +239,11 @@ impl Legs {
             return self.grope(turn, heading);
         }
         self.failures = 0;
+        let launcher_ready = turn.me.weapon() == Weapon::ROCKET_LAUNCHER && turn.me.weapon_time <= 0;
+        if step.attack && step.way == Some(Way::RocketJump) && !launcher_ready {
+            turn.world.server.navigation().forget(walker.entity);
+            return Step { stride: Stride::default(), attack: false, ..step };
+        }
 
         let waits_in_vain = step.progress == Progress::Waiting && turn.time - self.stall.1 > STALL;
         let obstacle = step.obstacle.or_else(|| waits_in_vain.then(|| awaited(turn, goal)).flatten());

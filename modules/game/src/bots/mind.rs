@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use harena_sdk::game::navigation::{Stride, Travel};
-use harena_sdk::{Bounds, ClientId, PlayerState, UserCommand};
+use harena_sdk::{Bounds, ClientId, EntityId, PlayerState, UserCommand};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, MoveFlags, Powerup, Random, angles, mask};
@@ -138,7 +138,7 @@ impl Wits {
         self.senses.is_calm(turn.time)
             && self.legs.is_strolling()
             && !self.plan.is_pressed()
-            && turn.me.ground() == Some(harena_sdk::EntityId::WORLD)
+            && turn.me.ground() == Some(EntityId::WORLD)
             && turn.life().water_level == WaterLevel::Dry
             && turn.me.powerups == [0; 16]
     }

@@ -78,7 +78,8 @@ impl Duty {
 
     /// Whether a guard at `origin` has strayed.
     pub fn is_off_post(&self, origin: Vec3) -> bool {
-        matches!(self.order, Some(Order { task: Task::Guard { place, radius }, .. }) if origin.distance(place) > radius)
+        let Some(Order { task: Task::Guard { place, radius }, .. }) = self.order else { return false };
+        origin.distance(place) > radius
     }
 
     pub fn give_up(&mut self, time: i32) {

@@ -1,7 +1,7 @@
 //! What a bot does next. Each time it thinks, the most pressing of its concerns sets its course.
 
 use glam::Vec3;
-use harena_sdk::EntityId;
+use harena_sdk::{Bounds, EntityId};
 use harena_shared::Item;
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -85,7 +85,10 @@ impl Plan {
     ) -> Course {
         self.duty.review(turn);
         match legs.take_trouble() {
-            Some(Trouble::Barred(mover)) if self.chores.open(turn, mover) => {}
+            Some(_) if self.concern == Concern::Switch && self.chores.is_waiting() => {}
+            Some(Trouble::Barred(door))
+                if !matches!(self.concern, Concern::Fight | Concern::Escape)
+                    && self.chores.open(turn, door) => {}
             Some(_) => self.give_up(turn, ledger),
             None => {}
         }
@@ -131,6 +134,7 @@ impl Plan {
             return (Concern::Fight, self.engage(turn, foe));
         }
         if let Some(course) = self.chores.course(turn) {
+            self.errands.hold(turn.time);
             return (Concern::Switch, course);
         }
         if confident
@@ -191,6 +195,6 @@ impl Plan {
     }
 }
 
-fn body_at(point: Vec3) -> harena_sdk::Bounds {
+fn body_at(point: Vec3) -> Bounds {
     Item::BOUNDS.at(point)
 }

@@ -68,7 +68,8 @@ pub(crate) fn report(world: &mut World, _: &Args) {
     }
 }
 
-/// Gives a single-player match the limits of its arena, and invites its bots, unless a `restart` has kept them.
+/// Gives a single-player match the limits of its arena, and invites its bots, unless a `restart` has kept
+/// them.
 pub(crate) fn open_arena(world: &mut World, restart: bool) {
     let (map, arenas) = (cvars::engine::<String>("mapname"), catalog::arenas());
     let Some(arena) = arenas.iter().find(|it| it.get("map").is_some_and(|it| it.eq_ignore_ascii_case(&map)))

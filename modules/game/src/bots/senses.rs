@@ -31,7 +31,8 @@ pub(super) struct Senses {
     noise: Option<(Vec3, i32)>,
     /// Who last hurt it, and when.
     attacker: Option<(EntityId, i32)>,
-    /// A bit for each entity, by its number modulo 64, that was behind a wall. The others get their turn first.
+    /// A bit for each entity, by its number modulo 64, that was behind a wall. The others get their turn
+    /// first.
     hidden: u64,
     next_search: i32,
 }

@@ -128,11 +128,12 @@ impl Speech {
         occasions: &[&str],
         variables: &[&str],
     ) -> bool {
-        let Some((file, name)) = character.chat() else { return false };
         let variables: Vec<_> = variables.iter().take(8).copied().map(Some).collect();
         let wording = Wording { variables: &variables, synonyms: PLAIN, seed: world.level.random.bits() };
-        let mut compose = |occasion| consult(world, file, || bots::compose(file, name, occasion, &wording))?;
-        let Some(text) = occasions.iter().find_map(|occasion| compose(occasion)) else { return false };
+        let Some(text) = occasions.iter().find_map(|occasion| character.compose(world, occasion, &wording))
+        else {
+            return false;
+        };
         self.intend(world, text, None);
         true
     }
@@ -145,9 +146,9 @@ impl Speech {
     }
 }
 
-/// Has a bot say one of its lines for an `occasion` of its chat file, such as `camp_start`, to one `listener` or
-/// to all. `variables` fill the line's gaps. It is sent at once, whatever the bot is doing. Returns whether the bot
-/// had such a line, which it never has with `bot_nochat`, nor while a hook is asked about it.
+/// Has a bot say one of its lines for an `occasion` of its chat file, such as `camp_start`, to one `listener`
+/// or to all. `variables` fill the line's gaps. It is sent at once, whatever the bot is doing. Returns
+/// whether the bot had such a line, which it never has with `bot_nochat`, nor while a hook is asked about it.
 pub fn remark(
     world: &mut World,
     bot: ClientId,
@@ -264,8 +265,8 @@ pub(super) fn notice_hit(world: &mut World, victim: ClientId, hit: &Hit) {
     react(world, speaker, tendency, |_| vec![occasion], &variables);
 }
 
-/// Somebody has said `message` to one `listener`, or to all. The rules hear it for each bot, and if none of them
-/// has dealt with it, one bot may answer: the one spoken to, or any.
+/// Somebody has said `message` to one `listener`, or to all. The rules hear it for each bot, and if none of
+/// them has dealt with it, one bot may answer: the one spoken to, or any.
 pub(crate) fn hear(world: &mut World, speaker: ClientId, listener: Option<ClientId>, message: &str) {
     let mut audience: Vec<_> = (world.clients.matching(|client| client.bot.is_some() && client.in_match()))
         .filter(|&id| id != speaker && listener.is_none_or(|listener| listener == id))
@@ -310,7 +311,8 @@ pub(crate) fn hear(world: &mut World, speaker: ClientId, listener: Option<Client
     });
 }
 
-/// Has a client, if it is a bot and feels like it, prepare a line. `occasions` is told whether it is to be rude.
+/// Has a client, if it is a bot and feels like it, prepare a line. `occasions` is told whether it is to be
+/// rude.
 fn react(
     world: &mut World,
     id: ClientId,

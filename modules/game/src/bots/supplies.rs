@@ -19,8 +19,8 @@ const NEARBY_SHORTLIST: usize = 4;
 const EARSHOT: f32 = 400.0;
 /// Every errand is counted as this many milliseconds longer, so that trifles underfoot do not always win.
 const OVERHEAD: f32 = 1500.0;
-/// How much the character's weight counts beside the bot's need, from 0 to 1. The files' weights span five orders
-/// of magnitude, and alone would have a dying bot pass health for a box of shells.
+/// How much the character's weight counts beside the bot's need, from 0 to 1. The files' weights span five
+/// orders of magnitude, and alone would have a dying bot pass health for a box of shells.
 const TASTE: f32 = 0.2;
 /// For how many milliseconds an item that there is no way to is left out.
 const NO_WAY: i32 = 8000;
@@ -181,7 +181,8 @@ fn judge(turn: &Turn, prize: &Prize, worth: f32) -> f32 {
     world.active_rules().fold(worth, |worth, rule| rule.bot_wants(world, turn.id, prize.id, worth))
 }
 
-/// How much good an item would do the bot, by the game's tables: about 100 for a first weapon or heavy armour.
+/// How much good an item would do the bot, by the game's tables: about 100 for a first weapon or heavy
+/// armour.
 fn need(turn: &Turn, prize: &Prize) -> f32 {
     let (world, me) = (&*turn.world, &turn.me);
     let Some(spec) = spec(turn, prize.item).filter(|_| can_take(turn, prize)) else { return 0.0 };

@@ -1,7 +1,7 @@
 //! Doors and lifts that do not move for whoever comes near: finding what works them, and working it.
 
 use glam::Vec3;
-use harena_sdk::{Bounds, EntityId};
+use harena_sdk::{Bounds, EntityId, Sweep};
 use harena_shared::mask;
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,10 @@ use crate::triggers::Trigger;
 const MAX_CHORES: usize = 3;
 /// How many entities a search for switches looks at.
 const MAX_WIRING: usize = 32;
-/// For how many milliseconds routes avoid a door that a bot could not open, and how many such doors there may be.
+/// How many legs of the route to a switch are checked for the door that the bot stands at.
+const LEGS_CHECKED: u16 = 6;
+/// For how many milliseconds routes avoid a door that a bot could not open, and how many such doors there may
+/// be.
 const BARRED: i32 = 20_000;
 const MAX_BARRIERS: usize = 32;
 /// How many milliseconds a bot gives a switch to act, and itself to hit one.
@@ -39,6 +42,10 @@ struct Chore {
     until: i32,
     /// It has a clear shot at that one.
     in_sights: bool,
+    /// The delays between the switches and the door.
+    delays: Vec<EntityId>,
+    /// The switch has been worked, and the door is about to answer.
+    waiting: bool,
 }
 
 /// The doors that no route may pass, and until when.
@@ -56,6 +63,10 @@ impl Chores {
         self.0.last().filter(|chore| chore.in_sights)?.switches.last().copied()
     }
 
+    pub fn is_waiting(&self) -> bool {
+        self.0.last().is_some_and(|chore| chore.waiting)
+    }
+
     /// Sets about opening a door that [`needs_a_switch`]. Returns whether there is any hope of that.
     pub fn open(&mut self, turn: &mut Turn, door: EntityId) -> bool {
         if let Some(at) = self.0.iter().position(|chore| chore.door == door) {
@@ -67,15 +78,19 @@ impl Chores {
             self.0.clear();
             return false;
         }
-        let mut switches = switches_of(turn.world.entities, door);
-        let places: Vec<_> = switches.iter().map(|&switch| turn.world.entities[switch].area()).collect();
-        let mut ranked: Vec<_> = (switches.drain(..).zip(turn.times_to(&places)))
-            .filter_map(|(switch, time)| Some((if can_shoot(turn, switch) { 0 } else { time? }, switch)))
-            .collect();
+        let effort = |turn: &mut Turn, switch| {
+            if can_shoot(turn, switch) { Some(0) } else { time_round(turn, door, switch) }
+        };
+        let entities = &*turn.world.entities;
+        let (found, mut delays): (Vec<_>, Vec<_>) =
+            wiring_of(entities, door).into_iter().partition(|&id| is_switch(entities, id));
+        delays.retain(|&id| matches!(entities[id].kind, Kind::Target(Target::Delay(..))));
+        let mut ranked: Vec<_> =
+            found.into_iter().filter_map(|switch| Some((effort(turn, switch)?, switch))).collect();
         ranked.sort_unstable();
-        // The first of these stands for one that has been tried.
-        switches.extend(ranked.into_iter().rev().map(|(_, switch)| switch).chain([door]));
-        self.0.push(Chore { door, switches, until: 0, in_sights: false });
+        // The door stands for a switch that has been tried, so that the next is the nearest.
+        let switches = ranked.into_iter().rev().map(|(_, switch)| switch).chain([door]).collect();
+        self.0.push(Chore { door, switches, until: 0, in_sights: false, delays, waiting: false });
         self.try_another(turn)
     }
 
@@ -105,13 +120,18 @@ impl Chores {
         let chore = self.0.last_mut()?;
         let switch = *chore.switches.last()?;
         let entities = &*turn.world.entities;
-        if shuttle(entities, switch).is_some_and(|button| button.stage != Stage::Home) {
+        let due = chore.delays.iter().filter_map(|&delay| entities[delay].think_at).min();
+        chore.waiting = due.is_some() || shuttle(entities, switch).is_some_and(|it| it.stage != Stage::Home);
+        if chore.waiting {
+            // To work the switch again would start its delay afresh.
             chore.in_sights = false;
-            chore.until = chore.until.max(turn.time + GRACE);
-            return Some(Course::Stand);
+            let soon = due.filter(|due| due - turn.time < BARRED);
+            chore.until = chore.until.max(soon.map_or(0, |due| due + GRACE));
+            return Some(Course::Travel(entities[chore.door].area()));
         }
         let place = entities[switch].area();
-        let within_reach = place.grown(Vec3::new(40.0, 40.0, 40.0)).meets(Bounds::POINT.at(turn.me.origin));
+        let within_reach = shuttle(entities, switch).is_some()
+            && place.grown(Vec3::splat(40.0)).meets(Bounds::POINT.at(turn.me.origin));
         chore.in_sights = can_shoot(turn, switch);
         Some(match chore.in_sights {
             true => Course::Stand,
@@ -122,7 +142,8 @@ impl Chores {
     }
 }
 
-/// The first part of a door or lift that is at rest, and will stay so until something is pressed, entered or shot.
+/// The first part of a door or lift that is at rest, and will stay so until something is pressed, entered or
+/// shot.
 pub(super) fn needs_a_switch(entities: &Entities, part: EntityId) -> Option<EntityId> {
     let door = entities[part].leader.unwrap_or(part);
     let waits = shuttle(entities, door).is_some_and(|it| it.role != Role::Button && it.stage == Stage::Home);
@@ -161,8 +182,8 @@ fn is_at_rest(entities: &Entities, door: EntityId) -> bool {
     shuttle(entities, door).is_some_and(|door| door.stage == Stage::Home)
 }
 
-/// What a player can press, enter or shoot to set `door` off, through any relays and delays.
-fn switches_of(entities: &Entities, door: EntityId) -> Vec<EntityId> {
+/// A door, and all that sets it off, directly or through the others.
+fn wiring_of(entities: &Entities, door: EntityId) -> Vec<EntityId> {
     let mut wiring = vec![door];
     let mut next = 0;
     while let Some(&wired) = wiring.get(next).filter(|_| next < MAX_WIRING) {
@@ -180,16 +201,42 @@ fn switches_of(entities: &Entities, door: EntityId) -> Vec<EntityId> {
             }
         }
     }
-    wiring.retain(|&id| match entities[id].kind {
-        Kind::Trigger(Trigger::Multiple { ready_at, .. }) => ready_at != i32::MAX,
-        _ => entities[id].vulnerable || shuttle(entities, id).is_some_and(|it| it.role == Role::Button),
-    });
     wiring.truncate(MAX_WIRING);
     wiring
+}
+
+/// Whether a player can press, enter or shoot an entity to set it off.
+fn is_switch(entities: &Entities, id: EntityId) -> bool {
+    match entities[id].kind {
+        Kind::Trigger(Trigger::Multiple { ready_at, .. }) => ready_at != i32::MAX,
+        _ => entities[id].vulnerable || shuttle(entities, id).is_some_and(|it| it.role == Role::Button),
+    }
 }
 
 fn can_shoot(turn: &mut Turn, switch: EntityId) -> bool {
     let entity = &turn.world.entities[switch];
     let point = entity.area().center();
     entity.vulnerable && turn.world.ray(turn.me.eye(), point, mask::SOLID, None).entity == Some(switch)
+}
+
+/// The milliseconds to `switch`, unless there is no way there or it leads through `door`.
+fn time_round(turn: &mut Turn, door: EntityId, switch: EntityId) -> Option<i32> {
+    let (origin, place) = (turn.me.origin, turn.world.entities[switch].area());
+    let time = turn.times_to(&[place])[0]?;
+    let legs =
+        turn.world.server.navigation().route(origin, place, turn.travel, LEGS_CHECKED).unwrap_or_default();
+    let mut points: Vec<_> = legs.iter().flat_map(|leg| [leg.start, leg.end]).collect();
+    points.push(points.last().unwrap_or(&origin).clamp(place.min, place.max));
+    let parts = turn.world.entities.team_of(door);
+    let mut from = origin;
+    let shut_out = points.into_iter().take(2 * usize::from(LEGS_CHECKED)).any(|to| {
+        let sweep = Sweep::new(
+            std::mem::replace(&mut from, to),
+            to,
+            Bounds::POINT.grown(Vec3::splat(8.0)),
+            mask::SOLID,
+        );
+        turn.world.server.trace(&sweep, None).entity.is_some_and(|met| parts.contains(&met))
+    });
+    (!shut_out).then_some(time)
 }

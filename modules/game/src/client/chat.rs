@@ -71,9 +71,8 @@ mod tests {
 
     #[test]
     fn a_message_is_cut_to_length_and_loses_its_marks() {
-        let said = |text: &str| message(&Args(vec!["say".to_owned(), text.to_owned()]), 1);
-        assert_eq!(said("bo\x19: hi").as_deref(), Some("bo: hi"));
-        assert_eq!(said(&"é".repeat(500)), Some("é".repeat(MAX_CHAT)));
-        assert_eq!(said(" \x19 "), None);
+        assert_eq!(message("bo\x19: hi").as_deref(), Some("bo: hi"));
+        assert_eq!(message(&"é".repeat(500)), Some("é".repeat(MAX_CHAT)));
+        assert_eq!(message("  \x19 "), None);
     }
 }
