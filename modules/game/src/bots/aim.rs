@@ -21,6 +21,8 @@ const SPLASHES: f32 = 0.6;
 const FORESEES: f32 = 0.8;
 /// A blast with a smaller radius is neither worth aiming with nor a danger to the shooter.
 const BIG_BLAST: f32 = 64.0;
+/// How far a shot may stray from its line, for each unit that it flies.
+const STRAY: f32 = 0.06;
 /// Milliseconds for which an error of aim lasts.
 const WAVER: i32 = 250;
 /// For how many milliseconds a bot fires on at the place where its foe vanished.
@@ -165,12 +167,25 @@ fn mark_on(turn: &mut Turn, foe: &Contact, arm: &Arm) -> Mark {
         Attack::Missile(spec) if spec.lobbed => arm.range.1 * 1.5,
         _ => arm.range.1 * 3.0,
     };
-    let worth_a_shot = turn.time >= foe.ready_at && eye.distance(foe.point) < reach && {
-        let met = turn.world.ray(eye, point, mask::SHOT, Some(turn.id.entity())).entity;
-        let friend = |id| id != foe.id && turn.world.is_alive(id) && !turn.world.is_foe(turn.id, id);
-        !met.is_some_and(friend)
-    };
+    let worth_a_shot = turn.time >= foe.ready_at
+        && eye.distance(foe.point) < reach
+        && !endangers_a_friend(turn, foe, point, arm);
     Mark { point, velocity: foe.velocity.with_z(foe.velocity.z * 0.5), at: turn.time, worth_a_shot }
+}
+
+/// Whether somebody who is no foe stands near the line of fire to `point`, or in the blast there.
+fn endangers_a_friend(turn: &Turn, foe: &Contact, point: Vec3, arm: &Arm) -> bool {
+    let eye = turn.me.eye();
+    let (direction, range) = (point - eye).normalize_and_length();
+    turn.scene.figures.iter().any(|figure| {
+        let along = (figure.origin - eye).dot(direction);
+        let aside = figure.origin.distance(eye + direction * along);
+        let in_the_way = (0.0..range).contains(&along) && aside < 32.0 + along * STRAY;
+        (in_the_way || figure.origin.distance(point) < blast_radius(arm))
+            && ![foe.id, turn.id.entity()].contains(&figure.id)
+            && turn.world.is_alive(figure.id)
+            && !turn.world.is_foe(turn.id, figure.id)
+    })
 }
 
 /// Where to send a missile so that it meets the foe, if the bot is good enough to know and can see there.

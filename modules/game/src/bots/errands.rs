@@ -185,6 +185,19 @@ impl Errand {
         offset.truncate().length() < reach && offset.z.abs() < 64.0
     }
 
+    /// Whether the route has ended on the floor below the place, as it does where no jump pad throws anybody.
+    fn hangs_overhead(&self, turn: &mut Turn) -> bool {
+        let offset = self.place.center() - turn.me.origin;
+        let below = offset.z > 80.0 && offset.truncate().length() < 32.0 && turn.me.ground().is_some();
+        below
+            && turn
+                .world
+                .server
+                .navigation()
+                .route(turn.me.origin, self.place, turn.travel, 1)
+                .is_some_and(|legs| legs.is_empty())
+    }
+
     /// Whether the bot is there, and stays.
     fn is_waiting(&self, turn: &Turn) -> bool {
         match self.object {
@@ -210,6 +223,10 @@ impl Errand {
         if turn.time > self.until || prize.due.is_none() && distance < 20.0 && turn.me.velocity == Vec3::ZERO
         {
             ledger.shun(item, turn.time + DISGUST);
+            return true;
+        }
+        if self.hangs_overhead(turn) {
+            ledger.shun(item, turn.time + 4 * DISGUST);
             return true;
         }
         let Some(due) = prize.due else { return !supplies::can_take(turn, &prize) };

@@ -152,7 +152,8 @@ impl Rule for Extended {
             _ => return false,
         };
         world.clients[bot].bot.as_mut().expect("a bot").order = Some(Order::new(task));
-        bots::remark(world, bot, Some(speaker), "yes", &[]);
+        let name = world.clients[speaker].name.clone();
+        bots::remark(world, bot, Some(speaker), "accompany_start", &[&name]);
         true
     }
 
