@@ -62,6 +62,10 @@ impl Rule for Invasion {
         }
     }
 
+    fn restored(&self, world: &mut World) {
+        world.server.navigation().status();
+    }
+
     fn spawn(&self, world: &mut World, client: ClientId) {
         FreeForAll.spawn(world, client);
         siege::equip(world, client);

@@ -105,7 +105,8 @@ fn a_cleared_wave_brings_back_those_who_were_out() {
 
 /// What `monsters` says of the monsters and the scripts.
 fn roll_call(arena: &mut Arena) -> Vec<String> {
-    arena.operate("monsters").lines().map(str::to_owned).collect()
+    let list = arena.operate("monsters");
+    list.lines().filter(|line| !line.contains("survey")).map(str::to_owned).collect()
 }
 
 #[test]
