@@ -6,9 +6,12 @@ use harena_navigation::Travel;
 
 use super::{Library, Slip};
 use crate::goals::{Choice, Goal};
-use crate::moves::{Destination, Gait, Input, Progress, Scene, Tool, Walker};
+use crate::moves::{Destination, Gait, Input, Physics, Progress, Scene, Surroundings, Tool, Walker};
 
 const CLIENTS: usize = 64;
+
+/// The most gravity or speed that can be sent to a client.
+const MAX_OWN: i32 = i16::MAX as i32;
 
 /// A walker, and whose controls it works.
 #[derive(Default)]
@@ -17,6 +20,23 @@ pub struct Traveller {
     pub walker: Walker,
     /// The game's word for the client.
     pub client: i32,
+    /// What its player state has, which a map or a powerup may have changed. Zero leaves it to the library.
+    pub gravity: i32,
+    /// Likewise, its speed on foot.
+    pub speed: i32,
+}
+
+impl Traveller {
+    /// `around`, as it is for this one.
+    fn own<'a>(&self, mut around: Surroundings<'a>) -> Surroundings<'a> {
+        let Physics { gravity, run_speed, .. } = &mut around.physics;
+        for (usual, own) in [(gravity, self.gravity), (run_speed, self.speed)] {
+            if own > 0 {
+                *usual = own.min(MAX_OWN) as f32;
+            }
+        }
+        around
+    }
 }
 
 /// A bot that looks for something to fetch.
@@ -53,10 +73,10 @@ impl Library {
         goal: Destination,
         travel: Travel,
     ) -> Result<Option<Progress>, Slip> {
-        let Traveller { walker, client } = self.travellers.get_mut(handle)?;
-        let (input, client) = (input(&mut self.inputs, *client)?, *client);
+        let traveller = self.travellers.get_mut(handle)?;
+        let (input, client) = (input(&mut self.inputs, traveller.client)?, traveller.client);
         let Some(around) = self.terrain.around(scene, self.now) else { return Ok(None) };
-        let progress = walker.head_for(&around, goal, travel, input);
+        let progress = traveller.walker.head_for(&traveller.own(around), goal, travel, input);
         // A jump cannot wait for the game to choose the weapon.
         if let Some(tool @ (Tool::RocketLauncher | Tool::Bfg)) = progress.tool {
             self.input(client)?.weapon = self.weapon_number(tool);
@@ -72,9 +92,10 @@ impl Library {
         (direction, speed): (Vec3, f32),
         gait: Gait,
     ) -> Result<bool, Slip> {
-        let Traveller { walker, client } = self.travellers.get_mut(handle)?;
-        let (input, around) = (input(&mut self.inputs, *client)?, self.terrain.around(scene, self.now));
-        Ok(around.is_some_and(|around| walker.head_along(&around, direction, speed, gait, input)))
+        let traveller = self.travellers.get_mut(handle)?;
+        let input = input(&mut self.inputs, traveller.client)?;
+        let Some(around) = self.terrain.around(scene, self.now) else { return Ok(false) };
+        Ok(traveller.walker.head_along(&traveller.own(around), direction, speed, gait, input))
     }
 
     /// The game's number for a weapon that bots travel by.

@@ -59,10 +59,7 @@ impl Library {
         entities: &[MapEntity],
     ) {
         let stage = if navigation.is_some() { Stage::Loaded } else { Stage::Waiting };
-        let physics = Physics {
-            offhand_hook: self.variables.is_on("offhandgrapple"),
-            ..Physics::from_variables(|name| self.variables.number(name))
-        };
+        let physics = Physics::from_variables(|name| self.variables.number(name));
         self.terrain = Terrain { stage, router: navigation.map(Router::new), physics };
         self.find_places(map, entities);
     }

@@ -48,6 +48,8 @@ pub(super) struct Crew {
     /// The client that last looked about, and the entities that it saw.
     sight: Option<(u8, Vec<u16>)>,
     log: Option<ModFile>,
+    /// Whether a line could not be written, after which none is tried.
+    is_log_broken: bool,
     /// The traps whose slips have been warned of.
     slipped: Vec<i32>,
 }
@@ -252,10 +254,7 @@ impl Trap<'_, Game> {
     fn pass_on_notes(&mut self) {
         for note in std::mem::take(&mut self.library().notes) {
             match note {
-                Note::Warning(text) => {
-                    self.common.warn(&text);
-                    self.log(&text);
-                }
+                Note::Warning(text) => self.warn_and_log(&text),
                 Note::Detail(text) => self.log(&text),
             }
         }
@@ -277,10 +276,10 @@ impl Trap<'_, Game> {
     #[cold]
     fn warn_of(&mut self, number: i32, handler: &str, Slip(cause): Slip) {
         let Violation(line) = refusal(number, handler, &Violation(cause));
-        if !self.world.crew.slipped.contains(&number) {
-            self.world.crew.slipped.push(number);
-            self.common.warn(format_args!("{}: {line}", self.services.rights()));
+        if self.world.crew.slipped.contains(&number) {
+            return self.log(&line);
         }
-        self.log(&line);
+        self.world.crew.slipped.push(number);
+        self.warn_and_log(&format!("{}: {line}", self.services.rights()));
     }
 }

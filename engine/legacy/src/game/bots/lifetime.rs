@@ -20,9 +20,7 @@ impl Trap<'_, Game> {
         if !self.has_bots() {
             return Ok(0);
         }
-        let variables = &self.library().variables;
-        let is_logged = variables.is_on("bot_developer") && variables.is_on("log");
-        self.world.crew.log = is_logged.then(|| self.create(LOG, "")).flatten();
+        self.world.crew.log = self.keeps_log().then(|| self.create(LOG, "")).flatten();
         Ok(match self.with_files(|library, files| library.set_up(files)) {
             Ok(()) => 0,
             Err(Lack::Weapons) => NO_WEAPONS,
@@ -95,17 +93,20 @@ impl Trap<'_, Game> {
         Ok(known.map(drop)?)
     }
 
-    /// Adds a line to the bot log. Without one, it is printed if the game has asked for details.
+    /// Adds a detail to the bot log. Without one, it is printed if the game has asked for details.
     pub(super) fn log(&mut self, line: &str) {
-        let Some(file) = &mut self.world.crew.log else {
-            if self.library().variables.is_on("bot_developer") {
-                self.common.println(line);
-            }
-            return;
-        };
-        if let Err(error) = file.write(self.common, &text::encode(&format!("{line}\n"))) {
-            self.world.crew.log = None;
-            self.report(&error);
+        if self.keeps_log() {
+            self.append_to_log(line);
+        } else if self.library().variables.is_on("bot_developer") {
+            self.common.println(line);
+        }
+    }
+
+    /// Prints a warning, which the bot log gets too.
+    pub(super) fn warn_and_log(&mut self, line: &str) {
+        self.common.warn(line);
+        if self.keeps_log() {
+            self.append_to_log(line);
         }
     }
 
@@ -117,6 +118,26 @@ impl Trap<'_, Game> {
             self.services.publish(self.common, &mut file).map(|()| file)
         };
         create().inspect_err(|error| self.report(error)).ok()
+    }
+
+    fn keeps_log(&mut self) -> bool {
+        let is_broken = self.world.crew.is_log_broken;
+        let variables = &self.library().variables;
+        variables.is_on("bot_developer") && variables.is_on("log") && !is_broken
+    }
+
+    /// A game that has restarted does not set the library up again, and so has yet to open the log.
+    fn append_to_log(&mut self, line: &str) {
+        let open = self.world.crew.log.take();
+        let file = open.map_or_else(|| self.common.open_for(self.services.kind, LOG, true), Ok);
+        let bytes = text::encode(&format!("{line}\n"));
+        match file.and_then(|mut file| file.write(self.common, &bytes).map(|()| file)) {
+            Ok(file) => self.world.crew.log = Some(file),
+            Err(error) => {
+                self.world.crew.is_log_broken = true;
+                self.report(&error);
+            }
+        }
     }
 
     fn take_map(&mut self, finding: Finding) -> i32 {

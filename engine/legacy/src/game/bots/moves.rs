@@ -41,8 +41,10 @@ impl Trap<'_, Game> {
 
     pub(super) fn set_pose(&mut self) -> Tried {
         let (handle, raw) = (self.word(0), self.memory.read::<RawPose>(self.word(1))?);
+        let player = |client| self.world.arrays.player(&self.memory.unnoted(), client);
+        let player = u8::try_from(raw.client).ok().and_then(player).unwrap_or_default();
         let traveller = self.library().travellers.get_mut(handle)?;
-        traveller.client = raw.client;
+        (traveller.client, traveller.gravity, traveller.speed) = (raw.client, player.gravity, player.speed);
         traveller.walker.set_pose(Pose {
             entity: optional_entity(raw.entity),
             origin: raw.origin,
