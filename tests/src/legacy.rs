@@ -1,5 +1,6 @@
 //! QVMs and C mods.
 
+mod bots;
 mod client;
 mod client_traps;
 mod game;

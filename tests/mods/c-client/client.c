@@ -17,7 +17,8 @@ enum { PRINT = 1, ARGV = 11, UPDATE_SCREEN = 28, CVAR_TEXT = 5 };
 enum { VERSION = 0, KEY = 3, MOUSE = 4, DRAW = 5, CONSOLE = 8 };
 #endif
 
-static char out[65536];
+static struct { int words[4]; char text[65536]; } token;
+#define out token.text
 static float nans[64];
 static int is_restless;
 
@@ -31,7 +32,8 @@ __attribute__((format(printf, 1, 2))) static void say(const char *format, ...)
     trap(PRINT, line);
 }
 
-/* A number; `out` for blank memory; `nans` for floats that are not numbers; or else the word's own text. */
+/* A number; `out` for blank memory; `token` for a token whose text is that; `nans` for floats that are not
+ * numbers; or else the word's own text. */
 static int argument(int index)
 {
     static char words[12][64];
@@ -40,6 +42,8 @@ static int argument(int index)
     int number = strtol(word, &end, 0);
     if (!*end)
         return number;
+    if (!strcmp(word, "token"))
+        return (int)&token;
     return (int)(!strcmp(word, "out") ? out : !strcmp(word, "nans") ? (char *)nans : word);
 }
 

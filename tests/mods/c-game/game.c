@@ -75,13 +75,18 @@ static void say_whether_present(const char *when, int client)
     say("%s: %s\n", when, userinfo[0] ? "present" : "gone");
 }
 
-/* `trap NUMBER WORD...`, where the word `buffer` stands for some memory. */
+/* `trap NUMBER WORD...`, where `buffer` stands for some memory, and any other word that is no number for itself. */
 static void call_any_trap(void)
 {
     static char buffer[4096] = "text";
+    static char texts[9][64];
     int words[9];
-    for (int i = 0; i < 9; i++)
-        words[i] = strcmp(word(i + 1), "buffer") ? atoi(word(i + 1)) : (int)buffer;
+    for (int i = 0; i < 9; i++) {
+        char *end, *text = strcpy(texts[i], word(i + 1));
+        words[i] = strtol(text, &end, 10);
+        if (*end)
+            words[i] = (int)(strcmp(text, "buffer") ? text : buffer);
+    }
     say("answer %d\n", trap(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7], words[8]));
 }
 

@@ -24,11 +24,11 @@ enum { CLOSE = 16, EXECUTE = 12, SOUND = 31, MODEL = 18, SKIN = 19, SHADER = 20,
 enum { CATCH = 41 };
 enum { VERSION = 0, INIT = 1, SHUTDOWN = 2, FRAME = 5, IS_FULLSCREEN = 6, MENU = 7, CONSOLE = 8 };
 #endif
-enum { MEMSET = 100, NOW = 0, LATER = 2, READING = 0, WRITING = 1, APPENDING = 2, MAX_WORDS = 14 };
+enum { MEMSET = 100, NOW = 0, LATER = 2, READING = 0, WRITING = 1, APPENDING = 2, MAX_WORDS = 17 };
 
 /* What `@OFFSET` points into. A game's 1,024 entities come first, and then its players. */
 enum { ENTITY_SIZE = 516, PLAYER_SIZE = 468, PLAYERS = 1024 * ENTITY_SIZE };
-static char arena[2 << 20];
+static char arena[3 << 20];
 
 static char expanded[4 << 20];
 static char reply[1024];
@@ -74,12 +74,39 @@ static int argument(const char *word)
 
 static const char *call_any_trap(char **words)
 {
-    int a[11];
-    for (int i = 0; i < 11; i++)
+    int a[14];
+    for (int i = 0; i < 14; i++)
         a[i] = argument(words[i]);
-    sprintf(reply, "%d", trap(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]));
+    int answer = trap(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
+    sprintf(reply, "%d", answer);
     return reply;
 }
+
+#ifdef IS_GAME
+/* Sees to it that the bot library is ready, and has a state of each kind under the handles 1 and 2. */
+static void muster(void)
+{
+    enum { SET_UP = 200, BOT_FRAME = 205, LOAD_MAP = 206, READY = 304, CHARACTER = 500, SKILL = 0x40400000 };
+    static const struct { int new, free, load; const char *file; } kinds[] = {
+        {507, 508, 522, "bots/sarge_t.c"},
+        {546, 547, 543, "bots/sarge_i.c"},
+        {555, 556, 548, ""},
+        {561, 562, 560, "bots/sarge_w.c"},
+    };
+    if (!trap(READY)) {
+        trap(SET_UP);
+        trap(LOAD_MAP, "room");
+        trap(BOT_FRAME, 0);
+        trap(CHARACTER, "bots/sarge_c.c", SKILL);
+    }
+    for (int i = 0; i < 4; i++) {
+        int handle;
+        while ((handle = trap(kinds[i].new, 0)) == 1 || handle == 2)
+            trap(kinds[i].load, handle, kinds[i].file, "sarge");
+        trap(kinds[i].free, handle);
+    }
+}
+#endif
 
 static const char *verdict(int is_done)
 {
@@ -197,6 +224,10 @@ static const char *obey(char **words, int round)
     const char *verb = words[0];
     if (IS("trap"))
         return call_any_trap(words + 1);
+#ifdef IS_GAME
+    if (IS("bot"))
+        return muster(), call_any_trap(words + 1);
+#endif
     char *first = expanded, *second = expand(first, words[1], round) + 1;
     expand(second, words[2], round);
     if (IS("get"))

@@ -192,3 +192,30 @@ fn only_versions_4_and_6_of_the_uis_interface_are_accepted() {
         assert_eq!(desk.console().contains("not 4 or 6"), !accepted);
     }
 }
+
+#[test]
+fn a_cgame_and_a_ui_read_scripts_through_the_precompiler() {
+    let mut desk = play();
+    let put = |file: &str, text: &str| {
+        std::fs::create_dir_all(desk.home.path("mod/ui")).unwrap();
+        std::fs::write(desk.home.path("mod").join(file), text).unwrap();
+    };
+    put("ui/hud.menu", "#include \"ui/sizes.h\"\r\nrect WIDE\r\nMINE \"one \" \"text\"\r\n#if\r\nlost");
+    put("ui/sizes.h", "#define WIDE 640");
+
+    for (command, first) in [("cgame_trap", 64), ("ui_trap", 57)] {
+        let [define, open, close, read, place] = [0, 1, 2, 3, 4].map(|offset| first + offset);
+        let mut call = |trap: i32, arguments: &str| ask(&mut desk, &format!("{command} {trap} {arguments}"));
+        assert_eq!(call(open, "ui/none.menu"), "answer 0 ''\n");
+        assert_eq!(call(define, &format!("\"MINE {command}\"")), "answer 1 ''\n");
+        assert_eq!(call(open, "ui/hud.menu"), "answer 1 ''\n");
+
+        for text in ["rect", "640", command, "one text"] {
+            assert_eq!(call(read, "1 token"), format!("answer 1 '{text}'\n"));
+        }
+        assert_eq!(call(place, "1 out nans"), "answer 1 'ui/hud.menu'\n");
+        let said = call(read, "1 token");
+        assert!(said.contains("WARNING: ui/hud.menu: line 4: ") && said.ends_with("answer 0 ''\n"), "{said}");
+        assert_eq!([call(close, "1"), call(close, "1")], ["answer 1 ''\n", "answer 0 ''\n"]);
+    }
+}

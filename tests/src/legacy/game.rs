@@ -8,7 +8,7 @@ use crate::home::Home;
 
 const RAILGUN: u8 = 7;
 
-fn quake3() -> Vec<u8> {
+pub(super) fn quake3() -> Vec<u8> {
     std::fs::read(fetched("quake3-qvm/qagame.qvm")).unwrap()
 }
 
@@ -71,18 +71,6 @@ fn quake3s_bytecode_runs_a_match() {
 #[test]
 fn openarenas_c_runs_a_match() {
     play_a_duel("qagame.wasm", openarena("qagame"));
-}
-
-#[test]
-fn asking_for_a_bot_warns_once_and_costs_no_slot() {
-    let mut arena = start("qagame.qvm", quake3(), "+map oa_dm1");
-    assert!(!arena.console().contains("bot library"));
-
-    arena.operate("addbot sarge 3; addbot major 3");
-    arena.run_for(1000);
-
-    assert_eq!(arena.console().matches("asks for the bot library").count(), 1, "{}", arena.console());
-    assert!(arena.host.server.is_running() && arena.host.server.player(0).is_none());
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn start() -> Arena {
 }
 
 /// Runs a command, and returns what was printed for it.
-fn ask(arena: &mut Arena, command: &str) -> String {
+pub(super) fn ask(arena: &mut Arena, command: &str) -> String {
     let before = arena.console().len();
     arena.operate(command);
     arena.console().split_off(before)

@@ -14,7 +14,7 @@ use crate::{home, legacy};
 const FORMAT: Format = Format { name: "recording", magic: *b"HRN-PLAY", version: 1 };
 
 /// The recordings whose names start with `prefix`, oldest first.
-fn recordings(arena: &Arena, prefix: &str) -> Vec<Vec<u8>> {
+pub fn recordings(arena: &Arena, prefix: &str) -> Vec<Vec<u8>> {
     let entries = fs::read_dir(arena.host.common.vfs.writable_dir().join("replays")).into_iter().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.file_name().unwrap().to_string_lossy().starts_with(prefix));
@@ -31,7 +31,7 @@ fn replay_with(file: &[u8], other: Option<Vec<u8>>) -> Result<(Replayed, String)
 }
 
 /// Replays `file`, which must end at the state hash that the server has `said`. Returns what the module printed.
-fn assert_same_state(file: &[u8], said: &str) -> String {
+pub fn assert_same_state(file: &[u8], said: &str) -> String {
     let (replayed, printed) = replay_with(file, None).unwrap();
     let Outcome::Finished { state: Some(state), recorded: Some(_) } = replayed.outcome else {
         panic!("{replayed}")
@@ -77,15 +77,16 @@ fn openarenas_own_game_replays_from_its_start_and_from_the_middle_of_a_match() {
     for settings in ["+set vm_record 1", "+set vm_recordFaults 0"] {
         let mut arena = start(legacy::openarena("qagame"), settings);
         let seats = arena.join(["ana", "bo"]);
+        arena.operate("addbot sarge 4");
         brawl(&mut arena, &seats, 5);
         arena.operate("vmrecord");
         arena.command(seats[0], "say hello");
         brawl(&mut arena, &seats, 20);
-        arena.operate("kick bo");
+        arena.operate("kick bo; kick sarge");
         let said = output(&mut arena, "vmstoprecord");
 
         let printed = assert_same_state(&recordings(&arena, "")[0], &said);
-        assert_has(&printed, &["hello", "ClientDisconnect: 1"]);
+        assert_has(&printed, &["hello", "ClientDisconnect: 1", "ClientDisconnect: 2"]);
         assert_eq!(printed.contains("ClientConnect: 0"), settings.ends_with('1'));
     }
 }

@@ -9,9 +9,6 @@ use super::dice::{Dice, Text};
 /// Numbers, and what each argument is for.
 type Signatures = &'static [(RangeInclusive<i32>, &'static str)];
 
-/// The bot library's arguments are of every kind.
-const ANY: &str = "any any any any any any any any";
-
 #[rustfmt::skip]
 const GAME: Signatures = &[
     (0..=0, "word"), (1..=1, "word fail"), (2..=2, ""), (3..=3, "copy cvar word flags"), (4..=4, "copy"),
@@ -26,7 +23,39 @@ const GAME: Signatures = &[
     (43..=43, "out vector vector vector vector few mask"), (44..=44, "vector vector body"),
     (45..=45, "handle size few"), (103..=106, "float float"), (107..=107, "floats floats out"),
     (108..=108, "vector out out out"), (109..=109, "out vector"), (110..=111, "float"), (112..=113, "word float"),
-    (200..=211, ANY), (300..=318, ANY), (400..=423, ANY), (500..=581, ANY),
+];
+
+/// The game's bot library. `handle` is also a state of any kind, and `few` a client.
+#[rustfmt::skip]
+const BOTS: Signatures = &[
+    (200..=201, ""), (202..=202, "variable setting"), (203..=203, "variable out size"), (204..=204, "define"),
+    (205..=205, "float"), (206..=206, "word"), (207..=207, "few report"), (208..=208, "few out vector vector"),
+    (209..=209, "few few"), (210..=210, "few out size"), (211..=211, "few floats"), (300..=300, "area few"),
+    (301..=301, "vector vector out size"), (302..=303, "area out"), (304..=304, ""), (305..=305, "area out out"),
+    (306..=306, ""), (307..=307, "vector"), (308..=308, "vector vector out out size"), (309..=309, "vector"),
+    (310..=310, "few"), (311..=314, "few field out size"), (315..=315, "area"), (316..=316, "area vector area travel"),
+    (317..=317, "vector"), (318..=318, "out few vector area few vector vector size size float flags area few"),
+    (400..=402, "few order"), (403..=418, "few flags"), (419..=420, "few vector float"), (421..=423, "few float out"),
+    (500..=500, "script float"), (501..=502, "handle trait"), (503..=503, "handle trait float float"),
+    (504..=505, "handle trait few size"), (506..=506, "handle trait out size"), (507..=508, "handle"),
+    (509..=510, "handle few chat"), (511..=512, "handle out"),
+    (513..=513, "handle chat flags word word word word word word word word"),
+    (514..=514, "handle chat flags flags word word word word word word word word"), (515..=516, "handle few few"),
+    (517..=517, "chat word few"), (518..=518, "chat out flags"), (519..=519, "match few out size"),
+    (520..=521, "chat flags"), (522..=522, "handle script chat"), (523..=523, "handle few"),
+    (524..=524, "handle chat few"), (525..=531, "handle goal"), (532..=532, "few out size"), (533..=534, "handle out"),
+    (535..=536, "handle vector inventory travel goal float"), (537..=537, "vector goal"),
+    (538..=538, "few vector vector goal"), (539..=539, "few weight out"), (540..=542, "handle few"),
+    (543..=545, "handle script"), (546..=548, "handle"), (549..=549, "out handle goal travel"),
+    (550..=550, "handle vector float area"), (551..=552, "handle"), (553..=553, "vector few"),
+    (554..=554, "handle goal travel float out"), (555..=556, "handle"), (557..=557, "handle pose"),
+    (558..=558, "handle inventory"), (559..=559, "handle area out"), (560..=563, "handle script"),
+    (564..=564, "area floats out out out"), (565..=565, "handle handle handle"), (566..=566, "handle float"),
+    (567..=567, "few out"), (568..=568, "word out"), (569..=569, "handle chat"), (570..=570, "handle out size"),
+    (571..=571, "handle few"), (572..=572, "vector area goal travel out"), (573..=573, "handle few float"),
+    (574..=574, "handle vector float few"), (575..=575, "vector area vector area travel out size flags"),
+    (576..=576, "out area vector area travel few size flags flags travel area"), (577..=577, "vector"),
+    (578..=578, "source"), (579..=581, "handle out out"),
 ];
 
 #[rustfmt::skip]
@@ -45,7 +74,8 @@ const CGAME: Signatures = &[
     (46..=46, "float float float float float float float float handle"), (47..=47, "handle out out"),
     (48..=48, "out handle few few float tag"), (49..=51, "out out"), (52..=53, "few out"), (54..=54, ""),
     (55..=55, "few out"), (56..=56, "few float"), (57..=57, "shader"), (58..=58, ""), (59..=59, "font few out"),
-    (60..=62, "key"), (63..=64, "word"), (65..=65, "file"), (66..=68, "handle out out"), (69..=69, ""),
+    (60..=62, "key"), (63..=63, "word"), (64..=64, "define"), (65..=65, "source"),
+    (66..=68, "handle out out"), (69..=69, ""),
     (70..=70, "out"), (71..=71, "vector"), (72..=72, "word"), (73..=73, "vector out out out"),
     (74..=74, "film few few size size flags"), (75..=78, "few few few size size"), (79..=79, "shader shader word"),
     (80..=80, "few vector vector handle"), (81..=81, "few"), (82..=82, "vector vector"),
@@ -69,7 +99,8 @@ const UI: Signatures = &[
     (33..=34, "key out size"), (35..=35, "key command"), (36..=41, "key"), (42..=44, "out size"),
     (45..=45, "few out size"), (46..=47, "few"), (48..=49, "few out size out"), (50..=50, "copy cvar word flags"),
     (51..=51, "copy"), (52..=52, ""), (53..=53, "out size"), (54..=54, "word"), (55..=55, "font few out"),
-    (56..=56, "handle out out"), (57..=58, "file"), (59..=61, "handle out out"), (62..=63, "sound sound"),
+    (56..=56, "handle out out"), (57..=57, "define"), (58..=58, "source"),
+    (59..=61, "handle out out"), (62..=63, "sound sound"),
     (64..=64, "out"), (65..=65, "list"), (66..=67, "list few out size"), (68..=72, "list few few"),
     (73..=73, "list word address"), (74..=74, "list address"), (75..=75, "film few few size size flags"),
     (76..=79, "few few few size size"), (80..=80, "shader shader word"), (81..=81, "word word"),
@@ -105,21 +136,27 @@ pub fn order(trap: &str, dice: &mut Dice) -> String {
     let (number, signature) = trap.split_once(' ').unwrap();
     let words =
         (0..).zip(signature.split_whitespace()).map(|(at, role)| argument(role, ARGUMENTS + at * ROOM, dice));
-    format!("trap {number} {}", words.collect::<Vec<_>>().join(" "))
+    let words = words.collect::<Vec<_>>().join(" ");
+    // Now and then the bot library is left as the earlier calls have left it.
+    let verb = if number.parse::<i32>().unwrap() >= 200 && dice.below(4) > 0 { "bot" } else { "trap" };
+    format!("{verb} {number} {words}")
 }
 
 fn signatures(kind: ModuleKind) -> impl Iterator<Item = (RangeInclusive<i32>, &'static str)> {
-    [GAME, CGAME, UI][kind as usize].iter().chain(MEMORY).cloned()
+    let bots = if kind == ModuleKind::Game { BOTS } else { &[] };
+    [GAME, CGAME, UI][kind as usize].iter().chain(MEMORY).chain(bots).cloned()
 }
 
 fn argument(role: &str, place: i32, dice: &mut Dice) -> String {
     let number = match role {
-        "any" => return argument(dice.pick(&["few", "out", "word", "vector", "float"]), place, dice),
         "fail" => 0,
         "few" => dice.integer(0, 3),
         "list" => dice.integer(0, 4),
         "shape" => dice.integer(0, 2),
         "handle" => dice.integer(1, 2),
+        "area" => dice.integer(1, 8),
+        "trait" => dice.integer(0, 50),
+        "travel" => dice.pick(&[0x011c_0fbe, 0x011c_0fbe, -1, 2, 0]),
         "corners" => dice.integer(3, 3),
         "key" => dice.integer(0, 256),
         "flags" => dice.integer(0, 1 << 16),
@@ -145,6 +182,11 @@ fn pointer(role: &str, place: i32, dice: &mut Dice) -> String {
         "vector" => (place, shaped("fff", 1, dice)),
         "floats" => (place, shaped("f", 64, dice)),
         "drawable" => (place, shaped("kbhfffffffffffffifffifffifihhbfffff", 1, dice)),
+        "report" => (place, shaped("kbfffffffffffffffikhbbbbbbbb", 1, dice)),
+        "goal" => (place, shaped("fffaffffffiibi", 1, dice)),
+        "pose" => (place, shaped("fffffffffiifafffb", 1, dice)),
+        "inventory" => (place, shaped("iiab", 16, dice)),
+        "match" => (place, [shaped("b", 66, dice), shaped("ai", 8, dice)].concat()),
         "view" => (place, view(dice)),
         "body" => {
             let entity = dice.below(8) as i32;
@@ -152,7 +194,7 @@ fn pointer(role: &str, place: i32, dice: &mut Dice) -> String {
             (entity * ENTITY_SIZE, [state, shaped("iibiiffffffbffffffffffffi", 1, dice)].concat())
         }
         "door" => return format!("@{place}:*{}", dice.integer(0, 2)),
-        _ => return format!("@{place}:{}", escaped(dice.text(text(role)).chars().map(|it| it as u8))),
+        _ => return format!("@{place}:{}", escaped(text(role, dice).chars().map(|it| it as u8))),
     };
     match words.is_empty() {
         true => format!("@{place}"),
@@ -160,11 +202,13 @@ fn pointer(role: &str, place: i32, dice: &mut Dice) -> String {
     }
 }
 
-/// A struct, so many `times` over: `f` is a float, `i` 0 or 1, `h` a handle, `k` a kind and `b` any bits.
+/// A struct, so many `times` over: `f` is a float, `i` 0 or 1, `h` a handle, `a` an area, `k` a kind and `b` any
+/// bits.
 fn shaped(fields: &str, times: usize, dice: &mut Dice) -> Vec<i32> {
     let word = |field| match field {
         'f' => float(dice),
         'h' => dice.integer(1, 2),
+        'a' => dice.integer(1, 8),
         'k' => dice.pick(&[0, 0, 0, 1, 2, 3, 4, 5, 6, 7]),
         'b' => dice.below(u32::MAX).cast_signed(),
         _ => dice.integer(0, 2),
@@ -187,13 +231,24 @@ fn float(dice: &mut Dice) -> i32 {
     dice.float().to_bits().cast_signed()
 }
 
-fn text(role: &str) -> Text {
+fn text(role: &str, dice: &mut Dice) -> String {
     use Text::*;
     let kinds = [
         Cvar, Word, Command, File, Folder, Extension, Model, Skin, Shader, Sound, Font, Film, Tag, Info,
-        Address,
+        Address, Script, Define, Weight, Chat,
     ];
-    kinds.into_iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(role)).expect(role)
+    let choices: &[&str] = match role {
+        "source" => &["botfiles/inv.h", "botfiles/weapons.c", "wild.txt", "q3config.cfg"],
+        "variable" => &["phys_gravity", "phys_maxstep", "droppedweight", "bot_developer", "log", "synfile"],
+        "setting" => &["1", "0", "-1e38", "1e38", "1e-40", "nan", "inv.h"],
+        "field" => &["classname", "origin", "none"],
+        "order" => &["hello", "a;b", "disconnect", "userinfo \\name\\wild", "\"", ""],
+        _ => {
+            let kind = kinds.into_iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(role));
+            return dice.text(kind.expect(role));
+        }
+    };
+    if dice.is_wild() { dice.text(Word) } else { dice.pick(choices).to_owned() }
 }
 
 fn escaped(bytes: impl Iterator<Item = u8>) -> String {
