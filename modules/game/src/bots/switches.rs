@@ -1,7 +1,7 @@
 //! Doors and lifts that do not move for whoever comes near: finding what works them, and working it.
 
 use glam::Vec3;
-use harena_sdk::{Bounds, EntityId, Sweep};
+use harena_sdk::{Bounds, EntityId};
 use harena_shared::mask;
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -225,18 +225,22 @@ fn time_round(turn: &mut Turn, door: EntityId, switch: EntityId) -> Option<i32> 
     let time = turn.times_to(&[place])[0]?;
     let legs =
         turn.world.server.navigation().route(origin, place, turn.travel, LEGS_CHECKED).unwrap_or_default();
-    let mut points: Vec<_> = legs.iter().flat_map(|leg| [leg.start, leg.end]).collect();
-    points.push(points.last().unwrap_or(&origin).clamp(place.min, place.max));
-    let parts = turn.world.entities.team_of(door);
-    let mut from = origin;
-    let shut_out = points.into_iter().take(2 * usize::from(LEGS_CHECKED)).any(|to| {
-        let sweep = Sweep::new(
-            std::mem::replace(&mut from, to),
-            to,
-            Bounds::POINT.grown(Vec3::splat(8.0)),
-            mask::SOLID,
-        );
-        turn.world.server.trace(&sweep, None).entity.is_some_and(|met| parts.contains(&met))
-    });
-    (!shut_out).then_some(time)
+    let mut points = vec![origin];
+    points.extend(legs.iter().flat_map(|leg| [leg.start, leg.end]));
+    if legs.len() < LEGS_CHECKED.into() {
+        points.push(points[points.len() - 1].clamp(place.min, place.max));
+    }
+    let entities = &turn.world.entities;
+    let parts = entities.team_of(door).into_iter().map(|part| entities[part].area());
+    let slab = parts.fold(entities[door].area(), Bounds::union);
+    (!points.windows(2).any(|step| comes_out_beyond(slab, origin, step[0], step[1]))).then_some(time)
+}
+
+/// Whether a straight walk leaves `slab` by the broad face that is turned away from `origin`. A route that only
+/// starts in a doorway may well touch the door.
+fn comes_out_beyond(slab: Bounds, origin: Vec3, from: Vec3, to: Vec3) -> bool {
+    let axis = slab.size().min_position();
+    let face = if origin[axis] < slab.center()[axis] { slab.max[axis] } else { slab.min[axis] };
+    let share = (face - from[axis]) / (to[axis] - from[axis]);
+    (0.0..=1.0).contains(&share) && slab.grown(Vec3::ONE).meets(Bounds::POINT.at(from.lerp(to, share)))
 }
