@@ -85,33 +85,39 @@ impl Recent {
 
 impl Colliders {
     /// Shortens `trace` to the first member of `group` that the mover runs into or, if it is still, overlaps.
-    pub fn clip(&self, group: &Group, mover: &Mover, recent: &mut Recent, trace: &mut Trace) {
+    /// Returns the work: one for each member, and the planes of those that were not ruled out.
+    pub fn clip(&self, group: &Group, mover: &Mover, recent: &mut Recent, trace: &mut Trace) -> u64 {
+        let mut work = self.members(group).len() as u64;
         for member in self.members(group) {
             if !member.extent.may_stop(mover) || !recent.is_new(member.solid) {
                 continue;
             }
-            let contents = member.extent.contents;
-            match &self.solids[member.solid as usize] {
+            let (solid, contents) = (&self.solids[member.solid as usize], member.extent.contents);
+            work += u64::from(solid.plane_count());
+            match solid {
                 Solid::Brush { bounds, sides } => self.brush(bounds, sides, contents).clip(mover, trace),
                 Solid::Patch(patch) => patch.clip(mover, trace),
             }
             if trace.fraction == 0.0 {
-                return;
+                break;
             }
         }
+        work
     }
 
-    /// What fills the brushes of `group` that hold `point`. A patch has no inside.
-    pub fn contents_at(&self, group: &Group, point: Vec3) -> Contents {
-        let spot = Bounds::new(point, point);
-        let near = self.members(group).iter().filter(|member| member.extent.bounds.touches(&spot));
-        let holding = near.filter(|member| match &self.solids[member.solid as usize] {
-            Solid::Brush { bounds, sides } => {
-                self.brush(bounds, sides, member.extent.contents).contains(point)
+    /// What fills the brushes of `group` that hold `point`, and the work. A patch has no inside.
+    pub fn contents_at(&self, group: &Group, point: Vec3) -> (Contents, u64) {
+        let (spot, members) = (Bounds::new(point, point), self.members(group));
+        let (mut contents, mut work) = (Contents::empty(), members.len() as u64);
+        for member in members.iter().filter(|member| member.extent.bounds.touches(&spot)) {
+            if let solid @ Solid::Brush { bounds, sides } = &self.solids[member.solid as usize] {
+                work += u64::from(solid.plane_count());
+                if self.brush(bounds, sides, member.extent.contents).contains(point) {
+                    contents |= member.extent.contents;
+                }
             }
-            Solid::Patch(_) => false,
-        });
-        holding.map(|member| member.extent.contents).collect()
+        }
+        (contents, work)
     }
 
     fn members(&self, group: &Group) -> &[Member] {

@@ -16,6 +16,7 @@ mod geometry;
 mod map;
 mod mover;
 mod patch;
+mod ration;
 mod shape;
 mod sweep;
 #[cfg(test)]
@@ -27,6 +28,7 @@ mod world;
 pub use flags::{Contents, SurfaceFlags};
 pub use geometry::Bounds;
 pub use map::{CollisionMap, InlineModel, MAX_QUERY_COST};
+pub use ration::{RATION, Rationed};
 pub use shape::Shape;
 pub use sweep::{Sweep, Trace};
 pub use visibility::{Area, Cluster, Location, Pvs};

@@ -105,20 +105,12 @@ impl CollisionMap {
 
     /// Sweeps through the parts of the map that never move.
     pub fn trace(&self, sweep: &Sweep) -> Trace {
-        if !sweep.is_finite() {
-            return Trace::stuck(sweep.start);
-        }
-        let mut trace = Trace::clear(sweep.end);
-        self.clip_to_model(InlineModel::WORLD, &Mover::new(sweep), &mut trace);
-        if trace.fraction < 1.0 {
-            trace.end = sweep.point_at(trace.fraction);
-        }
-        trace
+        self.trace_counting(sweep).0
     }
 
     /// What fills `point`, among the parts of the map that never move.
     pub fn contents_at(&self, point: Vec3) -> Contents {
-        self.model_contents_at(InlineModel::WORLD, point)
+        self.contents_counting(point).0
     }
 
     /// The cluster and area that hold `point`.
@@ -141,8 +133,28 @@ impl CollisionMap {
         self.area_count
     }
 
-    /// `mover` is in the model's own frame.
-    pub(crate) fn clip_to_model(&self, model: InlineModel, mover: &Mover, trace: &mut Trace) {
+    /// A trace, and the work that it took.
+    pub(crate) fn trace_counting(&self, sweep: &Sweep) -> (Trace, u64) {
+        if !sweep.is_finite() {
+            return (Trace::stuck(sweep.start), 0);
+        }
+        let mut trace = Trace::clear(sweep.end);
+        let work = self.clip_to_model(InlineModel::WORLD, &Mover::new(sweep), &mut trace);
+        if trace.fraction < 1.0 {
+            trace.end = sweep.point_at(trace.fraction);
+        }
+        (trace, work)
+    }
+
+    /// What fills `point`, and the work that it took to find out.
+    pub(crate) fn contents_counting(&self, point: Vec3) -> (Contents, u64) {
+        let (leaf, depth) = self.tree.descend(point);
+        let (contents, work) = self.colliders.contents_at(&leaf.group, point);
+        (contents, depth + work)
+    }
+
+    /// `mover` is in the model's own frame. Returns the work.
+    pub(crate) fn clip_to_model(&self, model: InlineModel, mover: &Mover, trace: &mut Trace) -> u64 {
         match model {
             InlineModel::WORLD => self.tree.clip(&self.colliders, mover, trace),
             _ => self.colliders.clip(&self.model(model).group, mover, &mut Recent::new(), trace),
@@ -151,11 +163,10 @@ impl CollisionMap {
 
     /// `point` is in the model's own frame.
     pub(crate) fn model_contents_at(&self, model: InlineModel, point: Vec3) -> Contents {
-        let group = match model {
-            InlineModel::WORLD => &self.tree.leaf_at(point).group,
-            _ => &self.model(model).group,
-        };
-        self.colliders.contents_at(group, point)
+        match model {
+            InlineModel::WORLD => self.contents_at(point),
+            _ => self.colliders.contents_at(&self.model(model).group, point).0,
+        }
     }
 
     fn model(&self, model: InlineModel) -> &Model {

@@ -40,7 +40,7 @@ impl CollisionMap {
         let mover = local_mover(sweep, origin, to_world);
         let mut trace = Trace::clear(sweep.end);
         match shape {
-            Shape::Inline(model) => self.clip_to_model(model, &mover, &mut trace),
+            Shape::Inline(model) => _ = self.clip_to_model(model, &mover, &mut trace),
             _ if !mover.mask.contains(Contents::BODY) => {}
             Shape::Box(bounds) => clip_to_box(bounds, &mover, &mut trace),
             Shape::Capsule(bounds) if mover.is_point || sweep.capsule => {

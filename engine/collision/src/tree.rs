@@ -84,11 +84,17 @@ impl Tree {
 
     /// A point on a plane is in front of it.
     pub fn leaf_at(&self, point: Vec3) -> &Leaf {
-        let mut link = self.root;
+        self.descend(point).0
+    }
+
+    /// The same, with how many nodes are above it.
+    pub fn descend(&self, point: Vec3) -> (&Leaf, u64) {
+        let (mut link, mut depth) = (self.root, 0);
         loop {
             match link {
-                Link::Leaf(leaf) => return &self.leafs[leaf as usize],
+                Link::Leaf(leaf) => return (&self.leafs[leaf as usize], depth),
                 Link::Node(node) => {
+                    depth += 1;
                     let node = &self.nodes[node as usize];
                     link = node.children[usize::from(node.height(point) < 0.0)];
                 }
@@ -98,13 +104,14 @@ impl Tree {
 
     /// Visits the leafs that `bounds` reaches into, front first, until `visit` breaks.
     pub fn leafs_in(&self, bounds: &Bounds, visit: &mut impl FnMut(&Leaf) -> ControlFlow<()>) {
-        let _ = self.visit_box(self.root, bounds, visit);
+        let _ = self.visit_box(self.root, bounds, &mut 0, visit);
     }
 
     fn visit_box(
         &self,
         mut link: Link,
         bounds: &Bounds,
+        nodes_seen: &mut u64,
         visit: &mut impl FnMut(&Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         loop {
@@ -112,23 +119,26 @@ impl Tree {
                 Link::Leaf(leaf) => return visit(&self.leafs[leaf as usize]),
                 Link::Node(node) => &self.nodes[node as usize],
             };
+            *nodes_seen += 1;
             let [front, back] = node.children;
             link = match node.sides_reached(bounds) {
                 (true, false) => front,
                 (false, true) => back,
                 _ => {
-                    self.visit_box(front, bounds, visit)?;
+                    self.visit_box(front, bounds, nodes_seen, visit)?;
                     back
                 }
             };
         }
     }
 
-    /// Shortens `trace` to the first collider that the mover runs into or, if it is still, touches.
-    pub fn clip(&self, colliders: &Colliders, mover: &Mover, trace: &mut Trace) {
-        let mut walk = Walk { tree: self, colliders, mover, recent: Recent::new(), trace };
+    /// Shortens `trace` to the first collider that the mover runs into or, if it is still, touches. Returns the work.
+    pub fn clip(&self, colliders: &Colliders, mover: &Mover, trace: &mut Trace) -> u64 {
+        let mut walk = Walk { tree: self, colliders, mover, recent: Recent::new(), trace, work: 0 };
+        let mut nodes_seen = 0;
         if mover.is_still {
-            self.leafs_in(&mover.size.moved(mover.start).grown(1.0), &mut |leaf| {
+            let bounds = mover.size.moved(mover.start).grown(1.0);
+            let _ = self.visit_box(self.root, &bounds, &mut nodes_seen, &mut |leaf| {
                 walk.clip_to(leaf);
                 if walk.trace.all_solid { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -136,6 +146,7 @@ impl Tree {
             let (from, to) = (Mark { at: mover.start, fraction: 0.0 }, Mark { at: mover.end, fraction: 1.0 });
             walk.follow(self.root, from, to);
         }
+        walk.work + nodes_seen
     }
 }
 
@@ -184,6 +195,8 @@ struct Walk<'a> {
     mover: &'a Mover,
     recent: Recent,
     trace: &'a mut Trace,
+    /// The nodes, colliders and planes that have been looked at.
+    work: u64,
 }
 
 impl Walk<'_> {
@@ -194,6 +207,7 @@ impl Walk<'_> {
                 Link::Leaf(leaf) => return self.clip_to(&self.tree.leafs[leaf as usize]),
                 Link::Node(node) => &self.tree.nodes[node as usize],
             };
+            self.work += 1;
             let (start, end) = (node.height(from.at), node.height(to.at));
             let reach = match node.axis {
                 Some(axis) => self.mover.size.max[usize::from(axis)],
@@ -221,7 +235,7 @@ impl Walk<'_> {
 
     fn clip_to(&mut self, leaf: &Leaf) {
         if leaf.group.extent.may_stop(self.mover) {
-            self.colliders.clip(&leaf.group, self.mover, &mut self.recent, self.trace);
+            self.work += self.colliders.clip(&leaf.group, self.mover, &mut self.recent, self.trace);
         }
     }
 }

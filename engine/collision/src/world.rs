@@ -115,7 +115,17 @@ impl World {
         sweep: &Sweep,
         ignore: Option<u16>,
     ) -> (Trace, u16) {
-        let mut nearest = self.map.trace(sweep);
+        self.trace_entities(view, sweep, ignore, self.map.trace(sweep))
+    }
+
+    /// The same for a sweep that has been traced through the map already, with the result `nearest`.
+    pub fn trace_entities(
+        &self,
+        view: &(impl EntityView + ?Sized),
+        sweep: &Sweep,
+        ignore: Option<u16>,
+        mut nearest: Trace,
+    ) -> (Trace, u16) {
         let mut hit = if nearest.fraction < 1.0 { ENTITY_WORLD } else { ENTITY_NONE };
         if nearest.fraction == 0.0 {
             return (nearest, hit);
@@ -162,7 +172,17 @@ impl World {
         point: Vec3,
         ignore: Option<u16>,
     ) -> Contents {
-        let mut contents = self.map.contents_at(point);
+        self.map.contents_at(point) | self.entity_contents_at(view, point, ignore)
+    }
+
+    /// The same without the map.
+    pub fn entity_contents_at(
+        &self,
+        view: &(impl EntityView + ?Sized),
+        point: Vec3,
+        ignore: Option<u16>,
+    ) -> Contents {
+        let mut contents = Contents::empty();
         let mut cost = 0;
         self.sectors.visit(&Bounds::new(point, point), |id| {
             if let Some(body) = view.body(id).filter(|_| Some(id) != ignore) {

@@ -72,6 +72,31 @@ fn patches_without_facets_count_towards_the_cost_of_a_trace() {
 }
 
 #[test]
+fn a_ration_is_charged_for_what_queries_look_at_and_then_everything_is_solid() {
+    let cuts = vec![bsp::Plane { normal: Vec3::X, distance: 200.0 }; 1 << 14];
+    let gem = solid(Form::Brush(bsp::Bounds { min: Vec3::splat(100.0), max: Vec3::splat(200.0) }, cuts));
+    let map = map_of(vec![floor(), gem]);
+    let rationed = Rationed::new(&map);
+    let work = |query: &dyn Fn()| {
+        let before = rationed.spent();
+        query();
+        rationed.spent() - before
+    };
+    let far = walk([-600.0, 0.0, 99.0], [-600.0, 0.0, 0.0]);
+    let inside = Vec3::splat(150.0);
+
+    assert!((1..64).contains(&work(&|| assert_eq!(rationed.trace(&far), map.trace(&far)))));
+    for sweep in [walk([150.0, 150.0, 400.0], inside.into()), stand(inside.into())] {
+        assert!(work(&|| assert_eq!(rationed.trace(&sweep), map.trace(&sweep))) > 1 << 14);
+    }
+    assert!(work(&|| assert_eq!(rationed.contents_at(inside), Contents::SOLID)) > 1 << 14);
+
+    rationed.charge(RATION);
+    assert_eq!(work(&|| assert!(rationed.trace(&far).all_solid)), 0);
+    assert_eq!(work(&|| assert_eq!(rationed.contents_at(far.start), Contents::SOLID)), 0);
+}
+
+#[test]
 fn a_map_can_be_shared_between_threads() {
     let map = map_of(vec![floor()]);
     let drop = || map.trace(&walk([0.0, 0.0, 99.0], [0.0; 3]));
