@@ -82,7 +82,7 @@ fn damaged_bot_files_are_named(game: Game) {
 
     assert_plays(&mut arena, 0);
     for (_, file, _, cause) in DAMAGED {
-        assert_named_once(&arena, &format!("botfiles/bots/{file}"), cause);
+        assert_named_once(&arena, &format!("botfiles/bots/{file}: line "), cause);
     }
     match game {
         Game::Stock => (1..=4).for_each(|client| assert_plays(&mut arena, client)),

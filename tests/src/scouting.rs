@@ -184,7 +184,7 @@ fn bots_files_are_answered_by_name_and_a_bred_one_is_read_afresh() {
     ] {
         assert_eq!(ask(&mut arena, question), answer, "{question}");
     }
-    assert!(ask(&mut arena, "weigh bad.c 0").starts_with("botfiles/bad.c:2: expected"));
+    assert!(ask(&mut arena, "weigh bad.c 0").starts_with("botfiles/bad.c: line 2: expected"));
 }
 
 #[test]
@@ -202,9 +202,9 @@ fn tokens_and_errors_come_with_their_files_and_lines_and_secrets_stay_unread() {
          ui/main.menu:3: Word::Punctuation(\"-\") | ui/main.menu:3: Word::Integer(640) | ui/main.menu:3: Word::Real(0.5)"
     );
     fs::write(arena.home.path("mod/ui/parts.h"), "\n\n#error too old").unwrap();
-    assert_has(&ask(&mut arena, "tokens ui main.menu A"), &["ui/parts.h:3: ", "too old"]);
+    assert_has(&ask(&mut arena, "tokens ui main.menu A"), &["ui/parts.h: line 3: ", "too old"]);
     let refusal = ask(&mut arena, "tokens \"\" ui/nosy.menu A");
-    assert!(refusal.starts_with("ui/nosy.menu:2: ") && !refusal.contains("sesame"), "{refusal}");
+    assert!(refusal.starts_with("ui/nosy.menu: line 2: ") && !refusal.contains("sesame"), "{refusal}");
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use harena_formats::{FormatError, text};
+use harena_formats::FormatError;
 
-use crate::{Defines, Kind, Loader, Token};
+use crate::{Kind, Token};
 
 /// A line of one of the files that went into a [`Source`].
 #[derive(Debug, Clone, Copy)]
@@ -32,14 +32,6 @@ impl Source {
     ) -> Self {
         tokens.shrink_to_fit();
         Self { files, tokens, fault, position: 0 }
-    }
-
-    /// Precompiles game text that includes no other file. Warnings are dropped.
-    pub fn from_text(name: &str, text: &str) -> Self {
-        let mut bytes = Some(text::encode(text));
-        let mut read = |_: &str| bytes.take().ok_or_else(|| "not found".to_owned());
-        let source = Loader::new(&mut read, &Defines::default()).source(name);
-        source.unwrap_or_else(|fault| Self::new(vec![name.to_owned()], Vec::new(), Some(fault)))
     }
 
     /// The next token. A fault is given once, and is followed by the end.

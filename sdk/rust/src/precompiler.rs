@@ -54,7 +54,7 @@ impl From<precompiler::ScriptError> for ScriptError {
 impl fmt::Display for ScriptError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
-            Some(line) => write!(out, "{}:{line}: {}", self.file, self.cause),
+            Some(line) => write!(out, "{}: line {line}: {}", self.file, self.cause),
             None => write!(out, "{}: {}", self.file, self.cause),
         }
     }

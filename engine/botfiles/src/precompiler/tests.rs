@@ -4,6 +4,11 @@ use proptest::test_runner::RngSeed;
 use crate::testing::{warnings, with_files, with_installed_mod};
 use crate::{Defines, Kind, Loader, MAX_FILE_BYTES, Source, Token};
 
+/// `text` as the file `a.c`.
+fn source_of(text: &str) -> Source {
+    with_files(&[("a.c", text)], |loader| loader.source("a.c")).unwrap()
+}
+
 fn tokens(source: &mut Source) -> Result<Vec<Token>, String> {
     std::iter::from_fn(|| source.read().transpose())
         .collect::<Result<_, _>>()
@@ -19,13 +24,13 @@ fn spell(mut source: Source) -> String {
 }
 
 fn run(text: &str) -> String {
-    spell(Source::from_text("a.c", text))
+    with_files(&[("a.c", text)], |loader| loader.source("a.c")).map_or_else(|error| error.to_string(), spell)
 }
 
 #[test]
 fn tokens_have_the_types_and_values_that_old_modules_see() {
     let text = r#"name_1 12 0x1F 017 019 0b101 1.5 .25 0.5 10u 7L "one " "two\n" 'c' >>= ; 0xFFFFFFFF"#;
-    let tokens = tokens(&mut Source::from_text("a.c", text)).unwrap();
+    let tokens = tokens(&mut source_of(text)).unwrap();
     let seen: Vec<_> =
         tokens.iter().map(|t| (t.text(), t.kind as i32, t.subtype(), t.integer(), t.float())).collect();
     let expected = [
@@ -47,15 +52,12 @@ fn tokens_have_the_types_and_values_that_old_modules_see() {
         ("0xFFFFFFFF", 3, 0x1100, -1, 4_294_967_296.0),
     ];
     assert_eq!(seen, expected);
-    assert_eq!(
-        ["1.", "1.5.5", "0..30"].map(|odd| Source::from_text("a.c", odd).float()),
-        [1.0, 1.5, -0.17].map(Ok)
-    );
+    assert_eq!(["1.", "1.5.5", "0..30"].map(|odd| source_of(odd).float()), [1.0, 1.5, -0.17].map(Ok));
 }
 
 #[test]
 fn escapes_are_decoded_and_a_windows_path_survives() {
-    let text = |written: &str| Source::from_text("a.c", written).string().unwrap();
+    let text = |written: &str| source_of(written).string().unwrap();
     assert_eq!(text(r#""\x19(\65\t\"\\""#), "\x19(A\t\"\\");
     assert_eq!(text(r#""ui\menus\xyz""#), r"ui\menus\xyz");
     assert_eq!(text(r#""\999 ends\0 here""#), "\u{ff} ends");
@@ -106,7 +108,7 @@ fn expressions_follow_c_in_whole_numbers_or_in_floats() {
     ] {
         assert_eq!(run(text), expected);
     }
-    assert_eq!(Source::from_text("a.c", "$evalfloat(1 / 3)").float(), Ok(1.0 / 3.0));
+    assert_eq!(source_of("$evalfloat(1 / 3)").float(), Ok(1.0 / 3.0));
 }
 
 #[test]
@@ -260,7 +262,7 @@ proptest! {
     fn any_text_ends_in_tokens_or_in_an_error_with_a_line(
         text in r#"(\n#define |\n#if |\n#else|\n#endif|\$evalint\(|\$evalfloat\(|defined|[AB ]|[0-9x]|[-+*/%<>?:~(),#\\'".\n]){0,60}"#
     ) {
-        if let Err(error) = tokens(&mut Source::from_text("a.c", &text)) {
+        if let Err(error) = tokens(&mut source_of(&text)) {
             prop_assert!(error.starts_with("a.c: line ") && !error.contains('\n'), "{}", error);
         }
     }

@@ -96,7 +96,7 @@ impl Reader<'_, '_> {
             } else if !self.source.accept("default") {
                 return Err(self.source.unexpected("case or default"));
             } else if has_default {
-                return Err(self.source.error("this switch already has a default"));
+                return Err(self.source.error("only one case may be the default"));
             } else {
                 has_default = true;
                 Case::DEFAULT

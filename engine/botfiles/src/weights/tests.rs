@@ -87,7 +87,7 @@ fn a_damaged_file_is_refused_with_its_line_and_the_cause() {
         ("{ return 1;", "end"),
         ("switch (-1) {", "-1 is not a place"),
         ("switch (0) { }", "case or default"),
-        ("switch (0) { default: return 1; default: return 2; }", "already has a default"),
+        ("switch (0) { default: return 1; default: return 2; }", "only one case may be"),
         ("return 1; height", "height"),
         (&deep, "more than 16 deep"),
         (&long, "more than 8192 cases"),

@@ -1,7 +1,7 @@
 //! The `precompiler` interface, which every world has.
 
 use harena_botfiles::{Defines, Kind, Loader, MAX_FILE_BYTES, Source, Token};
-use harena_common::{Common, FileError};
+use harena_common::Common;
 use harena_console::ModuleKind;
 use harena_formats::FormatError;
 use harena_formats::text::{self, narrow};
@@ -67,12 +67,9 @@ pub(super) fn load<T>(
     work: impl FnOnce(&mut Loader) -> T,
 ) -> T {
     let mut read = |path: &str| {
-        common.read_at_most_for(kind, &format!("{folder}{path}"), MAX_FILE_BYTES).map_err(|error| match error
-        {
-            FileError::NotFound => "there is no such file".to_owned(),
-            FileError::Denied(denial) => denial.0,
-            FileError::Failed(reason) => reason,
-        })
+        common
+            .read_at_most_for(kind, &format!("{folder}{path}"), MAX_FILE_BYTES)
+            .map_err(|error| error.to_string())
     };
     let mut loader = Loader::new(&mut read, defines);
     let outcome = work(&mut loader);

@@ -15,9 +15,6 @@ const MAX_NAME: usize = 31;
 /// A C `char` of -1. The original takes any offset over 127 for that too, and so loses the end of a long message.
 const NO_VARIABLE: u8 = u8::MAX;
 
-/// No game searches more than an info string, and the time grows with the product of two lengths.
-const MAX_SEARCHED: usize = 8192;
-
 impl Trap<'_, Game> {
     pub(super) fn new_chat_state(&mut self) -> Tried<i32> {
         Ok(self.library().chats.add(ChatState::default())?)
@@ -128,7 +125,7 @@ impl Trap<'_, Game> {
             return Ok(-1);
         }
         let (whole, part) = (self.string(0)?, self.string(1)?);
-        Ok(chat::find(text::truncate(&whole, MAX_SEARCHED), &part, self.flag(2)).map_or(-1, |at| at as i32))
+        Ok(chat::find(&whole, &part, self.flag(2)).map_or(-1, |at| at as i32))
     }
 
     /// A text, where the match goes, and the contexts of the templates to try.
