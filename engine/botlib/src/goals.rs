@@ -26,6 +26,9 @@ pub use self::places::{Ground, Places};
 pub use self::stack::{GoalStack, StackFull};
 use crate::moves::Scene;
 
+/// The warning for when the ration of a [`Ground`] has run out.
+pub const TOO_SLOW: &str = "the map is too slow to trace through, so bots will miss some of its items";
+
 /// An entity that has not been reported for so long is gone.
 const GONE_AFTER: f32 = 0.5;
 

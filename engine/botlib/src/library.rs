@@ -9,6 +9,7 @@ mod sources;
 mod terrain;
 mod variables;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use harena_botfiles::chat::{ChatState, Language, LanguageFiles, Lines, Recent};
@@ -26,6 +27,9 @@ use self::terrain::Terrain;
 pub use self::variables::Variables;
 use crate::goals::{Goals, Places};
 use crate::moves::Input;
+
+/// How many different warnings are given of faults that recur.
+const MAX_RECURRING: usize = 256;
 
 /// Gives the bytes of the file at a path, or says why it cannot.
 pub type Files<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
@@ -70,6 +74,8 @@ pub struct Library {
     pub random: Random,
     /// What is yet to be printed.
     pub notes: Vec<Note>,
+    /// The recurring faults that have been warned of.
+    warned: HashSet<String>,
     is_set_up: bool,
     language: Language,
     weapons: WeaponConfig,
@@ -97,6 +103,7 @@ impl Default for Library {
             arsenals: Handles::new("weapon state"),
             random: Random::default(),
             notes: Vec::new(),
+            warned: HashSet::new(),
             is_set_up: false,
             language: Language::default(),
             weapons: WeaponConfig::default(),
@@ -126,7 +133,7 @@ impl Library {
         self.arsenals.clear();
         self.inputs.clear();
         self.entities.start_frame();
-        self.terrain.open_all_areas();
+        self.terrain.reset_areas();
     }
 
     /// Reads the files that all bots share. A damaged chat file costs only what is in it.
@@ -238,6 +245,13 @@ impl Library {
         let loaded = load(&mut loader);
         self.notes.extend(loader.take_warnings().iter().map(|warning| Note::Warning(warning.to_string())));
         self.unless_failed(loaded)
+    }
+
+    /// For a fault that a game may meet in every frame.
+    fn warn_once(&mut self, warning: String) {
+        if self.warned.len() < MAX_RECURRING && self.warned.insert(warning.clone()) {
+            self.notes.push(Note::Warning(warning));
+        }
     }
 
     fn unless_failed<T>(&mut self, outcome: Result<T, FormatError>) -> Option<T> {

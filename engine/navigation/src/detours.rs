@@ -1,15 +1,9 @@
-//! Places off the best route: other ways round to a goal, and somewhere to roam to.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! Places off the best route: other ways round to a goal.
 
 use bitflags::bitflags;
 use glam::Vec3;
 
-use crate::{AreaContents, AreaFlags, AreaId, Centis, Navigation, Presence, Router, Travel, WayKind};
-
-/// How many areas are tried for a place to stand in.
-const ROAMING_TRIES: usize = 64;
+use crate::{AreaContents, AreaId, Centis, Navigation, Router, Travel, WayKind};
 
 bitflags! {
     /// The areas that an alternative may lead through.
@@ -65,11 +59,13 @@ impl Router {
         let has_portals = navigation.areas().any(|(area, _)| is_portal(area));
         let share = |time: Centis| time.0 as f32 / best.0 as f32;
 
-        let arrivals = self.arrivals(from, origin, navigation.widened(from, goal, travel));
-        let candidate = |(index, from_start): (usize, Option<Centis>)| {
-            let area = AreaId::from_index(index);
+        let (travel, areas) =
+            (navigation.widened(from, goal, travel), navigation.areas().map(|(area, _)| area));
+        let times =
+            self.arrivals(from, origin, travel).into_iter().zip(self.times_to(goal, travel, areas.clone()));
+        let candidate = |(area, (from_start, to_goal)): (AreaId, (Option<Centis>, Option<Centis>))| {
             let from_start = from_start.filter(|&time| share(time) <= 1.1 && navigation.has_exits(area))?;
-            let to_goal = self.time(area, None, goal, travel).filter(|&time| share(time) <= 0.8)?;
+            let to_goal = to_goal.filter(|&time| share(time) <= 0.8)?;
             let extra = Centis((from_start + to_goal).0.saturating_sub(best.0));
             let is_halfway = (0.4..=0.65).contains(&share(to_goal)) && share(extra) <= 0.5;
             let suits = via.contains(Via::ALL) || if has_portals { is_portal(area) } else { is_halfway };
@@ -81,64 +77,8 @@ impl Router {
                 extra,
             })
         };
-        let candidates: Vec<_> = arrivals.into_iter().enumerate().filter_map(candidate).collect();
+        let candidates: Vec<_> = areas.zip(times).filter_map(candidate).collect();
         adjoining(navigation, &candidates).iter().filter_map(|group| most_central(group)).collect()
-    }
-
-    /// A place to stand or swim that can be reached from the area `from`. The `seed` picks it.
-    pub fn random_goal(&self, from: AreaId, travel: Travel, seed: u32) -> Option<(AreaId, Vec3)> {
-        const UNFIT: AreaContents = AreaContents::LAVA
-            .union(AreaContents::SLIME)
-            .union(AreaContents::DO_NOT_ENTER)
-            .union(AreaContents::TELEPORTER)
-            .union(AreaContents::JUMP_PAD);
-        let navigation = &**self.navigation();
-        let mut areas = self.reachable(from, travel);
-        areas.retain(|&area| navigation.has_exits(area) && !navigation.area(area).contents.intersects(UNFIT));
-        // Multiplying by the golden ratio spreads seeds that count up.
-        let first = ((u64::from(seed.wrapping_mul(0x9e37_79b9)) * areas.len() as u64) >> 32) as usize;
-        areas.rotate_left(first);
-        areas.into_iter().take(ROAMING_TRIES).find_map(|area| Some((area, resting_place(navigation, area)?)))
-    }
-
-    /// The areas that ways lead to from `from`, and that area itself.
-    fn reachable(&self, from: AreaId, travel: Travel) -> Vec<AreaId> {
-        let navigation = self.navigation();
-        let travel = navigation.widened(from, from, travel);
-        let mut seen = vec![false; navigation.area_count()];
-        seen[from.index()] = true;
-        let (mut areas, mut next) = (vec![from], 0);
-        while let Some(&area) = areas.get(next) {
-            next += 1;
-            for (_, way) in navigation.exits(area) {
-                if !seen[way.to.index()] && self.allows(way, travel) {
-                    seen[way.to.index()] = true;
-                    areas.push(way.to);
-                }
-            }
-        }
-        areas
-    }
-
-    /// How soon each area can be entered. One search outwards serves for all, where tables would take one each.
-    fn arrivals(&self, from: AreaId, origin: Vec3, travel: Travel) -> Vec<Option<Centis>> {
-        let navigation = self.navigation();
-        let mut arrivals = vec![None; navigation.area_count()];
-        let mut waiting = BinaryHeap::from([Reverse((Centis(1), from, None))]);
-        while let Some(Reverse((time, area, entered_by))) = waiting.pop() {
-            if arrivals[area.index()].is_some() {
-                continue;
-            }
-            arrivals[area.index()] = Some(time);
-            let position = entered_by.map_or(origin, |way| navigation.way(way).end);
-            for (id, way) in navigation.exits(area) {
-                if arrivals[way.to.index()].is_none() && self.allows(way, travel) {
-                    let time = time + navigation.area(area).time_across(position, way.start) + way.time;
-                    waiting.push(Reverse((time, way.to, Some(id))));
-                }
-            }
-        }
-        arrivals
     }
 }
 
@@ -171,20 +111,4 @@ fn adjoining(navigation: &Navigation, candidates: &[Alternative]) -> Vec<Vec<Alt
 fn most_central(group: &[Alternative]) -> Option<Alternative> {
     let middle = group.iter().map(|member| member.origin).sum::<Vec3>() / group.len() as f32;
     group.iter().copied().min_by(|a, b| a.origin.distance(middle).total_cmp(&b.origin.distance(middle)))
-}
-
-/// The middle of an area of liquid, or the floor below the middle of another.
-fn resting_place(navigation: &Navigation, id: AreaId) -> Option<Vec3> {
-    let area = navigation.area(id);
-    let place = if area.flags.contains(AreaFlags::LIQUID) {
-        area.center
-    } else if area.flags.contains(AreaFlags::GROUNDED) {
-        let drop =
-            navigation.trace(area.center, area.center.with_z(area.bounds.min.z - 1.0), Presence::CROUCH);
-        // A drafted area may reach into its floor, or have a centre that stands on it already.
-        if drop.fraction < 1.0 { drop.end } else { area.center }
-    } else {
-        return None;
-    };
-    (navigation.area_at(place) == Some(id)).then_some(place)
 }

@@ -1,8 +1,7 @@
 //! The areas of a map, the ways between them, and routes.
 //!
 //! A [`Navigation`] comes from an `.aas` file or from a [`Draft`]. It is checked once and never changes, so
-//! matches on any thread can share one. A [`Router`] finds routes on it for one match, from the tables in an
-//! [`Atlas`], which can be shared too.
+//! matches on any thread can share one. A [`Router`] finds routes on it for one match.
 //!
 //! Areas are spaces for a player's origin, so walls have been moved in by the size of a player. For a file, the
 //! areas that are found and the [times that old mods are told](Router::legacy_time) are Quake III's. Any point
@@ -31,7 +30,7 @@ pub use draft::{Child, Draft, MAX_AREAS, MAX_DEPTH, MAX_EXITS, MAX_NODES, MAX_WA
 pub use file::MAX_FILE_BYTES;
 pub use navigation::Navigation;
 pub use prediction::{Outcome, Prediction, Stops};
-pub use routing::{Atlas, MAX_CACHE_BYTES, MAX_ROUTE_WAYS, Route, Router};
+pub use routing::{MAX_CACHE_BYTES, MAX_ROUTE_WAYS, Outset, Route, Router};
 pub use space::{AreaTrace, out_of_floor};
 pub use travel::{Centis, Travel};
 pub use way::{Axis, Way, WayId, WayKind};

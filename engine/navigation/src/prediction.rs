@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::space::FEELER_NODES;
 use crate::tree::Rule;
 use crate::{AreaContents, AreaId, Centis, Navigation, Router, Travel, Way, WayKind};
 
@@ -148,8 +149,9 @@ impl Stops {
             return stop(Outcome::Travel, way.to, entering, after);
         }
         let passage = passage(way).filter(|_| !self.contents.is_empty() || self.area.is_some());
-        let leaves =
-            passage.into_iter().flat_map(|(start, end)| navigation.tree.leaves(start, end, Rule::Tolerant));
+        let leaves = passage
+            .into_iter()
+            .flat_map(|(start, end)| navigation.tree.leaves(start, end, Rule::Tolerant, FEELER_NODES));
         leaves.take(PASSED_LEAVES).filter_map(|leaf| leaf.area).chain([way.to]).find_map(|area| {
             if navigation.area(area).contents.intersects(self.contents) {
                 stop(Outcome::Contents, area, before.travel, after)

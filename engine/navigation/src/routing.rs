@@ -8,50 +8,25 @@
 
 mod cache;
 mod frontier;
+mod outset;
 mod search;
 mod tables;
 
+use std::cell::RefCell;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use crate::{AreaFlags, AreaId, Centis, Navigation, Travel, Way, WayId};
 use cache::Cache;
+pub use outset::Outset;
 use tables::{Reader, Reckoning, Traveller};
 
-/// How many bytes of tables an [`Atlas`] keeps. The least recently used make room for new ones.
+/// How many bytes of tables a [`Router`] keeps. The least recently used make room for new ones.
 pub const MAX_CACHE_BYTES: usize = 32 << 20;
 /// The most ways that a route is followed for.
 pub const MAX_ROUTE_WAYS: usize = 2048;
-
-/// The routing tables of one map, which any number of matches can share.
-pub struct Atlas {
-    navigation: Arc<Navigation>,
-    cache: Mutex<Cache>,
-}
-
-impl Atlas {
-    /// Has no tables yet.
-    pub fn new(navigation: Arc<Navigation>) -> Self {
-        Self::with_limit(navigation, MAX_CACHE_BYTES)
-    }
-
-    /// The same, but keeps only so many `bytes` of tables.
-    pub fn with_limit(navigation: Arc<Navigation>, bytes: usize) -> Self {
-        Self { navigation, cache: Mutex::new(Cache::new(bytes)) }
-    }
-
-    /// The map that it is of.
-    pub fn navigation(&self) -> &Arc<Navigation> {
-        &self.navigation
-    }
-
-    fn cache(&self) -> MutexGuard<'_, Cache> {
-        // A table is stored only once it is whole, so a panic in another match spoils nothing.
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// The best way on towards a goal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,35 +40,34 @@ pub struct Route {
 /// Finds routes for one match, around the areas that the match has disabled.
 ///
 /// Its answers do not depend on what was asked before. Once their tables are made, they allocate nothing.
-#[derive(Clone)]
 pub struct Router {
-    atlas: Arc<Atlas>,
-    /// Sorted.
-    disabled: Vec<AreaId>,
+    navigation: Arc<Navigation>,
+    cache: RefCell<Cache>,
+    /// Sorted. The tables that were made for it share it, and are found by its address.
+    disabled: Arc<Vec<AreaId>>,
 }
 
 impl Router {
-    /// With tables of its own.
+    /// Has no tables yet, and only the areas disabled that the map itself disables.
     pub fn new(navigation: Arc<Navigation>) -> Self {
-        Self::sharing(Arc::new(Atlas::new(navigation)))
+        Self::with_limit(navigation, MAX_CACHE_BYTES)
     }
 
-    /// With tables that others may use too.
-    pub fn sharing(atlas: Arc<Atlas>) -> Self {
-        let areas = atlas.navigation.areas();
-        let disabled =
-            areas.filter(|(_, area)| area.flags.contains(AreaFlags::DISABLED)).map(|(id, _)| id).collect();
-        Self { atlas, disabled }
+    /// The same, but keeps only so many `bytes` of tables.
+    pub fn with_limit(navigation: Arc<Navigation>, bytes: usize) -> Self {
+        let mut router = Self { navigation, cache: Cache::new(bytes).into(), disabled: Arc::default() };
+        router.set_disabled([]);
+        router
     }
 
     /// The map that it finds routes on.
     pub fn navigation(&self) -> &Arc<Navigation> {
-        &self.atlas.navigation
+        &self.navigation
     }
 
     /// How much memory the tables take.
     pub fn cache_bytes(&self) -> usize {
-        self.atlas.cache().bytes()
+        self.cache.borrow().bytes()
     }
 
     /// Whether routes may enter `area`. They may leave it in any case.
@@ -105,25 +79,21 @@ impl Router {
     pub fn set_enabled(&mut self, area: AreaId, enabled: bool) -> bool {
         let place = self.disabled.binary_search(&area);
         match (place, enabled) {
-            (Ok(index), true) => drop(self.disabled.remove(index)),
-            (Err(index), false) => self.disabled.insert(index, area),
+            (Ok(index), true) => drop(Arc::make_mut(&mut self.disabled).remove(index)),
+            (Err(index), false) => Arc::make_mut(&mut self.disabled).insert(index, area),
             _ => {}
         }
         place.is_err()
     }
 
-    /// Disables `areas`, and enables all others. The tables for an earlier choice are still there if it is
-    /// made again.
+    /// Disables `areas` and those that the map itself disables, and enables all others. The tables for an
+    /// earlier choice are still there if it is made again.
     pub fn set_disabled(&mut self, areas: impl IntoIterator<Item = AreaId>) {
-        self.disabled.clear();
-        self.disabled.extend(areas);
-        self.disabled.sort_unstable();
-        self.disabled.dedup();
-    }
-
-    /// Lets routes enter every area.
-    pub fn enable_all(&mut self) {
-        self.disabled.clear();
+        let by_map = self.navigation.areas().map(|(_, area)| area.flags.contains(AreaFlags::DISABLED));
+        let mut is_disabled: Vec<bool> = by_map.collect();
+        areas.into_iter().for_each(|area| is_disabled[area.index()] = true);
+        let ids = self.navigation.areas().map(|(id, _)| id);
+        self.disabled = Arc::new(ids.filter(|id| is_disabled[id.index()]).collect());
     }
 
     /// Whether one who accepts `travel` may take `way` and enter the area at its end.
@@ -182,17 +152,29 @@ impl Router {
         std::iter::from_fn(next).take(MAX_ROUTE_WAYS.min(navigation.area_count()))
     }
 
+    /// The time to `goal` from each of `areas`, all read from one table. `travel` is taken as it is.
+    pub(crate) fn times_to(
+        &self,
+        goal: AreaId,
+        travel: Travel,
+        areas: impl Iterator<Item = AreaId>,
+    ) -> Vec<Option<Centis>> {
+        self.consult(Reckoning::Best, travel, |tables| {
+            areas.map(|from| Some(tables.route(from, None, goal)?.time)).collect()
+        })
+    }
+
+    /// How many questions the tables have had, and how many lists of disabled areas those have compared.
+    #[cfg(test)]
+    pub(crate) fn work(&self) -> (u64, u64) {
+        self.cache.borrow().work()
+    }
+
     fn consult<T>(&self, reckoning: Reckoning, travel: Travel, ask: impl FnOnce(Reader) -> T) -> T {
         let navigation = self.navigation();
         let traveller =
             Traveller { reckoning, travel: travel & navigation.whole.needs, disabled: &self.disabled };
-        self.atlas.cache().consult(navigation, traveller, ask)
-    }
-}
-
-impl fmt::Debug for Atlas {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Atlas").field("navigation", &self.navigation).finish_non_exhaustive()
+        self.cache.borrow_mut().consult(navigation, traveller, ask)
     }
 }
 

@@ -51,16 +51,24 @@ impl Tree {
     }
 
     pub fn area_at(&self, point: Vec3) -> Option<AreaId> {
+        self.descend(point, &mut 0)
+    }
+
+    /// The same, which adds the nodes on the way to `visited`.
+    #[inline]
+    pub fn descend(&self, point: Vec3, visited: &mut usize) -> Option<AreaId> {
         let mut child = if is_in_range(point) { Self::ROOT } else { Child::Solid };
         while let Child::Node(index) = child {
+            *visited += 1;
             let node = &self.nodes[index as usize];
             child = if node.height(point) > 0.0 { node.front } else { node.back };
         }
         area_of(child)
     }
 
-    /// Calls `visit` with the area of each leaf that `bounds` touches, from the back of the tree to the front.
-    pub fn visit_box(&self, bounds: Bounds, mut visit: impl FnMut(AreaId)) {
+    /// Calls `visit` with the area of each leaf that `bounds` touches, from the back of the tree to the front,
+    /// until it has been to `limit` nodes.
+    pub fn visit_box(&self, bounds: Bounds, mut limit: usize, mut visit: impl FnMut(AreaId)) {
         if bounds.min.is_nan() || bounds.max.is_nan() {
             return;
         }
@@ -73,7 +81,9 @@ impl Tree {
             match child {
                 Child::Solid => {}
                 Child::Area(area) => visit(area),
+                Child::Node(_) if limit == 0 => return,
                 Child::Node(index) => {
+                    limit -= 1;
                     let node = &self.nodes[index as usize];
                     let downwards = node.normal.cmplt(Vec3::ZERO);
                     if node.height(Vec3::select(downwards, min, max)) >= 0.0 {
@@ -87,13 +97,14 @@ impl Tree {
         }
     }
 
-    /// The leaves on a line, in order. A line with an end out of range has none.
-    pub fn leaves(&self, start: Vec3, end: Vec3, rule: Rule) -> Leaves<'_> {
+    /// The leaves on a line, in order. A line with an end out of range has none. Once `limit` nodes have been
+    /// visited, the rest of the line is one solid leaf.
+    pub fn leaves(&self, start: Vec3, end: Vec3, rule: Rule, limit: usize) -> Leaves<'_> {
         let mut rest = Stack::default();
         if is_in_range(start) && is_in_range(end) {
             rest.push(Stretch { child: Self::ROOT, end, cut_by: None });
         }
-        Leaves { nodes: &self.nodes, rule, position: start, rest }
+        Leaves { nodes: &self.nodes, rule, position: start, rest, nodes_left: limit }
     }
 }
 
@@ -117,6 +128,7 @@ pub(crate) struct Leaves<'a> {
     position: Vec3,
     /// What is left of the line, the nearest part on top. Each begins where the one before ends.
     rest: Stack<Stretch>,
+    nodes_left: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,7 +145,11 @@ impl Iterator for Leaves<'_> {
     fn next(&mut self) -> Option<Leaf> {
         let Stretch { mut child, mut end, cut_by } = self.rest.pop()?;
         let start = self.position;
+        if self.nodes_left == 0 {
+            (child, self.rest) = (Child::Solid, Stack::default());
+        }
         while let Child::Node(index) = child {
+            self.nodes_left = self.nodes_left.saturating_sub(1);
             let node = &self.nodes[index as usize];
             let (rise_from, rise_to) = (node.height(start), node.height(end));
             child = match self.rule.is_in_front(rise_from, rise_to) {

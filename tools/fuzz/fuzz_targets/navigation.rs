@@ -11,8 +11,8 @@ use glam::{Vec3, vec3};
 use harena_collision::Bounds;
 use harena_fuzz::{Input, seeds};
 use harena_navigation::{
-    Area, AreaContents, AreaFlags, AreaId, Atlas, Axis, Centis, Child, Draft, Navigation, Node, Outcome,
-    Presence, Router, Stops, Travel, Via, Way, WayKind,
+    Area, AreaContents, AreaFlags, AreaId, Axis, Centis, Child, Draft, Navigation, Node, Outcome, Presence,
+    Router, Stops, Travel, Via, Way, WayKind,
 };
 
 const CHECKSUM: i32 = 8;
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(init: seeds::plant(first_inputs), |bytes: &[u8]| {
     let Ok(map) = Navigation::parse("fuzz.aas", bytes, CHECKSUM).map(Arc::new) else { return };
     let mut input = Input::new(&bytes[bytes.len() - QUERY_BYTES..]);
     let mut router = Router::new(Arc::clone(&map));
-    let mut cramped = Router::sharing(Arc::new(Atlas::with_limit(Arc::clone(&map), SMALL_CACHE)));
+    let mut cramped = Router::with_limit(Arc::clone(&map), SMALL_CACHE);
     while !input.is_empty() {
         let (start, end) = (point(&mut input), point(&mut input));
         check_space(&map, start, end);
@@ -143,11 +143,11 @@ fn check_detours(
     let via = Via::from_bits_truncate(input.byte().into());
     for alternative in router.alternatives(from, origin, goal, travel, via) {
         assert!(alternative.origin.is_finite());
+        let travel = map.widened(from, goal, travel);
         assert_eq!(router.time(alternative.area, None, goal, travel), Some(alternative.to_goal));
     }
-    if let Some((area, spot)) = router.random_goal(from, travel, input.byte().into()) {
-        assert_eq!(map.area_at(spot), Some(area));
-    }
+    let [few, many] = [1, usize::MAX].map(|goals| router.outset(from, origin, travel, goals).time_to(goal));
+    assert_eq!(few.is_some(), many.is_some());
 }
 
 fn point(input: &mut Input) -> Vec3 {

@@ -67,10 +67,13 @@ impl Goals {
         let Some(weights) = &self.weights else { return false };
         let (items, now) = (&choice.places.items, choice.surroundings.now);
         let (mut best, mut best_score) = (None, 0.0);
-        for item in items.iter().filter(|item| item.is_for_bots() && item.has_appeared()) {
+        let on_offer = || items.iter().filter(|item| item.is_for_bots() && item.has_appeared());
+        let outset =
+            choice.surroundings.routes.outset(area, choice.origin, choice.travel, on_offer().count());
+        for item in on_offer() {
             if let Some(approach) = item.approach
                 && let Some(weight) = choice.weigh(weights, item)
-                && let Some(time) = choice.time_to(approach, area)
+                && let Some(time) = outset.time_to(approach.area)
                 && self.avoided.remaining(item.number, now) <= time.seconds() * HASTE
                 && let score = weight / time.max(Centis(1)).seconds()
                 && score > best_score
@@ -99,9 +102,5 @@ impl Choice<'_> {
             Role::Dropped { .. } => weight + self.dropped_weight,
         };
         (weight > 0.0).then_some(weight)
-    }
-
-    fn time_to(&self, approach: Approach, from: AreaId) -> Option<Centis> {
-        self.surroundings.routes.time(from, Some(self.origin), approach.area, self.travel)
     }
 }

@@ -98,7 +98,7 @@ impl Items {
         });
         let pads = OnceCell::new();
         let mut list = Vec::new();
-        for (entity, kind) in found.by_ref().take(MAX_PLACED) {
+        for (entity, kind) in found.by_ref().take(MAX_PLACED).take_while(|_| !ground.map.has_run_out()) {
             let class = &kinds[kind].class;
             let Some(mut origin) = entity.vector("origin") else {
                 remarks.push(format!("{class} has no origin"));
@@ -146,7 +146,7 @@ impl Items {
                 forbidden: whole_number(entity, "notbot") != 0,
             });
         }
-        if found.next().is_some() {
+        if !ground.map.has_run_out() && found.next().is_some() {
             remarks.push(format!("bots know only the first {MAX_PLACED} items"));
         }
         Self { config, placed: list.len() as i32, list }
@@ -154,7 +154,7 @@ impl Items {
 
     pub fn update(&mut self, ground: Ground, now: f32, sightings: impl IntoIterator<Item = Sighting>) {
         self.list.retain(|item| !matches!(item.role, Role::Dropped { expires } if expires < now));
-        for seen in sightings {
+        for seen in sightings.into_iter().take_while(|_| !ground.map.has_run_out()) {
             let is_at_rest = seen.origin == seen.previous_origin && seen.origin.is_finite();
             if is_at_rest && seen.model != 0 && (1..MAX_ENTITIES).contains(&seen.entity) {
                 match self.owner_of(&seen).or_else(|| self.waiting_for(&seen)) {

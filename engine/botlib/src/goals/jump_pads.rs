@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use harena_collision::{Bounds, CollisionMap, Contents, Sweep};
+use harena_collision::{Bounds, Contents, Rationed, Sweep};
 use harena_formats::entities::MapEntity;
 use harena_navigation::{AreaContents, AreaId, Navigation, Presence, Travel, Way, WayKind};
 
@@ -30,15 +30,15 @@ struct Pad {
 }
 
 impl JumpPads {
-    /// Follows a player from each `trigger_push` among `entities`.
-    pub fn new(entities: &[MapEntity], map: &CollisionMap, navigation: &Navigation, gravity: f32) -> Self {
+    /// Follows a player from each `trigger_push` among `entities`, for as long as the ration lasts.
+    pub fn new(entities: &[MapEntity], map: &Rationed, navigation: &Navigation, gravity: f32) -> Self {
         let entrances = count_entrances(navigation);
         // From the last to the first, since the first of a name counts.
         let targets: HashMap<_, _> =
             entities.iter().rev().filter_map(|entity| Some((entity.get("targetname")?, entity))).collect();
         let pad = |entity: &MapEntity| {
-            let model = map.inline_model(entity.get("model")?.strip_prefix('*')?.parse().ok()?)?;
-            let trigger = map.model_bounds(model).moved(entity.vector("origin").unwrap_or(Vec3::ZERO));
+            let model = map.map().inline_model(entity.get("model")?.strip_prefix('*')?.parse().ok()?)?;
+            let trigger = map.map().model_bounds(model).moved(entity.vector("origin").unwrap_or(Vec3::ZERO));
             let apex = targets.get(entity.get("target")?)?.vector("origin")?;
             let velocity = launch(apex - trigger.center(), gravity)?;
             let area = launching_area(navigation, &entrances, trigger)?;
@@ -49,7 +49,7 @@ impl JumpPads {
             Some(Pad { area, flight })
         };
         let triggers = entities.iter().filter(|entity| entity.get("classname") == Some("trigger_push"));
-        Self { pads: triggers.take(MAX_PADS).filter_map(pad).collect() }
+        Self { pads: triggers.take(MAX_PADS).take_while(|_| !map.has_run_out()).filter_map(pad).collect() }
     }
 
     /// The area of the first pad whose flight touches `target`, which is a box in the world.
@@ -84,7 +84,7 @@ fn launching_area(navigation: &Navigation, entrances: &[u32], trigger: Bounds) -
         navigation.area(id).contents.contains(AreaContents::JUMP_PAD)
             || navigation.exits(id).any(|(_, way)| starts_here(way))
     };
-    let areas = navigation.areas_in(touching).into_iter().filter(throws);
+    let areas = navigation.areas_touching(trigger).into_iter().filter(throws);
     areas.max_by_key(|&id| (navigation.has_exits(id), entrances[id.index()]))
 }
 
@@ -99,13 +99,13 @@ fn launch(rise: Vec3, gravity: f32) -> Option<Vec3> {
 }
 
 /// The lowest place, at `center` or a little above it, where a player fits.
-fn standing_place(map: &CollisionMap, center: Vec3) -> Vec3 {
+fn standing_place(map: &Rationed, center: Vec3) -> Vec3 {
     let trace = map.trace(&player_sweep(center + 64.0 * Vec3::Z, center));
     if trace.all_solid { center } else { trace.end }
 }
 
 /// The space covered in each step of a flight, which slides along walls and ends on a floor.
-fn fly(map: &CollisionMap, mut origin: Vec3, mut velocity: Vec3, gravity: f32) -> Vec<Bounds> {
+fn fly(map: &Rationed, mut origin: Vec3, mut velocity: Vec3, gravity: f32) -> Vec<Bounds> {
     let player = Presence::STAND.bounds();
     let mut steps = Vec::new();
     while steps.len() < STEPS {

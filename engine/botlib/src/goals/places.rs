@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use harena_botfiles::ItemConfig;
-use harena_collision::{Bounds, CollisionMap};
+use harena_collision::{Bounds, Rationed};
 use harena_formats::entities::MapEntity;
 use harena_formats::text;
 use harena_navigation::Navigation;
@@ -20,8 +20,8 @@ const MAX_NAME: usize = 127;
 /// The map that goals are placed in.
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
-    /// What items rest on.
-    pub map: &'a CollisionMap,
+    /// What items rest on. When its ration runs out, the items that are left are passed over.
+    pub map: &'a Rationed<'a>,
     /// Without it no goal has an area.
     pub navigation: Option<&'a Navigation>,
     /// The gravity in which jump pads throw.

@@ -2,11 +2,12 @@
 
 mod choice;
 mod installed;
+mod limits;
 mod memory;
 mod places;
 
 use harena_botfiles::{Defines, ItemConfig, Loader, Random};
-use harena_collision::CollisionMap;
+use harena_collision::{CollisionMap, Rationed};
 use harena_formats::bsp::{self, Bsp, Form, Piece};
 use harena_formats::entities::{self, MapEntity};
 use harena_navigation::{
@@ -61,7 +62,13 @@ impl Level {
         game_type: i32,
     ) -> Self {
         let (routes, mut remarks) = (Router::new(Arc::new(navigation)), Vec::new());
-        let places = Places::new(Arc::new(config), entities, game_type, ground(&map, &routes), &mut remarks);
+        let places = Places::new(
+            Arc::new(config),
+            entities,
+            game_type,
+            ground(&Rationed::new(&map), &routes),
+            &mut remarks,
+        );
         Self { map, routes, places, remarks, now: 1.0, inventory: vec![100] }
     }
 
@@ -96,7 +103,7 @@ impl Level {
     }
 
     fn update(&mut self, sightings: impl IntoIterator<Item = Sighting>) {
-        self.places.update(ground(&self.map, &self.routes), self.now, sightings);
+        self.places.update(ground(&Rationed::new(&self.map), &self.routes), self.now, sightings);
     }
 
     /// All the items that a game finds by `name`.
@@ -125,7 +132,7 @@ impl Level {
     }
 }
 
-fn ground<'a>(map: &'a CollisionMap, routes: &'a Router) -> Ground<'a> {
+fn ground<'a>(map: &'a Rationed<'a>, routes: &'a Router) -> Ground<'a> {
     Ground { map, navigation: Some(routes.navigation()), gravity: 800.0 }
 }
 
@@ -161,6 +168,11 @@ fn bot() -> Goals {
 
 /// A floor, a pillar beside the way at 500, and a tank of water at the far end.
 fn map() -> CollisionMap {
+    map_with(Vec::new())
+}
+
+/// The same with `more` in it.
+fn map_with(more: Vec<Piece>) -> CollisionMap {
     let bounds = |min: [f32; 3], max: [f32; 3]| bsp::Bounds { min: min.into(), max: max.into() };
     let brush = |min, max, contents: Contents| Piece {
         form: Form::Brush(bounds(min, max), Vec::new()),
@@ -176,7 +188,7 @@ fn map() -> CollisionMap {
     let draft = bsp::Draft {
         bounds: bounds([0.0, -128.0, -16.0], [2048.0, 128.0, 1024.0]),
         dividers: Vec::new(),
-        models: vec![world, pad],
+        models: vec![[world, more].concat(), pad],
         entity_text: String::new(),
     };
     CollisionMap::new("corridor", &Bsp::parse("corridor", &draft.to_bytes()).unwrap()).unwrap()
@@ -184,6 +196,10 @@ fn map() -> CollisionMap {
 
 /// The areas in a row, with a walk from each to its neighbours, except that the first leads nowhere.
 fn navigation() -> Navigation {
+    Navigation::new("corridor", areas()).unwrap()
+}
+
+fn areas() -> Draft {
     let start = |index: usize| index as f32 * LENGTH;
     let floor = Node { normal: Vec3::Z, distance: 24.0, front: Child::Node(1), back: Child::Solid };
     let borders = (0..=AREAS).map(|index| Node {
@@ -218,5 +234,5 @@ fn navigation() -> Navigation {
     };
     let ways = (1..AREAS).map(|from| walk(from, from - 1)).chain((2..AREAS).map(|to| walk(to - 1, to)));
     let nodes = [floor].into_iter().chain(borders).collect();
-    Navigation::new("corridor", Draft { nodes, areas: areas.collect(), ways: ways.collect() }).unwrap()
+    Draft { nodes, areas: areas.collect(), ways: ways.collect() }
 }

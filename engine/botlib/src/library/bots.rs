@@ -152,7 +152,7 @@ impl Library {
             (Remark::To(heard, context), _) => self.language.reply(&chat.speaker, heard, context, cue),
         };
         let said = said.map(|said| said.map(|said| chat.draft = said).is_some());
-        Ok(self.unless_failed(said).unwrap_or(false))
+        Ok(said.map_err(|error| self.warn_once(error.to_string())).unwrap_or(false))
     }
 }
 

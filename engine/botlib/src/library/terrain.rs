@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use harena_collision::CollisionMap;
+use harena_collision::{CollisionMap, Rationed};
 use harena_formats::entities::MapEntity;
 use harena_navigation::{AreaId, Navigation, Router};
 
 use super::{Library, Note};
-use crate::goals::{Ground, Places};
+use crate::goals::{Ground, Places, TOO_SLOW};
 use crate::moves::{Physics, Scene, Surroundings};
 
 #[derive(Default)]
@@ -35,8 +35,9 @@ impl Terrain {
         }
     }
 
-    pub fn open_all_areas(&mut self) {
-        self.router.iter_mut().for_each(Router::enable_all);
+    /// Undoes what a game has enabled and disabled.
+    pub fn reset_areas(&mut self) {
+        self.router.iter_mut().for_each(|router| router.set_disabled([]));
     }
 
     pub fn around<'a>(&'a self, scene: &'a dyn Scene, now: f32) -> Option<Surroundings<'a>> {
@@ -44,7 +45,7 @@ impl Terrain {
         Some(Surroundings { scene, navigation: routes.navigation(), routes, physics: self.physics, now })
     }
 
-    fn ground<'a>(&'a self, map: &'a CollisionMap) -> Ground<'a> {
+    fn ground<'a>(&'a self, map: &'a Rationed<'a>) -> Ground<'a> {
         let navigation = self.router.as_ref().map(|router| &**router.navigation());
         Ground { map, navigation, gravity: self.physics.gravity }
     }
@@ -102,14 +103,23 @@ impl Library {
     /// Finds those anew among the map's `entities`.
     pub fn find_places(&mut self, map: &CollisionMap, entities: &[MapEntity]) {
         let game_type = self.variables.number("g_gametype").unwrap_or(0.0) as i32;
-        let mut remarks = Vec::new();
+        let (map, mut remarks) = (&Rationed::new(map), Vec::new());
         self.places =
             Places::new(self.items.clone(), entities, game_type, self.terrain.ground(map), &mut remarks);
         self.notes.extend(remarks.into_iter().map(Note::Detail));
+        self.check_ration(map);
     }
 
     /// Matches the items with the entities of this frame, and learns of dropped ones.
     pub fn update_items(&mut self, map: &CollisionMap) {
+        let map = &Rationed::new(map);
         self.places.update(self.terrain.ground(map), self.now, self.entities.items());
+        self.check_ration(map);
+    }
+
+    fn check_ration(&mut self, map: &Rationed) {
+        if map.has_run_out() {
+            self.warn_once(TOO_SLOW.to_owned());
+        }
     }
 }

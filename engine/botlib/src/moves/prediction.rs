@@ -1,11 +1,11 @@
 //! Where a player will be, for games that lead their shots or try out a jump.
 
 use glam::Vec3;
-use harena_collision::{Bounds, Contents, Trace};
+use harena_collision::{Contents, Trace};
 use harena_navigation::{AreaContents, AreaId, Navigation};
 
 use super::figure::{Bump, Figure, Stride};
-use super::terrain::{Terrain, WALLS, bounds};
+use super::terrain::{Terrain, WALLS};
 use super::{Physics, Scene, is_swimming};
 
 /// The most frames that one prediction runs for.
@@ -41,8 +41,6 @@ bitflags::bitflags! {
         const ENTER_AREA = 1 << 9;
         /// A frame ends on the ground in that area.
         const LAND_IN_AREA = 1 << 10;
-        /// [`Rehearsal::stop_box`] is touched.
-        const HIT_BOX = 1 << 11;
         /// A portal between clusters of areas is touched.
         const CLUSTER_PORTAL = 1 << 12;
     }
@@ -73,8 +71,6 @@ pub struct Rehearsal {
     pub stop: Stops,
     /// The area that some stops refer to.
     pub stop_area: Option<AreaId>,
-    /// The absolute box that [`Stops::HIT_BOX`] refers to.
-    pub stop_box: Option<Bounds>,
 }
 
 /// How a predicted move ends.
@@ -129,7 +125,7 @@ pub fn predict(
         let stride = if frames < rehearsal.command_frames { held } else { Stride::default() };
         bump = figure.advance(&terrain, stride, seconds);
         let frame = Frame { terrain: &terrain, rehearsal, number: frames, from, figure: &figure, bump };
-        stop = frame.crossing().or_else(|| frame.box_hit()).or_else(|| frame.ending());
+        stop = frame.crossing().or_else(|| frame.ending());
         frames += u32::from(stop.is_none());
     }
 
@@ -196,15 +192,6 @@ impl Frame<'_> {
                 Some(Stop { cause, origin, area: Some(area) })
             },
         )
-    }
-
-    fn box_hit(&self) -> Option<Stop> {
-        let target = self.rehearsal.stop_box.filter(|_| self.asks(Stops::HIT_BOX))?;
-        let (body, path) = (bounds(self.figure.crouched), self.figure.origin - self.from);
-        let [low, high] =
-            [target.min - body.max, target.max - body.min].map(|side| (side - self.from) / path);
-        let (enter, leave) = (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
-        (enter <= leave).then(|| Stop::at(Stops::HIT_BOX, self.from + path * enter))
     }
 
     /// The stops that depend on where the frame ends.

@@ -1,18 +1,16 @@
 //! What movement can see of a match.
 
-use std::cell::Cell;
-
 use glam::Vec3;
 use harena_collision::{
-    Body, Bounds, CollisionMap, Contents, ENTITY_NONE, ENTITY_WORLD, EntityView, InlineModel, MAX_ENTITIES,
-    MAX_QUERY_COST, Shape, Sweep, Trace, World,
+    Body, Bounds, CollisionMap, Contents, ENTITY_NONE, ENTITY_WORLD, EntityView, MAX_ENTITIES, Rationed,
+    Sweep, Trace, World,
 };
 use harena_navigation::{Navigation, Router};
 
 use super::Physics;
 
-/// The most that the queries of one [`Live`] may [cost](CollisionMap::cost) between them.
-const RATION: u64 = 16 * MAX_QUERY_COST;
+/// What it costs to fetch a body and to set a query up for it, in planes.
+const BODY_COST: u64 = 16;
 
 /// The solid things of a match, as they are now.
 pub trait Scene {
@@ -46,58 +44,48 @@ impl Scene for CollisionMap {
     }
 }
 
-/// A server's world and its entities, for the length of one call from a game.
+/// A server's world and its entities, for one question from a game, such as one bot's step.
 ///
-/// A step can take thousands of traces, so they are rationed. On a map made to be slow the ration runs out,
-/// and from then on everything is solid.
+/// That can take thousands of traces, so they are [`Rationed`]. Each question has a ration of its own, and the
+/// game's time budget acts between them.
 pub struct Live<'a, V: EntityView + ?Sized> {
     world: &'a World,
     entities: &'a V,
-    spent: Cell<u64>,
+    map: Rationed<'a>,
 }
 
 impl<'a, V: EntityView + ?Sized> Live<'a, V> {
     /// The entities that are linked in `world`, as `entities` shows them.
     pub fn new(world: &'a World, entities: &'a V) -> Self {
-        Self { world, entities, spent: Cell::new(0) }
+        Self { world, entities, map: Rationed::new(world.map()) }
     }
 
     /// The share of the ration that has been used.
     #[cfg(test)]
     pub(super) fn share_spent(&self) -> f32 {
-        self.spent.get() as f32 / RATION as f32
-    }
-
-    fn charge(&self, shape: Shape) {
-        self.spent.set(self.spent.get().saturating_add(self.world.map().cost(shape)));
-    }
-
-    /// Charges for a query of the map, and returns whether it may be made.
-    fn affords_query(&self) -> bool {
-        self.charge(Shape::Inline(InlineModel::WORLD));
-        self.spent.get() <= RATION
+        self.map.spent() as f32 / harena_collision::RATION as f32
     }
 }
 
-/// Each body that a query looks at is charged for.
+/// Each body that a query looks at is charged for, with all its planes.
 impl<V: EntityView + ?Sized> EntityView for Live<'_, V> {
     fn body(&self, id: u16) -> Option<Body> {
-        self.entities.body(id).inspect(|body| self.charge(body.shape()))
+        let body = self.entities.body(id);
+        self.map.charge(BODY_COST + body.as_ref().map_or(0, |body| self.world.map().cost(body.shape())));
+        body
     }
 }
 
 impl<V: EntityView + ?Sized> Scene for Live<'_, V> {
     fn trace(&self, sweep: &Sweep, ignore: Option<u16>) -> (Trace, u16) {
-        if !self.affords_query() {
-            let stuck =
-                Trace { all_solid: true, start_solid: true, fraction: 0.0, ..Trace::clear(sweep.start) };
-            return (stuck, ENTITY_WORLD);
-        }
-        self.world.trace(self, sweep, ignore)
+        self.world.trace_entities(self, sweep, ignore, self.map.trace(sweep))
     }
 
     fn contents_at(&self, point: Vec3) -> Contents {
-        if self.affords_query() { self.world.contents_at(self, point, None) } else { Contents::SOLID }
+        if self.map.has_run_out() {
+            return Contents::SOLID;
+        }
+        self.map.contents_at(point) | self.world.entity_contents_at(self, point, None)
     }
 
     fn model_of(&self, entity: u16) -> Option<u32> {

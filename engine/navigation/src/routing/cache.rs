@@ -1,5 +1,7 @@
 //! Keeps the tables that were used last, within a limit.
 
+use std::sync::Arc;
+
 use super::tables::{Reader, Tables, Traveller};
 use crate::Navigation;
 
@@ -13,11 +15,20 @@ pub(super) struct Cache {
     bytes: usize,
     /// Counts the questions, and so dates each use of a table.
     clock: u64,
+    #[cfg(test)]
+    lists_compared: u64,
 }
 
 impl Cache {
     pub fn new(limit: usize) -> Self {
-        Self { sets: Vec::new(), limit, bytes: 0, clock: 0 }
+        Self {
+            sets: Vec::new(),
+            limit,
+            bytes: 0,
+            clock: 0,
+            #[cfg(test)]
+            lists_compared: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -32,8 +43,7 @@ impl Cache {
         ask: impl FnOnce(Reader) -> T,
     ) -> T {
         self.clock += 1;
-        let known = self.sets.iter().position(|set| set.traveller() == traveller);
-        let index = known.unwrap_or_else(|| self.add(Tables::new(navigation, traveller)));
+        let index = self.find(traveller).unwrap_or_else(|| self.add(Tables::new(navigation, traveller)));
         let set = &mut self.sets[index];
         let before = set.bytes();
         let answer = ask(set.reader(navigation, self.clock));
@@ -42,6 +52,31 @@ impl Cache {
             self.drop_older_half();
         }
         answer
+    }
+
+    #[cfg(test)]
+    pub fn work(&self) -> (u64, u64) {
+        (self.clock, self.lists_compared)
+    }
+
+    /// Lists of disabled areas may be long, so they are read only for the first question after a change.
+    fn find(&mut self, traveller: Traveller) -> Option<usize> {
+        let mut alike =
+            self.sets.iter().map(Tables::traveller).enumerate().filter(|(_, other)| {
+                (other.reckoning, other.travel) == (traveller.reckoning, traveller.travel)
+            });
+        if let Some((index, _)) =
+            alike.clone().find(|(_, other)| Arc::ptr_eq(other.disabled, traveller.disabled))
+        {
+            return Some(index);
+        }
+        #[cfg(test)]
+        {
+            self.lists_compared += alike.clone().count() as u64;
+        }
+        let (index, _) = alike.find(|(_, other)| other.disabled == traveller.disabled)?;
+        self.sets[index].adopt(traveller.disabled);
+        Some(index)
     }
 
     fn add(&mut self, set: Tables) -> usize {

@@ -1,6 +1,7 @@
 //! The tables for one kind of traveller, and how a route is read from them.
 
 use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -25,19 +26,19 @@ impl Reckoning {
 }
 
 /// All that a table depends on, apart from its goal.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Traveller<'a> {
     pub reckoning: Reckoning,
     pub travel: Travel,
     /// Sorted.
-    pub disabled: &'a [AreaId],
+    pub disabled: &'a Arc<Vec<AreaId>>,
 }
 
 /// For one [`Traveller`].
 pub(super) struct Tables {
     reckoning: Reckoning,
     travel: Travel,
-    disabled: Box<[AreaId]>,
+    disabled: Arc<Vec<AreaId>>,
     /// By the goal's seat: a step for each seat of that cluster.
     within: Box<[Slot]>,
     /// By the goal's first seat: a step for each portal of the map.
@@ -59,11 +60,11 @@ impl Tables {
         let within = slots(clusters.seat_count());
         let between = slots(if clusters.portals.is_empty() { 0 } else { clusters.seat_count() });
         let bytes =
-            size_of::<Self>() + size_of_val(&*within) + size_of_val(&*between) + size_of_val(disabled);
+            size_of::<Self>() + size_of_val(&*within) + size_of_val(&*between) + size_of_val(&disabled[..]);
         Self {
             reckoning,
             travel,
-            disabled: disabled.into(),
+            disabled: Arc::clone(disabled),
             within,
             between,
             bytes: Cell::new(bytes),
@@ -73,6 +74,11 @@ impl Tables {
 
     pub fn traveller(&self) -> Traveller<'_> {
         Traveller { reckoning: self.reckoning, travel: self.travel, disabled: &self.disabled }
+    }
+
+    /// Takes a list of `disabled` areas in place of its own, which is equal.
+    pub fn adopt(&mut self, disabled: &Arc<Vec<AreaId>>) {
+        self.disabled = Arc::clone(disabled);
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,7 +122,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Between two different areas of a map that is one cluster.
+    /// On a map that is one cluster. Within the goal's own area, the way means nothing.
     pub fn route(self, from: AreaId, origin: Option<Vec3>, goal: AreaId) -> Option<Route> {
         let step = self.step(self.clusters.first_seat(from)?, self.clusters.first_seat(goal)?)?;
         Some(Route { time: self.time(from, origin, step), way: Some(self.first_way(from, step)) })

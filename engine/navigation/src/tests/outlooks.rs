@@ -1,6 +1,4 @@
-//! Predictions, alternatives and places to roam to.
-
-use std::collections::BTreeSet;
+//! Predictions and alternatives.
 
 use super::*;
 
@@ -90,17 +88,4 @@ fn without_doorways_each_passage_has_an_alternative_halfway() {
         matches!(found.iter().map(|found| found.area.index()).collect::<Vec<_>>()[..], [4..=6, 14..=16]),
         "{found:?}"
     );
-}
-
-#[test]
-fn roaming_comes_to_every_safe_floor_that_can_be_reached() {
-    let mut draft = corridor(7);
-    draft.areas[1].contents = AreaContents::JUMP_PAD;
-    draft.areas[2].flags = AreaFlags::empty();
-    draft.areas[5].contents = AreaContents::LAVA;
-    let router = Router::new(drafted(draft));
-    let goals: Vec<_> =
-        (0..20).map(|seed| router.random_goal(room(0), Travel::DEFAULT, seed).unwrap()).collect();
-    assert!(goals.iter().all(|&(area, spot)| spot.distance(middle(area.index())) < 1.0));
-    assert_eq!(goals.iter().map(|(area, _)| area.index()).collect::<BTreeSet<_>>(), [0, 3, 4].into());
 }

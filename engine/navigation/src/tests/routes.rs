@@ -55,24 +55,23 @@ fn a_dead_end_is_no_goal() {
 }
 
 #[test]
-fn one_match_disabling_an_area_leaves_another_alone() {
+fn routes_go_round_disabled_areas_and_old_tables_serve_again() {
     let mut draft = with_portals(corridor(7), &[4]);
     draft.ways.push(leap(0, 2, WayKind::Jump, 300));
-    let atlas = Arc::new(Atlas::new(compiled(draft)));
-    let [mut ours, theirs] = [(); 2].map(|()| Router::sharing(Arc::clone(&atlas)));
-    assert_eq!(path(&ours, 0, 6, WALKER), [1, 2, 3, 4, 5, 6]);
+    let mut router = Router::new(compiled(draft));
+    assert_eq!(path(&router, 0, 6, WALKER), [1, 2, 3, 4, 5, 6]);
 
-    assert!(ours.set_enabled(room(1), false) && !ours.set_enabled(room(1), false));
-    assert_eq!(path(&ours, 0, 6, WALKER), [2, 3, 4, 5, 6]);
-    assert_eq!(path(&ours, 1, 3, WALKER), [2, 3]);
-    ours.set_disabled([room(4), room(4)]);
-    assert_eq!([legacy_time(&ours, 0, 6).is_some(), legacy_time(&theirs, 0, 6).is_some()], [false, true]);
-    assert_eq!((time(&ours, 0, 6, WALKER), ours.is_enabled(room(1))), (None, true));
+    assert!(router.set_enabled(room(1), false) && !router.set_enabled(room(1), false));
+    assert_eq!(path(&router, 0, 6, WALKER), [2, 3, 4, 5, 6]);
+    assert_eq!(path(&router, 1, 3, WALKER), [2, 3]);
+    router.set_disabled([room(4), room(4)]);
+    assert_eq!(legacy_time(&router, 0, 6), None);
+    assert_eq!((time(&router, 0, 6, WALKER), router.is_enabled(room(1))), (None, true));
 
-    let bytes = ours.cache_bytes();
-    assert!(!ours.set_enabled(room(4), true));
-    assert_eq!([path(&ours, 0, 6, WALKER), path(&theirs, 0, 6, WALKER)], [[1, 2, 3, 4, 5, 6]; 2]);
-    assert_eq!(theirs.cache_bytes(), bytes);
+    let bytes = router.cache_bytes();
+    assert!(!router.set_enabled(room(4), true));
+    assert_eq!(path(&router, 0, 6, WALKER), [1, 2, 3, 4, 5, 6]);
+    assert_eq!(router.cache_bytes(), bytes);
 }
 
 #[test]
@@ -81,8 +80,41 @@ fn an_area_may_be_disabled_from_the_start() {
     draft.areas[1].flags |= AreaFlags::DISABLED;
     let mut router = Router::new(drafted(draft));
     assert_eq!(time(&router, 0, 2, WALKER), None);
-    router.enable_all();
+    router.set_enabled(room(1), true);
     assert_eq!(path(&router, 0, 2, WALKER), [1, 2]);
+    router.set_disabled([]);
+    assert_eq!(time(&router, 0, 2, WALKER), None);
+}
+
+#[test]
+fn the_disabled_areas_are_compared_once_after_a_change_and_not_for_each_question() {
+    let mut router = Router::new(drafted(corridor(300)));
+    for odd_one in (100..132).chain([110]) {
+        router.set_disabled((200..300).chain([odd_one]).map(room));
+        let (questions, lists) = router.work();
+        assert!(!router.alternatives(room(0), middle(0), room(90), WALKER, Via::ALL).is_empty());
+        assert_eq!(router.work().0 - questions, 2);
+        assert_eq!(path(&router, 0, 90, WALKER).len(), 90);
+        assert!(router.work().1 - lists <= 32);
+    }
+}
+
+#[test]
+fn many_goals_on_a_huge_map_are_timed_without_a_table_for_each() {
+    let mut draft = corridor(20_000);
+    draft.areas[150].contents = AreaContents::DO_NOT_ENTER;
+    draft.ways.retain(|way| way.from != room(0));
+    let router = Router::new(drafted(draft));
+    let (goals, tried) = (200, [0, 1, 5, 149, 150, 151]);
+
+    let many = router.outset(room(5), middle(5), WALKER, goals);
+    let times: Vec<_> = (0..goals).map(|goal| many.time_to(room(goal))).collect();
+    assert_eq!(router.work().0, 0);
+
+    let few = router.outset(room(5), middle(5), WALKER, tried.len());
+    assert_eq!(tried.map(|goal| few.time_to(room(goal))), tried.map(|goal| times[goal]));
+    assert_eq!(tried.map(|goal| times[goal].is_some()), [false, true, true, true, true, false]);
+    assert_eq!(router.work().0, 5);
 }
 
 #[test]
@@ -142,7 +174,7 @@ fn the_search_for_old_mods_gives_up_on_a_map_that_makes_it_go_back_for_ever() {
 #[test]
 fn tables_stay_within_their_limit_and_those_in_use_stay() {
     let limit = 60_000;
-    let router = Router::sharing(Arc::new(Atlas::with_limit(drafted(corridor(200)), limit)));
+    let router = Router::with_limit(drafted(corridor(200)), limit);
     time(&router, 0, 199, WALKER);
     for goal in 1..199 {
         assert_eq!(time(&router, 0, goal, WALKER), Some(16 + 2 + (goal as u32 - 1) * (ROOM_TIME + 1)));
@@ -205,7 +237,7 @@ proptest! {
     #[test]
     fn answers_depend_on_neither_the_cache_nor_earlier_questions(draft in any_draft(), limit in 0..2000usize) {
         let map = compiled(draft);
-        let (roomy, cramped) = (Router::new(Arc::clone(&map)), Router::sharing(Arc::new(Atlas::with_limit(map, limit))));
+        let (roomy, cramped) = (Router::new(Arc::clone(&map)), Router::with_limit(map, limit));
         let ask = |router: &Router, (from, goal)| {
             let route = |travel| router.route(room(from), Some(middle(from)), room(goal), travel);
             (route(WALKER), legacy_time(router, from, goal), route(Travel::all()))

@@ -1,6 +1,8 @@
 //! Points, lines and boxes.
 
 use super::*;
+use crate::space::{BOX_NODES, FEELER_NODES, LINE_NODES, THING_NODES};
+use crate::tree::Rule;
 
 fn indices(areas: impl IntoIterator<Item = AreaId>) -> Vec<usize> {
     areas.into_iter().map(AreaId::index).collect()
@@ -108,6 +110,61 @@ fn reachability_indices_count_through_the_clusters_with_portals_last() {
     assert_eq!([0, 1, 2, 3, 4].map(|index| map.cluster_number(room(index))), [1, -1, 2, 2, 2]);
     assert_eq!([0, 1, 2, 3, 4].map(|index| map.reachability_index(middle(index))), [0, 1, 2, 3, 4]);
     assert_eq!(map.reachability_count(), 6);
+}
+
+/// So many planes between x = 0 and 1, with solid between them and the first room of a corridor beyond.
+fn comb(planes: usize) -> Arc<Navigation> {
+    let last_leaf = 2 * planes;
+    let child = |index: usize| match index {
+        _ if index < planes => Child::Node(index as u32),
+        _ if index == last_leaf => Child::Area(room(0)),
+        _ => Child::Solid,
+    };
+    let node = |index: usize| {
+        let row = 1 << (index + 1).ilog2();
+        let distance = ((index + 1 - row) as f32 + 0.5) / row as f32;
+        Node { normal: Vec3::X, distance, back: child(2 * index + 1), front: child(2 * index + 2) }
+    };
+    compiled(Draft { nodes: (0..planes).map(node).collect(), ..corridor(2) })
+}
+
+#[test]
+fn a_walk_gives_up_among_countless_planes() {
+    let (start, end) = (vec3(-1.0, 0.0, 0.0), vec3(2.0, 0.0, 0.0));
+    let finds_the_room = |planes: usize| {
+        let map = comb(planes - 1);
+        assert!(map.tree.leaves(start, end, Rule::Literal, 100).count() <= 101);
+        [
+            map.area_near(start).is_some(),
+            map.areas_along(start, end).next().is_some(),
+            map.best_area(20.0 * start, Bounds::POINT.grown(15.0)).is_some(),
+            !map.areas_in(Bounds::around([start, end])).is_empty(),
+        ]
+    };
+    assert_eq!(finds_the_room(FEELER_NODES), [true; 4]);
+    assert_eq!(finds_the_room(2 * FEELER_NODES), [false, true, true, true]);
+    assert_eq!(finds_the_room(2 * LINE_NODES.max(THING_NODES)), [false, false, false, true]);
+    assert_eq!(finds_the_room(2 * BOX_NODES), [false; 4]);
+}
+
+#[test]
+fn the_search_around_an_item_gives_up_in_a_tree_that_is_deep_everywhere() {
+    let best = |depth: u32| {
+        let node = |index| {
+            let front = if index == depth { Child::Area(room(0)) } else { Child::Node(index) };
+            Node {
+                normal: Vec3::Z,
+                distance: if index == depth { 15.0 } else { -99.0 },
+                front,
+                back: Child::Solid,
+            }
+        };
+        drafted(Draft { nodes: (1..=depth).map(node).collect(), ..corridor(2) })
+            .best_area(Vec3::ZERO, Bounds::POINT)
+    };
+    // The fallback finds the area, but no footing in it.
+    assert!(best(269).is_some_and(|(_, spot)| spot.z > 15.0));
+    assert_eq!(best(1000), Some((room(0), Vec3::ZERO)));
 }
 
 fn any_point() -> impl Strategy<Value = Vec3> {

@@ -32,7 +32,8 @@ fn an_item_on_a_thin_bridge_does_not_fall_through_it() {
     let navigation = router.navigation();
     let (area, point) = navigation.best_area(vec3(0.0, 0.0, 77.0), Bounds::POINT.grown(15.0)).unwrap();
     assert_eq!(Some(area), navigation.area_at(on(0, 0, 62)));
-    let point = harena_navigation::out_of_floor(&CollisionMap::new("map", &bsp).unwrap(), point);
+    let map = CollisionMap::new("map", &bsp).unwrap();
+    let point = harena_navigation::out_of_floor(&harena_collision::Rationed::new(&map), point);
     assert!(point.distance(on(0, 0, 62)) < 0.01, "{point}");
 }
 

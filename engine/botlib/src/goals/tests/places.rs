@@ -91,7 +91,7 @@ fn locations_are_found_by_name_and_camp_spots_by_number() {
 #[test]
 fn without_navigation_items_have_names_and_entities_but_no_areas() {
     let (map, mut remarks) = (map(), Vec::new());
-    let ground = Ground { map: &map, navigation: None, gravity: 800.0 };
+    let ground = Ground { map: &Rationed::new(&map), navigation: None, gravity: 800.0 };
     let entities = entities::parse("corridor", &item("armor", 300.0, "")).unwrap();
     let origin = on_floor(300.0);
 

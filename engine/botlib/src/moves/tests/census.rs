@@ -11,7 +11,7 @@ use std::fmt;
 
 use glam::Vec3;
 use harena_botfiles::Random;
-use harena_collision::{ENTITY_NONE, Sweep};
+use harena_collision::{ENTITY_NONE, Rationed, Sweep};
 use harena_navigation::{AreaFlags, AreaId, Presence, Travel, Way, WayKind};
 
 use super::level::{Level, installed};
@@ -212,7 +212,7 @@ impl fmt::Display for Census {
                 "{name:12} {tried:5} tried {late:4} late {lost:4} lost {died:4} died, time x{pace:.2}"
             )?;
         }
-        writeln!(formatter, "at most {:.2} of a ration of traces", self.most_spent)
+        writeln!(formatter, "at most {:.3} of a ration of traces", self.most_spent)
     }
 }
 
@@ -224,7 +224,8 @@ fn items(level: &Level) -> Vec<Destination> {
     let places =
         entities.filter(|entity| entity.number("spawnflags").unwrap_or(0.0) == 0.0).filter_map(|entity| {
             let (_, origin) = navigation.best_area(entity.vector("origin")?, bounds(true))?;
-            let origin = stand(level, harena_navigation::out_of_floor(level.world.map(), origin))?;
+            let origin =
+                stand(level, harena_navigation::out_of_floor(&Rationed::new(level.world.map()), origin))?;
             let area = navigation.area_at(origin).filter(|&area| navigation.has_exits(area))?;
             let is_safe = !navigation.area(area).contents.intersects(HARMFUL | CARRYING);
             is_safe.then_some(Destination { origin, area: Some(area) })

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use harena_botfiles::Random;
-use harena_collision::{Bounds, Contents};
+use harena_collision::Contents;
 use harena_navigation::{Travel, WayKind};
 
 use super::level::{Level, installed};
@@ -47,10 +47,8 @@ fn a_prediction_follows_the_real_player_up_stairs_along_a_wall_and_off_a_ledge()
 fn a_prediction_stops_at_what_it_is_asked_to() {
     let yard = Yard::new(0.0, -300.0).block([0.0, -400.0, -300.0], [600.0, 400.0, -280.0], Contents::SLIME);
     let level = yard.build();
-    let stop_box = Some(Bounds::new(vec3(-100.0, -8.0, 0.0), vec3(-90.0, 8.0, 16.0)));
     let endings = [
         (Stops::HIT_GROUND, -300.0..-290.0),
-        (Stops::HIT_BOX, -115.1..-114.9),
         (Stops::GAP, -2.0..15.2),
         (Stops::ENTER_AREA, 14.9..15.1),
         (Stops::LEAVE_GROUND, 15.0..32.0),
@@ -60,7 +58,7 @@ fn a_prediction_stops_at_what_it_is_asked_to() {
     ];
     for (stop, place) in endings {
         let rehearsal = running_east(stop | Stops::ENTER_LAVA | Stops::TELEPORTER);
-        let ending = foresee(&level, Rehearsal { stop_box, stop_area: Some(east()), ..rehearsal });
+        let ending = foresee(&level, Rehearsal { stop_area: Some(east()), ..rehearsal });
         assert!(ending.stopped == stop && place.contains(&ending.origin.x), "{stop:?}: {ending:?}");
     }
     let endless = Rehearsal { frames: u32::MAX, ..running_east(Stops::empty()) };

@@ -146,6 +146,7 @@ impl Trap<'_, Game> {
     pub(super) fn update_level_items(&mut self) -> Tried {
         let Bots { library, world, .. } = self.host.bots();
         library.update_items(world.map());
+        self.pass_on_notes();
         Ok(())
     }
 

@@ -166,7 +166,6 @@ impl Trap<'_, Game> {
             frame_time: self.float(9),
             stop: Stops::from_bits_truncate(self.word(10).cast_unsigned()),
             stop_area: self.area(11),
-            stop_box: None,
         };
         let prediction = self.with_scene(|library, scene| {
             library

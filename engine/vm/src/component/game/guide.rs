@@ -1,14 +1,14 @@
 //! What the engine keeps to answer a game's questions about the map: where places are, and what is closed.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use harena_botfiles::Random;
-use harena_botlib::goals::JumpPads;
+use harena_botlib::goals::{JumpPads, TOO_SLOW};
 use harena_botlib::moves::{Input, Walker};
-use harena_collision::{Bounds, CollisionMap, Contents, Sweep};
+use harena_collision::{Bounds, CollisionMap, Contents, Rationed, Sweep};
 use harena_common::Common;
 use harena_formats::entities::MapEntity;
 use harena_navigation::{Area, AreaFlags, AreaId, Navigation, Presence, Router, out_of_floor};
@@ -36,6 +36,7 @@ pub(super) struct Guide {
     pub chart: Option<Chart>,
     pub walkers: Walkers,
     closed: Vec<Bounds>,
+    has_warned: bool,
 }
 
 pub(super) struct Chart {
@@ -45,6 +46,8 @@ pub(super) struct Chart {
     floors: OnceCell<Vec<(AreaId, f64)>>,
     /// By the bits of their corners.
     places: HashMap<[[u32; 3]; 2], Option<Approach>>,
+    /// Whether a ration of traces has run out.
+    is_slow: Cell<bool>,
 }
 
 /// How a place is reached.
@@ -56,12 +59,16 @@ pub(super) struct Approach {
 }
 
 impl Guide {
-    /// Takes up the map's navigation, if there is some by now.
+    /// Takes up the map's navigation, if there is some by now, and warns once if the map has proved too slow.
     pub fn look(&mut self, host: &mut dyn GameHost, common: &mut Common) {
         if self.chart.is_none()
             && let Finding::Ready(navigation) = host.navigation(common)
         {
             self.chart.insert(Chart::new(navigation)).close(&self.closed);
+        }
+        if !self.has_warned && self.chart.as_ref().is_some_and(|chart| chart.is_slow.get()) {
+            self.has_warned = true;
+            common.warn(TOO_SLOW);
         }
     }
 
@@ -86,6 +93,7 @@ impl Chart {
             pads: OnceCell::new(),
             floors: OnceCell::new(),
             places: HashMap::new(),
+            is_slow: Cell::new(false),
         }
     }
 
@@ -107,13 +115,13 @@ impl Chart {
         if self.places.len() == MAX_PLACES {
             self.places.clear();
         }
-        let found = self.find_approach(map, entities, place);
+        let found = self.rationing(map, |map| self.find_approach(map, entities, place));
         self.places.insert(key, found);
         found
     }
 
     /// Where to be in an approach's area, as near as may be to what it heads for.
-    pub fn stand(&self, map: &CollisionMap, Approach { area: id, origin }: Approach) -> Vec3 {
+    pub fn stand(&self, map: &Rationed, Approach { area: id, origin }: Approach) -> Vec3 {
         let (navigation, area) = (self.navigation(), self.navigation().area(id));
         if navigation.area_at(origin) == Some(id) {
             return self.settle(map, id, origin);
@@ -123,7 +131,7 @@ impl Chart {
     }
 
     /// Where to be in the middle of an area.
-    pub fn floor_of(&self, map: &CollisionMap, area: AreaId) -> Vec3 {
+    pub fn floor_of(&self, map: &Rationed, area: AreaId) -> Vec3 {
         self.settle(map, area, self.navigation().area(area).center)
     }
 
@@ -141,11 +149,18 @@ impl Chart {
     }
 
     /// Lowers a `point` of an area onto its floor, if that is dry.
-    fn settle(&self, map: &CollisionMap, area: AreaId, point: Vec3) -> Vec3 {
+    fn settle(&self, map: &Rationed, area: AreaId, point: Vec3) -> Vec3 {
         let area = self.navigation().area(area);
         let is_dry_floor = area.flags & (AreaFlags::GROUNDED | AreaFlags::LIQUID) == AreaFlags::GROUNDED;
         let floor = if is_dry_floor { area.bounds.min.z } else { point.z };
         out_of_floor(map, self.navigation().trace(point, point.with_z(floor), Presence::CROUCH).end)
+    }
+
+    fn rationing<T>(&self, map: &CollisionMap, task: impl FnOnce(&Rationed) -> T) -> T {
+        let map = Rationed::new(map);
+        let outcome = task(&map);
+        self.is_slow.set(self.is_slow.get() || map.has_run_out());
+        outcome
     }
 
     fn list_floors(&self) -> Vec<(AreaId, f64)> {
@@ -162,7 +177,7 @@ impl Chart {
     }
 
     /// An area with no way out is no goal, so such a one is taken only if there is no other.
-    fn find_approach(&self, map: &CollisionMap, entities: &[MapEntity], place: Bounds) -> Option<Approach> {
+    fn find_approach(&self, map: &Rationed, entities: &[MapEntity], place: Bounds) -> Option<Approach> {
         let (navigation, origin) = (self.navigation(), place.center());
         let bounds = place.moved(-origin);
         let is_useful = |approach: &Approach| navigation.has_exits(approach.area);
@@ -171,8 +186,10 @@ impl Chart {
             floor.fraction == 1.0 && !floor.start_solid && !map.contents_at(origin).contains(Contents::WATER)
         };
         let by_pad = || {
-            let pads = self.pads.get_or_init(|| JumpPads::new(entities, map, navigation, PAD_GRAVITY));
-            pads.area_for(place).map(|area| Approach { area, origin })
+            // The pads have a ration of their own, so that it does not matter which place is the first to ask.
+            let follow =
+                || self.rationing(map.map(), |map| JumpPads::new(entities, map, navigation, PAD_GRAVITY));
+            self.pads.get_or_init(follow).area_for(place).map(|area| Approach { area, origin })
         };
         let near = |origin| navigation.area_near(origin).map(|area| Approach { area, origin });
         let below = || near(map.trace(&fall(origin, Presence::CROUCH.bounds(), MAX_DROP)).end);
@@ -195,12 +212,11 @@ impl Chart {
 
     fn close(&mut self, regions: &[Bounds]) {
         let navigation = Arc::clone(self.router.navigation());
-        let by_file = navigation.areas().filter(|(_, area)| area.flags.contains(AreaFlags::DISABLED));
         let by_game = regions.iter().flat_map(|region| {
             let areas = navigation.areas_in(*region).into_iter();
             areas.filter(|&area| navigation.area(area).bounds.touches(region))
         });
-        self.router.set_disabled(by_file.map(|(id, _)| id).chain(by_game));
+        self.router.set_disabled(by_game);
     }
 }
 

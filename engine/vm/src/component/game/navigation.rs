@@ -1,6 +1,6 @@
 //! The `navigation` interface.
 //!
-//! A question about many places is answered one place at a time, so that the time budget can act in between.
+//! Where a question has many places they are found one at a time, so that the time budget can act in between.
 
 mod terms;
 mod walking;
@@ -8,7 +8,7 @@ mod walking;
 use glam::Vec3;
 use harena_botfiles::Random;
 use harena_botlib::moves::{self, Live, Physics, Surroundings};
-use harena_collision::{Body, Bounds, CollisionMap};
+use harena_collision::{Body, Bounds, CollisionMap, Rationed};
 use harena_navigation::{AreaId, Centis, Travel, Via};
 use wasmtime::Result;
 use wasmtime::error::Context as _;
@@ -50,7 +50,10 @@ impl wit::Host for GameContext {
     fn locate(&mut self, place: wit::Place) -> Result<Option<wit::Spot>> {
         self.navigate("locate", geometry::bounds(place), |mut land, place| {
             let approach = land.approach(place)?;
-            Some(land.spot(Approach { origin: land.chart.stand(land.map(), approach), ..approach }))
+            Some(land.spot(Approach {
+                origin: land.chart.stand(&Rationed::new(land.map()), approach),
+                ..approach
+            }))
         })
     }
 
@@ -76,17 +79,14 @@ impl wit::Host for GameContext {
         let (name, travel) = ("travel-times", travel.into());
         let start = at_most(MAX_PLACES, "goals", goals.len()).and(finite(start));
         let start = self.navigate(name, start, |land, start| Some((land.area_under(start)?, start)))?;
-        let time = |goal| {
+        let approach = |goal| {
             self.navigate(name, geometry::bounds(goal), |mut land, goal| {
-                let ((from, start), goal) = (start?, land.approach(goal)?);
-                let time = match from == goal.area {
-                    true => land.chart.navigation().area(from).time_across(start, goal.origin),
-                    false => land.chart.router.time(from, Some(start), goal.area, travel)?,
-                };
-                Some(time.millis())
+                start.and_then(|_| land.approach(goal))
             })
         };
-        goals.into_iter().map(time).collect()
+        let goals = goals.into_iter().map(approach).collect::<Result<Vec<_>>>()?;
+        let times = self.navigate(name, Ok(()), |land, ()| Some(land.times(start?, &goals, travel)))?;
+        Ok(times.unwrap_or_else(|| vec![None; goals.len()]))
     }
 
     fn route(
@@ -114,8 +114,9 @@ impl wit::Host for GameContext {
             let doorways = Via::CLUSTER_PORTALS | Via::VIEW_PORTALS;
             let mut found = land.chart.router.alternatives(from, start, goal, travel.into(), doorways);
             found.sort_by_key(|alternative| alternative.extra);
+            let map = Rationed::new(land.map());
             let detours = found.iter().take(MAX_DETOURS).map(|it| wit::Detour {
-                origin: land.chart.floor_of(land.map(), it.area).into(),
+                origin: land.chart.floor_of(&map, it.area).into(),
                 time_there: it.from_start.millis(),
                 time_on: it.to_goal.millis(),
             });
@@ -225,6 +226,21 @@ impl<'a> Land<'a> {
     fn spot(&self, Approach { area, origin }: Approach) -> wit::Spot {
         let liquids = terms::liquids(self.chart.navigation().area(area).contents).bits();
         wit::Spot { origin: origin.into(), area: area.number().cast_unsigned(), liquids }
+    }
+
+    /// The milliseconds from `start`, in the area `from`, to each of `goals`.
+    fn times(
+        &self,
+        (from, start): (AreaId, Vec3),
+        goals: &[Option<Approach>],
+        travel: Travel,
+    ) -> Vec<Option<u32>> {
+        let outset = self.chart.router.outset(from, start, travel, goals.len());
+        let time = |goal: Approach| match from == goal.area {
+            true => Some(self.chart.navigation().area(from).time_across(start, goal.origin)),
+            false => outset.time_to(goal.area),
+        };
+        goals.iter().map(|goal| goal.and_then(time).map(Centis::millis)).collect()
     }
 
     fn legs(
