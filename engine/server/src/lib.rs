@@ -16,6 +16,7 @@ mod link;
 mod map;
 mod masters;
 mod messages;
+mod navigating;
 mod paks;
 mod recordings;
 mod recovery;
