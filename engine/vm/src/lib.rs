@@ -24,6 +24,7 @@ mod reloader;
 mod runtime;
 pub mod sandbox;
 mod services;
+mod shelf;
 pub mod tape;
 mod timer;
 
@@ -37,4 +38,5 @@ pub use fault::{Fault, LoadError};
 pub use lend::Lendable;
 pub use reloader::{NewCode, Reloader};
 pub use runtime::{Code, Runtime};
+pub use shelf::Shelf;
 pub use tape::{MAX_RECORDING_BYTES, Recording, Replayed};

@@ -62,6 +62,11 @@ impl Runtime {
         Ok(Self { engine, limits, timer, stock, cache: Cache::new(cache), compiler: None })
     }
 
+    /// The folder of compiled code, in which others may keep a [`Shelf`](crate::Shelf) too.
+    pub fn cache_folder(&self) -> Option<&std::path::Path> {
+        self.cache.folder()
+    }
+
     /// Has mods compiled by `program`, which calls [`serve_as_compiler`](crate::serve_as_compiler). Without
     /// one they are compiled in this process, and nothing limits the time and memory that that takes.
     pub fn with_compiler(self, program: PathBuf) -> Self {
