@@ -8,6 +8,8 @@ pub mod home;
 pub mod mods;
 
 #[cfg(test)]
+mod bots;
+#[cfg(test)]
 mod browser;
 #[cfg(test)]
 mod client;
@@ -38,7 +40,11 @@ mod rules;
 #[cfg(test)]
 mod sandbox;
 #[cfg(test)]
+mod scouting;
+#[cfg(test)]
 mod server;
+#[cfg(test)]
+mod surveys;
 #[cfg(test)]
 mod tutorial;
 #[cfg(test)]
