@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 use crate::arena::Arena;
 use crate::home::{self, Home, Transcript};
+use crate::rules::Stage;
 
 /// A cache folder that holds compiled code, but no surveys yet.
 struct Cache(TempDir);
@@ -82,10 +83,18 @@ fn a_survey_shows_its_progress_while_the_match_runs_and_ends_with_its_map_or_its
 
     server.operate("map islandctf; addbot major 4");
     run_until(&mut server, &console, "Surveying islandctf for bots");
-    clock.fetch_add(121_000, Ordering::Relaxed);
+    // The same survey goes on through a load of the same map, so its time runs out.
+    clock.fetch_add(61_000, Ordering::Relaxed);
+    server.operate("map islandctf");
+    clock.fetch_add(60_000, Ordering::Relaxed);
     run_until(&mut server, &console, "bots cannot find their way: it takes more than 120 seconds");
     server.run_for(500);
     assert!(server.host.server.is_running() && cache.surveys().is_empty());
+
+    console.take();
+    server.operate("map oa_dm4; map islandctf");
+    run_until(&mut server, &console, "bots cannot find their way: it takes more than 120 seconds");
+    assert!(!console.text().contains("Surveying"), "a failed survey is tried again");
 }
 
 #[test]
@@ -108,6 +117,21 @@ fn a_survey_is_cached_and_made_again_if_the_file_is_damaged() {
     fs::write(file, &whole[..whole.len() / 2]).unwrap();
     assert!(play().contains("Surveyed oa_dm4 in "));
     assert!(fs::read(file).unwrap() == whole, "the same map gave another survey");
+}
+
+#[test]
+fn game_types_share_a_survey_only_if_they_spawn_the_same_entities() {
+    let stage = Stage::new().volume("trigger_hurt", [0, 0, 0], [256, 256, 64], "notsingle=1");
+    let (cache, home) = (Cache::new(), Home::default().with("baseoa/maps/stage.bsp", stage.to_bytes()));
+    let mut arena = Arena::start_on(cache.runtime(), home, "");
+
+    let counts = ["map", "spmap", "map"].map(|start| {
+        arena.operate(&format!("{start} stage; addbot sarge 4"));
+        arena.run_for(500);
+        cache.surveys().len()
+    });
+
+    assert_eq!(counts, [1, 2, 2], "{}", arena.console());
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 mod trial;
 
-use std::time::Duration;
-
 use harena_botlib::Library;
 use harena_collision::World;
 use harena_common::Common;
@@ -23,9 +21,6 @@ use crate::navigating::Navigating;
 use crate::slot::{Slot, print_command};
 use crate::snapshots;
 
-/// How long an old game's start waits for a survey. Such a game looks for flags and items only then.
-const PATIENCE: Duration = Duration::from_secs(20);
-
 pub(crate) struct Level {
     pub map: Map,
     pub world: World,
@@ -36,8 +31,6 @@ pub(crate) struct Level {
     /// Whether clients are told that no mod is running.
     pub hides_mod: bool,
     pub navigating: Navigating,
-    /// What is left of [`PATIENCE`]: all or nothing, since waiting costs a game none of its time.
-    patience: Duration,
     library: Library,
     /// The version of the cvars in the two info configstrings.
     info_version: Option<u64>,
@@ -54,7 +47,6 @@ impl Level {
             departed: Vec::new(),
             hides_mod,
             navigating: Navigating::default(),
-            patience: PATIENCE,
             library: Library::default(),
             info_version: None,
             trial: None,
@@ -313,11 +305,11 @@ impl GameHost for Level {
     }
 
     fn navigation(&mut self, common: &mut Common) -> Finding {
-        self.navigating.get(common, &self.map, Duration::ZERO)
+        self.navigating.get(common, &self.map)
     }
 
     fn await_navigation(&mut self, common: &mut Common) -> Finding {
-        self.navigating.get(common, &self.map, std::mem::take(&mut self.patience))
+        self.navigating.get_patiently(common, &self.map)
     }
 
     fn bots(&mut self) -> Bots<'_> {

@@ -87,8 +87,8 @@ impl Server {
 
         let opening = self.open_game(common, false, false).map_err(|error| error.to_string())?;
         common.println(format_args!("Loading {file}"));
-        let old_slots = self.running.take().map(|mut old| std::mem::take(&mut old.level.slots));
-        let players = old_slots.into_iter().flatten().flatten().filter(|slot| !slot.is_bot()).collect();
+        let old_slots = self.clear_stage();
+        let players = old_slots.into_iter().flatten().filter(|slot| !slot.is_bot()).collect();
         saved.setting.apply_cvars(common, &self.settings);
         self.set_stage(common, map, Vec::new(), opening.server_id, start, false);
         let resume = |running: &mut Match, common: &mut Shared, wire: &mut Wire| {

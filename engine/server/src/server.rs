@@ -15,6 +15,7 @@ use crate::bucket::Bucket;
 use crate::commands;
 use crate::gate::Gate;
 use crate::masters::Masters;
+use crate::navigating::Navigating;
 use crate::recovery::Recovery;
 use crate::running::{Match, Shared};
 use crate::settings::{Settings, assign, seconds};
@@ -40,6 +41,8 @@ pub struct Server {
     pub(crate) runtime: Arc<Runtime>,
     pub(crate) settings: Settings,
     pub(crate) running: Option<Match>,
+    /// While there is a match, its level has this.
+    pub(crate) navigating: Navigating,
     pub(crate) recovery: Recovery,
     pub(crate) reloader: Reloader,
     pub(crate) fault_recordings: Bucket,
@@ -63,6 +66,7 @@ impl Server {
         commands::declare(common);
         let settings = Settings::declare(common);
         Self {
+            navigating: Navigating::caching_in(runtime.cache_folder()),
             runtime,
             settings,
             running: None,

@@ -9,7 +9,6 @@ use harena_vm::{GameCall, LoadError};
 use crate::game::Game;
 use crate::level::Level;
 use crate::map::{Map, MapError};
-use crate::navigating::Navigating;
 use crate::paks::Paks;
 use crate::recovery::Recovery;
 use crate::running::{Match, Opening, Shared};
@@ -57,12 +56,19 @@ impl Server {
             Err(error) => return self.refuse(common, &error, true),
         };
         common.println(format!("Starting {}", map.name));
-        let old_slots = self.running.take().map(|mut old| std::mem::take(&mut old.level.slots));
-        let slots = self.resize(common, old_slots.unwrap_or_default());
+        let old_slots = self.clear_stage();
+        let slots = self.resize(common, old_slots);
         self.set_stage(common, map, slots, opening.server_id, start, stands_in);
         if self.with_match(common, |running, common, _| running.begin(common, opening)).is_some() {
             self.events.push_back(Event::MapLoaded);
         }
+    }
+
+    /// Drops the match, but for what the next one takes over. Returns its slots.
+    pub(crate) fn clear_stage(&mut self) -> Vec<Option<Slot>> {
+        let Some(mut old) = self.running.take() else { return Vec::new() };
+        self.navigating = std::mem::take(&mut old.level.navigating);
+        std::mem::take(&mut old.level.slots)
     }
 
     /// Makes a match on `map`, which has no game yet.
@@ -85,7 +91,8 @@ impl Server {
         let paks = Paks::publish(common, &self.settings, base.as_ref().unwrap_or(&mounted), &file, feed);
 
         let mut level = Level::new(map, slots, base.is_some());
-        level.navigating = Navigating::caching_in(self.runtime.cache_folder());
+        self.navigating.begin(common, &level.map);
+        level.navigating = std::mem::take(&mut self.navigating);
         self.running = Some(Match::new(level, self.settings, paks, feed));
         self.masters.hurry();
     }
@@ -129,7 +136,9 @@ impl Server {
         // The process may be about to end.
         self.wire.repeat_goodbyes(false);
         self.leave_masters(common);
-        (self.running, self.recovery) = (None, Recovery::default());
+        self.clear_stage();
+        self.navigating.cancel();
+        self.recovery = Recovery::default();
         assign(&mut common.cvars, self.settings.running, 0);
         assign(&mut common.cvars, self.settings.paused, 0);
     }

@@ -116,8 +116,8 @@ impl Features {
     fn add_mover(&mut self, class: &str, keys: Keys, volume: Volume) {
         let size = volume.bounds.max - volume.bounds.min;
         match class {
-            "func_static" if keys.is_in_free_for_all() => self.fixtures.push(volume),
-            "func_rotating" if !keys.flag(4 | 8) && keys.is_in_free_for_all() => self.fixtures.push(volume),
+            "func_static" => self.fixtures.push(volume),
+            "func_rotating" if !keys.flag(4 | 8) => self.fixtures.push(volume),
             "func_door" => {
                 let heading = keys.heading();
                 let slide = heading * (heading.abs().dot(size) - keys.number("lip").unwrap_or(8.0));
@@ -241,12 +241,6 @@ impl Keys<'_> {
 
     fn flag(self, bits: i32) -> bool {
         self.nonzero("spawnflags", 0.0) as i32 & bits != 0
-    }
-
-    /// One survey serves every game type, so it goes by the commonest.
-    fn is_in_free_for_all(self) -> bool {
-        self.nonzero("notfree", 0.0) == 0.0
-            && self.0.get("gametype").is_none_or(|types| types.contains("ffa"))
     }
 
     fn heading(self) -> Vec3 {

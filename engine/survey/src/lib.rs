@@ -15,6 +15,7 @@ mod layout;
 mod regions;
 mod scan;
 mod site;
+mod spawning;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -30,6 +31,7 @@ use harena_navigation::Draft;
 use crate::features::Features;
 use crate::regions::Regions;
 use crate::site::Site;
+pub use crate::spawning::spawned;
 
 /// Rises with each change to what a survey finds, so that stored results are not used past it.
 pub const VERSION: u32 = 2;
@@ -72,7 +74,7 @@ impl Progress {
     }
 }
 
-/// Finds where players can go on `map`, whose entities are `entities`.
+/// Finds where players can go on `map`, in a match that has [`spawned`] `entities`.
 ///
 /// Memory and the number of traces are bounded. One trace can be slow on a map that is made to be, so a
 /// caller that cannot wait should cancel after a time.

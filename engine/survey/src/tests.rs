@@ -77,7 +77,7 @@ fn brush(corners: Corners, contents: Contents) -> Piece {
 fn survey_file(bytes: &[u8], progress: &Progress) -> Result<Draft, SurveyError> {
     let bsp = Bsp::parse("map", bytes).unwrap();
     let entities = entities::parse("map", bsp.entity_text()).unwrap();
-    survey(&CollisionMap::new("map", &bsp).unwrap(), &entities, progress)
+    survey(&CollisionMap::new("map", &bsp).unwrap(), &spawned(&entities, 0), progress)
 }
 
 fn router(draft: Draft) -> Router {

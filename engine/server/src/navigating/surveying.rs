@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use harena_common::Common;
+use harena_console::Rights;
 use harena_navigation::Navigation;
 use harena_survey::Progress;
 use harena_vm::Shelf;
@@ -24,15 +25,25 @@ const GLANCE: Duration = Duration::from_millis(100);
 const KEPT_SURVEYS: usize = 256;
 const KEPT_BYTES: u64 = 256 << 20;
 
+/// The digest of all that a survey's result depends on.
+pub(super) type Key = [u8; 32];
+
+/// A map with just the entities of the match's game type.
+pub(super) struct Subject {
+    pub key: Key,
+    map: Map,
+}
+
 /// Dropping it stops the thread at its next trace.
 pub(super) struct Surveying {
+    pub key: Key,
     map: String,
     progress: Arc<Progress>,
     news: Receiver<News>,
     /// When it began, by the live clock.
     began: i32,
     /// How long it has been waited for, which counts even where the live clock stands still.
-    waited: Duration,
+    pub waited: Duration,
     /// When progress was last shown, and what it was. Nothing is shown while the cache is read.
     shown: Option<(Duration, u8)>,
 }
@@ -54,35 +65,43 @@ pub(super) fn shelf(folder: &Path) -> Shelf {
     }
 }
 
+impl Subject {
+    pub fn new(common: &Common, map: &Map) -> Self {
+        let game_type = common.cvars.get("g_gametype", Rights::Operator).map_or(0, |cvar| cvar.int());
+        let entities = harena_survey::spawned(&map.entities, game_type);
+        let version = format!("{} {}", env!("CARGO_PKG_VERSION"), harena_survey::VERSION);
+        let mut digest = Sha256::new().chain_update(version).chain_update(map.digest);
+        for entity in &entities {
+            digest.update(format!("{:?}", entity.pairs()));
+        }
+        Self { key: digest.finalize().into(), map: Map { entities, ..map.clone() } }
+    }
+}
+
 impl Surveying {
-    pub fn start(common: &Common, map: &Map, shelf: Option<Shelf>) -> Self {
+    pub fn start(common: &Common, subject: Subject, shelf: Option<Shelf>) -> Self {
+        let (key, map) = (subject.key, subject.map.name.clone());
         let (progress, (sender, news)) = (Arc::<Progress>::default(), mpsc::channel());
         let work = {
-            let (map, progress, sender) = (map.clone(), progress.clone(), sender.clone());
+            let (progress, sender) = (progress.clone(), sender.clone());
             move || {
                 let tell = |news| drop(sender.send(news));
-                tell(News::Done(find(&map, shelf.as_ref(), &progress, &tell).map(Box::new)));
+                tell(News::Done(find(&subject, shelf.as_ref(), &progress, &tell).map(Box::new)));
             }
         };
         if let Err(error) = thread::Builder::new().name("survey".to_owned()).spawn(work) {
             sender.send(News::Done(Err(format!("no thread could be started: {error}")))).ok();
         }
-        Self {
-            map: map.name.clone(),
-            progress,
-            news,
-            began: common.now(),
-            waited: Duration::ZERO,
-            shown: None,
-        }
+        Self { key, map, progress, news, began: common.now(), waited: Duration::ZERO, shown: None }
     }
 
     pub fn percent(&self) -> u8 {
         self.progress.percent()
     }
 
-    /// Prints what there is to say, for up to `patience`. Once the survey has ended, returns what it found.
-    pub fn wait(&mut self, common: &mut Common, patience: Duration) -> Option<Option<Navigation>> {
+    /// Prints what there is to say, for up to `patience`. Once the survey has ended, returns what it found, or
+    /// why it failed.
+    pub fn wait(&mut self, common: &mut Common, patience: Duration) -> Option<Result<Navigation, String>> {
         let until = self.waited.saturating_add(patience);
         let outcome = loop {
             let glance = GLANCE.min(until - self.waited);
@@ -118,14 +137,9 @@ impl Surveying {
                 ));
             }
             Ok(_) => common.println(format_args!("Using the cached survey of {}", self.map)),
-            Err(cause) => {
-                common.warn(format_args!(
-                    "{} cannot be surveyed, so bots cannot find their way: {cause}",
-                    self.map
-                ));
-            }
+            Err(cause) => warn_of_failure(common, &self.map, cause),
         }
-        Some(outcome.ok().map(|navigation| *navigation))
+        Some(outcome.map(|navigation| *navigation))
     }
 
     fn show_progress(&mut self, common: &mut Common) {
@@ -147,16 +161,18 @@ impl Drop for Surveying {
     }
 }
 
+pub(super) fn warn_of_failure(common: &mut Common, map: &str, cause: &str) {
+    common.warn(format_args!("{map} cannot be surveyed, so bots cannot find their way: {cause}"));
+}
+
 /// Reads the map's survey from the cache, or else makes and stores one.
 fn find(
-    map: &Map,
+    Subject { key, map }: &Subject,
     shelf: Option<&Shelf>,
     progress: &Progress,
     tell: &dyn Fn(News),
 ) -> Result<Navigation, String> {
-    let version = format!("{} {}", env!("CARGO_PKG_VERSION"), harena_survey::VERSION);
-    let key = Sha256::new().chain_update(version).chain_update(map.digest).finalize().into();
-    let cached = shelf.and_then(|shelf| postcard::from_bytes(&shelf.read(&key)?).ok());
+    let cached = shelf.and_then(|shelf| postcard::from_bytes(&shelf.read(key)?).ok());
     if let Some(navigation) = cached.and_then(|draft| Navigation::new(&map.name, draft).ok()) {
         return Ok(navigation);
     }
@@ -165,7 +181,7 @@ fn find(
         harena_survey::survey(&map.collision, &map.entities, progress).map_err(|it| it.to_string())?;
     let bytes = postcard::to_stdvec(&draft).map_err(|error| error.to_string())?;
     let navigation = Navigation::new(&map.name, draft).map_err(|error| error.cause().to_owned())?;
-    if let Some(Err(error)) = shelf.map(|shelf| shelf.store(&key, &bytes)) {
+    if let Some(Err(error)) = shelf.map(|shelf| shelf.store(key, &bytes)) {
         tell(News::Unsaved(error.kind().to_string()));
     }
     Ok(navigation)

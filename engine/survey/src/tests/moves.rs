@@ -171,3 +171,16 @@ fn a_door_is_passed_and_named_but_a_fixture_is_a_wall() {
     assert_eq!(contents_at(&router, on(72, 0, 0)).model(), Some(1));
     assert_eq!(moves(&Yard::new().model("func_static", slab, &[]).survey(), HOME, on(200, 0, 0)), None);
 }
+
+#[test]
+fn what_the_game_does_not_spawn_is_no_part_of_a_survey() {
+    let bare = Yard::new().try_survey(&Progress::default());
+    for class in
+        ["trigger_teleport", "trigger_push", "trigger_hurt", "func_door", "func_plat", "func_bobbing"]
+    {
+        let yard = Yard::new()
+            .model(class, [[64, -64, 0], [192, 64, 128]], &[("target", "exit"), ("NotFree", "1")])
+            .entity("target_position", &[("targetname", "exit"), ("origin", "-128 0 300")]);
+        assert!(yard.try_survey(&Progress::default()) == bare, "{class}");
+    }
+}

@@ -74,7 +74,8 @@ impl Level {
     /// A map whose areas come from a survey.
     pub fn surveyed(bytes: &[u8]) -> Self {
         Self::new(bytes, |map, entities| {
-            let draft = harena_survey::survey(map, entities, &harena_survey::Progress::default()).unwrap();
+            let spawned = harena_survey::spawned(entities, 0);
+            let draft = harena_survey::survey(map, &spawned, &harena_survey::Progress::default()).unwrap();
             Navigation::new("surveyed", draft).unwrap()
         })
     }
