@@ -119,7 +119,7 @@ fn a_walker_that_is_no_client_arrives_alike_through_a_reload_and_in_a_replay() {
 fn a_step_says_what_is_in_its_way_and_keeps_from_the_edge() {
     let mut arena = in_the_yard();
     assert_eq!(ask(&mut arena, "dodge -200,0,24.2 -1,0,0"), "Moving None");
-    assert_eq!(ask(&mut arena, "dodge -650,0,24.2 -1,0,0"), "Failed None");
+    assert_eq!(ask(&mut arena, "dodge -650,0,24.2 -1,0,0"), "Unsafe None");
     arena.operate("hound -300,0,25 400,0,25 116,232,0");
     assert_eq!(walk(&mut arena).0, "stops: HeldBack");
 
@@ -127,6 +127,17 @@ fn a_step_says_what_is_in_its_way_and_keeps_from_the_edge() {
     assert!(ask(&mut arena, "dodge -200,0,24.2 -1,0,0").ends_with("Some(EntityId(100))"));
     arena.operate("show crate 116,0,40; hound 76,0,25 400,0,25");
     assert_eq!(walk(&mut arena).0, "meets 100");
+}
+
+#[test]
+fn a_step_says_whether_it_has_arrived_or_why_it_cannot() {
+    let mut arena = in_the_yard();
+    ask(&mut arena, &format!("close {NEAR_DOOR} {FAR_DOOR}"));
+
+    let answers = ["-400,0,25", "-195,0,25", "400,0,25", "9999,0,-9999"]
+        .map(|goal| ask(&mut arena, &format!("step -200,0,24.2 {goal}")));
+
+    assert_eq!(answers, ["Moving", "Arrived", "NoRoute", "NoGoal"]);
 }
 
 #[test]
@@ -142,7 +153,7 @@ fn places_are_found_on_a_real_map_and_none_without_navigation() {
     arena.run_for(200);
     let answers = ["readiness", "sample 1", &format!("time {ACROSS}"), "dodge 0,0,25 1,0,0"]
         .map(|it| ask(&mut arena, it));
-    assert_eq!(answers, ["Missing", "0", "none", "Failed None"]);
+    assert_eq!(answers, ["Missing", "0", "none", "NotReady None"]);
     let said = output(&mut arena, &format!("close{}", " 0 1".repeat(65)));
     assert_has(&said, &["65 regions are more than 64"]);
 }

@@ -27,6 +27,7 @@ mod character;
 mod errands;
 mod footing;
 mod footwork;
+mod hearing;
 mod inventory;
 pub(crate) mod landmarks;
 mod legs;
@@ -47,12 +48,14 @@ use harena_sdk::{ClientId, Info, text};
 use serde::{Deserialize, Serialize};
 
 use self::character::Character;
+use self::hearing::Backlog;
+pub(crate) use self::hearing::hear;
 use self::landmarks::Landmark;
 use self::mind::Mind;
 pub use self::orders::{Order, Task};
 use self::scene::Scene;
 pub use self::speech::remark;
-pub(crate) use self::speech::{hear, notice_arrival, notice_departure, notice_result};
+pub(crate) use self::speech::{notice_arrival, notice_departure, notice_result};
 use self::switches::Barriers;
 use crate::World;
 use crate::client::{Connection, connection, input};
@@ -91,6 +94,7 @@ pub(crate) struct Commons {
     invited: Option<(Vec<String>, i32)>,
     /// No bot starts another line of chat before then.
     quiet_until: i32,
+    backlog: Backlog,
     landmarks: Vec<Landmark>,
     barriers: Barriers,
     /// The files that have been complained of, and are not asked again.
@@ -108,12 +112,13 @@ pub(crate) fn run(world: &mut World) {
     if !world.level.phase.shows_scores() {
         roster::take_census(world);
     }
+    switches::review_barriers(world);
+    hearing::catch_up(world);
     let mut bots = world.clients.matching(|client| client.bot.is_some()).peekable();
     if bots.peek().is_none() {
         return;
     }
     let scene = Scene::observe(world);
-    switches::review_barriers(world, scene.navigable);
     for id in bots {
         play(world, id, &scene);
     }

@@ -114,6 +114,8 @@ pub trait Rule: Any {
 
     /// A bot hears `speaker` say or tell it `message`. Returns whether this rule has dealt with that, as by an
     /// order and a [`remark`](crate::bots::remark). No bot then answers with small talk.
+    ///
+    /// What a bot says is heard a frame or more later, and an exchange between bots ends after four lines.
     fn bot_hears(&self, world: &mut World, bot: ClientId, speaker: ClientId, message: &str) -> bool {
         false
     }

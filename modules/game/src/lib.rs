@@ -34,6 +34,7 @@ pub mod bots;
 mod challenges;
 mod class;
 pub mod client;
+mod closures;
 pub mod combat;
 mod cvars;
 pub mod effects;

@@ -50,6 +50,7 @@ pub(crate) fn resume(world: &mut World) {
     for id in world.clients.connected() {
         connection::assign(world, id, world.clients[id].team);
     }
+    world.publish_closures();
     // The table of items may have grown.
     world.new_items = true;
     world.active_rules().for_each(|rule| rule.restored(world));

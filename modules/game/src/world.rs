@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::bots::Commons;
 use crate::client::Clients;
 use crate::client::absent::Absentees;
+use crate::closures::Closures;
 use crate::entity::{Entities, Entity, Importance};
 use crate::intermission::Phase;
 use crate::log::Log;
@@ -73,6 +74,8 @@ pub struct Level {
     pub(crate) hazards: Vec<EntityId>,
     #[serde(default)]
     pub(crate) bots: Commons,
+    #[serde(default)]
+    pub(crate) closures: Closures,
     /// A bot has played in this match.
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,

@@ -141,6 +141,7 @@ fn ask(navigation: &Navigation, args: &Args) -> Option<String> {
                 .set_closed(&Vec::from_iter(points.chunks_exact(2).map(|it| Bounds::new(it[0], it[1]))));
             "closed".to_owned()
         }
+        "step" => format!("{:?}", navigation.step_towards(&standing(a), b, Travel::PLAYER, &[]).progress),
         "dodge" => {
             let step = navigation.step_along(&standing(a), stride);
             format!("{:?} {:?}", step.progress, step.obstacle)

@@ -298,9 +298,10 @@ fn a_bot_comes_after_its_delay_and_stays_through_restarts_and_map_changes() {
 #[test]
 fn addbot_explains_what_it_cannot_do() {
     let mut arena = Stage::new().open_with("+set sv_maxclients 1");
-    arena.operate("addbot nobody; addbot sarge; addbot grism");
+    arena.operate("addbot nobody; addbot major Rex; addbot sarge; addbot grism");
 
     let console = arena.console();
+    assert!(console.contains("cannot add major: the skill must be a number, not \"Rex\""), "{console}");
     assert!(console.contains("there is no bot named nobody") && console.contains("Angelyss, "), "{console}");
     assert!(console.contains("cannot add grism: every slot is taken"), "{console}");
 
@@ -321,6 +322,35 @@ fn bot_minplayers_fills_up_and_makes_way() {
 
     let present = (544..552).filter(|&index| !arena[ana].configstrings.get(index).is_empty()).count();
     assert_eq!((present, arena.log().matches("ClientConnect").count()), (3, 4));
+}
+
+#[test]
+fn bot_minplayers_drops_its_own_bots_before_one_that_was_asked_for() {
+    let mut arena = Stage::new().open_with("+set bot_minplayers 2");
+    arena.run_for(4000);
+
+    arena.operate("map_restart 0; addbot major 3 free 0 Rex");
+    arena.run_for(3000);
+    assert!(arena.take_console().contains("was kicked, as bot_minplayers is 2"));
+
+    arena.operate("botstatus");
+    let status = arena.console();
+    assert!(status.contains(" Rex ") && status.matches(" skill ").count() == 2, "{status}");
+}
+
+#[test]
+fn a_weight_of_0_keeps_a_bot_from_an_item_beside_its_way() {
+    let weights = "weight \"weapon_railgun\" { return 0; }";
+    let home = Home::default().with("baseoa/botfiles/bots/sarge_i.c", weights);
+    let stage =
+        pen().entity("weapon_railgun", "origin=400 120 20").entity("weapon_shotgun", "origin=900 0 20");
+    let mut arena = stage.open_in(home, "");
+
+    arena.operate("addbot sarge 3");
+
+    assert!(logs_within(&mut arena, 12, "Item: 0 weapon_shotgun"), "{}", place_of(&arena, 0));
+    let log = arena.log();
+    assert!(!log.split("weapon_shotgun").next().unwrap().contains("weapon_railgun"), "{log}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use harena_client::Key;
 use harena_vm::host::Phase;
 use image::RgbImage;
 
-use super::{ATTACK, Reading, Stage};
+use super::{ATTACK, Reading, SOLID, Stage};
 use crate::arena::{Arena, Seat};
 use crate::desk::Desk;
 use crate::home::Home;
@@ -166,6 +166,37 @@ fn a_bot_keeps_the_post_that_a_rule_gives_it_and_obeys_orders_by_chat_through_a_
     arena.stand(ana, -800.0, 800.0);
     assert!(arena.run_until(10_000, near(-800.0, 800.0)));
     assert!(!arena.run_until(3000, |arena| !near(-800.0, 800.0)(arena)));
+}
+
+#[test]
+fn bots_that_answer_all_they_hear_come_to_an_end() {
+    let (mut arena, ana) = yard(Stage::new());
+    arena.operate("addbot sarge 3 free 0 Parrot1; addbot sarge 3 free 0 Parrot2");
+
+    arena.order(ana, "say hello");
+    arena.run_for(5000);
+
+    assert!((6..40).contains(&arena.log().matches("say: Parrot").count()), "{}", arena.log());
+}
+
+#[test]
+fn what_a_mod_closes_stays_closed_beside_bots_and_through_a_reload() {
+    let (mut arena, ana) = yard(Stage::new().block([400, -600, 0], [432, 600, 400], SOLID));
+    let is_the_way = |arena: &mut Arena, state: &str| {
+        arena.run_for(500);
+        arena.take_console();
+        arena.order(ana, "way");
+        arena.console().contains(&format!("the way is {state}"))
+    };
+
+    arena.order(ana, "fence up");
+    arena.operate("addbot sarge 3");
+    assert!(is_the_way(&mut arena, "closed"));
+    reload(&mut arena);
+    assert!(is_the_way(&mut arena, "closed"));
+
+    arena.order(ana, "fence down");
+    assert!(is_the_way(&mut arena, "open"));
 }
 
 #[test]

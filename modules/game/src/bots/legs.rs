@@ -160,7 +160,11 @@ impl Legs {
         self.hindered |= self.stalls > 2
             || self.failures > 0
             || matches!(self.course, Course::Wander | Course::Scramble(_));
-        let patience = if self.step.progress == Progress::Moving { STALL } else { LIFT_WAIT };
+        let patience = if matches!(self.step.progress, Progress::Moving | Progress::Arrived) {
+            STALL
+        } else {
+            LIFT_WAIT
+        };
         // Hopping on the spot is no progress.
         if ((here.0 - self.stall.0) * Vec3::new(1.0, 1.0, 0.5)).length() > STALL_RADIUS {
             self.stall = here;
@@ -227,7 +231,7 @@ impl Legs {
     fn travel_to(&mut self, turn: &mut Turn, goal: Bounds) -> Step {
         let (walker, hazards) = (self.walker(turn), footwork::hazards(turn));
         let step = turn.world.server.navigation().step_towards(&walker, goal, turn.travel, &hazards);
-        if step.progress == Progress::Failed && !turn.is_airborne() {
+        if step.progress.has_failed() && !turn.is_airborne() {
             // It may only be off the routes by a step, or have tried every way on too often.
             turn.world.server.navigation().forget(walker.entity);
             self.failures += 1;
@@ -293,7 +297,7 @@ impl Legs {
         }
         let walker = self.walker(turn);
         let step = turn.world.server.navigation().step_along(&walker, stride);
-        (step.progress != Progress::Failed).then_some(Step { way: None, ..step })
+        (!step.progress.has_failed()).then_some(Step { way: None, ..step })
     }
 
     /// Feels for the safe way that is nearest to `wish`. At its wits' end, a bot leaps that way regardless.

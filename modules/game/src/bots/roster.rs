@@ -19,6 +19,39 @@ const NEXT_ENTRANCE: i32 = 1500;
 const TRAINING: i32 = 10_000;
 /// The frag limit of an arena that names no limit.
 const ARENA_FRAGS: i32 = 10;
+/// The key in the userinfo of a bot that `bot_minplayers` has added.
+const FILLER: &str = "filler";
+/// The words for a side that plays.
+const SIDES: [&str; 7] = ["", "free", "f", "red", "r", "blue", "b"];
+
+/// What follows the bot's name in `addbot`.
+#[derive(Debug, PartialEq)]
+struct Request<'a> {
+    skill: f32,
+    team: &'a str,
+    delay: i32,
+    alias: &'a str,
+}
+
+impl<'a> Request<'a> {
+    /// An empty word stands for the default.
+    fn read([skill, team, delay, alias]: [&'a str; 4]) -> Result<Self, String> {
+        let number = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
+        let read = |what: &str, word: &str, default: f32| match word {
+            "" => Ok(f64::from(default)),
+            _ => number(word).ok_or_else(|| format!("the {what} must be a number, not \"{word}\"")),
+        };
+        // Team Arena's menus leave the team out where there are none.
+        let [team, delay, alias] =
+            if number(team).is_some() { ["", team, delay] } else { [team, delay, alias] };
+        let skill = read("skill", skill, DEFAULT_SKILL)? as f32;
+        let plays = SIDES.iter().any(|side| side.eq_ignore_ascii_case(team));
+        if !plays && connection::team_named(team) != Team::Spectator {
+            return Err(format!("the team must be free, red, blue or spectator, not \"{team}\""));
+        }
+        Ok(Self { skill, team, delay: read("delay", delay, 0.0)? as i32, alias })
+    }
+}
 
 pub(crate) fn add_by_command(world: &mut World, args: &Args) {
     let (name, bots) = (args.get(1), catalog::bots());
@@ -29,13 +62,16 @@ pub(crate) fn add_by_command(world: &mut World, args: &Args) {
         }
         return log!("usage: {USAGE}\nThe bots are: {}", names.join(", "));
     };
-    let skill = if args.get(2).is_empty() { DEFAULT_SKILL } else { text::float(args.get(2)) };
-    let mut userinfo = userinfo(profile, skill);
-    userinfo.set("team", args.get(3));
-    if !args.get(5).is_empty() {
-        userinfo.set("name", args.get(5));
+    let request = match Request::read([2, 3, 4, 5].map(|index| args.get(index))) {
+        Ok(request) => request,
+        Err(problem) => return warn!("cannot add {name}: {problem}\nusage: {USAGE}"),
+    };
+    let mut userinfo = userinfo(profile, request.skill);
+    userinfo.set("team", request.team);
+    if !request.alias.is_empty() {
+        userinfo.set("name", request.alias);
     }
-    if let Err(problem) = add(world, &userinfo, text::integer(args.get(4))) {
+    if let Err(problem) = add(world, &userinfo, request.delay) {
         warn!("cannot add {name}: {problem}");
     }
 }
@@ -130,15 +166,18 @@ fn keep_minimum(world: &mut World) {
         if !bots.iter().all(in_use) {
             bots.retain(|bot| !in_use(bot));
         }
-        if let Some(profile) = world.level.random.pick(&bots)
-            && let Err(problem) = add(world, &userinfo(profile, world.cvars.bot_skill.get()), 0)
-        {
+        let Some(profile) = world.level.random.pick(&bots) else { return };
+        let mut userinfo = userinfo(profile, world.cvars.bot_skill.get());
+        userinfo.set(FILLER, "1");
+        if let Err(problem) = add(world, &userinfo, 0) {
             warn!("bot_minplayers cannot add a bot: {problem}");
         }
-    } else if present.len() > wanted
-        && let Some(&id) = present.iter().rfind(|&&id| world.clients[id].bot.is_some())
-    {
-        world.server.drop_client(id, "was kicked");
+    } else if present.len() > wanted {
+        // Those that somebody has asked for by name go last.
+        let bots = present.into_iter().filter(|&id| world.clients[id].bot.is_some());
+        if let Some(id) = bots.max_by_key(|&id| world.server.userinfo(id).get(FILLER).is_some()) {
+            world.server.drop_client(id, &format!("was kicked, as bot_minplayers is {wanted}"));
+        }
     }
 }
 
@@ -192,6 +231,22 @@ fn userinfo(profile: &Info, skill: f32) -> Info {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn addbot_takes_what_menus_send_and_refuses_words_that_mean_nothing() {
+        let request = |skill, team, delay, alias| Ok(Request { skill, team, delay, alias });
+        assert_eq!(Request::read(["", "", "", "Rex"]), request(4.0, "", 0, "Rex"));
+        assert_eq!(Request::read(["2.500000", "Blue", "1500", ""]), request(2.5, "Blue", 1500, ""));
+        assert_eq!(Request::read(["3", "500", "Rex", ""]), request(3.0, "", 500, "Rex"));
+        for (words, fault) in [
+            (["Rex", "", "", ""], "the skill"),
+            (["nan", "", "", ""], "the skill"),
+            (["7", "purple", "xyz", ""], "the team"),
+            (["3", "spectator", "xyz", ""], "the delay"),
+        ] {
+            assert!(Request::read(words).unwrap_err().starts_with(fault), "{words:?}");
+        }
+    }
 
     #[test]
     fn a_weak_bot_has_a_handicap_and_any_skill_is_brought_into_range() {

@@ -267,7 +267,7 @@ pub(super) fn notice_hit(world: &mut World, victim: ClientId, hit: &Hit) {
 
 /// Somebody has said `message` to one `listener`, or to all. The rules hear it for each bot, and if none of
 /// them has dealt with it, one bot may answer: the one spoken to, or any.
-pub(crate) fn hear(world: &mut World, speaker: ClientId, listener: Option<ClientId>, message: &str) {
+pub(super) fn respond(world: &mut World, speaker: ClientId, listener: Option<ClientId>, message: &str) {
     let mut audience: Vec<_> = (world.clients.matching(|client| client.bot.is_some() && client.in_match()))
         .filter(|&id| id != speaker && listener.is_none_or(|listener| listener == id))
         .collect();

@@ -68,8 +68,8 @@ impl Ledger {
         self.gone.retain(|_, until| *until > turn.time);
         self.shunned.retain(|_, until| *until > turn.time);
         let origin = turn.me.origin;
-        let mut hopes = Vec::new();
-        for (prize, worth) in appraise(turn) {
+        let (scene, mut hopes) = (turn.scene, Vec::new());
+        for (prize, worth) in appraise(turn, &scene.prizes) {
             let distance = prize.origin.distance(origin);
             let wait = self.wait_for(turn, &prize, distance);
             let guarded = danger.is_some_and(|danger| prize.origin.distance(danger) < distance);
@@ -114,6 +114,9 @@ impl Ledger {
         if near.is_empty() {
             return None;
         }
+        // Taste does not rank what lies so close, but it may rule a thing out.
+        let wanted = appraise(turn, &Vec::from_iter(near.iter().map(|&(_, prize)| prize)));
+        near.retain(|(_, prize)| wanted.iter().any(|(other, _)| other.id == prize.id));
         near.sort_by_key(|(worth, prize)| (prize.origin.distance(origin) / worth) as i32);
         near.truncate(NEARBY_SHORTLIST);
         let places: Vec<_> = near.iter().map(|(_, prize)| place(prize)).collect();
@@ -149,10 +152,10 @@ pub(super) fn can_take(turn: &Turn, prize: &Prize) -> bool {
     world.rules.items.can_pick_up(world.level.game_type, &world.entities[prize.id].state, &turn.me)
 }
 
-/// Every item that the bot wants, with its worth: the bot's need for it, bent by its character's weight.
-fn appraise(turn: &mut Turn) -> Vec<(Prize, f32)> {
+/// Each of `prizes` that the bot wants, with its worth: the bot's need for it, bent by its character's weight.
+fn appraise(turn: &mut Turn, prizes: &[Prize]) -> Vec<(Prize, f32)> {
     let mut sorts: Vec<(Item, f32)> = Vec::new();
-    for prize in &turn.scene.prizes {
+    for prize in prizes {
         if sorts.iter().all(|&(item, _)| item != prize.item) {
             sorts.push((prize.item, need(turn, prize)));
         }
@@ -168,7 +171,7 @@ fn appraise(turn: &mut Turn) -> Vec<(Prize, f32)> {
         *worth *= weight.map_or(1.4, |weight| (weight.max(least) / *worth).powf(TASTE));
     }
 
-    let wanted = turn.scene.prizes.iter().map(|prize| {
+    let wanted = prizes.iter().map(|prize| {
         let worth = sorts.iter().find(|&&(item, _)| item == prize.item).map_or(0.0, |&(_, worth)| worth);
         (*prize, judge(turn, prize, worth))
     });

@@ -53,9 +53,6 @@ struct Chore {
 #[serde(default)]
 pub(super) struct Barriers {
     doors: Vec<(EntityId, i32)>,
-    /// The engine knows of just these. It forgets them when a game is restored.
-    #[serde(skip)]
-    told: bool,
 }
 
 impl Chores {
@@ -150,26 +147,22 @@ pub(super) fn needs_a_switch(entities: &Entities, part: EntityId) -> Option<Enti
     (waits && !entities.iter().any(|(_, it)| it.kind == Kind::Trigger(Trigger::Sensor(door)))).then_some(door)
 }
 
-/// Lets routes through the doors whose time is up or that have opened, and tells the engine of any change.
-pub(super) fn review_barriers(world: &mut World, navigable: bool) {
-    let (barriers, entities) = (&mut world.level.bots.barriers, &*world.entities);
-    let before = barriers.doors.len();
-    barriers.doors.retain(|&(door, until)| world.time < until && is_at_rest(entities, door));
-    if navigable && !(barriers.told && barriers.doors.len() == before) {
-        barriers.told = true;
-        let parts = barriers.doors.iter().flat_map(|&(door, _)| entities.team_of(door).into_iter().take(4));
-        // Only the core of each, which the areas on either side do not reach into.
-        let core = |area: Bounds| Bounds::POINT.at(area.center()).grown(area.size() * 0.25);
-        let regions: Vec<_> = parts.map(|part| core(entities[part].area())).collect();
-        world.server.navigation().set_closed(&regions);
-    }
+/// Keeps routes out of the barred doors, until their time is up or they open.
+pub(super) fn review_barriers(world: &mut World) {
+    let (doors, entities) = (&mut world.level.bots.barriers.doors, &*world.entities);
+    doors.retain(|&(door, until)| world.time < until && is_at_rest(entities, door));
+    // If there is no room for all, the latest are those that bots stand at.
+    let parts = doors.iter().rev().flat_map(|&(door, _)| entities.team_of(door).into_iter().take(4));
+    // Only the core of each, which the areas on either side do not reach into.
+    let core = |area: Bounds| Bounds::POINT.at(area.center()).grown(area.size() * 0.25);
+    let regions = parts.map(|part| core(entities[part].area())).collect();
+    world.close_doors(regions);
 }
 
 fn bar(world: &mut World, door: EntityId) {
     let barriers = &mut world.level.bots.barriers;
     if barriers.doors.len() < MAX_BARRIERS && barriers.doors.iter().all(|&(other, _)| other != door) {
         barriers.doors.push((door, world.time + BARRED));
-        barriers.told = false;
     }
 }
 

@@ -110,6 +110,7 @@ pub fn weigh(
 }
 
 /// Which of `names` weighs most, if any weighs more than nothing; of equals, the first. This chooses a weapon.
+/// It has the limits of [`weigh`].
 pub fn heaviest(
     path: &str,
     inventory: &[i32],

@@ -1,5 +1,8 @@
 //! Finding the way about the map, for bots and monsters with a player's box.
 //!
+//! Every walker has a player's box: 30 units wide, from 24 below its origin to 32 above, or 16 when crouched.
+//! Routes may be too narrow for a larger body, and miss gaps that only a smaller one fits.
+//!
 //! The engine reads the map's `.aas` file, or else surveys the map while the match goes on. A creature that moves
 //! as a player does asks for each [`Step`]. One with physics of its own follows the [`Leg`]s of a route:
 //!
@@ -56,6 +59,8 @@ pub struct Navigation<'a>(PhantomData<&'a mut Server>);
 impl Navigation<'_> {
     /// The most hazards that a step heeds.
     pub const MAX_HAZARDS: usize = 32;
+    /// The most regions that may be closed at once.
+    pub const MAX_CLOSED: usize = 64;
 
     pub(super) fn new() -> Self {
         Self(PhantomData)
@@ -110,8 +115,10 @@ impl Navigation<'_> {
         Mirror::lift(navigation::detours(start.lower(), goal.into().lower(), travel.lower()))
     }
 
-    /// Keeps all routes out of the areas that meet `regions`, and opens all others again. More than 64 regions
-    /// trap. Nothing is closed when a game is restored.
+    /// Keeps all routes out of the areas that meet `regions`, and opens all others again. More than
+    /// [`MAX_CLOSED`](Self::MAX_CLOSED) trap. Nothing is closed when a game is restored.
+    ///
+    /// A mod of the stock game uses `World::close_routes`, as the bots close regions too.
     pub fn set_closed(&self, regions: &[Bounds]) {
         navigation::set_closed(&lower_all(regions));
     }
@@ -131,8 +138,8 @@ impl Navigation<'_> {
         Step::lift(navigation::step_towards(walker.lower(), goal.into().lower(), travel.lower(), &hazards))
     }
 
-    /// A walker's next step as it wishes, with a jump where a gap or a barrier needs one. It fails if that would end
-    /// in a long fall, in lava or slime, or against a wall.
+    /// A walker's next step as it wishes, with a jump where a gap or a barrier needs one. It is
+    /// [`Progress::Unsafe`] if that would end in a long fall, in lava or slime, or against a wall.
     pub fn step_along(&self, walker: &Walker, wish: Stride) -> Step {
         Step::lift(navigation::step_along(walker.lower(), wish.lower()))
     }

@@ -6,6 +6,7 @@ use harena_game::bots::{Order, Task};
 use harena_game::items::Pickup;
 use harena_game::prelude::*;
 use harena_game::weapons::discharge;
+use harena_sdk::game::navigation::Travel;
 
 const FLARE: Holdable = Holdable::custom(0);
 
@@ -145,6 +146,9 @@ impl Rule for Extended {
     }
 
     fn bot_hears(&self, world: &mut World, bot: ClientId, speaker: ClientId, message: &str) -> bool {
+        if world.clients[bot].name.starts_with("Parrot") {
+            return bots::remark(world, bot, None, "accompany_start", &["Polly"]);
+        }
         let task = match message {
             "heel" => Task::Follow(speaker.entity()),
             "come" => Task::Reach(world.clients[speaker].state.origin),
@@ -169,8 +173,21 @@ impl Rule for Extended {
     }
 
     fn command(&self, world: &mut World, id: ClientId, args: &Args) -> bool {
-        if args.name() != "count" {
-            return false;
+        match args.name().as_str() {
+            "count" => {}
+            "fence" => {
+                let all = Bounds::POINT.grown(Vec3::splat(9999.0));
+                return world
+                    .close_routes("fence", &Vec::from_iter((args.get(1) == "up").then_some(all)))
+                    .is_ok();
+            }
+            "way" => {
+                let (start, goal) = (vec3(0.0, 0.0, 25.0), vec3(800.0, 0.0, 25.0));
+                let time = world.server.navigation().travel_time(start, goal, Travel::PLAYER);
+                log!("rule: the way is {}", if time.is_some() { "open" } else { "closed" });
+                return true;
+            }
+            _ => return false,
         }
         let total = world.with(|count: &mut Count, _| count.next());
         let client = &mut world.clients[id];

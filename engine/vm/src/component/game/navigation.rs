@@ -141,18 +141,20 @@ impl wit::Host for GameContext {
         hazards: Vec<wit::Hazard>,
     ) -> Result<wit::Step> {
         let errand = || Ok((Stepper::new(walker)?, geometry::bounds(goal)?, walking::spots(&hazards)?));
-        let step = self.navigate("step-towards", errand(), |mut land, (stepper, goal, spots)| {
-            let goal = land.approach(goal)?;
-            Some(stepper.towards(land, goal, travel.into(), spots))
+        let step = self.navigate("step-towards", errand(), |mut land, (stepper, place, spots)| {
+            Some(match land.approach(place) {
+                Some(goal) => stepper.towards(land, place, goal, travel.into(), spots),
+                None => walking::idle(wit::Progress::NoGoal),
+            })
         });
-        Ok(step?.unwrap_or(walking::FAILED))
+        Ok(step?.unwrap_or(walking::idle(wit::Progress::NotReady)))
     }
 
     fn step_along(&mut self, walker: wit::Walker, wish: wit::Stride) -> Result<wit::Step> {
         let errand = || Ok((Stepper::new(walker)?, finite(wish.heading)?));
         let step =
             self.navigate("step-along", errand(), |land, (stepper, _)| Some(stepper.along(land, wish)));
-        Ok(step?.unwrap_or(walking::FAILED))
+        Ok(step?.unwrap_or(walking::idle(wit::Progress::NotReady)))
     }
 
     fn forget(&mut self, entity: u16) -> Result<()> {
@@ -225,7 +227,7 @@ impl<'a> Land<'a> {
 
     fn spot(&self, Approach { area, origin }: Approach) -> wit::Spot {
         let liquids = terms::liquids(self.chart.navigation().area(area).contents).bits();
-        wit::Spot { origin: origin.into(), area: area.number().cast_unsigned(), liquids }
+        wit::Spot { origin: origin.into(), liquids }
     }
 
     /// The milliseconds from `start`, in the area `from`, to each of `goals`.

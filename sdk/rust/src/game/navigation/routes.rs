@@ -103,9 +103,7 @@ impl Travel {
 pub struct Spot {
     /// Where a player's origin would be.
     pub origin: Vec3,
-    /// The number of its area. A walker gets about inside one area by going straight.
-    pub area: u32,
-    /// The liquids in that area.
+    /// The liquids there.
     pub liquids: Contents,
 }
 
@@ -154,6 +152,6 @@ mirror_enum!(
         Grapple
     }
 );
-mirror!(Spot = navigation::Spot { origin, area, liquids });
+mirror!(Spot = navigation::Spot { origin, liquids });
 mirror!(Leg = navigation::Leg { way, start, end, mover, time });
 mirror!(Detour = navigation::Detour { origin, time_there, time_on });

@@ -88,12 +88,29 @@ pub enum Progress {
     /// It is on its way.
     #[default]
     Moving,
+    /// Its box touches the goal, or the spot that stands for it. The stride leads nearer still.
+    Arrived,
     /// It waits for a lift or a platform.
     Waiting,
     /// Every way on leads past a hazard.
     HeldBack,
-    /// There is no way, or none that is safe.
-    Failed,
+    /// The map has no navigation, or none yet.
+    NotReady,
+    /// The walker is nowhere that routes lead from.
+    OffTheMap,
+    /// The goal is nowhere near a place to stand or swim.
+    NoGoal,
+    /// No route that it may take leads to the goal, or it has tried each in vain.
+    NoRoute,
+    /// The step that it wishes for would end in a long fall, in lava or slime, or against a wall.
+    Unsafe,
+}
+
+impl Progress {
+    /// Whether no step could be found, for a reason that waiting for a lift or a hazard will not mend.
+    pub fn has_failed(self) -> bool {
+        !matches!(self, Self::Moving | Self::Arrived | Self::Waiting | Self::HeldBack)
+    }
 }
 
 /// What a walker is to do until its next step.
@@ -155,6 +172,18 @@ mirror!(
 );
 mirror!(Stride = navigation::Stride { heading, jump, crouch });
 mirror!(Hazard = navigation::Hazard { origin, radius });
-mirror_enum!(Progress = navigation::Progress { Moving, Waiting, HeldBack, Failed });
+mirror_enum!(
+    Progress = navigation::Progress {
+        Moving,
+        Arrived,
+        Waiting,
+        HeldBack,
+        NotReady,
+        OffTheMap,
+        NoGoal,
+        NoRoute,
+        Unsafe
+    }
+);
 mirror!(Step = navigation::Step { progress, stride, way, attack, view, ahead, obstacle });
 mirror!(Forecast = navigation::Forecast { origin, velocity, time, incidents });

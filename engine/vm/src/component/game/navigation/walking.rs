@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 use harena_botlib::moves::{
-    self, Actions, Destination, Gait, Input, MAX_SPOTS, Physics, Pose, Progress, Rehearsal, Scene, Spot,
-    Surroundings, Tool, Walker,
+    self, Actions, Destination, Failure, Gait, Input, MAX_SPOTS, Physics, Pose, Progress, Rehearsal, Scene,
+    Spot, Surroundings, Tool, Walker,
 };
-use harena_collision::{Contents, Sweep};
+use harena_collision::{Bounds, Contents, Sweep};
 use harena_navigation::{Presence, Travel};
 use harena_protocol::ENTITY_WORLD;
 
@@ -13,17 +13,6 @@ use super::{Approach, Land, terms, wit};
 use crate::component::at_most;
 use crate::component::geometry::{finite, finite_number};
 use crate::host::{self, Checked};
-
-/// The step of one who has nowhere to go.
-pub const FAILED: wit::Step = wit::Step {
-    progress: wit::Progress::Failed,
-    stride: wit::Stride { heading: wit::Vec3 { x: 0.0, y: 0.0, z: 0.0 }, jump: false, crouch: false },
-    way: None,
-    attack: false,
-    view: None,
-    ahead: None,
-    obstacle: None,
-};
 
 /// How far along its route a walker looks.
 const LOOK_AHEAD: f32 = 300.0;
@@ -73,14 +62,23 @@ impl Stepper {
         Ok(Self { entity, pose, physics, now: walker.time.rem_euclid(CLOCK_PERIOD) as f32 / 1000.0 })
     }
 
-    pub fn towards(&self, land: Land, goal: Approach, travel: Travel, spots: Vec<Spot>) -> wit::Step {
+    pub fn towards(
+        &self,
+        land: Land,
+        place: Bounds,
+        goal: Approach,
+        travel: Travel,
+        spots: Vec<Spot>,
+    ) -> wit::Step {
+        let body = self.bounds().moved(self.pose.origin);
+        let is_there = body.touches(&place) || body.touches(&Bounds::new(goal.origin, goal.origin));
         let destination = Destination { origin: goal.origin, area: Some(goal.area) };
         self.take(land, |walker, around, input| {
             walker.clear_spots();
             spots.into_iter().for_each(|spot| walker.avoid(spot));
             let progress = walker.head_for(around, destination, travel, input);
             wit::Step {
-                progress: verdict(&progress),
+                progress: if is_there { wit::Progress::Arrived } else { verdict(&progress) },
                 stride: stride(input),
                 way: way(&progress),
                 attack: input.actions.contains(Actions::ATTACK),
@@ -105,10 +103,9 @@ impl Stepper {
         self.take(land, |walker, around, input| {
             let is_safe = walker.head_along(around, direction, share * Input::FULL_SPEED, gait, input);
             wit::Step {
-                progress: if is_safe { wit::Progress::Moving } else { wit::Progress::Failed },
                 stride: stride(input),
                 obstacle: self.obstacle(around.scene, direction * ARMS_LENGTH * share.min(1.0)),
-                ..FAILED
+                ..idle(if is_safe { wit::Progress::Moving } else { wit::Progress::Unsafe })
             }
         })
     }
@@ -165,13 +162,23 @@ impl Stepper {
         step(walker, &Surroundings { scene, navigation, routes, physics: self.physics, now: self.now }, input)
     }
 
+    fn bounds(&self) -> Bounds {
+        let presence = if self.pose.crouched { Presence::CROUCH } else { Presence::STAND };
+        presence.bounds()
+    }
+
     fn obstacle(&self, scene: &dyn Scene, reach: Vec3) -> Option<u16> {
-        let Pose { origin, crouched, entity, .. } = self.pose;
-        let bounds = if crouched { Presence::CROUCH } else { Presence::STAND }.bounds();
+        let (Pose { origin, entity, .. }, bounds) = (self.pose, self.bounds());
         let ray =
             Sweep::ray(origin, origin + reach, Contents::SOLID | Contents::PLAYER_CLIP | Contents::BODY);
         Some(scene.trace(&Sweep { bounds, ..ray }, entity).1).filter(|&hit| hit < ENTITY_WORLD)
     }
+}
+
+/// The step of one who does nothing.
+pub fn idle(progress: wit::Progress) -> wit::Step {
+    let stride = wit::Stride { heading: Vec3::ZERO.into(), jump: false, crouch: false };
+    wit::Step { progress, stride, way: None, attack: false, view: None, ahead: None, obstacle: None }
 }
 
 pub fn spots(hazards: &[wit::Hazard]) -> Checked<Vec<Spot>> {
@@ -185,7 +192,8 @@ pub fn spots(hazards: &[wit::Hazard]) -> Checked<Vec<Spot>> {
 fn verdict(progress: &Progress) -> wit::Progress {
     match progress {
         Progress { failure: Some(_), deterred: true, .. } => wit::Progress::HeldBack,
-        Progress { failure: Some(_), .. } => wit::Progress::Failed,
+        Progress { failure: Some(Failure::OffTheMap), .. } => wit::Progress::OffTheMap,
+        Progress { failure: Some(_), .. } => wit::Progress::NoRoute,
         Progress { waiting: Some(_), .. } => wit::Progress::Waiting,
         _ => wit::Progress::Moving,
     }
