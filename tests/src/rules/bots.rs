@@ -43,7 +43,7 @@ fn logs_within(arena: &mut Arena, seconds: i32, text: &str) -> bool {
 }
 
 fn place_of(arena: &Arena, client: u8) -> Vec3 {
-    arena.host.server.player(client.into()).expect("a player").origin
+    arena.host.server.player(client).expect("a player").origin
 }
 
 #[test]

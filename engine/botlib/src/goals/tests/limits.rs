@@ -76,8 +76,7 @@ fn a_slow_map_and_a_broken_line_of_chat_are_each_warned_of_once() {
     };
     let mut library = Library::default();
     library.set_up(&mut files).unwrap();
-    let mut chat = ChatState::default();
-    chat.lines = library.load_lines("ana.c", "ana", &mut files);
+    let chat = ChatState { lines: library.load_lines("ana.c", "ana", &mut files), ..ChatState::default() };
     let (ana, map) = (library.chats.add(chat).unwrap(), thicket());
     library.notes.clear();
 

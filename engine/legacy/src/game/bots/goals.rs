@@ -35,7 +35,7 @@ impl Trap<'_, Game> {
     }
 
     pub(super) fn pop_goal(&mut self) -> Tried {
-        self.goals().map(|goals| _ = goals.stack.pop())
+        self.goals().map(|goals| goals.stack.pop())
     }
 
     pub(super) fn empty_goal_stack(&mut self) -> Tried {
