@@ -209,8 +209,9 @@ fn tokens_and_errors_come_with_their_files_and_lines_and_secrets_stay_unread() {
 
     assert_eq!(
         ask(&mut arena, "tokens ui main.menu \"WIDE 640\""),
-        "ui/parts.h:1: Word::Text(\"ab\") | ui/parts.h:1: Word::Literal(\"c\") | ui/main.menu:3: Word::Name(\"size\") | \
-         ui/main.menu:3: Word::Punctuation(\"-\") | ui/main.menu:3: Word::Integer(640) | ui/main.menu:3: Word::Real(0.5)"
+        "ui/parts.h: line 1: Word::Text(\"ab\") | ui/parts.h: line 1: Word::Literal(\"c\") | \
+         ui/main.menu: line 3: Word::Name(\"size\") | ui/main.menu: line 3: Word::Punctuation(\"-\") | \
+         ui/main.menu: line 3: Word::Integer(640) | ui/main.menu: line 3: Word::Real(0.5)"
     );
     fs::write(arena.home.path("mod/ui/parts.h"), "\n\n#error too old").unwrap();
     assert_has(&ask(&mut arena, "tokens ui main.menu A"), &["ui/parts.h: line 3: ", "too old"]);

@@ -343,7 +343,7 @@ fn a_weight_of_0_keeps_a_bot_from_an_item_beside_its_way() {
     let weights = "weight \"weapon_railgun\" { return 0; }";
     let home = Home::default().with("baseoa/botfiles/bots/sarge_i.c", weights);
     let stage =
-        pen().entity("weapon_railgun", "origin=400 120 20").entity("weapon_shotgun", "origin=900 0 20");
+        pen().entity("weapon_railgun", "origin=200 120 20").entity("weapon_shotgun", "origin=500 0 20");
     let mut arena = stage.open_in(home, "");
 
     arena.operate("addbot sarge 3");

@@ -12,6 +12,9 @@ use symphonia::default::formats::WavReader;
 
 use super::{Cause, Format};
 
+/// Where a tidy file gives its number of channels.
+const CHANNELS_AT: usize = 22;
+
 pub struct Wave {
     bytes: Arc<[u8]>,
     reader: WavReader<'static>,
@@ -22,6 +25,9 @@ impl Wave {
     pub fn open(file: &str, bytes: Vec<u8>) -> Result<(Self, Format), Cause> {
         let tidied = wav::tidy(file, &bytes).map_err(|error| error.cause().to_owned())?;
         drop(bytes);
+        // The reader overflows on a huge number of channels.
+        let channels = tidied.get(CHANNELS_AT..).and_then(<[u8]>::first_chunk);
+        Format::new(1, channels.map_or(1, |&count| u16::from_le_bytes(count).into()))?;
         let bytes = Arc::from(tidied);
         let reader = reader(&bytes)?;
         let track = reader.default_track(TrackType::Audio).ok_or("the file holds no audio")?;

@@ -93,6 +93,10 @@ fn errors_name_the_file_and_the_cause() {
         (with(1, 8000, Vec::new()), "the WAV file has no data chunk"),
         (with(1, 8000, data(&[])), "the file holds no samples"),
         (with(6, 8000, data(&[0; 3])), "the file has 6 channels; it must be mono or stereo"),
+        (
+            riff(&[chunk(b"fmt ", &[&[1, 0, 255, 255], &pcm_format(1, 8000, 16)[4..]].concat()), data(&[1])]),
+            "the file has 65535 channels; it must be mono or stereo",
+        ),
         (with(1, 999_999, data(&[1])), "the sample rate is 999999 Hz; it must be from 1 to 384000"),
         (vec![0; MAX_SAMPLE_BYTES + 1], "the sound is larger than the limit of 32 MiB"),
         (
