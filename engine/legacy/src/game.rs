@@ -59,7 +59,10 @@ impl LegacyGame {
     ) -> Result<(), Fault> {
         self.0.call((common, host), (|host| host, |host| host), false, |guest| {
             guest.world().crew.on_offer = None;
-            guest.enter(&[RUN_BOTS, time]).map(drop)
+            guest.world().crew.is_thinking = true;
+            let outcome = guest.enter(&[RUN_BOTS, time]);
+            guest.world().crew.is_thinking = false;
+            outcome.map(drop)
         })
     }
 

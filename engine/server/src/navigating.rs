@@ -31,8 +31,8 @@ const WAIT: CvarSpec = CvarSpec::new(
     "Whether the match stands still while a map is surveyed, as it does under fixedtime",
 );
 
-/// How long old games' starts may wait for surveys, which costs them none of their time. Such a game looks for
-/// flags and items only then.
+/// How long old games may wait for surveys, which costs them none of their time. Without areas, such a game finds
+/// no flags as it starts, and turns bots away.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Patience comes back this many times more slowly than it is spent.
 const RECOVERY: u32 = 10;

@@ -42,6 +42,19 @@ fn bots(arena: &Arena) -> usize {
 }
 
 #[test]
+fn an_old_game_waits_for_a_survey_only_once_it_has_bots() {
+    let mut arena = start(with_openarena(), "+set sv_navigation survey");
+    arena.operate("sv_navigationWait 0; map oa_dm4; addbot sarge 4; addbot major 4; addbot tony 4");
+    arena.run_for(500);
+
+    let console = arena.console();
+    let at = |text| console.find(text).unwrap_or_else(|| panic!("no {text} in {console}"));
+    let surveyed = console.find("Surveyed oa_dm4").unwrap_or_else(|| at("cached survey of oa_dm4"));
+    assert!(at("bots parsed") < surveyed && surveyed < at("ClientConnect: 0"), "{console}");
+    see_a_fight(&mut arena);
+}
+
+#[test]
 fn openarenas_bots_fight_and_carry_on_after_a_restart_and_on_the_next_map() {
     let mut arena = start(with_openarena(), "+map oa_dm4");
     arena.operate("addbot sarge 4; addbot major 5; addbot grism 2.5; addbot kyonshi 3");

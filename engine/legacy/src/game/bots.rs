@@ -45,6 +45,8 @@ pub(super) struct Crew {
     pub errand: Option<Errand>,
     /// The linked entities, from when a bot first looked about in this call of the game.
     pub on_offer: Option<Vec<(EntityState, Audience)>>,
+    /// Whether the game is in its bot frame.
+    pub is_thinking: bool,
     /// The client that last looked about, and the entities that it saw.
     sight: Option<(u8, Vec<u16>)>,
     log: Option<ModFile>,

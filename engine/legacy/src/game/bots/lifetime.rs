@@ -14,10 +14,13 @@ use crate::trap::Trap;
 /// In the game's own folder, whatever folders the game names in the library's variables.
 const LOG: &str = "botlib.log";
 
+/// Capture the flag. From this game type on, a game looks up its objectives' areas only as it starts.
+const FIRST_WITH_OBJECTIVES: i32 = 4;
+
 impl Trap<'_, Game> {
     /// With bots turned off this succeeds, and does nothing.
     pub(super) fn set_up_library(&mut self) -> Tried<i32> {
-        if !self.has_bots() {
+        if !self.allows_bots() {
             return Ok(0);
         }
         self.world.crew.log = self.keeps_log().then(|| self.create(LOG, "")).flatten();
@@ -46,13 +49,18 @@ impl Trap<'_, Game> {
         Ok(self.answer_string(1, &value)?)
     }
 
-    /// The map is the server's, whichever is named.
+    /// The map is the server's, whichever is named. Every game asks, with bots or without, so a survey is waited
+    /// for only if it would otherwise come too late.
     pub(super) fn load_bot_map(&mut self) -> Tried<i32> {
         self.check_set_up()?;
         if !self.flag(0) {
             return Ok(0);
         }
-        let finding = self.host.await_navigation(self.common);
+        let game_type = self.common.cvars.get("g_gametype", Rights::Operator).map_or(0, |cvar| cvar.int());
+        let finding = match game_type >= FIRST_WITH_OBJECTIVES {
+            true => self.host.await_navigation(self.common),
+            false => self.host.navigation(self.common),
+        };
         Ok(self.take_map(finding))
     }
 
@@ -68,7 +76,16 @@ impl Trap<'_, Game> {
         Ok(())
     }
 
+    /// A game asks this in each bot frame. Anywhere else it is about to add a bot, and a no would turn that away.
     pub(super) fn areas_are_ready(&mut self) -> Tried<bool> {
+        if !self.world.crew.is_thinking
+            && self.library().awaits_navigation()
+            && let finding @ Finding::Ready(_) = self.host.await_navigation(self.common)
+        {
+            self.take_map(finding);
+            let now = self.library().now();
+            self.library().start_frame(now);
+        }
         Ok(self.library().is_ready())
     }
 
@@ -143,8 +160,7 @@ impl Trap<'_, Game> {
     fn take_map(&mut self, finding: Finding) -> i32 {
         let (navigation, code) = match finding {
             Finding::Ready(navigation) => (Some(navigation), 0),
-            Finding::Surveying(_) => (None, 0),
-            Finding::Missing => (None, NO_AREAS),
+            Finding::Surveying(_) | Finding::Missing => (None, NO_AREAS),
         };
         let Bots { library, world, map_entities } = self.host.bots();
         library.load_map(navigation, world.map(), map_entities);
@@ -159,7 +175,7 @@ impl Trap<'_, Game> {
         }
     }
 
-    fn has_bots(&self) -> bool {
+    fn allows_bots(&self) -> bool {
         self.common.cvars.get("bot_enable", Rights::Operator).is_some_and(|cvar| cvar.bool())
     }
 }
