@@ -19,7 +19,7 @@ const PROBES: &str = "../shared/probes";
 /// The questions whose answers are the same for bytecode and for C.
 const PROBE_MODES: [&str; 6] = ["trace", "capsule", "entities", "lang", "aas", "botfiles"];
 
-/// For bot matches: rooms with doors and water, platforms in the void, and lifts over lava.
+/// For bot matches: two maps of rooms, and one of platforms in the void.
 const BOT_MAPS: &str = "oa_dm1,wrackdm17,oa_dm4";
 
 /// The crates that become modules.
@@ -110,6 +110,13 @@ fn install_tools(workspace: &Workspace, with_peers: bool, with_probes: bool) -> 
     packages::install(&groups)
 }
 
+/// One of the comparison tools in `folder`, set to leave nothing there.
+fn script(workspace: &Workspace, folder: &Path, name: &str) -> Command {
+    let mut script = Command::new(folder.join(name));
+    script.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    script
+}
+
 fn compare_bytecode(workspace: &Workspace, probes: &Path) -> Result<()> {
     run(compare_answers(workspace, probes).args(["edges", "faults"]))
 }
@@ -121,24 +128,21 @@ fn compare_c(workspace: &Workspace, probes: &Path) -> Result<()> {
 }
 
 fn compare_answers(workspace: &Workspace, probes: &Path) -> Command {
-    let mut compare = Command::new(probes.join("compare"));
-    compare.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    let mut compare = script(workspace, probes, "compare");
     compare.arg("--engine").arg(workspace.binary("harena-server")).args(PROBE_MODES);
     compare
 }
 
 /// A round in real time depends on the machine's load, so it gets a second try.
 fn crossplay(workspace: &Workspace, peers: &Path, side: &str, program: &str) -> Result<()> {
-    let mut crossplay = Command::new(peers.join("crossplay"));
-    crossplay.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    let mut crossplay = script(workspace, peers, "crossplay");
     crossplay.arg(side).arg(workspace.binary(program));
     run(&mut crossplay).or_else(|_| run(&mut crossplay))
 }
 
 /// Bots are random, so they get a second try.
 fn matches(workspace: &Workspace, peers: &Path, game: Option<&Path>) -> Result<()> {
-    let mut matches = Command::new(peers.join("matches"));
-    matches.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    let mut matches = script(workspace, peers, "matches");
     matches.arg("--engine").arg(workspace.binary("harena-server")).args([
         "--maps",
         BOT_MAPS,
@@ -158,8 +162,7 @@ fn matches_of_openarena(workspace: &Workspace, peers: &Path) -> Result<()> {
 }
 
 fn compare_pictures(workspace: &Workspace, peers: &Path) -> Result<()> {
-    let mut pictures = Command::new(peers.join("pictures"));
-    pictures.current_dir(&workspace.root).env("PYTHONDONTWRITEBYTECODE", "1");
+    let mut pictures = script(workspace, peers, "pictures");
     pictures
         .arg("--engine")
         .arg(workspace.binary("harena"))
