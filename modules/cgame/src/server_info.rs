@@ -22,6 +22,12 @@ pub struct ServerInfo {
     pub title: String,
     /// The message of the day.
     pub motd: String,
+    /// All of the serverinfo, for the keys that have no field here.
+    pub rules: Info,
+    /// Whether the server allows cheats.
+    pub cheats: bool,
+    /// Whether it holds clients to its own paks.
+    pub pure: bool,
     /// What is played.
     pub game_type: GameType,
     /// Changes to the rules.
@@ -34,6 +40,20 @@ pub struct ServerInfo {
     pub round_time: i32,
     /// In each round, only one team may take a flag.
     pub one_way: bool,
+    /// Those who are out of a round may only follow their teammates.
+    pub no_free_spectating: bool,
+    /// The bits of `videoflags`, which hold some of the player's settings within bounds.
+    pub video_flags: i32,
+    /// The game announces quick frags itself, in place of the medal.
+    pub alt_excellent: bool,
+    /// Landing on dusty ground raises dust.
+    pub dust: bool,
+    /// Players' breath shows.
+    pub breath: bool,
+    /// Seconds until a destroyed obelisk is back.
+    pub obelisk_respawn: i32,
+    /// The server judges instant shots by what the shooter saw.
+    pub delag: bool,
     /// Weapons and the like cannot be picked up, even if they are shown.
     pub no_pickups: bool,
     /// How the server moves players. It is read here and not from the cvars, which the player can change.
@@ -52,6 +72,8 @@ pub struct ServerInfo {
     pub flag_status: String,
     /// The latest vote.
     pub vote: Vote,
+    /// The latest votes of the red and the blue team.
+    pub team_votes: [Vote; 2],
     /// A limit has been hit.
     pub finished: bool,
     /// The items that the match uses.
@@ -61,6 +83,7 @@ pub struct ServerInfo {
     costumes: Vec<Option<Costume>>,
     sounds: Vec<String>,
     texts: Vec<String>,
+    locations: Vec<String>,
     clients: Vec<Option<ClientInfo>>,
 }
 
@@ -86,6 +109,18 @@ pub struct ClientInfo {
     pub team: Team,
     /// Whether the server plays it.
     pub is_bot: bool,
+    /// A bot's skill, from 1 to 5.
+    pub skill: i32,
+    /// The health that it spawns with, from 1 to 100.
+    pub handicap: i32,
+    /// The duels that it has won.
+    pub wins: i32,
+    /// The duels that it has lost.
+    pub losses: i32,
+    /// Whether it leads its team.
+    pub leader: bool,
+    /// What it does for its team, as `teamtask` numbers it.
+    pub task: i32,
     /// The colours of its rail's core and spiral.
     pub colors: [Color; 2],
     /// The model that it asks for.
@@ -114,6 +149,16 @@ impl ServerInfo {
         self.texts.get(usize::from(index.wrapping_sub(configstring::FREE.start))).map_or("", String::as_str)
     }
 
+    /// The name of a place on the map; empty if there is none of that number.
+    pub fn location(&self, index: i32) -> &str {
+        self.locations.get(index as usize).map_or("", String::as_str)
+    }
+
+    /// Every client, by rising slot.
+    pub fn clients(&self) -> impl Iterator<Item = (ClientId, &ClientInfo)> + Clone {
+        (0..).map(ClientId).zip(&self.clients).filter_map(|(client, info)| Some((client, info.as_ref()?)))
+    }
+
     /// What a player, a corpse or an [actor](EntityKind::ACTOR) wears.
     pub fn costume_of(&self, wearer: &EntityState) -> Option<&Costume> {
         match wearer.kind() {
@@ -139,7 +184,7 @@ impl ServerInfo {
 
     pub(crate) fn fetch() -> Self {
         let mut server = Self::default();
-        for index in (0..configstring::PLAYERS.end).chain(configstring::FREE) {
+        for index in (0..configstring::LOCATIONS.end).chain(configstring::FREE) {
             server.read(index, &connection::configstring(index));
         }
         server
@@ -158,9 +203,18 @@ impl ServerInfo {
             configstring::SCORES1 => self.leading_scores[0] = score(),
             configstring::SCORES2 => self.leading_scores[1] = score(),
             configstring::VOTE_TIME => self.vote.since = text::integer(value),
-            configstring::VOTE_STRING => self.vote.question = value.replace(|character| character < ' ', ""),
+            configstring::VOTE_STRING => self.vote.question = printable(value),
             configstring::VOTE_YES => self.vote.yes = text::integer(value),
             configstring::VOTE_NO => self.vote.no = text::integer(value),
+            configstring::TEAM_VOTE_TIME..configstring::GAME_VERSION => {
+                let vote = &mut self.team_votes[usize::from(index % 2)];
+                match index & !1 {
+                    configstring::TEAM_VOTE_TIME => vote.since = text::integer(value),
+                    configstring::TEAM_VOTE_STRING => vote.question = printable(value),
+                    configstring::TEAM_VOTE_YES => vote.yes = text::integer(value),
+                    _ => vote.no = text::integer(value),
+                }
+            }
             configstring::FLAG_STATUS => self.flag_status = value.to_owned(),
             configstring::LEVEL_START_TIME => self.start_time = text::integer(value),
             configstring::INTERMISSION => self.finished = text::integer(value) != 0,
@@ -179,6 +233,9 @@ impl ServerInfo {
             _ if configstring::PLAYERS.contains(&index) => {
                 store(&mut self.clients, index - configstring::PLAYERS.start, ClientInfo::parse(value));
             }
+            _ if configstring::LOCATIONS.contains(&index) => {
+                store(&mut self.locations, index - configstring::LOCATIONS.start, printable(value));
+            }
             _ if configstring::FREE.contains(&index) => {
                 store(&mut self.texts, index - configstring::FREE.start, value.to_owned());
             }
@@ -195,6 +252,14 @@ impl ServerInfo {
         self.capture_limit = info.integer("capturelimit");
         self.round_time = info.integer("elimination_roundtime");
         self.one_way = info.integer("elimflags") & 1 != 0;
+        self.no_free_spectating = info.integer("elimflags") & 2 != 0;
+        self.video_flags = info.integer("videoflags");
+        self.alt_excellent = info.integer("g_altExcellent") != 0;
+        self.dust = info.integer("g_enableDust") != 0;
+        self.breath = info.integer("g_enableBreath") != 0;
+        self.obelisk_respawn = info.get("g_obeliskRespawnDelay").map_or(10, text::integer);
+        self.delag = info.integer("g_delagHitscan") != 0;
+        self.rules = info.clone();
         self.no_pickups = self.game_type.has_rounds()
             || ["g_instantgib", "g_rockets", "g_elimination"].iter().any(|key| info.integer(key) != 0);
         self.movement.dm_flags = self.dm_flags;
@@ -203,6 +268,8 @@ impl ServerInfo {
     fn read_physics(&mut self, info: &Info) {
         self.movement.fixed_step = (info.integer("pmove_fixed") != 0).then(|| info.integer("pmove_msec"));
         self.movement.float_velocity = info.integer("pmove_float") != 0;
+        self.cheats = info.integer("sv_cheats") != 0;
+        self.pure = info.integer("sv_pure") != 0;
         self.synchronous = info.integer("g_synchronousClients") != 0;
     }
 }
@@ -216,16 +283,27 @@ impl ClientInfo {
     fn parse(text: &str) -> Option<Self> {
         let info = Info::parse(text);
         let field = |key| info.get(key).unwrap_or_default();
-        let name = field("n").replace(|character| character < ' ', "");
+        let name = printable(field("n"));
         let team = Team::from_wire(info.integer("t")).unwrap_or_default();
         (!text.is_empty()).then(|| Self {
             name: first_characters(&name, NAME_LENGTH).to_owned(),
             team,
             is_bot: info.get("skill").is_some(),
+            skill: info.integer("skill").clamp(1, 5),
+            handicap: Some(info.integer("hc")).filter(|health| (1..100).contains(health)).unwrap_or(100),
+            wins: info.integer("w"),
+            losses: info.integer("l"),
+            leader: info.integer("tl") != 0,
+            task: info.integer("tt"),
             colors: ["c1", "c2"].map(|key| rail_color(info.integer(key))),
             costume: Costume::parse(field("model"), field("hmodel")).for_team(team),
         })
     }
+}
+
+/// `text` without its control characters.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|character| character < ' ', "")
 }
 
 /// From 1 to 7, the bits are blue, green and red. Anything else is white.
