@@ -1,5 +1,7 @@
 //! Text on the screen.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use crate::bindings::{Mirror, graphics};
@@ -106,7 +108,49 @@ impl Typeface {
         self.draw(screen, line, corner, color);
     }
 
-    fn draw_with(&self, screen: &mut Screen, line: &str, corner: Vec2, color: impl Fn(Option<u32>) -> Color) {
+    /// The length in bytes of the longest start of `line` that is no wider than `width` pixels.
+    pub fn fitting(&self, line: &str, width: f32) -> usize {
+        let fits =
+            |(_, pen, glyph): &(_, f32, &graphics::Glyph)| (pen + glyph.advance) * self.scale <= width + 0.5;
+        let mut rest = line;
+        for _ in self.set(line).take_while(fits) {
+            while let [b'^', b'0'..=b'8', ..] = rest.as_bytes() {
+                rest = &rest[2..];
+            }
+            rest = &rest[rest.ceil_char_boundary(1)..];
+        }
+        if text::colored(rest).next().is_none() { line.len() } else { line.len() - rest.len() }
+    }
+
+    /// Breaks `text` into lines no wider than `width` pixels: at line ends, between words, and inside a word
+    /// that is longer than a line.
+    pub fn wrap<'a>(&self, text: &'a str, width: f32) -> Vec<&'a str> {
+        let mut lines = Vec::new();
+        for mut rest in text.lines().map(str::trim_end) {
+            loop {
+                let end = self.fitting(rest, width).max(rest.ceil_char_boundary(1));
+                if end == rest.len() {
+                    break;
+                }
+                let space = rest[..rest.ceil_char_boundary(end + 1)].rfind(' ');
+                let (line, next) =
+                    rest.split_at(space.filter(|&at| !rest[..at].trim().is_empty()).unwrap_or(end));
+                lines.push(line);
+                rest = next.trim_start();
+            }
+            lines.push(rest);
+        }
+        lines
+    }
+
+    /// Draws a line in the colours that `color` gives for the codes, or for `None` before the first.
+    pub fn draw_with(
+        &self,
+        screen: &mut Screen,
+        line: &str,
+        corner: Vec2,
+        color: impl Fn(Option<u32>) -> Color,
+    ) {
         for (code, pen, glyph) in self.set(line).filter(|(.., glyph)| glyph.shader.is_some()) {
             // A glyph between two pixels would be blurred.
             let pen = (corner + Vec2::new(pen, self.font.ascent) * self.scale).round();
@@ -132,6 +176,59 @@ impl Typeface {
             (code, start, glyph)
         })
     }
+}
+
+/// How heavy the built-in face is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// For running text.
+    Regular,
+    /// For titles, and for what is read at a glance.
+    Bold,
+}
+
+/// The engine's built-in face, at each size that has been asked for.
+///
+/// Capitals are 0.7 ems high and stand in the middle of a line of 1.2, and all digits are equally wide.
+#[derive(Debug, Default)]
+pub struct Fonts(BTreeMap<(Weight, u32), Typeface>);
+
+impl Fonts {
+    /// A window that is being dragged asks for ever more sizes. Past this many, the nearest is scaled.
+    const MOST: usize = 64;
+
+    /// The face with `size` pixels to the em.
+    pub fn get(&mut self, weight: Weight, size: f32) -> &Typeface {
+        let size = (size.round() as u32).clamp(1, 1024);
+        if !self.0.contains_key(&(weight, size)) {
+            let name = if weight == Weight::Bold { "*bold" } else { "*regular" };
+            let drawn = (self.0.len() < Self::MOST).then(|| Typeface::load(name, size as f32).ok()).flatten();
+            let face = drawn.unwrap_or_else(|| {
+                let distance = |face: &&Typeface| (face.font.size as u32).abs_diff(size);
+                let alike = self.0.range((weight, 0)..=(weight, u32::MAX)).map(|(_, face)| face);
+                let font = alike.min_by_key(distance).map_or_else(console_font, |face| face.font.clone());
+                Typeface { scale: size as f32 / font.size, font }
+            });
+            self.0.insert((weight, size), face);
+        }
+        &self.0[&(weight, size)]
+    }
+}
+
+/// What stands in when the engine has no room for another font.
+fn console_font() -> graphics::Font {
+    let shader = Shader::load("gfx/2d/bigchars", ShaderUse::Sharp).ok();
+    let glyph = |byte: u8| {
+        let cell = Vec2::new(f32::from(byte % 16), f32::from(byte / 16));
+        graphics::Glyph {
+            advance: 9.0,
+            rect: Rect::new(0.0, -13.0, 9.0, 15.0).lower(),
+            texture: [cell / 16.0, (cell + 1.0) / 16.0].lower(),
+            shader: shader.lower(),
+        }
+    };
+    let glyphs = (0..=u8::MAX).map(glyph).collect();
+    graphics::Font { size: 16.0, ascent: 15.0, descent: 4.0, line_height: 19.0, glyphs, kerning: Vec::new() }
 }
 
 /// The colour of a code, with the alpha of `color`; or with no code, `color` itself.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::bindings::graphics::{EntityFlags, ShaderUse};
 use crate::bindings::{Mirror, graphics, lower_all, mirror, mirror_id};
-pub use crate::font::{Font, Typeface};
+pub use crate::font::{Font, Fonts, Typeface, Weight};
 use crate::instance::Batching;
 use crate::{AssetError, Bounds};
 
