@@ -3,6 +3,7 @@
 //! The numbers here are OpenArena 0.8.8's, written out, so that these scenarios also pin the wire.
 
 mod bots;
+mod differential;
 mod guests;
 mod hazards;
 mod hooks;
