@@ -62,7 +62,7 @@ pub(crate) use cgame::harena::engine::{
 pub(crate) use game::harena::engine::{
     bot_files, commands, cvars, files, geometry, level, navigation, precompiler, server, state, system,
 };
-pub(crate) use ui::harena::engine::{client, servers};
+pub(crate) use ui::harena::engine::{catalog, client, devices, servers};
 
 /// An SDK type that crosses the boundary as `W`.
 pub(crate) trait Mirror<W> {

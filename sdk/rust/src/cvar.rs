@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 
 use crate::bindings::cvars;
-pub use crate::bindings::cvars::{CvarError, CvarFlags};
+pub use crate::bindings::cvars::{CvarError, CvarFlags, CvarInfo};
 use crate::text;
 
 /// A registered cvar, read as `T`. Its value is as it was when the engine called the module, or as the
@@ -124,6 +124,11 @@ impl CvarValue for bool {
 /// The value of any cvar, unless it is missing or hidden from modules.
 pub fn get_cvar(name: &str) -> Option<String> {
     cvars::get(name)
+}
+
+/// The default, range and help of any cvar, unless it is missing or hidden from modules.
+pub fn describe_cvar(name: &str) -> Option<CvarInfo> {
+    cvars::describe(name)
 }
 
 /// Sets or creates any cvar at once.

@@ -29,6 +29,11 @@ pub fn append(path: &str, data: &[u8]) -> Result<(), FileError> {
     files::append(path, data)
 }
 
+/// Renames a damaged file in the mod's own writable folder, and returns its new name.
+pub fn set_aside(path: &str) -> Result<String, FileError> {
+    files::set_aside(path)
+}
+
 impl FileError {
     /// The cause, for a message.
     pub fn reason(&self) -> &str {

@@ -51,7 +51,7 @@ pub mod text;
 pub mod ui;
 
 pub use bindings::assets::AssetError;
-pub use cvar::{Cvar, CvarError, CvarFlags, CvarValue, get_cvar, set_cvar};
+pub use cvar::{Cvar, CvarError, CvarFlags, CvarInfo, CvarValue, describe_cvar, get_cvar, set_cvar};
 pub use geometry::{Bounds, Contents, Shape, SurfaceFlags, Sweep, Trace};
 pub use glam;
 pub use ids::{ClientId, EntityId};

@@ -1,11 +1,15 @@
 //! The ui module: the menus.
 
+pub mod catalog;
+pub mod demo;
+pub mod devices;
 pub mod servers;
 
 use std::marker::PhantomData;
 
 use glam::Vec2;
 
+use crate::ClientId;
 use crate::bindings::client;
 pub use crate::bindings::client::{Awaited, Download, Joining, Phase};
 use crate::bindings::ui::exports::harena::engine::ui_events;
@@ -23,7 +27,7 @@ pub trait Ui: 'static {
     /// Shows a menu, in place of any other.
     fn open(&mut self, menu: Menu);
 
-    /// Tells the player why a match ended or could not start. The main menu is open.
+    /// Tells the player why a match ended, or why something that the menu asked for has failed. A menu is open.
     fn show_error(&mut self, message: &str);
 
     /// How much of the screen the ui takes now. It gets the input unless it is hidden.
@@ -104,6 +108,11 @@ pub fn server_name() -> String {
 /// Whether the match is a demo.
 pub fn is_demo() -> bool {
     client::is_demo()
+}
+
+/// The player's slot, once the server has given one.
+pub fn own_client() -> Option<ClientId> {
+    client::own_slot().map(ClientId)
 }
 
 /// One of the server's 1,024 configstrings; empty with no server.
