@@ -66,7 +66,10 @@ pub(crate) fn count_medal(world: &mut World, id: ClientId, medal: Medal) {
         _ if world.level.had_bots => {}
         Medal::Impressive => count(world, id, 301),
         Medal::Excellent => count(world, id, 302),
-        Medal::Gauntlet => {}
+        Medal::Capture if crate::teams::are_manned(world) => count(world, id, 303),
+        Medal::Assist => count(world, id, 304),
+        Medal::Defence => count(world, id, 305),
+        Medal::Gauntlet | Medal::Capture => {}
     }
 }
 

@@ -8,7 +8,10 @@ pub(crate) mod condition;
 pub mod connection;
 pub mod input;
 mod lag;
+pub mod points;
+pub mod session;
 pub mod spawn;
+pub mod spectate;
 
 use std::ops::{Index, IndexMut};
 
@@ -20,8 +23,9 @@ use harena_shared::prelude::*;
 use harena_shared::{Buttons, EntityFlags, EntityKind, Event, EventCursor, Persistant, Team};
 use serde::{Deserialize, Serialize};
 
+use self::session::Record;
+use self::spectate::Camera;
 use crate::bots::Bot;
-use crate::entity::set_bits;
 use crate::save::sparse;
 use crate::scores::Accuracy;
 use crate::{World, effects};
@@ -47,6 +51,27 @@ pub struct Client {
     pub name: String,
     /// Its side.
     pub team: Team,
+    /// It leads its team.
+    #[serde(default)]
+    pub leads: bool,
+    /// The role that it has told its team of, as OpenArena's `teamtask` numbers them.
+    #[serde(default)]
+    pub team_task: i32,
+    /// It is on a side, but watches until the next round.
+    #[serde(default)]
+    pub eliminated: bool,
+    /// The lives that it has left, this one included, where the scoreboard shows those.
+    #[serde(default)]
+    pub lives: Option<i32>,
+    /// The player through whose eyes it watches.
+    #[serde(default)]
+    pub following: Option<ClientId>,
+    /// How it watches as a spectator.
+    #[serde(default)]
+    pub camera: Camera,
+    /// Its duels.
+    #[serde(default)]
+    pub record: Record,
     /// Its usual limit of health, and the percentage of damage that it deals.
     pub handicap: i32,
     /// What it is told of its player, health and score included.
@@ -65,6 +90,12 @@ pub struct Client {
     pub(crate) guid: String,
     pub(crate) predicts_items: bool,
     pub(crate) entered_at: i32,
+    /// Spectators with lower numbers have waited longer.
+    #[serde(default)]
+    pub(crate) ticket: i32,
+    /// It has had a life on this side.
+    #[serde(default)]
+    pub(crate) has_spawned: bool,
     pub(crate) changed_team_at: Option<i32>,
     pub(crate) last_input_at: i32,
     /// When it last moved or fired.
@@ -90,6 +121,12 @@ pub struct Life {
     pub protected_until: i32,
     /// When a dead player may return. A rule holds one out with `i32::MAX`.
     pub respawn_at: i32,
+    /// The player gestures with the next command.
+    #[serde(default)]
+    pub cheers: bool,
+    /// The player dies only to change sides.
+    #[serde(default)]
+    pub deserts: bool,
     /// How deep the player is in a liquid.
     pub water_level: WaterLevel,
     /// Which liquid.
@@ -123,14 +160,19 @@ impl Client {
         self.connection == Connection::InMatch
     }
 
-    /// Whether it plays, alive or dead.
+    /// Whether it plays: alive, dead or eliminated.
     pub fn is_playing(&self) -> bool {
         self.in_match() && self.team != Team::Spectator
     }
 
+    /// Whether it is in the world, alive or dead, and not watching it.
+    pub fn has_body(&self) -> bool {
+        self.is_playing() && !self.eliminated
+    }
+
     /// Whether it plays and is alive.
     pub fn is_alive(&self) -> bool {
-        self.is_playing() && self.state.health() > 0
+        self.has_body() && self.state.health() > 0
     }
 
     /// Its score.
@@ -178,12 +220,12 @@ impl Clients {
     }
 
     /// Those who pass a test.
-    pub fn matching(&self, test: fn(&Client) -> bool) -> impl Iterator<Item = ClientId> + use<> {
-        ids(self.slots.iter().rev().fold(0, |bits, client| bits << 1 | u64::from(test(client))))
+    pub fn matching(&self, test: impl Fn(&Client) -> bool) -> ClientSet {
+        ClientSet(self.slots.iter().rev().fold(0, |bits, client| bits << 1 | u64::from(test(client))))
     }
 
     pub(crate) fn take_changed(&mut self) -> impl Iterator<Item = ClientId> + use<> {
-        ids(std::mem::take(&mut self.changed))
+        ClientSet(std::mem::take(&mut self.changed))
     }
 }
 
@@ -202,8 +244,18 @@ impl IndexMut<ClientId> for Clients {
     }
 }
 
-fn ids(bits: u64) -> impl Iterator<Item = ClientId> {
-    set_bits(bits).map(|bit| ClientId(bit as u8))
+/// Some clients, which it yields by rising slot.
+#[derive(Debug, Clone)]
+pub struct ClientSet(u64);
+
+impl Iterator for ClientSet {
+    type Item = ClientId;
+
+    fn next(&mut self) -> Option<ClientId> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as u8)?;
+        self.0 &= self.0 - 1;
+        Some(ClientId(lowest))
+    }
 }
 
 /// Brings a player's entity up to date with its state. Call it after moving a player.
@@ -216,7 +268,7 @@ pub fn show(world: &mut World, id: ClientId) {
     }
     // Prediction knows other players only by their snapped positions, so they must collide there.
     entity.origin = entity.state.position.base;
-    let (state, playing) = (entity.state, client.is_playing());
+    let (state, playing) = (entity.state, client.has_body());
     let overflow = client.events.next(&client.state);
     if !playing || world.level.phase.shows_scores() {
         return;

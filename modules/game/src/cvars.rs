@@ -12,8 +12,7 @@ const SHOWN: CvarFlags = CvarFlags::SERVER_INFO.union(CvarFlags::READ_ONLY);
 const PREDICTED: CvarFlags = CvarFlags::SYSTEM_INFO.union(SAVED);
 
 /// OpenArena's settings for ways to play that this game lacks.
-const LACKING: [&str; 6] =
-    ["g_instantgib", "g_rockets", "g_vampire", "g_regen", "g_doWarmup", "g_delagHitscan"];
+const LACKING: [&str; 5] = ["g_instantgib", "g_rockets", "g_vampire", "g_regen", "g_delagHitscan"];
 
 /// Declares each cvar once: its field, name, default, flags and help.
 macro_rules! cvars {
@@ -33,11 +32,61 @@ macro_rules! cvars {
 }
 
 cvars! {
-    game_type: i32 = "g_gametype", "0", LATCHED, "The game type; 0 is free for all.";
+    game_type: i32 = "g_gametype", "0", LATCHED, "The game type, 0 to 12; 0 is free for all.";
     frag_limit: i32 = "fraglimit", "20", PUBLIC, "The score that wins a match; 0 for none.";
     time_limit: i32 = "timelimit", "0", PUBLIC, "The minutes that a match lasts; 0 for no limit.";
     dm_flags: i32 = "dmflags", "0", PUBLIC, "8 spares falls, 32 silences steps, 1024 spares self.";
-    auto_next_map: bool = "g_autonextmap", "0", SAVED, "With no nextmap, go on to the next installed map.";
+    auto_next_map: bool = "g_autonextmap", "0", SAVED, "Choose each next map from g_mappools.";
+    map_pools: String = "g_mappools", "0\\maps_dm.cfg\\1\\maps_tourney.cfg\\3\\maps_tdm.cfg\\4\\maps_ctf.cfg\
+        \\5\\maps_oneflag.cfg\\6\\maps_obelisk.cfg\\7\\maps_harvester.cfg\\8\\maps_elimination.cfg\
+        \\9\\maps_ctf.cfg\\10\\maps_lms.cfg\\11\\maps_dd.cfg\\12\\maps_dom.cfg\\",
+        SAVED, "The file of maps for each game type, with backslashes between the numbers and names.";
+    capture_limit: i32 = "capturelimit", "8", PUBLIC, "The team score that wins, but in TDM; 0 for none.";
+    do_warmup: bool = "g_doWarmup", "0", PUBLIC, "Start each match with a warm-up.";
+    warmup: i32 = "g_warmup", "20", SAVED, "The seconds that a warm-up counts down, 1 to 3600.";
+    restarted: bool = "g_restarted", "0", CvarFlags::READ_ONLY, "A warm-up has just ended.";
+    friendly_fire: bool = "g_friendlyFire", "0", SAVED, "Teammates can hurt each other.";
+    team_auto_join: bool = "g_teamAutoJoin", "0", SAVED, "Newcomers join the weaker team and do not watch.";
+    team_force_balance: bool = "g_teamForceBalance", "0", SAVED, "Nobody may join a team that has two more.";
+    respawn_waves: i32 = "g_respawntime", "0", SAVED, "The seconds between waves of respawns, 0 to 3600.";
+    podium_distance: f32 = "g_podiumDist", "80", PLAIN, "How far the podium is from the camera, 0 to 1000.";
+    podium_drop: f32 = "g_podiumDrop", "70", PLAIN, "How far it is below the camera, -1000 to 1000.";
+    obelisk_health: i32 = "g_obeliskHealth", "2500", PLAIN, "An obelisk's health, 1 to 1000000.";
+    obelisk_period: i32 = "g_obeliskRegenPeriod", "1", PLAIN, "The seconds between its repairs, 0 to 3600.";
+    obelisk_repair: i32 = "g_obeliskRegenAmount", "15", PLAIN, "What each repair restores, 0 to 1000000.";
+    obelisk_delay: i32 = "g_obeliskRespawnDelay", "10", CvarFlags::SERVER_INFO,
+        "The seconds until a fallen obelisk returns, 0 to 3600.";
+    skull_timeout: i32 = "g_cubeTimeout", "30", PLAIN, "The seconds that a skull lies, 1 to 3600.";
+    round_time: i32 = "elimination_roundtime", "120", PUBLIC, "A round's seconds, to 86400; 0 for no limit.";
+    round_break: i32 = "elimination_warmup", "7", SAVED, "The seconds between rounds, 2 to 3600.";
+    round_lineup: i32 = "elimination_activewarmup", "5", SAVED, "The last of those, 1 or more, after all spawn.";
+    one_way: bool = "elimination_ctf_oneway", "0", SAVED, "In CTF elimination the teams attack in turn.";
+    lock_spectators: i32 = "elimination_lockspectator", "0", PLAIN,
+        "1 lets the eliminated follow only teammates, and 2 also keeps them from flying.";
+    round_flags: i32 = "elimflags", "0", SHOWN, "Tells clients of one-way rounds (1) and locked cameras (2).";
+    lms_lives: i32 = "g_lms_lives", "1", PLAIN, "The lives in a round of Last Man Standing, 1 to 999.";
+    lms_mode: i32 = "g_lms_mode", "0", PUBLIC,
+        "0 and 1 score rounds won, 2 and 3 players outlived; 0 and 2 have overtime.";
+    kit_everywhere: bool = "g_elimination", "0", CvarFlags::LATCH, "Every game type has Elimination's kit.";
+    kit_self_damage: i32 = "elimination_selfdamage", "0", PLAIN,
+        "With the kit, 1 lets falls and one's own shots hurt, and 2 also a teammate's in a round.";
+    kit_health: i32 = "elimination_startHealth", "200", SAVED, "The kit's health, 1 to 999.";
+    kit_armor: i32 = "elimination_startArmor", "150", SAVED, "The kit's armour, 0 to 999.";
+    kit_grapple: bool = "elimination_grapple", "0", SAVED, "The kit has the grappling hook.";
+    kit_machinegun: i32 = "elimination_machinegun", "500", SAVED,
+        "Ammo for the kit's machinegun, 0 to 999.";
+    kit_shotgun: i32 = "elimination_shotgun", "500", SAVED, "Ammo for the kit's shotgun, 0 to 999.";
+    kit_grenades: i32 = "elimination_grenade", "100", SAVED,
+        "Ammo for the kit's grenade launcher, 0 to 999.";
+    kit_rockets: i32 = "elimination_rocket", "50", SAVED, "Ammo for the kit's rocket launcher, 0 to 999.";
+    kit_lightning: i32 = "elimination_lightning", "300", SAVED,
+        "Ammo for the kit's lightning gun, 0 to 999.";
+    kit_railgun: i32 = "elimination_railgun", "20", SAVED, "Ammo for the kit's railgun, 0 to 999.";
+    kit_plasma: i32 = "elimination_plasmagun", "200", SAVED, "Ammo for the kit's plasma gun, 0 to 999.";
+    kit_bfg: i32 = "elimination_bfg", "0", SAVED, "Ammo for the kit's BFG, 0 to 999.";
+    kit_nails: i32 = "elimination_nail", "0", SAVED, "Ammo for the kit's nailgun, 0 to 999.";
+    kit_mines: i32 = "elimination_mine", "0", SAVED, "Ammo for the kit's mine launcher, 0 to 999.";
+    kit_chaingun: i32 = "elimination_chain", "0", SAVED, "Ammo for the kit's chaingun, 0 to 999.";
     motd: String = "g_motd", "", PLAIN, "A message shown while a map loads.";
     motd_file: String = "g_motdfile", "motd.cfg", PLAIN, "A file whose text greets each player.";
     password: String = "g_password", "", PLAIN, "What remote players must set password to.";
@@ -94,7 +143,6 @@ fn register_for_clients() {
     for (name, default, flags, help) in [
         ("gamename", "baseoa", SHOWN, "The game that this server runs."),
         ("videoflags", "7", PUBLIC, "The graphics settings that OpenArena's clients may not exploit."),
-        ("capturelimit", "8", PUBLIC, "The captures that win a match with flags; 0 for none."),
         ("g_timestamp", "", CvarFlags::SERVER_INFO, "When the match began, by the server's clock."),
     ] {
         Cvar::<String>::new(name, default, flags, help);

@@ -4,11 +4,11 @@ use harena_sdk::EntityId;
 use harena_shared::Event;
 
 use crate::class::{self, Call};
-use crate::client::{condition, connection, input};
+use crate::client::{condition, connection, input, spectate};
 use crate::combat::corpse;
 use crate::entity::Kind;
 use crate::weapons::missile;
-use crate::{World, bots, intermission, items, movers, targets, triggers};
+use crate::{World, bots, intermission, items, movers, targets, teams, triggers, warmup};
 
 pub(crate) fn run(world: &mut World) {
     connection::advertise_password(world);
@@ -27,7 +27,10 @@ pub(crate) fn run(world: &mut World) {
         condition::end_frame(world, id);
     }
     world.active_rules().for_each(|rule| rule.frame(world));
+    warmup::run(world);
     intermission::run(world);
+    spectate::run(world);
+    teams::overlay::run(world);
 }
 
 fn run_entity(world: &mut World, id: EntityId) {

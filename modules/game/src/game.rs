@@ -8,9 +8,10 @@ use harena_sdk::save::{SaveError, Saved};
 use harena_sdk::{ClientId, UserCommand, warn};
 use harena_shared::GameType;
 
-use crate::client::{commands, connection, input};
+use crate::client::{commands, connection, input, session};
 use crate::log::Log;
-use crate::{Cvars, Rules, State, World, bots, cvars, frame, map, operator, save, scores};
+use crate::modes::FullKit;
+use crate::{Cvars, Rules, State, World, bots, cvars, frame, map, operator, save, scores, warmup};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
 pub trait Mod: 'static {
@@ -43,7 +44,10 @@ impl<M: Mod> Game for Match<M> {
     }
 
     fn shutdown(&mut self, server: &mut Server, _: bool) {
-        self.0.enter(server, |world| world.log_end());
+        self.0.enter(server, |world| {
+            session::store(world);
+            world.log_end();
+        });
     }
 
     fn run_frame(&mut self, server: &mut Server, time: i32) {
@@ -117,6 +121,7 @@ impl Session {
             connection::advertise_password(world);
             world.log_start();
             map::load(world);
+            warmup::start(world);
             if world.level.game_type == GameType::SINGLE_PLAYER {
                 bots::roster::open_arena(world, start.restart);
             }
@@ -163,6 +168,9 @@ impl Session {
 fn prepare(extend: fn(&mut Rules)) -> (Cvars, Rules) {
     let cvars = Cvars::register();
     let mut rules = Rules::default();
+    if cvars.kit_everywhere.get() {
+        rules.add(FullKit);
+    }
     extend(&mut rules);
     operator::register(&rules);
     (cvars, rules)

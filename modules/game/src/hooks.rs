@@ -4,10 +4,11 @@ use std::any::Any;
 
 use harena_sdk::console::Args;
 use harena_sdk::{ClientId, EntityId};
-use harena_shared::{Item, ItemSpec};
+use harena_shared::{Item, ItemSpec, Team};
 
 use crate::World;
 use crate::bots::Order;
+use crate::client::points::Group;
 use crate::combat::Hit;
 
 /// Whether something goes ahead.
@@ -71,12 +72,34 @@ pub trait Rule: Any {
     /// A client that had joined is about to give up its slot.
     fn leave(&self, world: &mut World, client: ClientId) {}
 
+    /// A client would play on `team`. An error leaves it where it is, and is shown to it.
+    fn admit_player(&self, world: &World, client: ClientId, team: Team) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// A player is about to change sides or to leave the server.
+    fn withdraw(&self, world: &mut World, client: ClientId) {}
+
+    /// A player is due to appear. One who is denied is eliminated, and watches until
+    /// [`respawn`](crate::client::spawn::respawn) is called again.
+    fn may_spawn(&self, world: &mut World, client: ClientId) -> Verdict {
+        Verdict::Allow
+    }
+
+    /// Changes which spawn points a player tries, in order, before the common ones.
+    fn spawn_groups(&self, world: &World, client: ClientId, groups: &mut Vec<Group>) {}
+
     /// A player is about to appear, with full health and what earlier rules gave. The highest weapon is raised.
     fn spawn(&self, world: &mut World, client: ClientId) {}
 
     /// `victim` is about to be hit. Handicap, protection and armour have not been counted yet.
     fn damage(&self, world: &mut World, victim: EntityId, hit: &mut Hit) -> Verdict {
         Verdict::Allow
+    }
+
+    /// Whether a hit that has pushed a player does no harm, as a teammate's. An unstoppable one is not asked about.
+    fn spares(&self, world: &World, victim: ClientId, hit: &Hit) -> bool {
+        false
     }
 
     /// A living player, or an entity of a class, has lost `hit.amount` of health and armour. If that killed it,
@@ -94,8 +117,20 @@ pub trait Rule: Any {
         Verdict::Allow
     }
 
+    /// A living player touches the item of the [objective](crate::objectives) at this index. Returns whether this
+    /// rule has dealt with that.
+    fn reach(&self, world: &mut World, client: ClientId, objective: usize) -> bool {
+        false
+    }
+
+    /// A living player must drop the objectives that they carry.
+    fn let_go(&self, world: &mut World, client: ClientId) {}
+
+    /// A player's score has changed by `points`.
+    fn scored(&self, world: &mut World, client: ClientId, points: i32) {}
+
     /// Whether a player is meant to fight another or a creature, given the answer so far. Bots attack only
-    /// those, and only hits on those count. To spare friends from harm, deny it in [`damage`](Self::damage).
+    /// those, and only hits on those count. To spare friends from harm, see [`spares`](Self::spares).
     fn hostile(&self, world: &World, client: ClientId, other: EntityId, hostile: bool) -> bool {
         hostile
     }
@@ -127,4 +162,12 @@ pub trait Rule: Any {
 
     /// Everything has moved for this frame.
     fn frame(&self, world: &mut World) {}
+
+    /// The match is over, and the final scores have just gone up.
+    fn finish(&self, world: &mut World) {}
+
+    /// The players have seen enough of those scores. Denying keeps the next map from being loaded in this frame.
+    fn move_on(&self, world: &mut World) -> Verdict {
+        Verdict::Allow
+    }
 }

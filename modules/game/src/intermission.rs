@@ -1,12 +1,14 @@
 //! The end of a match: the final scores, and the way to the next map.
 
-use harena_sdk::{ClientId, console, files, text, warn};
+mod rotation;
+
+use harena_sdk::{ClientId, console, warn};
 use harena_shared::prelude::*;
-use harena_shared::{MoveKind, Stat, catalog, configstring};
+use harena_shared::{MoveKind, Stat, configstring};
 use serde::{Deserialize, Serialize};
 
 use crate::client::spawn;
-use crate::{World, bots, cvars, scores};
+use crate::{Verdict, World, bots, scores, teams};
 
 /// From the last frag to the scoreboard, in milliseconds.
 const PAUSE: i32 = 1000;
@@ -52,6 +54,10 @@ pub fn end_match(world: &mut World, reason: &str) {
     world.level.phase = Phase::Decided(world.time);
     world.set_configstring(configstring::INTERMISSION, "1");
     world.log(format_args!("Exit: {reason}"));
+    if world.level.game_type.has_teams() {
+        let [red, blue] = teams::BOTH.map(|team| teams::score(world, team));
+        world.log(format_args!("red:{red}  blue:{blue}"));
+    }
     for id in world.level.ranking.clone() {
         let client = &world.clients[id];
         if client.is_playing() {
@@ -62,13 +68,24 @@ pub fn end_match(world: &mut World, reason: &str) {
     world.log.flush();
 }
 
+/// Goes on to the next map at once.
+pub fn next_map(world: &mut World) {
+    let command = rotation::next_map_command(world);
+    leave(world, &command);
+}
+
+/// Starts the match again on this map.
+pub fn restart(world: &mut World) {
+    leave(world, RESTART);
+}
+
 pub(crate) fn run(world: &mut World) {
     match world.level.phase {
         Phase::Decided(then) if world.time - then >= PAUSE => show_scores(world),
         Phase::Scores { since, deadline } => wait_for_players(world, since, deadline),
         Phase::Leaving(then) if world.time - then >= LOAD_TIMEOUT => {
             warn!("nextmap did not change the map; playing this one again");
-            leave(world, RESTART);
+            restart(world);
         }
         _ => {}
     }
@@ -77,6 +94,7 @@ pub(crate) fn run(world: &mut World) {
 /// Moves a client to the camera behind the final scores.
 pub(crate) fn seat(world: &mut World, id: ClientId) {
     let (origin, angles) = spawn::overlook(world);
+    world.clients[id].following = None;
     let player = &mut world.clients[id].state;
     (player.origin, player.view_angles) = (origin, angles);
     player.move_kind = MoveKind::Intermission.wire();
@@ -94,6 +112,7 @@ fn show_scores(world: &mut World) {
         seat(world, id);
     }
     scores::rank(world);
+    world.active_rules().for_each(|rule| rule.finish(world));
     bots::notice_result(world);
 }
 
@@ -111,9 +130,9 @@ fn wait_for_players(world: &mut World, since: i32, deadline: Option<i32>) {
     }
     let deadline = deadline.unwrap_or(world.time + PATIENCE);
     world.level.phase = Phase::Scores { since, deadline: Some(deadline) };
-    if world.time >= deadline || present > 0 && willing == present {
-        let command = next_map_command(world);
-        leave(world, &command);
+    let done = world.time >= deadline || present > 0 && willing == present;
+    if done && world.active_rules().all(|rule| rule.move_on(world) == Verdict::Allow) {
+        next_map(world);
     }
 }
 
@@ -121,47 +140,5 @@ fn leave(world: &mut World, command: &str) {
     world.level.phase = Phase::Leaving(world.time);
     if let Err(error) = console::run(&format!("{command}\n")) {
         warn!("cannot run {command}: {}", error.reason());
-    }
-}
-
-fn next_map_command(world: &World) -> String {
-    let next: String = cvars::engine("nextmap");
-    if !next.trim().is_empty() && !next.trim().eq_ignore_ascii_case(RESTART) {
-        return "vstr nextmap".to_owned();
-    }
-    let maps = if world.cvars.auto_next_map.get() { suitable_maps(world) } else { Vec::new() };
-    let current = cvars::engine::<String>("mapname").to_ascii_lowercase();
-    after(&maps, &current).map_or(RESTART.to_owned(), |map| format!("map {}", text::quote(map)))
-}
-
-/// The installed maps that an arena list gives for this game type.
-fn suitable_maps(world: &World) -> Vec<String> {
-    let Some(mode) = world.rules.modes.get(&world.level.game_type) else { return Vec::new() };
-    let installed = files::list("maps", ".bsp");
-    let arenas = catalog::arenas();
-    let suitable = arenas.iter().filter(|arena| {
-        arena.get("type").unwrap_or("ffa").split_whitespace().any(|name| name.eq_ignore_ascii_case(mode.name))
-    });
-    suitable
-        .filter_map(|arena| arena.get("map").map(str::to_ascii_lowercase))
-        .filter(|map| installed.iter().any(|file| file.eq_ignore_ascii_case(&format!("{map}.bsp"))))
-        .collect()
-}
-
-/// The map that follows `current` in the alphabet, going round.
-fn after<'a>(maps: &'a [String], current: &str) -> Option<&'a str> {
-    maps.iter().map(String::as_str).min_by_key(|&map| (map <= current, map))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn maps_take_turns_by_name() {
-        let maps = ["wrackdm17", "aggressor", "oa_dm1"].map(String::from);
-        let next = ["aggressor", "oa_ctf2", "wrackdm17"].map(|current| after(&maps, current));
-        assert_eq!(next, [Some("oa_dm1"), Some("oa_dm1"), Some("aggressor")]);
-        assert_eq!(after(&[], "oa_dm1"), None);
     }
 }

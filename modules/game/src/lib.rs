@@ -1,4 +1,4 @@
-//! The stock game: OpenArena's deathmatch, as a library that mods extend.
+//! The stock game: OpenArena's 13 game types, as a library that mods extend.
 //!
 //! What a match *is* lives in [`Rules`]: the weapons, items, [classes](Class) and game types, and the hooks
 //! of each [`Rule`]. What has *happened* in it lives in [`State`], which is plain data and is saved whole
@@ -40,29 +40,34 @@ mod cvars;
 pub mod effects;
 pub mod entity;
 mod frame;
-mod free_for_all;
 mod game;
 mod hooks;
 pub mod intermission;
 pub mod items;
+pub mod locations;
 mod log;
 pub mod map;
+pub mod modes;
 pub mod movers;
+pub mod objectives;
 mod operator;
+pub mod rounds;
 mod rules;
 mod save;
 pub mod scores;
 pub mod targets;
+pub mod teams;
 mod toss;
 pub mod triggers;
+pub mod warmup;
 pub mod weapons;
 mod world;
 
 pub use class::{Class, Custom};
 pub use cvars::Cvars;
-pub use free_for_all::FreeForAll;
 pub use game::{Match, Mod, Stock};
 pub use hooks::{Rule, Verdict};
+pub use modes::{FreeForAll, TeamPlay};
 pub use operator::Command;
 pub use rules::{Mode, Rules};
 pub use world::{Level, State, World};
@@ -79,7 +84,7 @@ pub mod prelude {
     pub use crate::weapons::missile::{Blast, MissileSpec};
     pub use crate::weapons::{Arm, Attack, Harm, Shot};
     pub use crate::{
-        Class, Command, FreeForAll, Match, Mod, Rule, Rules, Verdict, World, bots, client, combat, effects,
-        intermission, items, scores, targets, weapons,
+        Class, Command, FreeForAll, Match, Mod, Rule, Rules, TeamPlay, Verdict, World, bots, client, combat,
+        effects, intermission, items, objectives, scores, targets, teams, weapons,
     };
 }

@@ -14,6 +14,7 @@ pub use self::classes::Build;
 pub(crate) use self::classes::stock_classes;
 pub use self::keys::{Delay, Keys, WORLD_EXTENT, heading};
 use crate::client::condition;
+use crate::client::points::Group;
 use crate::entity::{Entity, Importance, Kind};
 use crate::{World, cvars, effects, items, movers, targets, triggers};
 
@@ -58,8 +59,9 @@ pub struct SpawnPoint {
     pub no_bots: bool,
     /// It is not for people.
     pub no_humans: bool,
-    /// It is meant for team games, and serves others only on a map with nothing else.
-    pub for_teams: bool,
+    /// Whom it is meant for. It serves others only on a map with nothing else.
+    #[serde(default)]
+    pub group: Group,
 }
 
 pub(crate) fn load(world: &mut World) {

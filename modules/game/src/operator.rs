@@ -5,7 +5,7 @@ use harena_sdk::{log, warn};
 
 use crate::bots::roster;
 use crate::client::{chat, connection};
-use crate::{Rules, World, intermission};
+use crate::{Rules, World, intermission, teams};
 
 /// Leaves room for the server command around a message.
 const MAX_MESSAGE: usize = 1000;
@@ -32,7 +32,7 @@ pub(crate) const STOCK: [(&str, Command); 7] = [
     ("chat", command("chat TEXT: shows it to all as chat", 1, chat)),
     ("cp", command("cp TEXT: shows it in the middle of every screen", 1, center)),
     ("endgamenow", command("endgamenow: ends the match and shows the scores", 0, end_match)),
-    ("forceteam", command("forceteam PLAYER free|spectator", 2, force_team)),
+    ("forceteam", command("forceteam PLAYER red|blue|free|spectator", 2, force_team)),
 ];
 
 pub(crate) fn register(rules: &Rules) {
@@ -69,7 +69,7 @@ fn end_match(world: &mut World, _: &Args) {
 
 fn force_team(world: &mut World, args: &Args) {
     match connection::find(world, args.get(1)) {
-        Ok(id) => connection::change_team(world, id, connection::team_named(args.get(2))),
+        Ok(id) => teams::change(world, id, teams::named(world, id, args.get(2))),
         Err(problem) => log!("{problem}"),
     }
 }

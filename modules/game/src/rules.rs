@@ -10,7 +10,7 @@ use harena_shared::{GameType, Holdable, ItemKind, ItemSpec, Items, MeansOfDeath,
 use crate::class::{self, Behaviour};
 use crate::map::{self, Build};
 use crate::weapons::{self, Arm};
-use crate::{Class, Command, FreeForAll, Rule, World, combat, items, operator};
+use crate::{Class, Command, Rule, World, combat, items, modes, operator};
 
 /// Everything that a mod can add to or replace. The default is the stock game.
 ///
@@ -74,8 +74,7 @@ impl Default for Rules {
             behaviours: BTreeMap::new(),
             added: Vec::new(),
         };
-        rules.set_mode(GameType::FREE_FOR_ALL, "ffa", FreeForAll);
-        rules.set_mode(GameType::SINGLE_PLAYER, "single", FreeForAll);
+        modes::register(&mut rules);
         rules
     }
 }
@@ -87,8 +86,9 @@ impl Rules {
     }
 
     /// Adds a game type, or replaces one. Maps call it `name`.
-    pub fn set_mode(&mut self, game_type: GameType, name: &'static str, rule: impl Rule) {
-        self.modes.insert(game_type, Mode { name, rule: Box::new(rule) });
+    pub fn set_mode(&mut self, game_type: GameType, name: &'static str, rule: impl Rule) -> &mut Mode {
+        let mode = Mode { name, rules: vec![Box::new(rule)] };
+        self.modes.entry(game_type).insert_entry(mode).into_mut()
     }
 
     /// Adds a class of entity, or replaces a stock one of the same name.
@@ -141,22 +141,30 @@ impl Rules {
 
     /// The rule of this type, whether it was added or is a game type's.
     pub fn find<R: Rule>(&self) -> Option<&R> {
-        let mut all = self.added.iter().chain(self.modes.values().map(|mode| &mode.rule));
+        let mut all = self.added.iter().chain(self.modes.values().flat_map(|mode| &mode.rules));
         all.find_map(|rule| (&**rule as &dyn Any).downcast_ref())
     }
 
     pub(crate) fn active(&self, game_type: GameType) -> impl Iterator<Item = &dyn Rule> {
-        let mode = self.modes.get(&game_type).map(|mode| &mode.rule);
-        mode.into_iter().chain(&self.added).map(|rule| &**rule)
+        let mode = self.modes.get(&game_type);
+        mode.into_iter().flat_map(|mode| &mode.rules).chain(&self.added).map(|rule| &**rule)
     }
 }
 
 /// A game type.
 pub struct Mode {
-    /// What maps call it in their `gametype` keys, and arena lists in `type`.
+    /// What maps call it in their `gametype` keys.
     pub name: &'static str,
     /// How it is played: what players start with, what scores, and when it ends.
-    pub rule: Box<dyn Rule>,
+    pub rules: Vec<Box<dyn Rule>>,
+}
+
+impl Mode {
+    /// Adds a rule to this game type alone. Its hooks run after those that the type already has.
+    pub fn with(&mut self, rule: impl Rule) -> &mut Self {
+        self.rules.push(Box::new(rule));
+        self
+    }
 }
 
 #[cfg(test)]

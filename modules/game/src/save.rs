@@ -47,9 +47,6 @@ pub(crate) fn resume(world: &mut World) {
             world.link(id);
         }
     }
-    for id in world.clients.connected() {
-        connection::assign(world, id, world.clients[id].team);
-    }
     world.publish_closures();
     // The table of items may have grown.
     world.new_items = true;

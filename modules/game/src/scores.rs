@@ -1,23 +1,33 @@
 //! Scores, ranks, medals and the scoreboard.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
 use glam::Vec3;
 use harena_sdk::ClientId;
 use harena_sdk::game::Audience;
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Event, Persistant, RANK_TIED, SCORE_NOT_PRESENT, Weapon, configstring};
+use harena_shared::{
+    EntityFlags, Event, Persistant, RANK_TIED, SCORE_NOT_PRESENT, Team, Weapon, configstring,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::client::{Client, Clients};
-use crate::{World, challenges, effects};
+use crate::{World, challenges, effects, teams};
 
 /// The flags that show a medal over a player's head.
-pub(crate) const MEDALS: EntityFlags =
-    EntityFlags::AWARD_GAUNTLET.union(EntityFlags::AWARD_EXCELLENT).union(EntityFlags::AWARD_IMPRESSIVE);
+pub(crate) const MEDALS: EntityFlags = EntityFlags::AWARD_GAUNTLET
+    .union(EntityFlags::AWARD_EXCELLENT)
+    .union(EntityFlags::AWARD_IMPRESSIVE)
+    .union(EntityFlags::AWARD_DEFEND)
+    .union(EntityFlags::AWARD_CAPTURE)
+    .union(EntityFlags::AWARD_ASSIST);
+/// In a team game, everybody's rank says how the match stands.
+const RED_LEADS: i32 = 0;
+const BLUE_LEADS: i32 = 1;
+const TEAMS_TIED: i32 = 2;
 const MEDAL_TIME: i32 = 2000;
 /// What a server command leaves for rows, after its first words.
-const ROOM_FOR_ROWS: usize = 1000;
+const ROOM_FOR_ROWS: usize = 975;
 
 /// A medal, numbered as in the log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +38,12 @@ pub enum Medal {
     Excellent = 1,
     /// A railgun hit that follows another.
     Impressive = 2,
+    /// A frag that guards an objective or its carrier.
+    Defence = 3,
+    /// A capture.
+    Capture = 4,
+    /// A deed that led to a teammate's capture.
+    Assist = 5,
 }
 
 /// A player's shots and hits with each weapon.
@@ -41,19 +57,25 @@ impl Accuracy {
         }
     }
 
-    fn percent(&self) -> i32 {
+    pub fn percent(&self) -> i32 {
         let total = |part: fn(&(u32, u32)) -> u32| self.0.iter().map(part).map(u64::from).sum::<u64>();
         (total(|it| it.1) * 100 / total(|it| it.0).max(1)).min(100) as i32
     }
 }
 
+/// Whether points count now: after the warm-up, and before the final scores.
+pub fn count(world: &World) -> bool {
+    world.level.warmup.is_none() && !world.level.phase.shows_scores()
+}
+
 /// Changes a player's score, and shows them the points at `place`.
 pub fn add(world: &mut World, id: ClientId, points: i32, place: Vec3) {
-    if world.level.phase.shows_scores() {
+    if !count(world) {
         return;
     }
-    let client = &mut world.clients[id];
-    client.state.add_persistant(Persistant::SCORE, points);
+    world.clients[id].state.add_persistant(Persistant::SCORE, points);
+    world.active_rules().for_each(|rule| rule.scored(world, id, points));
+    let client = &world.clients[id];
     let (name, score) = (client.name.clone(), client.score());
     world.log(format_args!("PlayerScore: {} {score}: {name} now has {score} points", id.0));
     if let Some(plum) = effects::show_to(world, Audience::Only(id), place, Event::SCORE_PLUM, 0) {
@@ -69,6 +91,9 @@ pub fn award(world: &mut World, id: ClientId, medal: Medal) {
         Medal::Gauntlet => (Persistant::GAUNTLET_FRAG_COUNT, EntityFlags::AWARD_GAUNTLET, "GAUNTLET"),
         Medal::Excellent => (Persistant::EXCELLENT_COUNT, EntityFlags::AWARD_EXCELLENT, "EXCELLENT"),
         Medal::Impressive => (Persistant::IMPRESSIVE_COUNT, EntityFlags::AWARD_IMPRESSIVE, "IMPRESSIVE"),
+        Medal::Defence => (Persistant::DEFEND_COUNT, EntityFlags::AWARD_DEFEND, "DEFENCE"),
+        Medal::Capture => (Persistant::CAPTURES, EntityFlags::AWARD_CAPTURE, "CAPTURE"),
+        Medal::Assist => (Persistant::ASSIST_COUNT, EntityFlags::AWARD_ASSIST, "ASSIST"),
     };
     let client = &mut world.clients[id];
     client.state.add_persistant(count, 1);
@@ -83,11 +108,25 @@ pub fn award(world: &mut World, id: ClientId, medal: Medal) {
 /// Sorts the clients again, after a score or the list of players has changed.
 pub fn rank(world: &mut World) {
     world.level.ranking = assign_ranks(world.clients);
-    for (place, index) in [configstring::SCORES1, configstring::SCORES2].into_iter().enumerate() {
-        let holder = world.level.ranking.get(place).map(|&id| &world.clients[id]);
-        let score = holder.filter(|client| client.is_playing()).map_or(SCORE_NOT_PRESENT, Client::score);
-        world.set_configstring(index, &score.to_string());
-    }
+    let [first, second] = if world.level.game_type.has_teams() {
+        let [red, blue] = teams::BOTH.map(|team| teams::score(world, team));
+        let standing = match red.cmp(&blue) {
+            Ordering::Greater => RED_LEADS,
+            Ordering::Less => BLUE_LEADS,
+            Ordering::Equal => TEAMS_TIED,
+        };
+        for id in world.clients.in_match() {
+            world.clients[id].state.set_persistant(Persistant::RANK, standing);
+        }
+        [red, blue]
+    } else {
+        [0, 1].map(|place| {
+            let holder = world.level.ranking.get(place).map(|&id| &world.clients[id]);
+            holder.filter(|client| client.is_playing()).map_or(SCORE_NOT_PRESENT, Client::score)
+        })
+    };
+    world.set_configstring(configstring::SCORES1, &first.to_string());
+    world.set_configstring(configstring::SCORES2, &second.to_string());
     if world.level.phase.shows_scores() {
         for id in world.clients.in_match() {
             send(world, id);
@@ -111,8 +150,9 @@ pub fn send(world: &mut World, to: ClientId) {
         rows += &row;
         count += 1;
     }
-    // The zeroes are the two teams' scores and the start of the round.
-    world.server.send_command(Some(to), &format!("scores {count} 0 0 0{rows}"));
+    let [red, blue] = teams::BOTH.map(|team| teams::score(world, team));
+    let round = world.level.round.map_or(0, |round| round.starts_at);
+    world.server.send_command(Some(to), &format!("scores {count} {red} {blue} {round}{rows}"));
 }
 
 /// Sends a client its shots and hits with each of OpenArena's guns.
@@ -125,7 +165,11 @@ pub(crate) fn send_accuracy(world: &mut World, to: ClientId) {
 fn assign_ranks(clients: &mut Clients) -> Vec<ClientId> {
     let mut ranking: Vec<_> = clients.connected().collect();
     ranking.sort_by_key(|&id| {
-        (!clients[id].in_match(), !clients[id].is_playing(), Reverse(clients[id].score()))
+        let client = &clients[id];
+        // A team's survivors come first, and spectators stand in their queue.
+        let out = client.eliminated && client.team != Team::Free;
+        let place = if client.is_playing() { -i64::from(client.score()) } else { client.ticket.into() };
+        (!client.in_match(), !client.is_playing(), out, place)
     });
     let scores: Vec<_> = clients.players().map(|id| clients[id].score()).collect();
     for id in clients.players() {
@@ -137,11 +181,16 @@ fn assign_ranks(clients: &mut Clients) -> Vec<ClientId> {
     ranking
 }
 
+/// Whether a client leads, or its team does, and it has never died.
+pub(crate) fn is_perfect(client: &Client) -> bool {
+    let leading = if client.team == Team::Blue { BLUE_LEADS } else { RED_LEADS };
+    client.state.persistant(Persistant::RANK) == leading && client.state.persistant(Persistant::KILLED) == 0
+}
+
 /// The 15 numbers that OpenArena's cgame reads for each client.
 fn row(id: ClientId, client: &Client, ping: i32, time: i32, powerups: i32) -> String {
     let count = |slot| client.state.persistant(slot);
-    let perfect = count(Persistant::RANK) == 0 && count(Persistant::KILLED) == 0;
-    let (flags, eliminated) = (0, 0);
+    let flags = 0;
     [
         id.0.into(),
         client.score(),
@@ -155,9 +204,9 @@ fn row(id: ClientId, client: &Client, ping: i32, time: i32, powerups: i32) -> St
         count(Persistant::GAUNTLET_FRAG_COUNT),
         count(Persistant::DEFEND_COUNT),
         count(Persistant::ASSIST_COUNT),
-        perfect.into(),
+        is_perfect(client).into(),
         count(Persistant::CAPTURES),
-        eliminated,
+        client.lives.unwrap_or(client.eliminated.into()),
     ]
     .map(|number| format!(" {number}"))
     .concat()
@@ -165,8 +214,6 @@ fn row(id: ClientId, client: &Client, ping: i32, time: i32, powerups: i32) -> St
 
 #[cfg(test)]
 mod tests {
-    use harena_shared::Team;
-
     use super::*;
     use crate::client::Connection;
 

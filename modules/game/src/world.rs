@@ -11,13 +11,19 @@ use harena_shared::{GameType, Item, Random, movement};
 use serde::{Deserialize, Serialize};
 
 use crate::bots::Commons;
-use crate::client::Clients;
 use crate::client::absent::Absentees;
+use crate::client::{Clients, spectate};
 use crate::closures::Closures;
+use crate::combat::{Hit, HitFlags};
 use crate::entity::{Entities, Entity, Importance};
 use crate::intermission::Phase;
+use crate::locations::Location;
 use crate::log::Log;
+use crate::objectives::Objective;
+use crate::rounds::Round;
 use crate::targets::Chain;
+use crate::teams::Sides;
+use crate::warmup::Warmup;
 use crate::{Cvars, Rule, Rules};
 
 /// Everything that has happened in a match.
@@ -61,12 +67,26 @@ pub struct Level {
     pub game_type: GameType,
     /// How near its end the match is.
     pub phase: Phase,
+    /// What it is waiting for, if it has yet to begin.
+    #[serde(default)]
+    pub warmup: Option<Warmup>,
+    /// The round, in a game type that has them.
+    #[serde(default)]
+    pub round: Option<Round>,
+    /// What the teams fight over.
+    #[serde(default)]
+    pub objectives: Vec<Objective>,
+    /// The map's named places.
+    #[serde(default)]
+    pub locations: Vec<Location>,
     /// The source of all chance.
     pub random: Random,
     /// The connected clients: players by falling score, then spectators, then those still loading.
     pub ranking: Vec<ClientId>,
     /// What mods [keep](Rules::keep) for the whole match.
     pub data: Store,
+    #[serde(default)]
+    pub(crate) sides: Sides,
     pub(crate) models: Vec<String>,
     pub(crate) sounds: Vec<String>,
     pub(crate) items_in_use: BTreeSet<Item>,
@@ -126,7 +146,7 @@ impl<'a> World<'a> {
         }
     }
 
-    /// The game type's rule, then those that mods added.
+    /// The game type's rules, then those that mods added.
     pub fn active_rules(&self) -> impl Iterator<Item = &'a dyn Rule> + use<'a> {
         self.rules.active(self.level.game_type)
     }
@@ -171,11 +191,18 @@ impl<'a> World<'a> {
             && self.active_rules().fold(true, |hostile, rule| rule.hostile(self, client, other, hostile))
     }
 
+    /// Whether a hit only pushes a player, because a rule [spares](Rule::spares) them.
+    pub fn spares(&self, victim: ClientId, hit: &Hit) -> bool {
+        !hit.flags.contains(HitFlags::UNSTOPPABLE)
+            && self.active_rules().any(|rule| rule.spares(self, victim, hit))
+    }
+
     /// All the foes of a player, by rising number.
     pub fn foes(&self, client: ClientId) -> Vec<EntityId> {
         let players = self.clients.living().map(ClientId::entity);
-        // Without a class there is no creature, and no need to look through every slot.
-        let slots = if self.rules.behaviours.is_empty() { 0 } else { EntityId::COUNT };
+        // Without a class of creatures there is no need to look through every slot.
+        let slots =
+            if self.rules.behaviours.values().any(|class| class.creature) { EntityId::COUNT } else { 0 };
         let others = self.entities.ids().take(slots).skip(ClientId::COUNT);
         players.chain(others).filter(|&other| self.is_foe(client, other)).collect()
     }
@@ -258,7 +285,8 @@ impl<'a> World<'a> {
             check(&client.data);
             check(&client.life.data);
             if client.in_match() {
-                self.server.publish_player(id, &client.state);
+                self.server
+                    .publish_player(id, spectate::view(self.clients, id).as_ref().unwrap_or(&client.state));
             }
         }
     }

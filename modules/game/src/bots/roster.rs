@@ -5,8 +5,9 @@ use harena_sdk::game::TextError;
 use harena_sdk::{ClientId, Info, log, text, warn};
 use harena_shared::{GameType, Team, catalog};
 
+use crate::client::spectate::Camera;
 use crate::client::{Connection, connection};
-use crate::{World, cvars};
+use crate::{World, cvars, teams};
 
 pub(crate) const USAGE: &str = "addbot NAME [skill 1-5] [team] [delay in milliseconds] [name to use]";
 const DEFAULT_SKILL: f32 = 4.0;
@@ -46,7 +47,7 @@ impl<'a> Request<'a> {
             if number(team).is_some() { ["", team, delay] } else { [team, delay, alias] };
         let skill = read("skill", skill, DEFAULT_SKILL)? as f32;
         let plays = SIDES.iter().any(|side| side.eq_ignore_ascii_case(team));
-        if !plays && connection::team_named(team) != Team::Spectator {
+        if !plays && Camera::named(team).is_none() {
             return Err(format!("the team must be free, red, blue or spectator, not \"{team}\""));
         }
         Ok(Self { skill, team, delay: read("delay", delay, 0.0)? as i32, alias })
@@ -159,7 +160,7 @@ fn keep_minimum(world: &mut World) {
         .collect();
     // One slot stays free, or no person could ever join.
     let slots = cvars::engine::<i32>("sv_maxclients") as usize;
-    let room = world.clients.connected().count() + 1 < slots && !connection::is_full(world);
+    let room = world.clients.connected().count() + 1 < slots && !teams::is_full(world, None);
     if present.len() < wanted && room {
         let mut bots = catalog::bots();
         let in_use = |bot: &Info| present.iter().any(|&id| bot.get("name") == Some(&world.clients[id].name));

@@ -28,7 +28,7 @@ pub(crate) struct Absentee {
 }
 
 /// Remembers a player who stops playing.
-pub(super) fn store(world: &mut World, id: ClientId) {
+pub(crate) fn store(world: &mut World, id: ClientId) {
     let client = &world.clients[id];
     let guid = client.guid.clone();
     if guid.len() < GUID_LENGTH {

@@ -2,14 +2,10 @@
 
 use harena_sdk::ClientId;
 use harena_sdk::console::Args;
-use harena_shared::Team;
 
-use super::{chat, cheats, connection};
+use super::{chat, cheats};
 use crate::combat::death;
-use crate::{World, cvars, scores};
-
-/// The least time between a remote player's changes of side, in milliseconds. Each is a fresh life.
-const TEAM_CHANGE_PAUSE: i32 = 5000;
+use crate::{World, cvars, scores, teams};
 
 pub(crate) fn run(world: &mut World, id: ClientId, args: &Args) {
     if !world.clients[id].in_match() || world.active_rules().any(|rule| rule.command(world, id, args)) {
@@ -26,26 +22,12 @@ pub(crate) fn run(world: &mut World, id: ClientId, args: &Args) {
         }
         "callvote" | "vote" => world.tell(id, "This server holds no votes."),
         _ if world.level.phase.shows_scores() => {}
-        "team" => team(world, id, args.get(1)),
+        _ if teams::command(world, id, args) => {}
         "kill" => death::suicide(world, id),
         name => match cheats::find(name) {
             Some(cheat) if cvars::engine("sv_cheats") => cheat(world, id, args),
             Some(_) => world.tell(id, "That is a cheat; start the map with devmap to allow it."),
             None => world.tell(id, &format!("unknown cmd {}", name.chars().take(64).collect::<String>())),
         },
-    }
-}
-
-fn team(world: &mut World, id: ClientId, wanted: &str) {
-    let (client, team) = (&world.clients[id], connection::team_named(wanted));
-    if wanted.is_empty() || team == client.team {
-        world.tell(id, if client.is_playing() { "Deathmatch-Playing" } else { "Spectator team" });
-    } else if !client.local && client.changed_team_at.is_some_and(|it| world.time - it < TEAM_CHANGE_PAUSE) {
-        world.tell(id, "You may change sides once in five seconds.");
-    } else if team != Team::Spectator && connection::is_full(world) {
-        world.tell(id, "The match is full; you can join when a player leaves.");
-    } else {
-        world.clients[id].changed_team_at = Some(world.time);
-        connection::change_team(world, id, team);
     }
 }

@@ -1,17 +1,19 @@
-//! Joining, leaving, changing sides, and what others are told about a client.
+//! Joining, leaving, and what others are told about a client.
 
 use harena_sdk::{ClientId, Info, PlayerState, files, text};
 use harena_shared::prelude::*;
-use harena_shared::{Persistant, Stat, Team, configstring};
+use harena_shared::{GameType, Persistant, Stat, Team, configstring};
 
-use super::{Client, Connection, absent, spawn};
+use super::{Client, Connection, absent, session, spawn};
 use crate::bots::{self, Bot};
-use crate::combat::{corpse, death};
-use crate::{World, cvars, scores};
+use crate::combat::death;
+use crate::{World, cvars, scores, teams};
 
 /// The longest name that OpenArena's cgame keeps, colour codes included.
 const MAX_NAME: usize = 31;
 const MAX_MODEL: usize = 63;
+/// The last of the roles that OpenArena's cgame has a picture for.
+const MAX_TASK: i32 = 7;
 /// Leaves room for the command around the message of the day.
 const MAX_GREETING: usize = 1000;
 
@@ -29,11 +31,6 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
 
     world.active_rules().try_for_each(|rule| rule.admit(world, id))?;
 
-    let watches = if first_time {
-        userinfo.get("team").map(team_named) == Some(Team::Spectator) || is_full(world)
-    } else {
-        cvars::engine::<i32>(&session_cvar(id)) == Team::Spectator.wire()
-    };
     let bot = bot.then(|| Box::new(Bot::new(world, &userinfo, first_time)));
     world.clients[id] = Client {
         connection: Connection::Loading,
@@ -43,11 +40,14 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
         entered_at: world.time,
         ..Client::default()
     };
-    assign(world, id, if watches { Team::Spectator } else { Team::Free });
+    session::open(world, id, &userinfo, first_time);
     read_userinfo(world, id);
     world.log(format_args!("ClientConnect: {}", id.0));
     if first_time {
         world.server.print(None, &format!("{}^7 connected", world.clients[id].name));
+        if teams::BOTH.contains(&world.clients[id].team) {
+            teams::proclaim(world, id);
+        }
     }
     scores::rank(world);
     Ok(())
@@ -61,7 +61,7 @@ pub(crate) fn begin(world: &mut World, id: ClientId) {
     }
     let arriving = std::mem::replace(&mut client.connection, Connection::InMatch) == Connection::Loading;
     (client.entered_at, client.last_input_at, client.last_active_at) = (world.time, world.time, world.time);
-    client.accuracy = Default::default();
+    (client.accuracy, client.has_spawned, client.lives) = (Default::default(), false, None);
     let spawns = client.state.persistant(Persistant::SPAWN_COUNT);
     client.state = PlayerState { persistant: [0; 16], ..client.state };
     if client.bot.is_some() && !std::mem::replace(&mut world.level.had_bots, true) {
@@ -72,8 +72,9 @@ pub(crate) fn begin(world: &mut World, id: ClientId) {
     }
     world.clients[id].state.set_persistant(Persistant::SPAWN_COUNT, spawns);
 
+    teams::consider_for_leader(world, id);
     spawn::spawn(world, id);
-    if world.clients[id].is_playing() {
+    if world.clients[id].has_body() && world.level.game_type != GameType::TOURNAMENT {
         world.server.print(None, &format!("{}^7 entered the game", world.clients[id].name));
     }
     world.log(format_args!("ClientBegin: {}", id.0));
@@ -93,6 +94,9 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
         bots::notice_departure(world, id);
         world.active_rules().for_each(|rule| rule.leave(world, id));
     }
+    if world.clients[id].is_playing() {
+        world.active_rules().for_each(|rule| rule.withdraw(world, id));
+    }
     if world.clients[id].is_alive() && !world.level.phase.shows_scores() {
         death::withdraw(world, id);
     }
@@ -100,44 +104,11 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
         absent::store(world, id);
     }
     world.remove(id.entity());
-    world.clients[id] = Client::default();
+    let team = std::mem::take(&mut world.clients[id]).team;
+    teams::replace_leader(world, team);
     world.set_configstring(configstring::player(id), "");
     world.log(format_args!("ClientDisconnect: {}", id.0));
     scores::rank(world);
-}
-
-/// Moves a client to another side, where it starts afresh.
-pub fn change_team(world: &mut World, id: ClientId, team: Team) {
-    let client = &world.clients[id];
-    let (alive, playing) = (client.is_alive(), client.is_playing());
-    if client.team == team {
-        return;
-    }
-    if alive && !world.level.phase.shows_scores() {
-        death::suicide(world, id);
-    } else if playing && !alive {
-        corpse::leave(world, id);
-    }
-    if playing {
-        absent::store(world, id);
-    }
-    assign(world, id, team);
-    let side = if team == Team::Spectator { "spectators" } else { "battle" };
-    world.server.center_print(None, &format!("{}^7 joined the {side}.\n", world.clients[id].name));
-    read_userinfo(world, id);
-    begin(world, id);
-}
-
-/// The side that a player or the operator means by `word`.
-pub(crate) fn team_named(word: &str) -> Team {
-    let watches = ["s", "spectator", "score", "scoreboard", "follow1", "follow2"];
-    if watches.iter().any(|name| name.eq_ignore_ascii_case(word)) { Team::Spectator } else { Team::Free }
-}
-
-/// Whether `g_maxGameClients` leaves no room for another player.
-pub(crate) fn is_full(world: &World) -> bool {
-    let places = world.clients.connected().filter(|&id| world.clients[id].team != Team::Spectator).count();
-    (1..=places as i32).contains(&world.cvars.max_players.get())
 }
 
 /// The client in the match that `word` names, by slot or else by name. The error is for whoever asked.
@@ -174,11 +145,12 @@ pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
         world.server.print(None, &format!("{}^7 renamed to {name}", client.name));
     }
     client.name = name;
+    client.team_task = userinfo.integer("teamtask").clamp(0, MAX_TASK);
     client.predicts_items = userinfo.integer("cg_predictItems") != 0;
     client.handicap = Some(userinfo.integer("handicap")).filter(|it| (1..=100).contains(it)).unwrap_or(100);
     client.state.set_stat(Stat::MAX_HEALTH, client.handicap);
 
-    let description = describe(client, &userinfo);
+    let description = describe(client, &appearance(world.level.game_type, client.team, userinfo));
     world.set_configstring(configstring::player(id), &description);
     let guid = world.clients[id].guid.clone();
     world.log(format_args!("ClientUserinfoChanged: {} {description}\\id\\{guid}", id.0));
@@ -203,14 +175,21 @@ fn greet(world: &mut World, id: ClientId) {
     }
 }
 
-/// The module does not outlive the map, so a client's side is kept in a cvar.
-pub(crate) fn assign(world: &mut World, id: ClientId, team: Team) {
-    world.clients[id].team = team;
-    cvars::set(&session_cvar(id), &team.wire().to_string());
-}
-
-fn session_cvar(id: ClientId) -> String {
-    format!("session{}", id.0)
+/// In a team game a player wears their team model, and under instagib their rail has the team's colour.
+fn appearance(game_type: GameType, team: Team, mut userinfo: Info) -> Info {
+    if game_type.has_teams() {
+        for (key, source) in [("model", "team_model"), ("headmodel", "team_headmodel")] {
+            if let Some(value) = userinfo.get(source).filter(|value| !value.is_empty()).map(str::to_owned) {
+                userinfo.set(key, &value);
+            }
+        }
+        if teams::BOTH.contains(&team) && cvars::engine("g_instantgib") {
+            let color = if team == Team::Red { "4" } else { "1" };
+            userinfo.set("color1", color);
+            userinfo.set("color2", color);
+        }
+    }
+    userinfo
 }
 
 /// A client's configstring. Values are cut, so that no client can fill the gamestate.
@@ -229,13 +208,13 @@ fn describe(client: &Client, userinfo: &Info) -> String {
     info.set("c1", &copied("color1", 2));
     info.set("c2", &copied("color2", 2));
     info.set("hc", &client.handicap.to_string());
-    info.set("w", "0");
-    info.set("l", "0");
+    info.set("w", &client.record.wins.to_string());
+    info.set("l", &client.record.losses.to_string());
     if let Some(bot) = &client.bot {
         info.set("skill", &format!("{:5.2}", bot.skill));
     }
-    info.set("tt", "0");
-    info.set("tl", "0");
+    info.set("tt", &client.team_task.to_string());
+    info.set("tl", if client.leads { "1" } else { "0" });
     info.to_string().split_off(1)
 }
 

@@ -10,27 +10,51 @@ use harena_shared::{
     angles,
 };
 
+pub use super::points::spawn_points;
+use super::points::{self, stance};
 use super::{Life, condition, input};
 use crate::combat::{self, Hit, HitFlags, corpse};
 use crate::entity::{Entity, Kind};
-use crate::map::{Place, SpawnPoint};
-use crate::{World, effects, intermission, targets};
+use crate::map::Place;
+use crate::{Verdict, World, effects, intermission, rounds, scores, targets};
 
-/// Spawn points are often drawn a little into the floor.
-const CLEARANCE: Vec3 = Vec3::new(0.0, 0.0, 9.0);
 /// The health above the usual limit that a player starts with.
 const BONUS_HEALTH: i32 = 25;
+/// How long a player stays dead at least, in milliseconds.
+const RESPAWN_DELAY: i32 = 1700;
 const EXIT_SPEED: f32 = 400.0;
 
-/// Brings a dead player back, and leaves the body.
+/// Gives a player a new life, if the rules allow one. A dead one leaves the body.
 pub fn respawn(world: &mut World, id: ClientId) {
-    corpse::leave(world, id);
+    let client = &world.clients[id];
+    if client.has_body() && !client.is_alive() {
+        corpse::leave(world, id);
+    }
     spawn(world, id);
+}
+
+/// When a player who dies now may return.
+pub fn due(world: &World, _: ClientId) -> i32 {
+    let (earliest, wave) = (world.time + RESPAWN_DELAY, world.cvars.respawn_waves.get().min(3600));
+    match world.level.round {
+        Some(round) if round.stage == rounds::Stage::Lineup => world.time,
+        None if wave > 0 => earliest + (-earliest).rem_euclid(wave * 1000),
+        _ => earliest,
+    }
+}
+
+/// Brings a dead player back whose time has come: if they `ask`, or have put it off for too long.
+pub fn return_if_due(world: &mut World, id: ClientId, ask: bool) {
+    let (waited, longest) = (world.time - world.clients[id].life.respawn_at, world.cvars.force_respawn.get());
+    let overdue = longest > 0 && waited > longest.saturating_mul(1000);
+    if waited > 0 && (ask || overdue) {
+        respawn(world, id);
+    }
 }
 
 /// Moves a player to `origin`, killing whoever is there. With `facing`, it comes out running that way.
 pub fn teleport(world: &mut World, id: ClientId, origin: Vec3, facing: Option<Vec3>) {
-    let playing = world.clients[id].is_playing();
+    let playing = world.clients[id].has_body();
     if playing {
         flash(world, id, world.clients[id].state.origin, Event::PLAYER_TELEPORT_OUT);
         flash(world, id, origin, Event::PLAYER_TELEPORT_IN);
@@ -52,18 +76,30 @@ pub fn teleport(world: &mut World, id: ClientId, origin: Vec3, facing: Option<Ve
 
 /// Teleports a player to a spawn point far away.
 pub fn teleport_away(world: &mut World, id: ClientId) {
-    let point = choose_point(world, id, false);
+    let point = points::choose(world, id, &[], false);
     let (origin, facing) = stance(world, point);
     teleport(world, id, origin, Some(facing));
 }
 
 pub(crate) fn spawn(world: &mut World, id: ClientId) {
-    let client = &world.clients[id];
-    let playing = client.is_playing();
-    let first = client.local && client.state.persistant(Persistant::SPAWN_COUNT) == 0;
-    let point = if playing { choose_point(world, id, first) } else { None };
-    let (origin, facing) = if playing { stance(world, point) } else { overlook(world) };
+    let was_out = world.clients[id].eliminated;
+    let out = world.clients[id].is_playing()
+        && !world.level.phase.shows_scores()
+        && world.active_rules().any(|rule| rule.may_spawn(world, id) == Verdict::Deny);
+    let client = &mut world.clients[id];
+    (client.eliminated, client.following) = (out, None);
+    let playing = client.has_body();
+    let point = if playing { choose_point(world, id) } else { None };
+    let (origin, facing) = match &world.clients[id] {
+        _ if playing => stance(world, point),
+        // The eliminated look on from where they fell.
+        client if out && client.has_spawned => (client.state.origin, client.state.view_angles.with_z(0.0)),
+        _ => overlook(world),
+    };
     reset(world, id, origin, facing);
+    if out != was_out {
+        scores::rank(world);
+    }
 
     if playing {
         world.active_rules().for_each(|rule| rule.spawn(world, id));
@@ -77,7 +113,10 @@ pub(crate) fn spawn(world: &mut World, id: ClientId) {
             targets::fire(world, point, Some(id));
         }
         let player = &mut world.clients[id].state;
-        player.weapon = (1..Weapon::COUNT as i32).rfind(|&it| player.has_weapon(Weapon(it))).unwrap_or(0);
+        player.weapon = (1..Weapon::COUNT as i32)
+            .filter(|&it| player.has_weapon(Weapon(it)))
+            .max_by_key(|&it| Weapon(it) != Weapon::GRAPPLING_HOOK)
+            .unwrap_or(0);
         flash(world, id, origin, Event::PLAYER_TELEPORT_IN);
     }
 
@@ -99,9 +138,18 @@ pub(crate) fn overlook(world: &World) -> (Vec3, Vec3) {
     (camera.origin, subject.map_or(camera.angles, |subject| angles::from_vector(subject - camera.origin)))
 }
 
+fn choose_point(world: &mut World, id: ClientId) -> Option<EntityId> {
+    let client = &world.clients[id];
+    let first = client.local && client.state.persistant(Persistant::SPAWN_COUNT) == 0;
+    let mut groups = Vec::new();
+    world.active_rules().for_each(|rule| rule.spawn_groups(world, id, &mut groups));
+    points::choose(world, id, &groups, first)
+}
+
 fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
     let client = &mut world.clients[id];
-    let playing = client.is_playing();
+    let playing = client.has_body();
+    client.has_spawned |= playing;
     client.life = Life {
         protected_until: world.time.saturating_add(world.cvars.spawn_protection.get()),
         air_until: world.time + condition::BREATH,
@@ -115,7 +163,8 @@ fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
         move_kind: if playing { MoveKind::Normal } else { MoveKind::Spectator }.wire(),
         move_flags: (MoveFlags::RESPAWNED | MoveFlags::TIME_KNOCKBACK).bits(),
         move_time: 100,
-        flags: !client.state.flags & teleport,
+        flags: !client.state.flags & teleport
+            | client.state.flags & (EntityFlags::VOTED | EntityFlags::TEAM_VOTED).bits(),
         ground_entity: EntityId::NONE.0.into(),
         legs_anim: Animation::LegsIdle.wire(),
         torso_anim: Animation::TorsoStand.wire(),
@@ -128,7 +177,7 @@ fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
     player.add_persistant(Persistant::SPAWN_COUNT, 1);
     player.set_persistant(Persistant::TEAM, client.team.wire());
     player.set_stat(Stat::MAX_HEALTH, client.handicap);
-    player.set_stat(Stat::HEALTH, client.handicap + BONUS_HEALTH);
+    player.set_stat(Stat::HEALTH, if client.eliminated { 0 } else { client.handicap + BONUS_HEALTH });
     movement::set_view_angles(player, &client.command, facing);
 
     world.unlink(id.entity());
@@ -140,44 +189,6 @@ fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
         ..Entity::new(Kind::Player, origin)
     };
     world.entities[id.entity()].state.number = id.entity();
-}
-
-/// The map's spawn points.
-pub fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, SpawnPoint)> + 'w {
-    world.entities.iter().filter_map(|(id, entity)| match entity.kind {
-        Kind::Place(Place::Spawn(point)) => Some((id, point)),
-        _ => None,
-    })
-}
-
-/// One of the farther half of the best points. Where none is good, the least bad will do.
-fn choose_point(world: &mut World, id: ClientId, first: bool) -> Option<EntityId> {
-    let client = &world.clients[id];
-    let others: Vec<_> = (world.entities.ids())
-        .filter(|&other| other != id.entity() && world.is_alive(other))
-        .map(|other| world.entities[other].area())
-        .collect();
-    let mut points: Vec<_> = spawn_points(world)
-        .map(|(point_id, point)| {
-            let origin = world.entities[point_id].origin;
-            let barred = if client.bot.is_some() { point.no_bots } else { point.no_humans };
-            let taken = others.iter().any(|other| other.meets(STANDING.at(origin + CLEARANCE)));
-            let flaws = (point.for_teams, taken, barred, !(first && point.initial));
-            (flaws, origin.distance(client.state.origin), point_id)
-        })
-        .collect();
-    let least = points.iter().map(|&(flaws, ..)| flaws).min()?;
-    points.retain(|&(flaws, ..)| flaws == least);
-    points.sort_by(|a, b| b.1.total_cmp(&a.1));
-    Some(points[world.level.random.below(points.len() / 2)].2)
-}
-
-/// Where a player stands at a spawn point, and facing where. A map without any has the middle of the world.
-fn stance(world: &World, point: Option<EntityId>) -> (Vec3, Vec3) {
-    point
-        .map(|id| &world.entities[id])
-        .map(|point| (point.origin + CLEARANCE, point.angles))
-        .unwrap_or_default()
 }
 
 fn telefrag(world: &mut World, id: ClientId) {

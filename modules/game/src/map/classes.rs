@@ -3,7 +3,7 @@
 use harena_sdk::game::Audience;
 use harena_shared::{EntityKind, Weapon};
 
-use super::{Keys, Place, SpawnPoint};
+use super::{Keys, Place};
 use crate::bots::landmarks;
 use crate::entity::{Entity, Kind};
 use crate::movers::{endless, shuttle, train};
@@ -15,17 +15,10 @@ use crate::{World, triggers};
 pub type Build = fn(&mut World, &Keys, &mut Entity) -> Result<(), String>;
 
 const STOCK: &[(&str, Build)] = &[
-    ("info_player_deathmatch", |_, keys, entity| spawn_point(keys, entity, false)),
-    ("info_player_start", |_, keys, entity| spawn_point(keys, entity, false)),
-    ("team_ctf_redspawn", |_, keys, entity| spawn_point(keys, entity, true)),
-    ("team_ctf_bluespawn", |_, keys, entity| spawn_point(keys, entity, true)),
-    ("team_ctf_redplayer", |_, keys, entity| spawn_point(keys, entity, true)),
-    ("team_ctf_blueplayer", |_, keys, entity| spawn_point(keys, entity, true)),
     ("info_player_intermission", |_, _, entity| plain(entity, Kind::Place(Place::Overlook))),
     ("info_notnull", marker),
     ("misc_teleporter_dest", marker),
     ("target_position", marker),
-    ("target_location", marker),
     ("info_camp", landmarks::camp),
     ("item_botroam", landmarks::roam),
     ("misc_portal_surface", portal_surface),
@@ -66,20 +59,8 @@ const STOCK: &[(&str, Build)] = &[
     ("shooter_plasma", |world, keys, entity| targets::build::shooter(world, keys, entity, Weapon::PLASMAGUN)),
 ];
 
-/// What only map compilers and other game types read.
-const IGNORED: &[&str] = &[
-    "light",
-    "misc_model",
-    "func_group",
-    "info_null",
-    "domination_point",
-    "info_player_dd",
-    "info_player_dd_red",
-    "info_player_dd_blue",
-    "team_redobelisk",
-    "team_blueobelisk",
-    "team_neutralobelisk",
-];
+/// What only map compilers read.
+const IGNORED: &[&str] = &["light", "misc_model", "func_group", "info_null"];
 
 pub(crate) fn stock_classes() -> impl Iterator<Item = (&'static str, Build)> {
     let nothing: Build = |_, _, _| Ok(());
@@ -97,14 +78,6 @@ fn marker(_: &mut World, _: &Keys, entity: &mut Entity) -> Result<(), String> {
         entity.kind = Kind::Place(Place::Marker);
     }
     Ok(())
-}
-
-fn spawn_point(keys: &Keys, entity: &mut Entity, for_teams: bool) -> Result<(), String> {
-    let [no_bots, no_humans] = ["nobots", "nohumans"].map(|key| keys.integer(key, 0) != 0);
-    plain(
-        entity,
-        Kind::Place(Place::Spawn(SpawnPoint { initial: keys.flag(1), no_bots, no_humans, for_teams })),
-    )
 }
 
 fn portal_surface(_: &mut World, _: &Keys, entity: &mut Entity) -> Result<(), String> {
