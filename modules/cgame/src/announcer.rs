@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::{Channel, ServerInfo, Stage, Stopwatch};
 
 /// Milliseconds that a line has before the next may cut it off.
-const PAUSE: i32 = 900;
+const PAUSE: i32 = 750;
 
 /// The most lines that wait; more would be stale when spoken.
-const MOST_WAITING: usize = 4;
+const MOST_WAITING: usize = 8;
 
 /// By how many frags are left, from one.
 const FRAGS_LEFT: [&str; 3] =
@@ -46,6 +46,13 @@ impl Announcer {
             self.waiting.pop_front();
         }
         self.waiting.push_back(sound.to_owned());
+    }
+
+    /// Speaks at once, ahead of what waits, for a line that would be wrong if it came late.
+    pub fn interject(&mut self, sound: &str) {
+        self.waiting.truncate(MOST_WAITING - 1);
+        self.waiting.push_front(sound.to_owned());
+        self.spoke = Stopwatch::default();
     }
 
     pub(crate) fn watch_rank(&mut self, old: &PlayerState, new: &PlayerState, server: &ServerInfo) {
@@ -80,7 +87,7 @@ impl Announcer {
         if server.warmup > 0 {
             let due =
                 (1..).zip(COUNTDOWN).find(|(seconds, _)| passed(i64::from(server.warmup) - seconds * 1000));
-            due.into_iter().for_each(|(_, line)| self.say(line));
+            due.into_iter().for_each(|(_, line)| self.interject(line));
         } else if server.time_limit > 0 {
             let length = i64::from(server.time_limit) * 60;
             for (early, line) in TIME_LEFT {
@@ -162,5 +169,8 @@ mod tests {
             [0, 100, PAUSE].map(|now| announcer.next_line(now)),
             [Some("a".into()), None, Some("b".into())]
         );
+        announcer.say("c");
+        announcer.interject("three");
+        assert_eq!(announcer.next_line(PAUSE + 1), Some("three".into()));
     }
 }

@@ -3,18 +3,19 @@
 mod bases;
 mod items;
 mod missiles;
+mod portals;
 mod tracked;
 
 use glam::Vec3;
 use harena_sdk::audio::Source;
-use harena_sdk::graphics::{Color, Entity, Form, Model, Orientation, Pose};
+use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Model, Orientation, Pose};
 use harena_sdk::{EntityId, EntityState};
 use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, EntityKind, EventCursor, angles};
 pub(crate) use tracked::COAST;
 pub use tracked::{Entities, Tracked};
 
-use crate::{Channel, Match, Stage, Stopwatch, players, world};
+use crate::{Channel, Match, Stage, Stopwatch, events, players, world};
 
 /// The `solid` of an entity whose shape is the inline model in its `model`.
 pub(crate) const INLINE_SOLID: i32 = 0xFF_FFFF;
@@ -31,6 +32,7 @@ pub(crate) const STOCK: &[(EntityKind, Painter)] = &[
     (EntityKind::GRAPPLE, missiles::draw),
     (EntityKind::MOVER, draw_mover),
     (EntityKind::BEAM, draw_laser),
+    (EntityKind::PORTAL, portals::draw),
     (EntityKind::SPEAKER, sound_speaker),
     (EntityKind::TEAM, bases::draw),
 ];
@@ -60,6 +62,8 @@ pub(crate) fn locate_own(state: &mut Match) {
 }
 
 pub(crate) fn draw(stage: &mut Stage) {
+    players::load_in_lull(stage);
+    hasten_missiles(stage);
     draw_one(stage, stage.state.player.entity());
     for index in 0..stage.state.timeline.current().entities.len() {
         draw_one(stage, stage.state.timeline.current().entities[index].number);
@@ -73,6 +77,27 @@ pub(crate) fn place_sounds(stage: &mut Stage, entity: EntityId, state: &EntitySt
     let origin = world::tame(origin + bounds.map_or(Vec3::ZERO, |bounds| bounds.center()));
     stage.soundscape.place(entity, origin);
     origin
+}
+
+/// Missiles are drawn [ahead of the frame's time](missiles), so they start and explode as soon as the next
+/// snapshot tells of it.
+fn hasten_missiles(stage: &mut Stage) {
+    let now = stage.state.time;
+    for index in 0..stage.state.timeline.smooth_next().map_or(0, |next| next.entities.len()) {
+        let coming = &stage.state.timeline.base().entities[index];
+        let tracked = &mut stage.state.entities[coming.number];
+        match (tracked.present.then(|| tracked.state.kind()), coming.kind()) {
+            (None, EntityKind::MISSILE) if coming.position.time <= now => {
+                tracked.preview(coming, now);
+                draw_one(stage, coming.number);
+            }
+            (Some(EntityKind::MISSILE), EntityKind::GENERAL) => {
+                tracked.state = *coming;
+                events::raise_if_new(stage, *coming, now);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn draw_one(stage: &mut Stage, entity: EntityId) {
@@ -110,8 +135,9 @@ fn sustain_speakers(stage: &mut Stage) {
 fn draw_model(stage: &mut Stage, entity: EntityId) {
     let state = stage.state.entities[entity].state;
     let model = stage.media.model(stage.state.server.model(state.model));
-    if !state.flags().contains(EntityFlags::NO_DRAW) {
-        add_rigid(stage, entity, model, state.frame as u32);
+    if let Some(model) = model.filter(|_| !state.flags().contains(EntityFlags::NO_DRAW)) {
+        let drawn = rigid(&stage.state.entities[entity], model, state.frame as u32);
+        stage.scene.add(&drawn);
     }
 }
 
@@ -122,27 +148,26 @@ fn draw_mover(stage: &mut Stage, entity: EntityId) {
         _ => stage.media.model(stage.state.server.model(state.model)),
     };
     let ornament = stage.media.model(stage.state.server.model(state.model2));
-    add_rigid(stage, entity, body, 0);
-    add_rigid(stage, entity, ornament, 0);
+    // A body with two skins flickers between them.
+    for (model, variant) in [(body, (stage.state.time >> 6 & 1) as u32), (ornament, 0)] {
+        if let Some(drawn) = model.map(|model| rigid(&stage.state.entities[entity], model, 0)) {
+            stage.scene.add(&Entity { variant, flags: DrawFlags::NO_SHADOW, ..drawn });
+        }
+    }
 }
 
-fn add_rigid(stage: &mut Stage, entity: EntityId, model: Option<Model>, frame: u32) {
-    let Some(model) = model else { return };
-    let tracked = &stage.state.entities[entity];
-    let place = Orientation { origin: tracked.origin, axes: angles::axes(tracked.angles) };
-    let mut drawn = Entity::model(model, place);
+fn rigid(tracked: &Tracked, model: Model, frame: u32) -> Entity {
+    let mut drawn =
+        Entity::model(model, Orientation { origin: tracked.origin, axes: angles::axes(tracked.angles) });
     if let Form::Model { pose, .. } = &mut drawn.form {
         *pose = Pose { from: frame, to: frame, fraction: 0.0 };
     }
-    stage.scene.add(&drawn);
+    drawn
 }
 
 fn draw_laser(stage: &mut Stage, entity: EntityId) {
     let Tracked { state, origin, .. } = stage.state.entities[entity];
-    if let shader @ Some(_) = stage.media.shader("railCore") {
-        let beam = Entity::new(Form::RailCore(state.origin2), origin);
-        stage.scene.add(&Entity { shader, color: Color::rgb(255, 0, 0), ..beam });
-    }
+    stage.scene.add(&Entity::new(Form::Beam(state.origin2), origin));
 }
 
 /// A speaker repeats after `frame` tenths of a second, give or take `client` tenths. Without that spread it

@@ -6,8 +6,8 @@ mod pickups;
 
 pub(crate) use body::cry_in_pain;
 use glam::Vec3;
-use harena_sdk::EntityState;
 use harena_sdk::audio::Source;
+use harena_sdk::{EntityState, SurfaceFlags, log};
 use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, Event, Holdable};
 pub use obituary::Obituary;
@@ -15,6 +15,7 @@ pub(crate) use obituary::{STOCK as OBITUARIES, place_name};
 
 use self::Reaction::{Call, Sound};
 use crate::assets::sounds;
+use crate::effects::{blood, fire, plums};
 use crate::weapons::shots;
 use crate::{Channel, Stage, effects, entities, teams, world};
 
@@ -42,6 +43,9 @@ pub enum Reaction {
     Call(fn(&mut Stage, &Occurrence)),
 }
 
+const OBELISK_HITS: &[&str] =
+    &["sound/items/obelisk_hit_01.wav", "sound/items/obelisk_hit_02.wav", "sound/items/obelisk_hit_03.wav"];
+
 pub(crate) const STOCK: &[(Event, Reaction)] = &[
     (Event::FOOTSTEP, Call(body::footstep)),
     (Event::FOOTSTEP_METAL, Call(|stage, at| body::tread(stage, at, "clank"))),
@@ -66,7 +70,8 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
     (Event::DEATH1, Call(|stage, at| body::die(stage, at, "*death1.wav"))),
     (Event::DEATH2, Call(|stage, at| body::die(stage, at, "*death2.wav"))),
     (Event::DEATH3, Call(|stage, at| body::die(stage, at, "*death3.wav"))),
-    (Event::GIB_PLAYER, Call(effects::burst)),
+    (Event::GIB_PLAYER, Call(blood::burst)),
+    (Event::SCORE_PLUM, Call(plums::award)),
     (Event::OBITUARY, Call(obituary::report)),
     (Event::PLAYER_TELEPORT_IN, Call(|stage, at| effects::teleport(stage, at, sounds::TELEPORT_IN))),
     (Event::PLAYER_TELEPORT_OUT, Call(|stage, at| effects::teleport(stage, at, sounds::TELEPORT_OUT))),
@@ -77,9 +82,15 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
     (Event::POWERUP_QUAD, Sound(Channel::Item, &[shots::QUAD_SOUND])),
     (Event::POWERUP_BATTLE_SUIT, Sound(Channel::Item, &["sound/items/protect3.wav"])),
     (Event::POWERUP_REGEN, Sound(Channel::Item, &["sound/items/regen.wav"])),
-    (Event::USE_NOTHING, Sound(Channel::Body, &["sound/items/use_nothing.wav"])),
-    (Event::using(Holdable::MEDKIT), Sound(Channel::Body, &["sound/items/use_medkit.wav"])),
-    (Event::using(Holdable::INVULNERABILITY), Sound(Channel::Body, &["sound/items/invul_activate.wav"])),
+    (Event::USE_NOTHING, Call(|stage, at| pickups::use_up(stage, at, Some("sound/items/use_nothing.wav")))),
+    (Event::using(Holdable::TELEPORTER), Call(|stage, at| pickups::use_up(stage, at, None))),
+    (Event::using(Holdable::MEDKIT), Call(pickups::heal)),
+    (Event::using(Holdable::KAMIKAZE), Call(|stage, at| pickups::use_up(stage, at, None))),
+    (Event::using(Holdable::PORTAL), Call(|stage, at| pickups::use_up(stage, at, None))),
+    (
+        Event::using(Holdable::INVULNERABILITY),
+        Call(|stage, at| pickups::use_up(stage, at, Some("sound/items/invul_activate.wav"))),
+    ),
     (Event::NO_AMMO, Call(pickups::run_dry)),
     (Event::CHANGE_WEAPON, Sound(Channel::Auto, &[sounds::CHANGE_WEAPON])),
     (Event::FIRE_WEAPON, Call(shots::fire)),
@@ -94,16 +105,15 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
         Event::GRENADE_BOUNCE,
         Sound(Channel::Auto, &["sound/weapons/grenade/hgrenb1a.wav", "sound/weapons/grenade/hgrenb2a.wav"]),
     ),
-    (Event::MINE_STICK, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbimpd.wav"])),
+    (Event::MINE_STICK, Call(stick)),
     (Event::MINE_TRIGGER, Sound(Channel::Auto, &["sound/weapons/proxmine/wstbactv.wav"])),
-    (Event::KAMIKAZE, Call(effects::kamikaze)),
-    (Event::JUICED, Sound(Channel::Body, &["sound/items/invul_juiced.wav"])),
-    (Event::INVULNERABILITY_IMPACT, Sound(Channel::Body, &["sound/items/invul_impact_01.wav"])),
-    (
-        Event::OBELISK_PAIN,
-        Sound(Channel::Body, &["sound/items/obelisk_hit_01.wav", "sound/items/obelisk_hit_02.wav"]),
-    ),
-    (Event::OBELISK_EXPLODE, Call(effects::topple)),
+    (Event::KAMIKAZE, Call(fire::kamikaze)),
+    (Event::JUICED, Call(blood::juice)),
+    (Event::INVULNERABILITY_IMPACT, Call(effects::ripple)),
+    (Event::LIGHTNING_BOLT, Call(effects::glance)),
+    (Event::DEBUG_LINE, Call(effects::debug_line)),
+    (Event::OBELISK_PAIN, Sound(Channel::Body, OBELISK_HITS)),
+    (Event::OBELISK_EXPLODE, Call(fire::topple)),
     (Event::GLOBAL_TEAM_SOUND, Call(teams::proclaim)),
     (Event::GENERAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, at.source, Channel::Voice))),
     (Event::GLOBAL_SOUND, Call(|stage, at| play_indexed(stage, at.parm, Source::Listener, Channel::Auto))),
@@ -112,6 +122,9 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
 
 /// Does whatever the registry has for an event.
 pub fn raise(stage: &mut Stage, at: &Occurrence) {
+    if stage.settings.debug_events.get() {
+        log!("entity {}: event {}, argument {}", at.state.number.0, at.event.0, at.parm);
+    }
     match stage.registry.events.get(&at.event).copied() {
         Some(Sound(channel, names)) => {
             if let Some(name) = stage.state.random.pick(names) {
@@ -127,27 +140,56 @@ pub fn raise(stage: &mut Stage, at: &Occurrence) {
 pub(crate) fn raise_from_snapshot(stage: &mut Stage) {
     for index in 0..stage.state.timeline.current().entities.len() {
         let snapshot = stage.state.timeline.current();
-        let mut state = snapshot.entities[index];
-        let carrier = state.kind().event().is_some() && !stage.registry.entities.contains_key(&state.kind());
-        let Some(event) = stage.state.entities[state.number].take_event(carrier) else { continue };
-
-        let origin = world::tame(state.position.position_at(snapshot.server_time));
-        let source = if !carrier {
-            entities::place_sounds(stage, state.number, &state, origin);
-            Source::Entity(state.number)
-        } else if state.flags().contains(EntityFlags::PLAYER_EVENT)
-            && let Some(player) = world::entity(state.other_entity)
-        {
-            state.number = player;
-            Source::Point(player, origin)
-        } else {
-            Source::Point(state.number, origin)
-        };
-        raise(stage, &Occurrence { event, parm: state.event_parm, state, origin, source });
+        raise_if_new(stage, snapshot.entities[index], snapshot.server_time);
     }
+}
+
+/// Raises the event of an entity whose tracked state is `state`, as of level time `time`, unless that has been done.
+pub(crate) fn raise_if_new(stage: &mut Stage, mut state: EntityState, time: i32) {
+    let carrier = state.kind().event().is_some() && !stage.registry.entities.contains_key(&state.kind());
+    let Some(event) = stage.state.entities[state.number].take_event(carrier) else { return };
+
+    let origin = world::tame(state.position.position_at(time));
+    let source = if !carrier {
+        entities::place_sounds(stage, state.number, &state, origin);
+        Source::Entity(state.number)
+    } else if state.flags().contains(EntityFlags::PLAYER_EVENT)
+        && let Some(player) = world::entity(state.other_entity)
+    {
+        state.number = player;
+        Source::Point(player, origin)
+    } else {
+        Source::Point(state.number, origin)
+    };
+    raise(stage, &Occurrence { event, parm: state.event_parm, state, origin, source });
+}
+
+/// The argument is the flags of the surface that a mine has stuck to.
+fn stick(stage: &mut Stage, at: &Occurrence) {
+    let sound = match SurfaceFlags::from_bits_retain(at.parm as u32) {
+        surface if surface.contains(SurfaceFlags::FLESH) => "sound/weapons/proxmine/wstbimpl.wav",
+        surface if surface.contains(SurfaceFlags::METAL_STEPS) => "sound/weapons/proxmine/wstbimpm.wav",
+        _ => "sound/weapons/proxmine/wstbimpd.wav",
+    };
+    stage.play(sound, at.source, Channel::Auto);
 }
 
 fn play_indexed(stage: &mut Stage, index: i32, source: Source, channel: Channel) {
     let name = stage.state.server.sound(index).to_owned();
     stage.play(&name, source, channel);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_event_that_a_game_sends_has_a_reaction() {
+        let unused_holdables = Event::using(Holdable::custom(0))..Event::ITEM_RESPAWN;
+        let sent = (1..=Event::TAUNT.0)
+            .map(Event)
+            .filter(|it| !unused_holdables.contains(it) && *it != Event::BULLET);
+        let ignored: Vec<_> = sent.filter(|&event| STOCK.iter().all(|row| row.0 != event)).collect();
+        assert_eq!(ignored, []);
+    }
 }

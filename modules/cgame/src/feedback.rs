@@ -11,7 +11,7 @@ use crate::assets::sounds;
 use crate::events::{self, Occurrence};
 use crate::players::Figure;
 use crate::weapons::Supply;
-use crate::{Channel, Match, Stage, Stopwatch};
+use crate::{Channel, Match, Stage, Stopwatch, teams};
 
 /// The counter, picture and announcement of each medal.
 const MEDALS: [(Persistant, &str, &str); 6] = [
@@ -23,7 +23,8 @@ const MEDALS: [(Persistant, &str, &str); 6] = [
     (Persistant::CAPTURES, "medal_capture", "sound/teamplay/flagcapture_yourteam.wav"),
 ];
 
-const TAUNTS: [(PlayerEvents, &str); 2] = [
+const TAUNTS: [(PlayerEvents, &str); 3] = [
+    (PlayerEvents::NEAR_CAPTURE, "sound/feedback/voc_holyshit.wav"),
     (PlayerEvents::DENIED, "sound/feedback/denied.wav"),
     (PlayerEvents::GAUNTLET, "sound/feedback/humiliation.wav"),
 ];
@@ -52,6 +53,9 @@ pub(crate) fn compare(stage: &mut Stage) {
         sound_blows(stage, &old, &new);
         warn_of_shortages(stage, &new);
         if !stage.state.server.finished {
+            if teams::FLAGS.iter().any(|&(flag, _)| new.has_powerup(flag) && !old.has_powerup(flag)) {
+                stage.state.announcer.interject("sound/teamplay/voc_you_flag.wav");
+            }
             award_medals(&mut stage.state, &old, &new);
             stage.state.announcer.watch_rank(&old, &new, &stage.state.server);
         }
@@ -118,7 +122,8 @@ fn warn_of_shortages(stage: &mut Stage, player: &PlayerState) {
 
 fn award_medals(state: &mut Match, old: &PlayerState, new: &PlayerState) {
     for (counter, picture, line) in MEDALS {
-        if new.persistant(counter) > old.persistant(counter) {
+        let replaced = counter == Persistant::EXCELLENT_COUNT && state.server.alt_excellent;
+        if new.persistant(counter) > old.persistant(counter) && !replaced {
             state.notices.medal =
                 Some((picture.to_owned(), new.persistant(counter), Stopwatch::at(state.time)));
             state.announcer.say(line);

@@ -30,6 +30,7 @@
 mod announcer;
 mod assets;
 mod commands;
+mod controls;
 pub mod effects;
 pub mod entities;
 pub mod events;
@@ -79,7 +80,7 @@ pub mod prelude {
     pub use harena_sdk::prelude::*;
     pub use harena_shared::vocabulary::*;
 
-    pub use crate::effects::{Fade, Glow, Particle};
+    pub use crate::effects::{Fade, Glow, Ink, Mark, Particle, Show};
     pub use crate::events::{Obituary, Occurrence, Reaction};
     pub use crate::hud::{Align, Canvas, Element, Shown, Style};
     pub use crate::weapons::{Blast, Body, Impact, Missile, Trail, WeaponLook};

@@ -9,7 +9,7 @@ use harena_sdk::graphics::{Font, Model, Shader, ShaderUse};
 use harena_sdk::{AssetError, Bounds};
 use harena_shared::{Items, Weapon};
 
-use crate::players::{Costume, Outfit};
+use crate::players::{Costume, Outfit, Wardrobe};
 use crate::weapons::WeaponModels;
 
 /// The most names of one sort that are remembered, as a server can keep sending new ones.
@@ -25,6 +25,7 @@ pub struct Media {
     inline_models: HashMap<u8, Option<(Option<Model>, Bounds)>>,
     weapons: HashMap<Weapon, Option<WeaponModels>>,
     outfits: HashMap<Costume, Option<Rc<Outfit>>>,
+    pub(crate) wardrobe: Wardrobe,
 }
 
 impl Media {
@@ -95,6 +96,11 @@ impl Media {
         };
         self.outfits.insert(costume.clone(), outfit.clone());
         outfit
+    }
+
+    /// Whether [`Self::outfit`] would answer at once.
+    pub(crate) fn has_outfit(&self, costume: &Costume) -> bool {
+        self.outfits.contains_key(costume)
     }
 
     /// A trigger has bounds but nothing to draw.

@@ -4,20 +4,24 @@ mod animation;
 mod burdens;
 mod figure;
 mod outfit;
+mod traces;
+mod wardrobe;
 
 pub use animation::{AnimationSet, Clip, Sex};
 pub use figure::Figure;
 use glam::Vec3;
-use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Model, Orientation, Pose, Skin};
+use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Model, Orientation, Pose, Shader, Skin};
 use harena_sdk::{EntityId, EntityState};
 use harena_shared::movement::STANDING;
 use harena_shared::prelude::*;
-use harena_shared::{Animation, DmFlags, EntityFlags, EntityKind, Powerup, Team, angles};
+use harena_shared::{DmFlags, EntityFlags, EntityKind, Powerup, Team, angles};
 pub(crate) use outfit::footstep_sound;
 pub use outfit::{Costume, Outfit};
+pub(crate) use traces::{SHADOW, WAKE};
+pub(crate) use wardrobe::{Wardrobe, load_all, load_in_lull};
+pub use wardrobe::{outfit_of, outfit_on};
 
 use crate::entities::Tracked;
-use crate::stopwatch::ticks;
 use crate::{Stage, effects, weapons};
 
 /// What floats over a player's head. The first that applies is shown.
@@ -41,6 +45,9 @@ const SHELLS: [(Powerup, &str, &str); 2] = [
     (Powerup::BATTLE_SUIT, "powerups/battleSuit", "powerups/battleWeapon"),
 ];
 
+/// What the quad damage lays over the red team instead, if the game's data has it.
+const RED_QUAD: &str = "powerups/blueflag";
+
 /// Which shells a part takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Material {
@@ -53,44 +60,68 @@ pub(crate) struct Rig {
     pub lighting_origin: Vec3,
     pub flags: DrawFlags,
     pub wearer: EntityState,
+    pub team: Team,
+    /// The height of the ground, if the parts cast flat shadows.
+    pub shadow_plane: Option<f32>,
 }
 
 impl Rig {
     pub fn part(&self, model: Model, place: &Orientation, pose: Pose, skin: Option<Skin>) -> Entity {
         let form = Form::Model { model, axes: place.axes, pose, skin, lighting_origin: self.lighting_origin };
-        Entity { flags: self.flags, ..Entity::new(form, place.origin) }
+        Entity { flags: self.flags, shadow_plane: self.shadow_plane, ..Entity::new(form, place.origin) }
     }
 
     /// Adds a part to the scene, as the wearer's powerups have it.
     pub fn add(&self, stage: &mut Stage, part: Entity, material: Material) {
-        let coat = |stage: &mut Stage, name| {
-            if let shader @ Some(_) = stage.media.shader(name) {
-                stage.scene.add(&Entity { shader, ..part });
-            }
-        };
+        if !self.wearer.has_powerup(Powerup::INVISIBILITY) {
+            stage.scene.add(&part);
+        }
+        for shader in self.coats(stage, material).into_iter().flatten() {
+            let flags = part.flags | DrawFlags::NO_SHADOW;
+            stage.scene.add(&Entity { shader: Some(shader), shadow_plane: None, flags, ..part });
+        }
+    }
+
+    /// The shaders that are laid over a part, from the inside out.
+    fn coats(&self, stage: &mut Stage, material: Material) -> [Option<Shader>; 4] {
+        let (media, rules, is_body) =
+            (&mut stage.media, stage.state.server.dm_flags, material == Material::Body);
         if self.wearer.has_powerup(Powerup::INVISIBILITY) {
-            if !stage.state.server.dm_flags.contains(DmFlags::TOTAL_INVISIBILITY) {
-                coat(stage, "powerups/invisibility");
-            }
-            return;
+            let shimmers = !rules.contains(DmFlags::TOTAL_INVISIBILITY);
+            return [shimmers.then(|| media.shader("powerups/invisibility")).flatten(), None, None, None];
         }
-        stage.scene.add(&part);
-        for (_, body, weapon) in SHELLS.iter().filter(|(powerup, ..)| self.wearer.has_powerup(*powerup)) {
-            coat(stage, if material == Material::Body { body } else { weapon });
+        let overlaid = is_body
+            && rules.contains(DmFlags::PLAYER_OVERLAY)
+            && !self.wearer.flags().contains(EntityFlags::DEAD);
+        let overlay = overlaid.then(|| media.optional_shader(overlay(self.team))).flatten();
+        let [mut quad, suit] = SHELLS.map(|(powerup, body, weapon)| {
+            self.wearer
+                .has_powerup(powerup)
+                .then(|| media.shader(if is_body { body } else { weapon }))
+                .flatten()
+        });
+        if quad.is_some() && is_body && self.team == Team::Red {
+            quad = media.optional_shader(RED_QUAD).or(quad);
         }
-        let heartbeat = stage.state.time / 100 % 10 == 1;
-        if material == Material::Body && heartbeat && self.wearer.has_powerup(Powerup::REGENERATION) {
-            coat(stage, "powerups/regen");
-        }
+        let heartbeat =
+            is_body && stage.state.time / 100 % 10 == 1 && self.wearer.has_powerup(Powerup::REGENERATION);
+        [overlay, quad, heartbeat.then(|| media.shader("powerups/regen")).flatten(), suit]
+    }
+}
+
+/// What `dmflags` may lay over each living player, if the game's data has it.
+fn overlay(team: Team) -> &'static str {
+    match team {
+        Team::Red => "playeroverlays/playerSuit1_Red",
+        Team::Blue => "playeroverlays/playerSuit1_Blue",
+        Team::Free | Team::Spectator => "playeroverlays/playerSuit1_Neutral",
     }
 }
 
 pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     let Tracked { state, origin, angles: aim, .. } = stage.state.entities[entity];
+    let Some(outfit) = outfit_on(stage, &state) else { return };
     let server = &stage.state.server;
-    let Some(outfit) = server.costume_of(&state).and_then(|costume| stage.media.outfit(costume)) else {
-        return;
-    };
     let (team, size) = match (state.kind(), state.generic) {
         (EntityKind::ACTOR, 0) => (Team::Free, 1.0),
         (EntityKind::ACTOR, percent) => (Team::Free, percent as f32 / 100.0),
@@ -101,10 +132,15 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 
     let (now, elapsed) = (stage.state.time, stage.state.frame_time());
-    let stance = stage.state.entities[entity].figure.advance(&state, aim, &outfit.animations, now, elapsed);
+    let mut stance =
+        stage.state.entities[entity].figure.advance(&state, aim, &outfit.animations, now, elapsed);
+    if stage.settings.no_player_animations.get() {
+        (stance.legs_pose, stance.torso_pose) = (Pose::default(), Pose::default());
+    }
     let unseen = stage.state.is_viewer(entity) && !stage.state.camera.third_person;
     let flags = if unseen { DrawFlags::THIRD_PERSON } else { DrawFlags::empty() };
-    let rig = Rig { lighting_origin: origin, flags, wearer: state };
+    let shadow_plane = traces::cast_shadow(stage, &state, origin, stance.legs.y, size);
+    let rig = Rig { lighting_origin: origin, flags, wearer: state, team, shadow_plane };
 
     let joint = |parent: &Orientation, model: Model, pose, tag, turn| {
         let turn = Orientation { origin: Vec3::ZERO, axes: angles::axes(turn) };
@@ -125,14 +161,15 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 
     weapons::draw_held(stage, entity, &rig, &grip);
-    burdens::draw(stage, &rig, team, &torso, aim.y);
-    draw_badge(stage, &rig, team);
+    burdens::draw(stage, entity, &rig, &torso);
+    draw_badge(stage, &rig);
     draw_auras(stage, entity, &rig);
+    traces::leave(stage, &rig, &head);
 }
 
-fn draw_badge(stage: &mut Stage, rig: &Rig, team: Team) {
-    let friend = matches!(team, Team::Red | Team::Blue)
-        && team == stage.state.player.team()
+fn draw_badge(stage: &mut Stage, rig: &Rig) {
+    let friend = matches!(rig.team, Team::Red | Team::Blue)
+        && rig.team == stage.state.player.team()
         && !rig.wearer.flags().contains(EntityFlags::DEAD)
         && stage.settings.draw_friend.get();
     let badge = BADGES.iter().find(|(flag, _)| rig.wearer.flags().contains(*flag));
@@ -150,12 +187,5 @@ fn draw_auras(stage: &mut Stage, entity: EntityId, rig: &Rig) {
     }
     if wearer.has_powerup(Powerup::FLIGHT) {
         stage.play_loop("sound/items/flight.wav", entity, origin);
-    }
-    let running =
-        matches!(Animation::from_field(wearer.legs_anim), Some(Animation::LegsRun | Animation::LegsBack));
-    if running && wearer.has_powerup(Powerup::HASTE) {
-        for time in ticks(stage.state.previous_time, stage.state.time, 100) {
-            effects::trail_puff(stage, "hasteSmokePuff", origin - Vec3::Z * 16.0, 8.0, time, 500);
-        }
     }
 }

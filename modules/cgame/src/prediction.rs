@@ -7,7 +7,7 @@ use harena_sdk::cgame::connection;
 use harena_sdk::{PlayerState, Sweep, UserCommand, log};
 use harena_shared::movement::{self, Movement};
 use harena_shared::prelude::*;
-use harena_shared::{MoveFlags, MoveKind, Persistant, angles, mask};
+use harena_shared::{Event, MoveFlags, MoveKind, Persistant, angles, mask};
 pub(crate) use obstacles::Obstacles;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,8 @@ pub(crate) struct Prediction {
     pub interrupted: bool,
     /// The player has touched a teleporter, and the server has not yet said where it leads.
     pub teleporting: bool,
+    /// The time of the latest command that fired a shot, which seeds its spread.
+    pub fired_at: i32,
     error: Vec3,
     erred: Stopwatch,
 }
@@ -146,8 +148,12 @@ fn step(stage: &mut Stage, player: &mut PlayerState, command: UserCommand, setti
         mask: movement::solid_mask(player),
         melee_hit: false,
     };
+    let (sent, sequence) = (command.server_time, player.event_sequence);
     let command = UserCommand { server_time: settings.command_time(command.server_time), ..command };
     let outcome = movement.run(player, command, &mut obstacles::ClientWorld);
+    if player.events_since(sequence).any(|(event, _)| event == Event::FIRE_WEAPON) {
+        stage.state.prediction.fired_at = sent;
+    }
     obstacles::touch(stage, player, outcome.bounds);
 }
 
@@ -182,7 +188,7 @@ fn coast(player: &mut PlayerState, timeline: &Timeline, now: i32) {
 }
 
 /// The player between the current snapshot and the next.
-fn blend(timeline: &Timeline, now: i32) -> PlayerState {
+pub(crate) fn blend(timeline: &Timeline, now: i32) -> PlayerState {
     let from = timeline.current().player;
     let Some(to) = timeline.smooth_next().map(|next| &next.player) else { return from };
     let fraction = timeline.fraction(now);

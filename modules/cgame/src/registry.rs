@@ -7,7 +7,8 @@ use harena_shared::{EntityKind, Event, GameType, Items, MeansOfDeath, Weapon, We
 use crate::events::{Obituary, Reaction};
 use crate::weapons::WeaponLook;
 use crate::{
-    Asset, Command, CommandHandler, Stage, commands, entities, events, hud, loading, messages, weapons,
+    Asset, Command, CommandHandler, Stage, commands, controls, effects, entities, events, hud, loading,
+    messages, weapons,
 };
 
 /// What the stage does for each thing that a server can send. The default holds the stock rows, and whatever
@@ -49,10 +50,10 @@ impl Default for Registry {
             entities: entities::STOCK.iter().copied().collect(),
             obituaries: events::OBITUARIES.iter().copied().collect(),
             each_frame: Vec::new(),
-            assets: loading::stock_assets().collect(),
+            assets: loading::stock_assets().chain(effects::assets()).collect(),
             game_types: (0..).map(GameType).zip(loading::GAME_TYPES).collect(),
             hud: hud::STOCK.to_vec(),
-            commands: commands::STOCK.iter().copied().collect(),
+            commands: commands::STOCK.iter().chain(controls::COMMANDS).copied().collect(),
             messages: messages::STOCK.iter().copied().collect(),
         }
     }
@@ -93,6 +94,6 @@ mod tests {
         let registry = Registry::default();
         assert_eq!(registry.events.len(), events::STOCK.len());
         assert_eq!(registry.obituaries.len(), events::OBITUARIES.len());
-        assert_eq!(registry.commands.len(), commands::STOCK.len());
+        assert_eq!(registry.commands.len(), commands::STOCK.len() + controls::COMMANDS.len());
     }
 }

@@ -1,13 +1,13 @@
 //! Playing sounds by name.
 
 use glam::Vec3;
-use harena_sdk::EntityId;
 use harena_sdk::audio::{self, Sound, Source};
 use harena_sdk::cgame::connection;
+use harena_sdk::{EntityId, get_cvar};
 use harena_shared::prelude::*;
 use harena_shared::{EntityKind, configstring};
 
-use crate::{Stage, world};
+use crate::{Stage, players, world};
 
 /// What sort of sound it is. Sounds overlap on all of these, and the announcer's is the last to be pushed out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,13 @@ impl Stage {
         self.play(name, Source::Point(EntityId::WORLD, origin), Channel::Auto);
     }
 
+    /// Starts one of some sounds at a fixed point.
+    pub fn play_one_at(&mut self, names: &[&str], origin: Vec3) {
+        if let Some(name) = self.state.random.pick(names) {
+            self.play_at(name, origin);
+        }
+    }
+
     /// Keeps a sound repeating through this frame. That of a missile drops in pitch as it passes.
     pub fn play_loop(&mut self, name: &str, entity: EntityId, origin: Vec3) {
         if entity.index() < EntityId::COUNT
@@ -71,20 +78,23 @@ impl Stage {
 
     fn find_sound(&mut self, name: &str, entity: Option<EntityId>) -> Option<Sound> {
         let Some(cry) = name.strip_prefix('*') else { return self.media.sound(name) };
-        let server = &self.state.server;
         let actor =
-            entity.map(|it| &self.state.entities[it].state).filter(|it| it.kind() == EntityKind::ACTOR);
-        let costume = match actor {
-            Some(actor) => server.costume_of(actor)?,
-            None => &server.client(entity.and_then(EntityId::client).unwrap_or(self.state.client))?.costume,
+            entity.map(|it| self.state.entities[it].state).filter(|it| it.kind() == EntityKind::ACTOR);
+        let outfit = match actor {
+            Some(actor) => players::outfit_on(self, &actor),
+            None => players::outfit_of(
+                self,
+                entity.and_then(EntityId::client).unwrap_or(self.state.client).0.into(),
+            ),
         };
-        self.media.outfit(costume)?.cry(cry)
+        outfit?.cry(cry)
     }
 }
 
-/// Starts what the map names: an introduction, and perhaps another piece to repeat after it.
+/// Starts what `cg_music` or else the map names: an introduction, and perhaps another piece to repeat after it.
 pub(crate) fn play_music() {
-    let pieces = connection::configstring(configstring::MUSIC);
+    let chosen = get_cvar("cg_music").filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none"));
+    let pieces = chosen.unwrap_or_else(|| connection::configstring(configstring::MUSIC));
     let mut pieces = pieces.split_whitespace().map(|piece| piece.trim_matches('"'));
     // The engine has warned of a piece that it cannot play.
     _ = audio::play_music(pieces.next().unwrap_or_default(), pieces.next().unwrap_or_default());

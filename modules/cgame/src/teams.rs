@@ -65,10 +65,13 @@ pub fn color(team: Team) -> Color {
     }
 }
 
-/// That colour as a light's.
+/// The light that a team's flag gives off.
 pub(crate) fn light(team: Team) -> Vec3 {
-    let [red, green, blue, _] = color(team).0.map(f32::from);
-    Vec3::new(red, green, blue) / 255.0
+    match team {
+        Team::Red => Vec3::new(1.0, 0.2, 0.2),
+        Team::Blue => Vec3::new(0.2, 0.2, 1.0),
+        Team::Free | Team::Spectator => Vec3::ONE,
+    }
 }
 
 /// Red or blue by its number, and anything else as no team.
@@ -93,18 +96,16 @@ pub(crate) fn proclaim(stage: &mut Stage, at: &Occurrence) {
     let Some(news) = TeamSound::from_wire(at.parm) else { return };
     let (viewer, game_type) = (&stage.state.timeline.current().player, stage.state.server.game_type);
     let carrying = FLAGS.iter().any(|&(flag, _)| viewer.has_powerup(flag));
+    if news == TeamSound::Kamikaze {
+        return stage.play("sound/items/kam_explode_far.wav", Source::Listener, Channel::Announcer);
+    }
     let (jingle, line) = sounds(news, viewer.team(), game_type == GameType::ONE_FLAG, carrying);
-    if let Some(jingle) = jingle {
-        stage.play(jingle, Source::Listener, Channel::Auto);
-    }
-    if let Some(line) = line {
-        stage.state.announcer.say(line);
-    }
+    jingle.into_iter().chain(line).for_each(|sound| stage.state.announcer.say(sound));
 }
 
 type Sound = Option<&'static str>;
 
-/// What a member of `team` hears of `news`: a sound at once, and a line from the announcer.
+/// What a member of `team` hears of `news`: a jingle, and then a line from the announcer.
 fn sounds(news: TeamSound, team: Team, one_flag: bool, carrying: bool) -> (Sound, Sound) {
     use TeamSound::*;
     let red = matches!(news, RedCapture | RedReturn | RedTaken | RedObeliskAttacked);
@@ -120,15 +121,11 @@ fn sounds(news: TeamSound, team: Team, one_flag: bool, carrying: bool) -> (Sound
         RedReturn | BlueReturn => {
             either("sound/teamplay/flagreturn_yourteam.wav", "sound/teamplay/flagreturn_opponent.wav")
         }
-        RedTaken | BlueTaken => {
-            either("sound/teamplay/flagtaken_yourteam.wav", "sound/teamplay/flagtaken_opponent.wav")
-        }
-        Kamikaze => Some("sound/items/kam_explode_far.wav"),
         _ => None,
     };
     let line = match news {
-        RedTaken | BlueTaken if carrying && ours => Some("sound/teamplay/voc_you_flag.wav"),
-        RedTaken | BlueTaken if team == Team::Spectator => None,
+        // The one who took it has been told so already.
+        RedTaken | BlueTaken if carrying && ours || team == Team::Spectator => None,
         RedTaken | BlueTaken if one_flag => {
             either("sound/teamplay/voc_team_1flag.wav", "sound/teamplay/voc_enemy_1flag.wav")
         }
@@ -181,7 +178,7 @@ mod tests {
         let line = |team, one_flag, carrying| {
             sounds(TeamSound::RedTaken, team, one_flag, carrying).1?.strip_prefix("sound/teamplay/voc_")
         };
-        assert_eq!(line(Team::Red, false, true), Some("you_flag.wav"));
+        assert_eq!(line(Team::Red, false, true), None);
         assert_eq!(line(Team::Red, false, false), Some("team_flag.wav"));
         assert_eq!(line(Team::Blue, false, true), Some("enemy_flag.wav"));
         assert_eq!(line(Team::Blue, true, false), Some("team_1flag.wav"));

@@ -17,6 +17,9 @@ use crate::{Stage, effects, world};
 /// Milliseconds that zooming in or out takes.
 const ZOOM_TIME: f32 = 150.0;
 
+/// The bit of `videoflags` that holds the field of view to 140 degrees.
+const LIMITED_FOV: i32 = 1;
+
 /// The shape of screen that `cg_fov` is measured on.
 const CLASSIC_ASPECT: f32 = 4.0 / 3.0;
 
@@ -37,13 +40,15 @@ pub struct Camera {
     pub sensitivity: f32,
     /// How far zoomed in it is, from 0 to 1.
     zoom: f32,
+    /// Degrees that `cg_cameraOrbit` has swung it round.
+    orbit: f32,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let (eye, angles) = (Orientation::IDENTITY, Vec3::ZERO);
         let fov = field_of_view(90.0, CLASSIC_ASPECT);
-        Self { eye, angles, fov, third_person: false, zoomed: false, sensitivity: 1.0, zoom: 0.0 }
+        Self { eye, angles, fov, third_person: false, zoomed: false, sensitivity: 1.0, zoom: 0.0, orbit: 0.0 }
     }
 }
 
@@ -59,6 +64,7 @@ impl Camera {
 
 /// Places the camera for this frame, on a screen of `pixels`.
 pub(crate) fn place(stage: &mut Stage, pixels: Vec2) -> View {
+    orbit(stage);
     let state = &stage.state;
     let player = &state.player;
     let behind = state.is_playing() && (player.health() <= 0 || stage.settings.third_person.get());
@@ -102,6 +108,25 @@ pub(crate) fn draw_wound(stage: &mut Stage) {
     }
 }
 
+/// The degrees across a 4:3 view, without and with the zoom, as far as the server allows what the cvars ask.
+pub(crate) fn lenses(stage: &Stage) -> [f32; 2] {
+    let server = &stage.state.server;
+    let widest = if server.video_flags & LIMITED_FOV == 0 { 160.0 } else { 140.0 };
+    if stage.state.in_intermission() {
+        [90.0, 90.0]
+    } else if server.dm_flags.contains(DmFlags::FIXED_FOV) {
+        [90.0, 22.5]
+    } else {
+        [stage.settings.fov, stage.settings.zoom_fov].map(|degrees| degrees.get().clamp(1.0, widest))
+    }
+}
+
+fn orbit(stage: &mut Stage) {
+    let pace = stage.settings.orbit.get() / stage.settings.orbit_delay.get().max(1) as f32;
+    let swung = (stage.state.camera.orbit + pace * stage.state.frame_time() as f32) % 360.0;
+    stage.state.camera.orbit = if pace != 0.0 && swung.is_finite() { swung } else { 0.0 };
+}
+
 fn through_own_eyes(stage: &Stage, eye: Vec3) -> (Vec3, Vec3) {
     let (state, settings) = (&stage.state, &stage.settings);
     let stride = Stride::of(&state.player);
@@ -111,19 +136,21 @@ fn through_own_eyes(stage: &Stage, eye: Vec3) -> (Vec3, Vec3) {
     let rise = (stride.lift * stride.speed * settings.bob_up.get()).clamp(-6.0, 6.0);
 
     let height = rise + state.jolts.height(state.time);
-    (eye + Vec3::Z * height, state.player.view_angles + bob + state.jolts.kick(state.time))
+    // Games of rounds are played without the kick of a blow.
+    let kick = if state.server.game_type.has_rounds() { Vec3::ZERO } else { state.jolts.kick(state.time) };
+    (eye + Vec3::Z * height, state.player.view_angles + bob + kick)
 }
 
 /// The camera hangs behind the head, and looks at a point well ahead of it.
 fn from_behind(stage: &Stage, eye: Vec3) -> (Vec3, Vec3) {
     let player = &stage.state.player;
     let mut aim = player.view_angles;
-    if player.health() <= 0 {
+    if player.health() <= 0 && !stage.state.server.game_type.has_rounds() {
         aim.y = player.stat(Stat::DEAD_YAW) as f32;
     }
     let target = eye + angles::forward(aim.with_x(aim.x.min(45.0))) * 512.0;
 
-    let swing = stage.settings.third_person_angle.get();
+    let swing = stage.settings.third_person_angle.get() + stage.state.camera.orbit;
     let (sin, cos) = swing.to_radians().sin_cos();
     let basis = angles::basis(aim.with_x(aim.x / 2.0));
     let back = -(basis.forward * cos + basis.right * sin) * stage.settings.third_person_range.get();
@@ -144,14 +171,8 @@ fn clear_of_walls(player: &PlayerState, eye: Vec3, wanted: Vec3) -> Vec3 {
 
 /// Moves the zoom along, and returns the field of view.
 fn focus(stage: &mut Stage, aspect: f32) -> Vec2 {
+    let [wide, narrow] = lenses(stage);
     let state = &mut stage.state;
-    let (wide, narrow) = if state.in_intermission() {
-        (90.0, 90.0)
-    } else if state.server.dm_flags.contains(DmFlags::FIXED_FOV) {
-        (90.0, 22.5)
-    } else {
-        (stage.settings.fov.get().clamp(1.0, 160.0), stage.settings.zoom_fov.get().clamp(1.0, 160.0))
-    };
     let travel = state.frame_time() as f32 / ZOOM_TIME;
     let camera = &mut state.camera;
     camera.zoom = (camera.zoom + if camera.zoomed { travel } else { -travel }).clamp(0.0, 1.0);

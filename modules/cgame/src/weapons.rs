@@ -1,17 +1,22 @@
 //! How weapons look and sound, and which one the player wants.
 
+mod casings;
+mod foresight;
 mod held;
+mod impacts;
 mod selection;
 pub(crate) mod shots;
 mod stock;
 
+pub use casings::{Casing, Ejecta};
+pub use foresight::Hitscan;
 use glam::Vec3;
 use harena_sdk::EntityId;
 use harena_sdk::graphics::Model;
 use harena_shared::{ItemKind, Items, Weapon};
-pub(crate) use held::{Barrel, draw_held, draw_in_view};
+pub(crate) use held::{Barrel, IN_VIEW, draw_held, draw_in_view, gun_shift};
+pub use impacts::{Blast, Impact, Surface, impact};
 pub use selection::{Selection, Supply};
-pub use shots::impact;
 pub(crate) use stock::STOCK;
 
 use crate::assets::models;
@@ -35,8 +40,10 @@ pub struct WeaponLook {
     pub discharge: Discharge,
     /// Its flash, glow and impact take the first colour of its owner.
     pub owner_colored: bool,
-    /// The model of what each shot throws out, and how many.
-    pub casings: Option<(&'static str, u8)>,
+    /// What each shot throws out.
+    pub ejecta: &'static [Ejecta],
+    /// How its shot goes, if it arrives at once and `cg_delag` is to show it without waiting for the server.
+    pub hitscan: Option<Hitscan>,
     /// Its shot in flight.
     pub missile: Option<Missile>,
     /// Its shot on arrival.
@@ -55,7 +62,8 @@ impl WeaponLook {
         release_sound: None,
         discharge: Discharge::Flash,
         owner_colored: false,
-        casings: None,
+        ejecta: &[],
+        hitscan: None,
         missile: None,
         impact: Impact::NONE,
         tool: false,
@@ -114,48 +122,12 @@ pub enum Trail {
         /// Milliseconds that it lasts.
         life: i32,
     },
+    /// Falling sparks of this shader in the colour of the muzzle flash, if `cg_oldPlasma` is 0.
+    Sparks(&'static str),
     /// A ribbon of this shader, back to the shooter.
     Rope(&'static str),
     /// Whatever a mod likes. It is given the missile, and the level time up to which its trail has been laid.
     Custom(fn(&mut Stage, EntityId, i32)),
-}
-
-/// What happens where a shot lands.
-#[derive(Debug, Clone, Copy)]
-pub struct Impact {
-    /// One of these plays.
-    pub sounds: &'static [&'static str],
-    /// What is seen.
-    pub blast: Blast,
-    /// Milliseconds that it lasts.
-    pub life: i32,
-    /// Its light.
-    pub glow: Option<Glow>,
-    /// It also happens on a player, who otherwise only bleeds.
-    pub on_flesh: bool,
-}
-
-impl Impact {
-    /// Nothing at all.
-    pub const NONE: Self = Self { sounds: &[], blast: Blast::None, life: 600, glow: None, on_flesh: false };
-}
-
-/// What is seen of an impact.
-#[derive(Debug, Clone, Copy)]
-pub enum Blast {
-    /// Nothing.
-    None,
-    /// A swelling sprite of this shader.
-    Fireball(&'static str),
-    /// A model that stands out from the wall.
-    Splash {
-        /// Which model.
-        model: &'static str,
-        /// What it shows.
-        shader: &'static str,
-    },
-    /// Whatever a mod likes, light included. It is given the place, and the way that the surface faces.
-    Custom(fn(&mut Stage, Vec3, Vec3)),
 }
 
 /// The parts of a weapon.
@@ -195,8 +167,16 @@ pub(crate) fn load(stage: &mut Stage, weapon: Weapon) {
     for sound in look.fire_sounds.iter().chain(look.impact.sounds).chain(loops.iter().flatten()) {
         media.sound(sound);
     }
-    if let Some((casing, _)) = look.casings {
-        media.model(casing);
+    for ejecta in look.ejecta {
+        if let Ejecta::Casing(casing) = ejecta {
+            media.model(casing.model);
+        }
+    }
+    if let Some(mark) = look.impact.mark {
+        media.shader(mark.shader);
+    }
+    if look.hitscan == Some(Hitscan::Slug) {
+        _ = (media.shader(shots::RAIL_CORE), media.shader(shots::RAIL_DOT));
     }
     if let Discharge::Beam { shader, .. } = look.discharge {
         media.shader(shader);
@@ -206,7 +186,7 @@ pub(crate) fn load(stage: &mut Stage, weapon: Weapon) {
             Body::Model(name) => _ = media.model(name),
             Body::Sprite(name) => _ = media.shader(name),
         }
-        if let Trail::Smoke { shader, .. } | Trail::Rope(shader) = trail {
+        if let Trail::Smoke { shader, .. } | Trail::Sparks(shader) | Trail::Rope(shader) = trail {
             media.shader(shader);
         }
     }

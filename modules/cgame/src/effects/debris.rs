@@ -1,13 +1,12 @@
 //! Things that fall and bounce: cartridges and gibs.
 
 use glam::Vec3;
-use harena_sdk::graphics::{Entity, Form, Model, Orientation};
+use harena_sdk::graphics::{Color, Entity, Form, Model, Orientation};
 use harena_sdk::{Contents, Sweep, Trace, Trajectory};
 use harena_shared::prelude::*;
 use harena_shared::{angles, mask};
 
-use super::{Fade, Particle, sprite};
-use crate::assets::shaders;
+use super::{Mark, Particle, puff, stamp};
 use crate::stopwatch::ticks;
 use crate::{Stage, Stopwatch, world};
 
@@ -17,26 +16,40 @@ const SINK_TIME: f32 = 1000.0;
 /// A piece that leaves a floor slower than this stays there.
 const REST_SPEED: f32 = 40.0;
 
-const SPLATS: [&str; 3] =
-    ["sound/player/gibimp1.wav", "sound/player/gibimp2.wav", "sound/player/gibimp3.wav"];
+/// What falls from a piece of debris in flight.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Drip {
+    /// What a drop shows.
+    pub shader: &'static str,
+    /// Milliseconds between drops.
+    pub interval: i32,
+    /// What a drop's radius gains over its life.
+    pub growth: f32,
+    /// Units a second at which it sinks.
+    pub fall: f32,
+    /// Milliseconds that it lasts.
+    pub life: i32,
+}
 
-/// A model that flies, bounces, lies still and sinks into the floor.
+/// Something that flies, bounces, lies still and sinks into the floor.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Debris {
-    /// What it is.
-    pub model: Model,
-    /// Where it is.
-    pub origin: Vec3,
+    /// What it is, and where.
+    pub entity: Entity,
     /// Its fall since the last bounce; `None` at rest.
     pub flight: Option<Trajectory>,
     /// How it is turned.
     pub angles: Vec3,
     /// Degrees a second while it flies.
     pub spin: Vec3,
-    /// The part of its speed that survives a bounce.
+    /// The part of its speed that survives a bounce. With none, it ends where it lands.
     pub bounce: f32,
-    /// It drips and squelches.
-    pub bloody: bool,
+    /// What it sheds until it first lands.
+    pub drip: Option<Drip>,
+    /// Half the time, one of these plays then.
+    pub sounds: &'static [&'static str],
+    /// What it leaves there.
+    pub mark: Option<Mark>,
     /// When it was thrown.
     pub born: Stopwatch,
     /// Milliseconds that it lasts.
@@ -44,16 +57,22 @@ pub struct Debris {
 }
 
 impl Debris {
-    /// A clean piece, thrown at `now`.
+    /// A clean and silent model, thrown at `now`.
     pub fn new(model: Model, origin: Vec3, velocity: Vec3, now: i32, life: i32) -> Self {
+        Self::of(Entity::model(model, Orientation { origin, ..Orientation::IDENTITY }), velocity, now, life)
+    }
+
+    /// The same for any entity, such as a sprite.
+    pub fn of(entity: Entity, velocity: Vec3, now: i32, life: i32) -> Self {
         Self {
-            model,
-            origin,
-            flight: Some(Trajectory::falling(origin, velocity, now)),
+            entity,
+            flight: Some(Trajectory::falling(entity.origin, velocity, now)),
             angles: Vec3::ZERO,
             spin: Vec3::ZERO,
             bounce: 0.4,
-            bloody: false,
+            drip: None,
+            sounds: &[],
+            mark: None,
             born: Stopwatch::at(now),
             life,
         }
@@ -65,40 +84,47 @@ impl Debris {
         if left <= 0.0 || self.flight.is_some_and(|flight| !self.fly(stage, flight)) {
             return false;
         }
-        let mut entity =
-            Entity::model(self.model, Orientation { origin: self.origin, axes: angles::axes(self.angles) });
-        // It is still lit from where it lay, as there is no light under the floor.
-        entity.origin.z -= 16.0 * (1.0 - left / SINK_TIME).max(0.0);
-        if let Form::Model { lighting_origin, .. } = &mut entity.form {
-            lighting_origin.z += 8.0;
+        let mut entity = self.entity;
+        if let Form::Model { axes, lighting_origin, .. } = &mut entity.form {
+            // It stays lit from above where it lay, as there is no light under the floor.
+            (*axes, *lighting_origin) = (angles::axes(self.angles), entity.origin + Vec3::Z);
+        }
+        if self.flight.is_none() {
+            entity.origin.z -= 16.0 * (1.0 - left / SINK_TIME).max(0.0);
         }
         stage.scene.add(&entity);
         true
     }
 
-    /// Returns false if it has fallen into a pit.
+    /// Returns false if that was the end of it.
     fn fly(&mut self, stage: &mut Stage, flight: Trajectory) -> bool {
         let now = stage.state.time;
-        let trace = world::trace(&Sweep::ray(self.origin, flight.position_at(now), mask::SOLID), None);
-        self.origin = trace.end;
+        let trace = world::trace(&Sweep::ray(self.entity.origin, flight.position_at(now), mask::SOLID), None);
+        self.entity.origin = trace.end;
         self.angles += self.spin * (stage.state.frame_time() as f32 / 1000.0);
         if trace.fraction == 1.0 {
-            if self.bloody {
-                drip(stage, &flight);
+            if let Some(drip) = self.drip {
+                shed(stage, drip, &flight);
             }
             return true;
         }
+        if world::contents(trace.end, None).contains(Contents::NO_DROP) {
+            return false;
+        }
 
-        if std::mem::take(&mut self.bloody)
-            && let Some(splat) = SPLATS.get(stage.state.random.below(2 * SPLATS.len()))
-        {
-            stage.play_at(splat, trace.end);
+        self.drip = None;
+        let sounds = std::mem::take(&mut self.sounds);
+        if stage.state.random.chance(0.5) {
+            stage.play_one_at(sounds, trace.end);
+        }
+        if let Some(mark) = self.mark.take() {
+            stamp(stage, mark, trace.end, trace.normal, Color::WHITE);
         }
         // The speed at the moment of impact: the frame's end would feed each bounce some free fall.
         let impact = now.wrapping_sub((stage.state.frame_time() as f32 * (1.0 - trace.fraction)) as i32);
         self.flight = rebound(flight.velocity_at(impact), &trace, self.bounce)
             .map(|velocity| Trajectory::falling(trace.end, velocity, now));
-        !world::contents(trace.end, None).contains(Contents::NO_DROP)
+        self.bounce > 0.0
     }
 }
 
@@ -109,17 +135,17 @@ fn rebound(velocity: Vec3, trace: &Trace, bounce: f32) -> Option<Vec3> {
     (!settled).then_some(velocity)
 }
 
-fn drip(stage: &mut Stage, flight: &Trajectory) {
-    let Some(shader) = stage.media.shader(shaders::BLOOD_TRAIL) else { return };
-    for time in ticks(stage.state.previous_time.max(flight.time), stage.state.time, 150) {
-        let drop = sprite(shader, flight.position_at(time), 16.0, stage.state.random.unit() * 360.0);
-        stage.effects.add(Particle {
-            velocity: Vec3::Z * -20.0,
-            growth: 20.0,
-            fade: Fade::Alpha,
-            clearance: 20.0,
-            ..Particle::new(drop, time, 2000)
-        });
+fn shed(stage: &mut Stage, drip: Drip, flight: &Trajectory) {
+    let Drip { shader, interval, growth, fall, life } = drip;
+    for time in ticks(stage.state.previous_time.max(flight.time), stage.state.time, interval) {
+        if let Some(drop) = puff(stage, shader, flight.position_at(time), 16.0, 1.0, life) {
+            stage.effects.add(Particle {
+                velocity: Vec3::Z * -fall,
+                growth,
+                clearance: 20.0,
+                ..drop.born_at(time)
+            });
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use harena_sdk::graphics::{Entity, Form, Scene, Shader};
 
-use crate::Stopwatch;
+use crate::{Media, Stopwatch};
 
 /// A point light.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,10 +34,16 @@ pub struct Particle {
     pub life: i32,
     /// Units a second.
     pub velocity: Vec3,
+    /// Units a second squared, downwards.
+    pub gravity: f32,
     /// What a sprite's radius gains over its life.
     pub growth: f32,
     /// How it fades.
     pub fade: Fade,
+    /// The part of its life over which it first fades in.
+    pub onset: f32,
+    /// Shaders that it shows in turn over its life, in place of its own.
+    pub frames: &'static [&'static str],
     /// Its light, which dies away over the second half of its life.
     pub glow: Option<Glow>,
     /// It ends when the eye comes this near, so that smoke never fills the screen.
@@ -51,18 +57,29 @@ impl Particle {
             entity: Entity { shader_start: born, ..entity },
             life,
             velocity: Vec3::ZERO,
+            gravity: 0.0,
             growth: 0.0,
             fade: Fade::Never,
+            onset: 0.0,
+            frames: &[],
             glow: None,
             clearance: 0.0,
         }
     }
 
+    /// The same, but born at another level time.
+    pub fn born_at(self, time: i32) -> Self {
+        Self { entity: Entity { shader_start: time, ..self.entity }, ..self }
+    }
+
     /// Adds it to the scene, and returns whether it lives on.
-    pub(super) fn draw(&self, scene: &mut Scene, now: i32, eye: Vec3) -> bool {
-        let Some((entity, left)) = self.at(now) else { return false };
+    pub(super) fn draw(&self, scene: &mut Scene, media: &mut Media, now: i32, eye: Vec3) -> bool {
+        let Some((mut entity, left)) = self.at(now) else { return false };
         if entity.origin.distance_squared(eye) < self.clearance * self.clearance {
             return false;
+        }
+        if let Some(frame) = self.frames.get(((1.0 - left) * self.frames.len() as f32) as usize) {
+            entity.shader = media.shader(frame).or(entity.shader);
         }
         scene.add(&entity);
         if let Some(glow) = self.glow {
@@ -76,14 +93,17 @@ impl Particle {
         let left = Some(Stopwatch::at(self.entity.shader_start).remaining(now, self.life))
             .filter(|&left| left > 0.0)?;
         let mut entity = self.entity;
-        entity.origin += self.velocity * ((1.0 - left) * self.life as f32 / 1000.0);
+        let seconds = (1.0 - left) * self.life as f32 / 1000.0;
+        entity.origin += (self.velocity - Vec3::Z * self.gravity * seconds / 2.0) * seconds;
         if let Form::Sprite { radius, .. } = &mut entity.form {
             *radius += self.growth * (1.0 - left);
         }
+        let strength =
+            if 1.0 - left < self.onset { (1.0 - left) / self.onset } else { left / (1.0 - self.onset) };
         entity.color = match self.fade {
             Fade::Never => entity.color,
-            Fade::Alpha => entity.color.faded(left),
-            Fade::Brightness => entity.color.dimmed(left),
+            Fade::Alpha => entity.color.faded(strength),
+            Fade::Brightness => entity.color.dimmed(strength),
         };
         Some((entity, left))
     }

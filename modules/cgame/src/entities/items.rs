@@ -4,7 +4,7 @@ use glam::Vec3;
 use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Orientation, Pose};
 use harena_sdk::{EntityId, EntityState};
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Holdable, ItemKind, ItemSpec, Weapon, angles};
+use harena_shared::{EntityFlags, Holdable, ItemKind, ItemSpec, Weapon};
 
 use super::Tracked;
 use crate::assets::sounds;
@@ -81,7 +81,7 @@ fn draw_weapon(stage: &mut Stage, weapon: Weapon, origin: Vec3, yaw: f32, size: 
 }
 
 fn upright(origin: Vec3, yaw: f32, scale: f32) -> Orientation {
-    Orientation { origin, axes: angles::axes(Vec3::Y * yaw).map(|axis| axis * scale) }
+    effects::placed(origin, Vec3::Y * yaw, scale)
 }
 
 /// Each slot has its own pace, so that a row of items ripples.

@@ -79,6 +79,15 @@ impl Tracked {
         (self.state, self.present, self.seen) = (*state, true, Stopwatch::at(time));
     }
 
+    /// Takes its state from the next snapshot already, although the current one does not have it.
+    pub(super) fn preview(&mut self, state: &EntityState, time: i32) {
+        if self.next.is_none() {
+            self.arrive(state, time);
+            (self.present, self.next) = (false, Some(*state));
+        }
+        self.origin = self.position_at(time);
+    }
+
     /// Its event, unless that has been taken before. A `carrier` exists only for that one event.
     pub(crate) fn take_event(&mut self, carrier: bool) -> Option<Event> {
         let field = if carrier { self.state.kind } else { self.state.event };

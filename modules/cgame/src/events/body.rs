@@ -6,14 +6,13 @@ use harena_sdk::audio::Source;
 use harena_shared::movement::VIEW_HEIGHT;
 
 use super::Occurrence;
-use crate::players::footstep_sound;
+use crate::players::{self, footstep_sound};
 use crate::{Channel, Stage, prediction, world};
 
 const GURGLES: [&str; 2] = ["sound/player/gurp1.wav", "sound/player/gurp2.wav"];
 
 pub(super) fn footstep(stage: &mut Stage, at: &Occurrence) {
-    let outfit = stage.state.server.costume_of(&at.state).and_then(|costume| stage.media.outfit(costume));
-    if let Some(outfit) = outfit {
+    if let Some(outfit) = players::outfit_on(stage, &at.state) {
         tread(stage, at, outfit.animations.footsteps);
     }
 }

@@ -5,7 +5,7 @@ use harena_shared::prelude::*;
 use harena_shared::{MeansOfDeath, Persistant, RANK_TIED};
 
 use super::Occurrence;
-use crate::players::Sex;
+use crate::players::{self, Sex};
 use crate::{Stage, world};
 
 /// What is printed after a victim's name. `{killer}` stands for the killer's, and `{their}` and `{themself}`
@@ -19,6 +19,8 @@ pub struct Obituary {
 }
 
 const PLAIN: Obituary = Obituary { murder: "was killed by {killer}", accident: "died" };
+
+const BETRAYAL: Obituary = murder("was killed by ^1TEAMMATE^7 {killer}");
 
 const fn murder(murder: &'static str) -> Obituary {
     Obituary { murder, ..PLAIN }
@@ -75,13 +77,15 @@ impl Obituary {
 }
 
 pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
-    let state = &mut stage.state;
     let (victim_number, killer_number) = (at.state.other_entity, at.state.other_entity2);
+    let sex = players::outfit_of(stage, victim_number).map_or(Sex::Male, |outfit| outfit.animations.sex);
+    let state = &mut stage.state;
     let Some(victim) = state.server.client_at(victim_number) else { return };
     let killer = state.server.client_at(killer_number).filter(|_| killer_number != victim_number);
 
-    let sex = stage.media.outfit(&victim.costume).map_or(Sex::Male, |outfit| outfit.animations.sex);
-    let obituary = stage.registry.obituaries.get(&MeansOfDeath(at.parm)).unwrap_or(&PLAIN);
+    let betrayed = killer.is_some() && at.state.generic != 0;
+    let usual = stage.registry.obituaries.get(&MeansOfDeath(at.parm)).unwrap_or(&PLAIN);
+    let obituary = if betrayed { &BETRAYAL } else { usual };
     log!("{}", obituary.tell(&victim.closed_name(), sex, killer.map(|info| info.closed_name()).as_deref()));
 
     // The snapshot that carries the event has the new score; the predicted player may not yet.
@@ -89,7 +93,11 @@ pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
     if killer.is_some() && viewer.client == victim_number {
         (state.notices.killer, state.notices.was_hurt) = (world::client(killer_number), true);
     } else if killer.is_some() && viewer.client == killer_number {
-        let mut message = format!("You fragged {}", victim.closed_name());
+        let mut message = format!(
+            "You fragged {}{}",
+            if betrayed { "your ^1TEAMMATE^7 " } else { "" },
+            victim.closed_name()
+        );
         if !state.server.game_type.has_teams() {
             let (rank, score) = (viewer.persistant(Persistant::RANK), viewer.persistant(Persistant::SCORE));
             message += &format!("\n{} with {score}", place_name(rank));

@@ -2,7 +2,7 @@
 
 use harena_sdk::audio::Source;
 use harena_shared::prelude::*;
-use harena_shared::{Item, ItemKind, Weapon};
+use harena_shared::{Holdable, Item, ItemKind, Weapon};
 
 use super::Occurrence;
 use crate::assets::sounds;
@@ -22,10 +22,14 @@ pub(super) fn pick_up(stage: &mut Stage, at: &Occurrence) {
     }
     state.notices.pickup = (Item(at.parm), Stopwatch::at(state.time));
     if let ItemKind::Weapon(weapon) = item.kind {
+        let is_new = !state.previous_player.has_weapon(weapon);
+        let is_better = || state.selection.is_outranked_by(weapon, &stage.settings.weapon_order.get());
         let wanted = match stage.settings.auto_switch.get() {
-            0 => false,
+            ..=0 => false,
             1 => weapon != Weapon::MACHINEGUN,
-            _ => !state.previous_player.has_weapon(weapon),
+            2 => is_new,
+            3 => is_better(),
+            _ => is_new && is_better(),
         };
         if wanted {
             state.selection.select(weapon, state.time);
@@ -42,6 +46,23 @@ pub(super) fn proclaim(stage: &mut Stage, at: &Occurrence) {
 pub(super) fn respawn(stage: &mut Stage, at: &Occurrence) {
     stage.state.entities[at.state.number].timer = Stopwatch::at(stage.state.time);
     stage.play(sounds::ITEM_RESPAWN, at.source, Channel::Auto);
+}
+
+pub(super) fn use_up(stage: &mut Stage, at: &Occurrence, sound: Option<&str>) {
+    if let Some(sound) = sound {
+        stage.play(sound, at.source, Channel::Body);
+    }
+    if stage.state.is_viewer(at.state.number) {
+        let (items, holdable) = (&stage.registry.items, at.event.used().unwrap_or(Holdable::NONE));
+        let item = items.by_kind(ItemKind::Holdable(holdable)).and_then(|item| items.get(item));
+        let message = item.map_or("No item to use".to_owned(), |item| format!("Use {}", item.name));
+        stage.state.notices.center_print(&message, stage.state.time);
+    }
+}
+
+pub(super) fn heal(stage: &mut Stage, at: &Occurrence) {
+    stage.state.entities[at.state.number].figure.healed = Stopwatch::at(stage.state.time);
+    use_up(stage, at, Some("sound/items/use_medkit.wav"));
 }
 
 pub(super) fn run_dry(stage: &mut Stage, at: &Occurrence) {

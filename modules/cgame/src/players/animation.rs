@@ -37,6 +37,8 @@ pub struct Clip {
     pub rate: f32,
     /// It plays from the highest frame down.
     pub reversed: bool,
+    /// Having played, it plays back to where it began.
+    pub returns: bool,
 }
 
 /// What an `animation.cfg` says.
@@ -96,6 +98,16 @@ impl AnimationSet {
         match animation {
             Animation::LegsBackCrouched => Clip { reversed: true, ..self.clip(Animation::LegsWalkCrouched) },
             Animation::LegsBackWalk => Clip { reversed: true, ..self.clip(Animation::LegsWalk) },
+            // The rows of these signals hold only the way there.
+            Animation::TorsoGetFlag
+            | Animation::TorsoGuardBase
+            | Animation::TorsoPatrol
+            | Animation::TorsoAffirmative
+            | Animation::TorsoNegative
+                if (animation as usize) < self.clips.len() =>
+            {
+                Clip { returns: true, ..self.clips[animation as usize] }
+            }
             _ => *self.clips.get(animation as usize).unwrap_or(&self.clips[Animation::TorsoGesture as usize]),
         }
     }
@@ -133,14 +145,21 @@ impl Clip {
             looping: (looping.max(0) as u32).min(frames),
             rate: text::float(rate).clamp(1.0, 1000.0),
             reversed: count < 0,
+            returns: false,
         }
+    }
+
+    /// How many frames pass before it stops or repeats.
+    fn length(&self) -> u32 {
+        if self.returns { 2 * self.count } else { self.count }
     }
 
     /// The frame shown after `step` frames have passed.
     fn frame(&self, step: u32) -> u32 {
         let last = self.count.saturating_sub(1);
-        let step = match step.checked_sub(self.count) {
-            None => step,
+        let step = match step.checked_sub(self.length()) {
+            None => step.min((2 * last + 1).saturating_sub(step)),
+            Some(_) if self.looping == 0 && self.returns => 0,
             Some(_) if self.looping == 0 => last,
             Some(beyond) => self.count - self.looping + beyond % self.looping,
         };
@@ -177,7 +196,7 @@ impl Playback {
 
         self.position += milliseconds * clip.rate / 1000.0;
         // Kept small, or it would lose its fraction in a long match.
-        let end = clip.count as f32;
+        let end = clip.length() as f32;
         if self.position > end {
             self.position =
                 end + if clip.looping == 0 { 0.0 } else { (self.position - end) % clip.looping as f32 };
@@ -250,6 +269,13 @@ pub(super) mod tests {
         assert_eq!(frames(["10", "3", "2", "15"]), [10, 12, 11, 12, 11]);
         assert_eq!(frames(["10", "-3", "0", "15"]), [12, 10, 10, 10, 10]);
         assert_eq!(frames(["-5", "0", "99999999999", "0"]), [0; 5]);
+    }
+
+    #[test]
+    fn a_signal_plays_there_and_back() {
+        let set = AnimationSet::parse(&(file("", 25) + "\n200 3 0 10")).unwrap();
+        let frames: Vec<_> = (0..8).map(|step| set.clip(Animation::TorsoGetFlag).frame(step)).collect();
+        assert_eq!(frames, [200, 201, 202, 202, 201, 200, 200, 200]);
     }
 
     #[test]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AnimationSet;
 use super::animation::Playback;
+use super::burdens::Train;
 use crate::Stopwatch;
 use crate::weapons::Barrel;
 
@@ -27,7 +28,12 @@ const TORSO_PITCH: Hinge = Hinge { slack: 15.0, limit: 30.0, speed: 0.1 };
 pub struct Figure {
     /// When it last fired.
     pub fired: Stopwatch,
+    /// When it last used a medkit.
+    pub healed: Stopwatch,
     pub(crate) barrel: Barrel,
+    /// The size of its sphere of invulnerability, from 0 to 1.
+    pub(super) sphere: f32,
+    pub(super) train: Train,
     legs: Playback,
     torso: Playback,
     legs_yaw: Swing,

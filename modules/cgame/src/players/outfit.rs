@@ -43,6 +43,8 @@ pub struct Costume {
     skin: String,
     head: String,
     head_skin: String,
+    /// In a team, the skin that was asked for. A model may have that in each team's colour.
+    style: Option<String>,
 }
 
 impl Costume {
@@ -57,13 +59,17 @@ impl Costume {
         };
         let (model, skin) = split(body);
         let (head, head_skin) = split(if head.is_empty() { body } else { head });
-        Self { model, skin, head, head_skin }
+        Self { model, skin, head, head_skin, style: None }
     }
 
     /// The same in the skin of a team. Whoever is in none keeps their own.
     pub fn for_team(self, team: Team) -> Self {
         match TEAM_SKINS.iter().find(|(wearers, _)| *wearers == team) {
-            Some(&(_, skin)) => Self { skin: skin.to_owned(), head_skin: skin.to_owned(), ..self },
+            Some(&(_, skin)) => {
+                let plain = self.skin == DEFAULT_SKIN || TEAM_SKINS.iter().any(|team| team.1 == self.skin);
+                let style = if plain { self.style } else { Some(self.skin) };
+                Self { skin: skin.to_owned(), head_skin: skin.to_owned(), style, ..self }
+            }
             None => self,
         }
     }
@@ -116,14 +122,17 @@ impl Outfit {
 
     /// The error names the file at fault.
     pub(crate) fn load(media: &mut Media, costume: &Costume) -> Result<Self, String> {
-        let Costume { model, skin, head, head_skin } = costume;
+        let Costume { model, skin, head, head_skin, style } = costume;
         let folders = [format!("models/players/{model}"), format!("models/players/characters/{model}")];
         let folder =
             folders.iter().find(|folder| media.optional_model(&format!("{folder}/lower.md3")).is_some());
         let folder = folder.unwrap_or(&folders[0]);
 
-        let legs = load_part(media, folder, "lower", "lower", skin)?;
-        let torso = load_part(media, folder, "upper", "upper", skin)?;
+        let styled = style.as_ref().map(|style| format!("{style}_{skin}"));
+        let styled = styled.filter(|skin| Skin::load(&format!("{folder}/lower_{skin}.skin")).is_ok());
+        let body_skin = styled.as_ref().unwrap_or(skin);
+        let legs = load_part(media, folder, "lower", "lower", body_skin)?;
+        let torso = load_part(media, folder, "upper", "upper", body_skin)?;
         let path = format!("{folder}/animation.cfg");
         let text = files::read_text(&path).map_err(|error| format!("{path}: {}", error.reason()))?;
         let animations = AnimationSet::parse(&text).map_err(|mistake| format!("{path}: {mistake}"))?;

@@ -5,18 +5,22 @@ use harena_sdk::audio::Source;
 use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Orientation, Pose};
 use harena_sdk::{EntityId, Sweep};
 use harena_shared::prelude::*;
-use harena_shared::{Animation, EntityFlags, angles, mask};
+use harena_shared::{Animation, EntityFlags, Team, angles, mask};
 use serde::{Deserialize, Serialize};
 
-use super::{Discharge, WeaponLook, shots};
+use super::{Discharge, WeaponLook, foresight, shots};
 use crate::assets::models;
 use crate::entities::Tracked;
-use crate::players::{AnimationSet, Material, Rig};
-use crate::view::Stride;
+use crate::players::{self, AnimationSet, Material, Rig};
+use crate::view::{self, Stride};
 use crate::{Channel, Match, Stage, effects, world};
 
 /// Milliseconds that a muzzle flash lasts.
-const FLASH_TIME: i32 = 25;
+const FLASH_TIME: i32 = 21;
+
+/// How what is held in front of the eye is drawn.
+pub(crate) const IN_VIEW: DrawFlags =
+    DrawFlags::DEPTH_HACK.union(DrawFlags::FIRST_PERSON).union(DrawFlags::MIN_LIGHT);
 
 /// The hands' frames that go with the torso's: the animation, how many frames, and the hands' first. Lowering
 /// runs on into raising.
@@ -65,7 +69,10 @@ pub(crate) fn draw_held(stage: &mut Stage, owner: EntityId, rig: &Rig, grip: &Or
 /// Draws the viewer's weapon in front of the eye.
 pub(crate) fn draw_in_view(stage: &mut Stage) {
     let state = &stage.state;
-    if !state.is_playing() || state.camera.third_person {
+    if !state.is_playing()
+        || state.camera.third_person
+        || stage.effects.specimen.is_some_and(|it| it.is_held())
+    {
         return;
     }
     let (owner, eye) = (state.player.entity(), state.camera.eye);
@@ -82,15 +89,25 @@ pub(crate) fn draw_in_view(stage: &mut Stage) {
         _ => 1.0,
     };
     // A wide view would show the cut-off end of the gun.
-    let lowered = 0.2 * (stage.settings.fov.get().min(160.0) - 90.0).max(0.0);
+    let lowered = 0.2 * (view::lenses(stage)[0] - 90.0).max(0.0);
     let mut hands = sway(&stage.state);
-    hands.origin -= eye.axes[2] * lowered;
+    hands.origin += gun_shift(stage) - eye.axes[2] * lowered;
     let rig = Rig {
         lighting_origin: eye.origin,
-        flags: DrawFlags::DEPTH_HACK | DrawFlags::FIRST_PERSON | DrawFlags::MIN_LIGHT,
+        flags: IN_VIEW,
+        team: Team::Free,
+        shadow_plane: None,
         wearer: stage.state.entities[owner].state,
     };
     draw_gun(stage, owner, &rig, &hands.attach(&tag));
+}
+
+/// How far the player's cvars move the gun.
+pub(crate) fn gun_shift(stage: &Stage) -> Vec3 {
+    let ([forward, left, up], settings) = (stage.state.camera.eye.axes, &stage.settings);
+    let [x, y, z] =
+        [settings.gun_x, settings.gun_y, settings.gun_z].map(|shift| shift.get().clamp(-32.0, 32.0));
+    forward * x + left * y + up * z
 }
 
 /// Where the invisible hands hold the gun. They move in step with the viewer's torso.
@@ -98,8 +115,7 @@ fn hands_tag(stage: &mut Stage) -> Option<Orientation> {
     let player = &stage.state.player;
     let hands = stage.media.weapon(player.weapon(), &stage.registry.items)?.hands?;
     let torso = stage.state.entities[player.entity()].figure.torso_pose();
-    let outfit =
-        stage.state.server.client_at(player.client).and_then(|info| stage.media.outfit(&info.costume));
+    let outfit = players::outfit_of(stage, stage.state.player.client);
     let frame = |frame| outfit.as_ref().map_or(0, |outfit| hand_frame(&outfit.animations, frame));
     hands.tag(Pose { from: frame(torso.from), to: frame(torso.to), ..torso }, "tag_weapon")
 }
@@ -168,7 +184,8 @@ fn draw_beam(stage: &mut Stage, owner: EntityId, look: &WeaponLook, start: Vec3)
     if !shooter.state.flags().contains(EntityFlags::FIRING) {
         return;
     }
-    let (muzzle, aim) = shots::muzzle(shooter);
+    let (muzzle, aim) =
+        if stage.state.is_viewer(owner) { foresight::own_beam(stage) } else { shots::muzzle(shooter) };
     let trace = world::trace(&Sweep::ray(muzzle, muzzle + aim * range, mask::SHOT), Some(owner));
     if let shader @ Some(_) = stage.media.shader(shader) {
         stage.scene.add(&Entity { shader, ..Entity::new(Form::Lightning(trace.end), start) });

@@ -37,14 +37,38 @@ impl Selection {
         );
     }
 
-    /// Steps to the nearest loaded weapon, up or down. Melee weapons are passed over.
+    /// Steps up or down to the nearest loaded weapon. Melee weapons are passed over, and so are tools unless
+    /// `with_tools`. Those come before the guns.
+    pub(crate) fn step(
+        &mut self,
+        up: bool,
+        with_tools: bool,
+        player: &PlayerState,
+        registry: &Registry,
+        now: i32,
+    ) {
+        let rank = |weapon| (!registry.look(weapon).tool, weapon);
+        let choices = (registry.weapons.iter())
+            .filter(|&(weapon, spec)| !spec.melee && is_loaded(player, weapon))
+            .map(|(weapon, _)| rank(weapon))
+            .filter(|&(is_gun, _)| is_gun || with_tools);
+        let held = rank(self.weapon);
+        let found = if up {
+            choices.min_by_key(|&choice| (choice <= held, choice))
+        } else {
+            choices.max_by_key(|&choice| (choice < held, choice))
+        };
+        self.select(found.map_or(self.weapon, |(_, weapon)| weapon), now);
+    }
+
     pub(crate) fn cycle(&mut self, direction: i32, player: &PlayerState, registry: &Registry, now: i32) {
-        let count = Weapon::COUNT as i32;
-        let found = (1..=count)
-            .map(|step| Weapon(self.weapon.0.wrapping_add(step * direction).rem_euclid(count)))
-            .filter(|&weapon| registry.weapons.get(weapon).is_some_and(|spec| !spec.melee))
-            .find(|&weapon| is_loaded(player, weapon));
-        self.select(found.unwrap_or(self.weapon), now);
+        self.step(direction > 0, true, player, registry, now);
+    }
+
+    /// Whether `order`, such as `/1/2/4/3/`, lists `other` after the weapon asked for.
+    pub(crate) fn is_outranked_by(&self, other: Weapon, order: &str) -> bool {
+        let rank = |weapon: Weapon| order.split('/').position(|number| number.trim().parse() == Ok(weapon.0));
+        rank(self.weapon).zip(rank(other)).is_some_and(|(held, other)| held < other)
     }
 
     /// Changes to the highest loaded weapon.
@@ -106,11 +130,29 @@ mod tests {
     fn cycling_wraps_and_passes_over_the_gauntlet_and_empty_guns() {
         let player = armed(&[(Weapon::MACHINEGUN, 50), (Weapon::SHOTGUN, 0), (Weapon::RAILGUN, 3)]);
         let (mut selection, registry) = (Selection::default(), Registry::default());
-        let visited = [1, 1, 1, -1].map(|direction| {
-            selection.cycle(direction, &player, &registry, 0);
+        let visited = [true, true, true, false].map(|up| {
+            selection.step(up, true, &player, &registry, 0);
             selection.weapon()
         });
         assert_eq!(visited, [Weapon::MACHINEGUN, Weapon::RAILGUN, Weapon::MACHINEGUN, Weapon::RAILGUN]);
+    }
+
+    #[test]
+    fn the_hook_comes_before_the_guns_or_not_at_all() {
+        let player = armed(&[(Weapon::MACHINEGUN, 50), (Weapon::GRAPPLING_HOOK, -1), (Weapon::CHAINGUN, 3)]);
+        let below_the_machinegun = |with_tools| {
+            let mut selection = Selection { weapon: Weapon::MACHINEGUN, ..Selection::default() };
+            selection.step(false, with_tools, &player, &Registry::default(), 0);
+            selection.weapon()
+        };
+        assert_eq!([true, false].map(below_the_machinegun), [Weapon::GRAPPLING_HOOK, Weapon::CHAINGUN]);
+    }
+
+    #[test]
+    fn only_a_weapon_later_in_the_order_is_better() {
+        let selection = Selection { weapon: Weapon(4), ..Selection::default() };
+        let better = [2, 4, 3, 11].map(|other| selection.is_outranked_by(Weapon(other), "/1/2/4/3/"));
+        assert_eq!(better, [false, false, true, false]);
     }
 
     #[test]
