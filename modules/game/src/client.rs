@@ -1,10 +1,11 @@
 //! Players, spectators and bots.
 
 pub(crate) mod absent;
-pub(crate) mod chat;
+pub mod chat;
 mod cheats;
 pub(crate) mod commands;
 pub(crate) mod condition;
+pub(crate) mod conduct;
 pub mod connection;
 pub mod input;
 mod lag;
@@ -106,6 +107,8 @@ pub struct Client {
     pub(crate) ready: bool,
     pub(crate) accuracy: Accuracy,
     pub(crate) events: EventCursor,
+    #[serde(default)]
+    pub(crate) conduct: conduct::Conduct,
 }
 
 /// What lasts from one spawn to the next. Times are level times.

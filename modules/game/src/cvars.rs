@@ -117,6 +117,41 @@ cvars! {
     bot_challenge: bool = "bot_challenge", "0", PLAIN, "Bots of skill 4 and 5 aim better still.";
     bot_think_time: i32 = "bot_thinktime", "100", CvarFlags::CHEAT, "Milliseconds between a bot's decisions.";
     bot_pause: bool = "bot_pause", "0", CvarFlags::CHEAT, "Bots stand still.";
+    music: String = "g_music", "", PLAIN, "A music file to play in place of each map's own.";
+    dust: bool = "g_enableDust", "0", CvarFlags::SERVER_INFO, "Landings raise dust. Each map sets it.";
+    breath: bool = "g_enableBreath", "0", CvarFlags::SERVER_INFO, "Breath can be seen. Each map sets it.";
+    spectator_chat: bool = "g_specChat", "1", SAVED, "Players read what spectators say, except in a duel.";
+    flood_cost: i32 = "g_floodMinTime", "2000", SAVED, "The milliseconds that each message counts for; 0 for no limit.";
+    flood_allowance: i32 = "g_floodMaxDemerits", "5000", SAVED, "By how many milliseconds messages may run ahead.";
+    rename_pause: i32 = "g_minNameChangePeriod", "10", PLAIN, "The seconds between a player's changes of name.";
+    max_renames: i32 = "g_maxNameChanges", "50", PLAIN, "A player's changes of name in a match; 0 for any number.";
+    banned_addresses: String = "g_banIPs", "", SAVED, "The ranges of addresses that addip has listed.";
+    filter_bans: bool = "g_filterBan", "1", SAVED, "1 keeps those in g_banIPs out; 0 lets only them in.";
+    allow_vote: bool = "g_allowVote", "1", PUBLIC, "Players may call votes.";
+    max_votes: i32 = "g_maxVotes", "3", SAVED, "How many votes each player may call in a match.";
+    vote_names: String = "g_voteNames",
+        "/map_restart/nextmap/map/g_gametype/kick/clientkick/g_doWarmup/timelimit/fraglimit/shuffle/", SAVED,
+        "The votes that may be called. Add custom/ for the server's own; * allows all.";
+    vote_flags: i32 = "voteflags", "0", SHOWN, "What g_voteNames allows, for vote menus.";
+    vote_game_types: String = "g_voteGametypes", "/0/1/3/4/5/6/7/8/9/10/11/12/", PUBLIC,
+        "The game types that may be voted for; * for all.";
+    vote_min_time: i32 = "g_voteMinTimelimit", "0", PUBLIC, "The lowest timelimit that may be voted for.";
+    vote_max_time: i32 = "g_voteMaxTimelimit", "1000", PUBLIC, "The highest timelimit to vote for; 0 for any or none.";
+    vote_min_frags: i32 = "g_voteMinFraglimit", "0", PUBLIC, "The lowest fraglimit that may be voted for.";
+    vote_max_frags: i32 = "g_voteMaxFraglimit", "0", PUBLIC, "The highest fraglimit to vote for; 0 for any or none.";
+    vote_ban: i32 = "g_voteBan", "0", SAVED, "The minutes for which one who is voted out is banned.";
+    vote_maps_file: String = "g_votemapsfile", "votemaps.cfg", PLAIN, "The maps to vote for; without this file, all.";
+    vote_custom_file: String = "g_votecustomfile", "votecustom.cfg", PLAIN, "The file of the server's own votes.";
+    admin_file: String = "g_admin", "admin.dat", SAVED, "The file of admins, bans and warnings; empty for none.";
+    admin_log: String = "g_adminLog", "admin.log", SAVED, "The file that records ! commands; empty for none.";
+    admin_parse_say: bool = "g_adminParseSay", "1", SAVED, "A ! command can be given as chat.";
+    admin_name_protect: bool = "g_adminNameProtect", "1", SAVED, "Nobody else may take an admin's name.";
+    admin_temp_ban: String = "g_adminTempBan", "2m", SAVED, "How long !kick keeps a player out, like 90s or 2m.";
+    admin_max_ban: String = "g_adminMaxBan", "2w", SAVED, "The longest ban without flag 8; 0 for any that ends.";
+    public_admin_messages: bool = "g_publicAdminMessages", "1", SAVED, "Anybody may write to the admins, with a.";
+    max_warnings: i32 = "g_maxWarnings", "3", SAVED, "The warnings that bring a ban; 0 for never.";
+    warning_seconds: i32 = "g_warningExpire", "3600", SAVED, "The seconds that a warning, and that ban, last.";
+    muted: String = "g_muted", "", PLAIN, "Whom !mute has silenced, by cl_guid or address.";
 }
 
 impl Cvars {

@@ -103,7 +103,7 @@ pub(crate) fn seat(world: &mut World, id: ClientId) {
     world.unlink(id.entity());
 }
 
-fn show_scores(world: &mut World) {
+pub(crate) fn show_scores(world: &mut World) {
     world.level.phase = Phase::Scores { since: world.time, deadline: None };
     for id in world.clients.in_match() {
         if world.clients[id].state.health() <= 0 {

@@ -30,6 +30,7 @@
 //! This crate must never know the engine except through the SDK. Its numbers on the wire are OpenArena
 //! 0.8.8's, so that OpenArena's own cgame presents it correctly.
 
+pub mod admin;
 pub mod bots;
 mod challenges;
 mod class;
@@ -39,6 +40,7 @@ pub mod combat;
 mod cvars;
 pub mod effects;
 pub mod entity;
+mod filters;
 mod frame;
 mod game;
 mod hooks;
@@ -59,6 +61,7 @@ pub mod targets;
 pub mod teams;
 mod toss;
 pub mod triggers;
+mod votes;
 pub mod warmup;
 pub mod weapons;
 mod world;

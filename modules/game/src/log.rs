@@ -87,11 +87,11 @@ impl World<'_> {
 }
 
 /// Nothing that a player wrote can start a line of its own.
-fn one_line(line: Arguments) -> String {
+pub(crate) fn one_line(line: Arguments) -> String {
     line.to_string().replace(|character| character < ' ', " ") + "\n"
 }
 
-fn clock(milliseconds: i32) -> String {
+pub(crate) fn clock(milliseconds: i32) -> String {
     format!("{:3}:{:02}", milliseconds / 60_000, milliseconds / 1000 % 60)
 }
 

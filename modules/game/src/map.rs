@@ -78,8 +78,11 @@ pub(crate) fn load(world: &mut World) {
             break;
         }
         match build(world, &keys) {
-            Built::Entity(id) => placed.push((id, keys)),
-            Built::UnknownClass if unknown.insert(keys.classname()) && cvars::engine("developer") => {
+            Built::Entity(id) => {
+                targets::remap::note(world, id, &keys);
+                placed.push((id, keys));
+            }
+            Built::UnknownClass if unknown.insert(keys.classname()) => {
                 keys.warn("there is no such class");
             }
             Built::UnknownClass | Built::Nothing => {}

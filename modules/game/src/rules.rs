@@ -7,8 +7,10 @@ use harena_sdk::ClientId;
 use harena_sdk::save::{Keep, Schema};
 use harena_shared::{GameType, Holdable, ItemKind, ItemSpec, Items, MeansOfDeath, Weapon, Weapons};
 
+use crate::admin::Administration;
 use crate::class::{self, Behaviour};
 use crate::map::{self, Build};
+use crate::votes::Voting;
 use crate::weapons::{self, Arm};
 use crate::{Class, Command, Rule, World, combat, items, modes, operator};
 
@@ -68,11 +70,11 @@ impl Default for Rules {
             substitutes: BTreeMap::new(),
             modes: BTreeMap::new(),
             means: (0..).map(MeansOfDeath).zip(combat::death::MEANS).collect(),
-            commands: operator::STOCK.into(),
+            commands: operator::STOCK.iter().copied().collect(),
             state_version: 0,
             schema: Schema::default(),
             behaviours: BTreeMap::new(),
-            added: Vec::new(),
+            added: vec![Box::new(Administration), Box::new(Voting)],
         };
         modes::register(&mut rules);
         rules

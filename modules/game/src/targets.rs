@@ -1,6 +1,7 @@
 //! Entities that activate each other by name, and the `target_*` entities that exist only for that.
 
 pub(crate) mod build;
+pub(crate) mod remap;
 
 use glam::Vec3;
 use harena_sdk::{ClientId, EntityId, warn};
@@ -79,6 +80,7 @@ pub(crate) struct Chain {
 
 /// Activates every entity that `source` targets.
 pub fn fire(world: &mut World, source: EntityId, activator: Option<ClientId>) {
+    remap::apply(world, source);
     for target in world.entities.targets_of(source) {
         activate(world, target, activator);
     }

@@ -10,6 +10,7 @@ use harena_sdk::{ClientId, Contents, EntityId, Sweep, Trace, warn};
 use harena_shared::{GameType, Item, Random, movement};
 use serde::{Deserialize, Serialize};
 
+use crate::admin::Admin;
 use crate::bots::Commons;
 use crate::client::absent::Absentees;
 use crate::client::{Clients, spectate};
@@ -22,7 +23,9 @@ use crate::log::Log;
 use crate::objectives::Objective;
 use crate::rounds::Round;
 use crate::targets::Chain;
+use crate::targets::remap::Remaps;
 use crate::teams::Sides;
+use crate::votes::Votes;
 use crate::warmup::Warmup;
 use crate::{Cvars, Rule, Rules};
 
@@ -100,6 +103,12 @@ pub struct Level {
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,
     pub(crate) warned_of_loop: bool,
+    #[serde(default)]
+    pub(crate) votes: Votes,
+    #[serde(default)]
+    pub(crate) admin: Admin,
+    #[serde(default)]
+    pub(crate) remaps: Remaps,
 }
 
 /// A match during one call from the engine. Changes to entities and clients are published when it ends.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::speech;
 use crate::World;
+use crate::client::chat::Channel;
 
 /// How many lines may wait. Players see any more, but no bot hears them.
 const MAX_WAITING: usize = 16;
@@ -32,8 +33,9 @@ struct Line {
     round: u8,
 }
 
-/// Somebody has said `message` to one `listener`, or to all.
-pub(crate) fn hear(world: &mut World, speaker: ClientId, listener: Option<ClientId>, message: &str) {
+/// Somebody has said `message` on a channel.
+pub(crate) fn hear(world: &mut World, speaker: ClientId, channel: Channel, message: &str) {
+    let listener = if let Channel::Private(listener) = channel { Some(listener) } else { None };
     if world.clients[speaker].bot.is_none() {
         return speech::respond(world, speaker, listener, message);
     }

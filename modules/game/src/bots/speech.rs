@@ -85,7 +85,12 @@ impl Speech {
         let duration = ((0.5 * per_character * line.text.len() as f32) as i32).clamp(TYPING.0, TYPING.1);
         let typed_at = *line.typed_at.get_or_insert(world.time + duration);
         if let Some(line) = self.line.take_if(|_| world.time >= typed_at) {
-            chat::speak(world, id, line.listener, &line.text);
+            chat::speak(
+                world,
+                id,
+                line.listener.map_or(chat::Channel::All, chat::Channel::Private),
+                &line.text,
+            );
         }
         self.line.is_some()
     }
@@ -161,7 +166,11 @@ pub fn remark(
         speech.prepare(world, &mind.character, &[occasion], variables);
         speech.line.filter(|_| !world.cvars.bot_no_chat.get())
     });
-    line.flatten().map(|line| chat::speak(world, bot, listener, &line.text)).is_some()
+    line.flatten()
+        .map(|line| {
+            chat::speak(world, bot, listener.map_or(chat::Channel::All, chat::Channel::Private), &line.text)
+        })
+        .is_some()
 }
 
 /// A client has entered the match.

@@ -4,21 +4,40 @@ use glam::Vec3;
 use harena_sdk::console::Args;
 use harena_sdk::{ClientId, text};
 use harena_shared::prelude::*;
-use harena_shared::{Stat, WeaponSpec};
+use harena_shared::{GameType, Persistant, Stat, Weapon, WeaponSpec};
 
 use super::{Life, spawn};
 use crate::map::WORLD_EXTENT;
-use crate::{World, items};
+use crate::{World, intermission, items};
 
-pub(super) fn find(name: &str) -> Option<fn(&mut World, ClientId, &Args)> {
-    Some(match name {
-        "god" => |world, id, _| toggle(world, id, "godmode", |life| &mut life.god),
-        "noclip" => |world, id, _| toggle(world, id, "noclip", |life| &mut life.noclip),
-        "notarget" => |world, id, _| toggle(world, id, "notarget", |life| &mut life.no_target),
-        "give" => give,
-        "setviewpos" => set_view_position,
-        _ => return None,
-    })
+/// The medals that `give` adds to a player's count.
+const MEDALS: [(&str, Persistant); 5] = [
+    ("excellent", Persistant::EXCELLENT_COUNT),
+    ("impressive", Persistant::IMPRESSIVE_COUNT),
+    ("gauntletaward", Persistant::GAUNTLET_FRAG_COUNT),
+    ("defend", Persistant::DEFEND_COUNT),
+    ("assist", Persistant::ASSIST_COUNT),
+];
+
+pub(super) fn god(world: &mut World, id: ClientId, _: &Args) {
+    toggle(world, id, "godmode", |life| &mut life.god);
+}
+
+pub(super) fn noclip(world: &mut World, id: ClientId, _: &Args) {
+    toggle(world, id, "noclip", |life| &mut life.noclip);
+}
+
+pub(super) fn no_target(world: &mut World, id: ClientId, _: &Args) {
+    toggle(world, id, "notarget", |life| &mut life.no_target);
+}
+
+/// Ends the match at its overlook, and has the client take the map's picture from there.
+pub(super) fn level_shot(world: &mut World, id: ClientId, _: &Args) {
+    if !world.clients[id].local || world.level.game_type != GameType::FREE_FOR_ALL {
+        return world.tell(id, "levelshot works only in a free-for-all match of your own.");
+    }
+    intermission::show_scores(world);
+    world.send(id, "clientLevelShot");
 }
 
 fn check_alive(world: &mut World, id: ClientId) -> bool {
@@ -38,11 +57,14 @@ fn toggle(world: &mut World, id: ClientId, title: &str, switch: fn(&mut Life) ->
     }
 }
 
-fn give(world: &mut World, id: ClientId, args: &Args) {
+pub(super) fn give(world: &mut World, id: ClientId, args: &Args) {
     if !check_alive(world, id) || !world.clients[id].is_playing() {
         return;
     }
     let what = args.rest(1).to_ascii_lowercase();
+    if let Some(&(_, count)) = MEDALS.iter().find(|(name, _)| *name == what) {
+        return world.clients[id].state.add_persistant(count, 1);
+    }
     if !["all", "health", "armor", "weapons", "ammo"].contains(&what.as_str()) {
         return give_item(world, id, &what);
     }
@@ -55,7 +77,7 @@ fn give(world: &mut World, id: ClientId, args: &Args) {
         player.set_stat(Stat::ARMOR, 200);
     }
     for &weapon in world.rules.arms.keys() {
-        if wants("weapons") {
+        if wants("weapons") && weapon != Weapon::GRAPPLING_HOOK {
             player.give_weapon(weapon);
         }
         if wants("ammo") && player.ammo(weapon) != WeaponSpec::ENDLESS_AMMO {
@@ -76,7 +98,7 @@ fn give_item(world: &mut World, id: ClientId, name: &str) {
     }
 }
 
-fn set_view_position(world: &mut World, id: ClientId, args: &Args) {
+pub(super) fn set_view_position(world: &mut World, id: ClientId, args: &Args) {
     if !(4..=5).contains(&args.count()) {
         return world.tell(id, "usage: setviewpos x y z [yaw]");
     }

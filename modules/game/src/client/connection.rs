@@ -4,7 +4,8 @@ use harena_sdk::{ClientId, Info, PlayerState, files, text};
 use harena_shared::prelude::*;
 use harena_shared::{GameType, Persistant, Stat, Team, configstring};
 
-use super::{Client, Connection, absent, session, spawn};
+use super::{Client, Connection, absent, conduct, session, spawn};
+use crate::admin::visitors;
 use crate::bots::{self, Bot};
 use crate::combat::death;
 use crate::{World, cvars, scores, teams};
@@ -103,6 +104,7 @@ pub(crate) fn disconnect(world: &mut World, id: ClientId) {
     if world.clients[id].is_playing() {
         absent::store(world, id);
     }
+    visitors::note_departure(world, id);
     world.remove(id.entity());
     let team = std::mem::take(&mut world.clients[id]).team;
     teams::replace_leader(world, team);
@@ -135,12 +137,12 @@ fn password(world: &World) -> Option<String> {
 }
 
 pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
-    let client = &mut world.clients[id];
-    if client.connection == Connection::Free {
+    if world.clients[id].connection == Connection::Free {
         return;
     }
     let userinfo = world.server.userinfo(id);
-    let name = clean_name(userinfo.get("name").unwrap_or_default(), id);
+    let name = conduct::settle_name(world, id, clean_name(userinfo.get("name").unwrap_or_default(), id));
+    let client = &mut world.clients[id];
     if client.in_match() && name != client.name {
         world.server.print(None, &format!("{}^7 renamed to {name}", client.name));
     }
@@ -153,6 +155,7 @@ pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
     let description = describe(client, &appearance(world.level.game_type, client.team, userinfo));
     world.set_configstring(configstring::player(id), &description);
     let guid = world.clients[id].guid.clone();
+    visitors::note(world, id);
     world.log(format_args!("ClientUserinfoChanged: {} {description}\\id\\{guid}", id.0));
 }
 
@@ -218,7 +221,7 @@ fn describe(client: &Client, userinfo: &Info) -> String {
     info.to_string().split_off(1)
 }
 
-fn clean_name(wanted: &str, id: ClientId) -> String {
+pub(crate) fn clean_name(wanted: &str, id: ClientId) -> String {
     let harmless =
         wanted.replace(|character: char| character.is_ascii_control() || "\\\";".contains(character), "");
     let words: Vec<_> = harmless.split(' ').filter(|word| !word.is_empty()).collect();

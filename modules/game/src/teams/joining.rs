@@ -5,6 +5,7 @@ use harena_sdk::{ClientId, Info, log, text};
 use harena_shared::Team;
 
 use super::BOTH;
+use crate::admin::{self, Flag};
 use crate::client::spectate::{self, Camera};
 use crate::client::{Connection, absent, connection, session};
 use crate::combat::{corpse, death};
@@ -57,11 +58,13 @@ pub fn request(world: &mut World, id: ClientId, team: Team) -> bool {
     if client.team == team {
         return true;
     }
-    if !client.local && client.changed_team_at.is_some_and(|then| world.time - then < PAUSE) {
+    let is_privileged = admin::allows(world, id, Flag::FORCE_TEAM);
+    if !client.local && !is_privileged && client.changed_team_at.is_some_and(|then| world.time - then < PAUSE)
+    {
         world.tell(id, "You may change sides once in five seconds.");
         return false;
     }
-    if let Err(objection) = vet(world, id, team) {
+    if !is_privileged && let Err(objection) = vet(world, id, team) {
         world.tell(id, &objection);
         if world.clients[id].bot.is_none() {
             world.server.center_print(Some(id), &objection);
