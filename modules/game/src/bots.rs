@@ -4,6 +4,9 @@
 //! second it looks around, chooses a weapon and a mark, and settles on a course. The engine finds the routes
 //! and reads the characters' files, and keeps nothing that a saved game would miss.
 //!
+//! In a team game each bot has a [`Role`], which follows from the [objectives](crate::objectives) of the match,
+//! and gives way to what a person of its team tells it.
+//!
 //! A mod steers a bot by its [`Bot::order`], or all of them by the hooks of a [`Rule`](crate::Rule):
 //!
 //! ```
@@ -24,23 +27,33 @@
 mod aim;
 mod arsenal;
 mod character;
+mod charges;
 mod errands;
 mod footing;
 mod footwork;
+mod gadgets;
 mod hearing;
 mod inventory;
 pub(crate) mod landmarks;
 mod legs;
 mod mind;
+mod obedience;
 mod orders;
 mod plan;
+mod radio;
 mod refuge;
+mod roles;
 pub(crate) mod roster;
 mod scene;
 mod senses;
+mod sentences;
+mod side;
+mod sites;
+mod situation;
 mod speech;
 mod supplies;
 mod switches;
+mod tactics;
 
 use std::collections::BTreeSet;
 
@@ -48,18 +61,23 @@ use harena_sdk::{ClientId, Info, text};
 use serde::{Deserialize, Serialize};
 
 use self::character::Character;
+use self::charges::Charge;
 use self::hearing::Backlog;
-pub(crate) use self::hearing::hear;
+pub(crate) use self::hearing::{hear, hear_voice};
 use self::landmarks::Landmark;
 use self::mind::Mind;
 pub use self::orders::{Order, Task};
+use self::radio::Radio;
+pub use self::roles::Role;
 use self::scene::Scene;
+use self::side::Side;
+use self::speech::Echoes;
 pub use self::speech::remark;
 pub(crate) use self::speech::{notice_arrival, notice_departure, notice_result};
 use self::switches::Barriers;
-use crate::World;
 use crate::client::{Connection, connection, input};
 use crate::combat::{Hit, death};
+use crate::{World, teams};
 
 /// What steers a client that no person does.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -69,6 +87,12 @@ pub struct Bot {
     pub skill: f32,
     /// What it has been told to do. This outlasts a death, and is cleared when it is done or has run out.
     pub order: Option<Order>,
+    /// Its part in its team, which it plays when it has no order. [`Rule::bot_role`](crate::Rule::bot_role)
+    /// changes it.
+    pub role: Role,
+    /// What a person has told it to do, and the squad that one has put it in.
+    charge: Option<Charge>,
+    squad: Option<String>,
     /// When a bot that was added with a delay enters the match.
     enters_at: Option<i32>,
     /// Empty while the bot thinks, so that it can change while it looks at the world.
@@ -94,7 +118,11 @@ pub(crate) struct Commons {
     invited: Option<(Vec<String>, i32)>,
     /// No bot starts another line of chat before then.
     quiet_until: i32,
+    echoes: Echoes,
     backlog: Backlog,
+    radio: Radio,
+    /// Red and blue.
+    sides: [Side; 2],
     landmarks: Vec<Landmark>,
     barriers: Barriers,
     /// The files that have been complained of, and are not asked again.
@@ -118,6 +146,10 @@ pub(crate) fn run(world: &mut World) {
     if bots.peek().is_none() {
         return;
     }
+    if world.level.game_type.has_teams() && !world.level.phase.shows_scores() {
+        teams::BOTH.into_iter().for_each(|team| side::review(world, team));
+    }
+    radio::transmit(world);
     let scene = Scene::observe(world);
     for id in bots {
         play(world, id, &scene);
@@ -129,6 +161,7 @@ pub(crate) fn notice_wound(world: &mut World, victim: ClientId, hit: &Hit) {
     let (time, dead) = (world.time, !world.clients[victim].is_alive());
     with_mind(world, victim, |mind, _| mind.suffer(hit, victim, dead, time));
     if dead {
+        charges::notice_death(world, victim);
         speech::notice_death(world, victim, hit);
     } else {
         speech::notice_hit(world, victim, hit);

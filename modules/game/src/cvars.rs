@@ -109,11 +109,12 @@ cvars! {
     fixed_moves: bool = "pmove_fixed", "0", PREDICTED, "Move all players in steps of pmove_msec.";
     move_step: i32 = "pmove_msec", "11", PREDICTED, "The step of pmove_fixed, from 8 to 33 milliseconds.";
     float_moves: bool = "pmove_float", "1", PREDICTED, "Keep velocity unrounded at any frame rate.";
-    min_players: i32 = "bot_minplayers", "0", CvarFlags::SERVER_INFO, "Keep this many players, with bots.";
+    min_players: i32 = "bot_minplayers", "0", CvarFlags::SERVER_INFO, "Bots fill each side up to this many.";
     bot_skill: f32 = "g_spSkill", "2", SAVED, "The skill, from 1 to 5, of bots that the game adds itself.";
-    bot_no_chat: bool = "bot_nochat", "0", PLAIN, "Bots keep quiet.";
+    bot_no_chat: bool = "bot_nochat", "0", PLAIN, "Bots say nothing but answers to their team.";
     bot_fast_chat: bool = "bot_fastchat", "0", PLAIN, "Bots chat at every chance.";
     bot_rocket_jump: bool = "bot_rocketjump", "1", PLAIN, "Bots may take routes that need a rocket jump.";
+    bot_grapple: bool = "bot_grapple", "0", PLAIN, "Bots that have the hook may take routes that need it.";
     bot_challenge: bool = "bot_challenge", "0", PLAIN, "Bots of skill 4 and 5 aim better still.";
     bot_think_time: i32 = "bot_thinktime", "100", CvarFlags::CHEAT, "Milliseconds between a bot's decisions.";
     bot_pause: bool = "bot_pause", "0", CvarFlags::CHEAT, "Bots stand still.";

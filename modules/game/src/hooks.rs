@@ -7,7 +7,7 @@ use harena_sdk::{ClientId, EntityId};
 use harena_shared::{Item, ItemSpec, Team};
 
 use crate::World;
-use crate::bots::Order;
+use crate::bots::{Order, Role};
 use crate::client::points::Group;
 use crate::combat::Hit;
 
@@ -135,8 +135,13 @@ pub trait Rule: Any {
         hostile
     }
 
-    /// What a living bot is to do, given its own [`order`](crate::bots::Bot::order) as earlier rules have changed
-    /// it. Each is asked twice a second. With none, the bot looks after itself.
+    /// A bot's part in its team, given the answer so far. Each is asked twice a second in a team game.
+    fn bot_role(&self, world: &World, bot: ClientId, role: Role) -> Role {
+        role
+    }
+
+    /// What a living bot is to do, given its own [`order`](crate::bots::Bot::order), or else what its team needs,
+    /// as earlier rules have changed that. Each is asked twice a second. With none, the bot looks after itself.
     fn bot_order(&self, world: &mut World, bot: ClientId, order: Option<Order>) -> Option<Order> {
         order
     }

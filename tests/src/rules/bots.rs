@@ -1,5 +1,7 @@
 //! The stock game's bots.
 
+mod teamwork;
+
 use glam::Vec3;
 
 use super::hooks::reload;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use harena_sdk::game::navigation::{Step, Way};
 use harena_sdk::{EntityId, Sweep};
 use harena_shared::prelude::*;
-use harena_shared::{GRAVITY, Powerup, angles, mask};
+use harena_shared::{GRAVITY, Powerup, Weapon, angles, mask};
 use serde::{Deserialize, Serialize};
 
 use super::character::Trait;
@@ -23,6 +23,8 @@ const FORESEES: f32 = 0.8;
 const BIG_BLAST: f32 = 64.0;
 /// How far a shot may stray from its line, for each unit that it flies.
 const STRAY: f32 = 0.06;
+/// How far behind its target a bot looks out for friends.
+const OVERSHOOT: f32 = 400.0;
 /// Milliseconds for which an error of aim lasts.
 const WAVER: i32 = 250;
 /// For how many milliseconds a bot fires on at the place where its foe vanished.
@@ -73,10 +75,19 @@ impl Aim {
                     && blast_radius(arm) > BIG_BLAST
                     && (foe.ready_at..foe.seen_at + PARTING_SHOT).contains(&turn.time);
                 let point = foe.point - Vec3::Z * 20.0;
-                guesses.then_some(Mark { point, velocity: Vec3::ZERO, at: turn.time, worth_a_shot: true })
+                let worth_a_shot = guesses && !endangers_a_friend(turn, foe.id, point, arm);
+                guesses.then_some(Mark { point, velocity: Vec3::ZERO, at: turn.time, worth_a_shot })
             }
             (None, None) => None,
         };
+    }
+
+    /// Marks a spot to be shot at as soon as `weapon` is in hand.
+    pub fn mark_ground(&mut self, turn: &Turn, point: Vec3, weapon: Weapon) {
+        let arm = turn.world.rules.arms.get(&weapon).filter(|_| turn.me.weapon() == weapon);
+        let worth_a_shot = arm.is_some_and(|arm| !endangers_a_friend(turn, EntityId::NONE, point, arm));
+        (self.error, self.resting) = (Vec3::ZERO, false);
+        self.mark = Some(Mark { point, velocity: Vec3::ZERO, at: turn.time, worth_a_shot });
     }
 
     /// The view for this frame, and whether to fire. With no mark, the bot watches its `concern` or its way.
@@ -87,7 +98,9 @@ impl Aim {
             let speed = if step.way == Some(Way::RocketJump) { f32::MAX } else { NEEDED_TURN };
             return (swing(turn, needed, 1.0, speed), step.attack);
         }
-        if let Some((mark, arm)) = self.mark.zip(turn.world.rules.arms.get(&me.weapon())) {
+        if let Some((mark, arm)) = self.mark.zip(turn.world.rules.arms.get(&me.weapon()))
+            && me.weapon() != Weapon::GRAPPLING_HOOK
+        {
             return self.shoot(turn, &mark, arm);
         }
         let heading = step.stride.heading;
@@ -131,6 +144,7 @@ impl Aim {
         if turn.world.entities[foe.id].state.has_powerup(Powerup::INVISIBILITY) {
             spread += 4.0;
         }
+        spread += 5.0 * foe.haze;
         let hesitancy = (1.0 - character.get(Trait::FIRE_THROTTLE)) * (0.45 - 0.35 * character.mastery);
         let random = turn.random();
         self.error = Vec3::new(random.signed() * 0.7, random.signed(), 0.0) * spread;
@@ -169,20 +183,23 @@ fn mark_on(turn: &mut Turn, foe: &Contact, arm: &Arm) -> Mark {
     };
     let worth_a_shot = turn.time >= foe.ready_at
         && eye.distance(foe.point) < reach
-        && !endangers_a_friend(turn, foe, point, arm);
+        && !turn.world.entities[foe.id].state.has_powerup(Powerup::INVULNERABILITY)
+        && !endangers_a_friend(turn, foe.id, point, arm);
     Mark { point, velocity: foe.velocity.with_z(foe.velocity.z * 0.5), at: turn.time, worth_a_shot }
 }
 
 /// Whether somebody who is no foe stands near the line of fire to `point`, or in the blast there.
-fn endangers_a_friend(turn: &Turn, foe: &Contact, point: Vec3, arm: &Arm) -> bool {
+fn endangers_a_friend(turn: &Turn, foe: EntityId, point: Vec3, arm: &Arm) -> bool {
     let eye = turn.me.eye();
     let (direction, range) = (point - eye).normalize_and_length();
+    // A slug goes on through its target.
+    let range = if matches!(arm.attack, Attack::Rail(_)) { range + OVERSHOOT } else { range };
     turn.scene.figures.iter().any(|figure| {
         let along = (figure.origin - eye).dot(direction);
         let aside = figure.origin.distance(eye + direction * along);
         let in_the_way = (0.0..range).contains(&along) && aside < 32.0 + along * STRAY;
         (in_the_way || figure.origin.distance(point) < blast_radius(arm))
-            && ![foe.id, turn.id.entity()].contains(&figure.id)
+            && ![foe, turn.id.entity()].contains(&figure.id)
             && turn.world.is_alive(figure.id)
             && !turn.world.is_foe(turn.id, figure.id)
     })

@@ -1,16 +1,16 @@
-//! Which weapon a bot takes up, whether it feels armed for a fight, and when it uses its holdable.
+//! Which weapon a bot takes up, and whether it feels armed for a fight.
 
 use glam::Vec3;
 use harena_sdk::game::navigation::Way;
 use harena_sdk::{EntityId, PlayerState};
 use harena_shared::prelude::*;
-use harena_shared::{Holdable, Powerup, Stat, Weapon};
+use harena_shared::{Powerup, Stat, Weapon};
 use serde::{Deserialize, Serialize};
 
 use super::character::Trait;
+use super::inventory;
 use super::mind::Turn;
-use super::senses::{Contact, Senses};
-use super::{footing, inventory};
+use super::senses::Contact;
 use crate::Rules;
 use crate::weapons::{Arm, Attack};
 
@@ -39,9 +39,15 @@ impl Arsenal {
     pub fn weapon(&self, me: &PlayerState, way: Option<Way>) -> Weapon {
         let wanted = match way {
             Some(Way::RocketJump) if me.ground().is_some() => Weapon::ROCKET_LAUNCHER,
+            Some(Way::Grapple) => Weapon::GRAPPLING_HOOK,
             _ => self.chosen,
         };
         if me.has_weapon(wanted) { wanted } else { me.weapon() }
+    }
+
+    /// Takes up a weapon for a purpose of its own, until the next choice.
+    pub fn take_up(&mut self, weapon: Weapon) {
+        (self.chosen, self.next_choice) = (weapon, 0);
     }
 
     /// Now and then, or when something has changed, chooses the weapon for a foe or for a switch.
@@ -72,22 +78,9 @@ pub(super) fn is_confident(turn: &Turn) -> bool {
     let stamina = me.health() + me.stat(Stat::ARMOR).min(2 * me.health()) * 2 / 3;
     let vigour = stamina as f32 / me.stat(Stat::MAX_HEALTH).max(1) as f32;
     let needed = 0.8 - 0.4 * turn.character.get(Trait::AGGRESSION);
-    me.has_powerup(Powerup::QUAD) && firepower > 10 || firepower >= DECENT_WEAPON && vigour > needed
-}
-
-pub(super) fn needs_holdable(turn: &mut Turn, senses: &Senses) -> bool {
-    let me = turn.me;
-    let failing = me.health() * 5 < me.stat(Stat::MAX_HEALTH) * 2;
-    match turn.world.rules.items.holdable_of(&me) {
-        Holdable::NONE => false,
-        Holdable::MEDKIT => failing,
-        Holdable::TELEPORTER => {
-            let doomed = me.velocity.z < -700.0 && !footing::is_safe(turn.world, me.origin);
-            doomed || failing && (senses.in_sight().is_some() || turn.is_burning())
-        }
-        // Whatever a mod's does, it is meant for a fight.
-        _ => senses.in_sight().is_some() && me.health() < me.stat(Stat::MAX_HEALTH) * 3 / 4,
-    }
+    let ready = firepower >= DECENT_WEAPON && vigour > needed;
+    // Where there is nothing to fetch, as in instagib, it is as fit as it will ever be.
+    ready || firepower > 10 && (me.has_powerup(Powerup::QUAD) || turn.scene.prizes.is_empty())
 }
 
 pub(super) fn is_loaded(rules: &Rules, me: &PlayerState, weapon: Weapon) -> bool {
@@ -95,8 +88,10 @@ pub(super) fn is_loaded(rules: &Rules, me: &PlayerState, weapon: Weapon) -> bool
     me.has_weapon(weapon) && cost.is_some_and(|cost| !(0..cost).contains(&me.ammo(weapon)))
 }
 
+/// The weapons that a bot can fight with.
 pub(super) fn loaded<'a>(rules: &'a Rules, me: &PlayerState) -> impl Iterator<Item = (Weapon, &'a Arm)> {
-    rules.arms.iter().map(|(&weapon, arm)| (weapon, arm)).filter(|&(weapon, _)| is_loaded(rules, me, weapon))
+    let arms = rules.arms.iter().map(|(&weapon, arm)| (weapon, arm));
+    arms.filter(|&(weapon, _)| weapon != Weapon::GRAPPLING_HOOK && is_loaded(rules, me, weapon))
 }
 
 /// Scores each weapon by the character's taste for it, by its worth, and by how it suits the distance.

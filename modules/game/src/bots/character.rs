@@ -50,6 +50,7 @@ impl Trait {
     pub const CROUCHER: Self = share(36, 0.1, 0.0);
     pub const JUMPER: Self = share(37, 0.2, 0.6);
     pub const WEAPON_JUMPER: Self = share(38, 0.0, 1.0);
+    pub const GRAPPLER: Self = share(39, 0.0, 1.0);
     pub const AGGRESSION: Self = share(41, 0.4, 0.9);
     pub const SELF_PRESERVATION: Self = share(42, 0.4, 1.0);
     pub const VENGEFULNESS: Self = share(43, 0.5, 0.5);

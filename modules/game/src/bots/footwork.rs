@@ -1,6 +1,7 @@
 //! How a bot moves in a fight, and out of the way of missiles.
 
 use glam::Vec3;
+use harena_sdk::EntityId;
 use harena_sdk::game::navigation::{Hazard, Stride};
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::character::Trait;
 use super::footing::level;
 use super::mind::Turn;
+use crate::teams;
 
 /// The attack skill from which a bot moves in a fight at all, circles its foe, and does so unpredictably.
 const MOVES: f32 = 0.2;
@@ -93,12 +95,19 @@ pub(super) fn dodge(turn: &mut Turn) -> Option<Vec3> {
     (away != Vec3::ZERO && turn.random().chance(wits)).then_some(away)
 }
 
-/// The grenades for a route to keep clear of.
-pub(super) fn hazards(turn: &Turn) -> Vec<Hazard> {
+/// The grenades for a route to keep clear of, and if the bot is `wary`, the mines of its foes.
+pub(super) fn hazards(turn: &Turn, wary: bool) -> Vec<Hazard> {
     let near = turn.scene.threats.iter().filter(|threat| {
         threat.lobbed
             && threat.velocity.length() < 300.0
             && threat.origin.distance(turn.me.origin) < GRENADE_RANGE
     });
-    near.map(|threat| Hazard { origin: threat.origin, radius: threat.radius }).collect()
+    let mines = turn.scene.mines.iter().filter(|mine| {
+        let friendly = mine
+            .source
+            .and_then(EntityId::client)
+            .is_some_and(|it| teams::are_mates(turn.world, turn.id, it));
+        wary && !friendly && mine.origin.distance(turn.me.origin) < GRENADE_RANGE * turn.character.mastery
+    });
+    near.chain(mines).map(|threat| Hazard { origin: threat.origin, radius: threat.radius }).collect()
 }

@@ -28,6 +28,9 @@ const RUT_RADIUS: f32 = 300.0;
 const RECKLESS_AFTER: i32 = 15_000;
 const TRAPPED_AFTER: i32 = 40_000;
 
+/// For how many milliseconds a bot that mines hold back runs through them.
+const BOLDNESS: i32 = 3000;
+
 /// Where a bot means to go.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub(super) enum Course {
@@ -73,6 +76,8 @@ pub(super) struct Legs {
     stalls: u8,
     /// Something keeps it in this rut; the map is not just small.
     hindered: bool,
+    /// Mines have barred its every way, and until then it takes its chances.
+    bold_until: i32,
     /// The teleport flag as last seen.
     teleports: bool,
 }
@@ -89,6 +94,10 @@ impl Legs {
     /// Whether it is in the middle of nothing that needs timing.
     pub fn is_strolling(&self) -> bool {
         matches!(self.step.way, None | Some(Way::Walk | Way::Swim)) && self.step.progress != Progress::Waiting
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.course == Course::Stand
     }
 
     pub fn take_trouble(&mut self) -> Option<Trouble> {
@@ -120,6 +129,9 @@ impl Legs {
             && me.has_weapon(Weapon::ROCKET_LAUNCHER)
             && !(0..3).contains(&me.ammo(Weapon::ROCKET_LAUNCHER))
             && me.health() + me.stat(Stat::ARMOR).min(40) >= 100;
+        let grapples = turn.world.cvars.bot_grapple.get()
+            && turn.character.get(Trait::GRAPPLER) >= 0.5
+            && me.has_weapon(Weapon::GRAPPLING_HOOK);
         let fireproof = turn.is_burning() || me.powerup(Powerup::BATTLE_SUIT) - turn.time > 10_000;
         self.extra_ways = match me.team() {
             Team::Red => Travel::NOT_FOR_BLUE,
@@ -127,6 +139,7 @@ impl Legs {
             Team::Free | Team::Spectator => Travel::empty(),
         };
         self.extra_ways.set(Travel::ROCKET_JUMP, rocket_jumps);
+        self.extra_ways.set(Travel::GRAPPLE, grapples);
         self.extra_ways.set(Travel::LAVA | Travel::SLIME, fireproof);
         self.travel()
     }
@@ -229,8 +242,11 @@ impl Legs {
     }
 
     fn travel_to(&mut self, turn: &mut Turn, goal: Bounds) -> Step {
-        let (walker, hazards) = (self.walker(turn), footwork::hazards(turn));
+        let (walker, hazards) = (self.walker(turn), footwork::hazards(turn, turn.time >= self.bold_until));
         let step = turn.world.server.navigation().step_towards(&walker, goal, turn.travel, &hazards);
+        if step.progress == Progress::HeldBack && turn.time - self.stall.1 > STALL {
+            self.bold_until = turn.time + BOLDNESS;
+        }
         if step.progress.has_failed() && !turn.is_airborne() {
             // It may only be off the routes by a step, or have tried every way on too often.
             turn.world.server.navigation().forget(walker.entity);

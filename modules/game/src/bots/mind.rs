@@ -5,13 +5,14 @@ use harena_sdk::game::navigation::{Stride, Travel};
 use harena_sdk::{Bounds, ClientId, EntityId, PlayerState, UserCommand};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
-use harena_shared::{Buttons, MoveFlags, Powerup, Random, angles, mask};
+use harena_shared::{Buttons, MoveFlags, Powerup, Random, Weapon, angles, mask};
 use serde::{Deserialize, Serialize};
 
 use super::aim::Aim;
-use super::arsenal::{self, Arsenal};
+use super::arsenal::Arsenal;
 use super::character::{Character, Trait};
 use super::footing::HARMFUL;
+use super::gadgets::{self, Minelayer};
 use super::legs::{Course, Legs};
 use super::plan::Plan;
 use super::scene::Scene;
@@ -46,6 +47,7 @@ pub(super) struct Wits {
     pub plan: Plan,
     arsenal: Arsenal,
     aim: Aim,
+    minelayer: Minelayer,
     pub legs: Legs,
 }
 
@@ -129,6 +131,11 @@ impl Wits {
             self.legs.follow(turn, course);
         }
         let switch = self.plan.switch_to_shoot().filter(|_| self.senses.in_sight().is_none());
+        let post = self.plan.post().filter(|_| self.senses.is_calm(turn.time) && self.legs.is_standing());
+        if let Some(spot) = self.minelayer.spot(turn, post) {
+            self.arsenal.take_up(Weapon::PROX_LAUNCHER);
+            return self.aim.mark_ground(turn, spot, Weapon::PROX_LAUNCHER);
+        }
         self.arsenal.choose(turn, self.senses.foe.as_ref(), switch);
         self.aim.choose_mark(turn, self.senses.foe.as_ref(), switch);
     }
@@ -157,7 +164,7 @@ impl Wits {
         // Nothing works after a respawn until both buttons have been let go.
         if !me.move_flags().contains(MoveFlags::RESPAWNED) {
             buttons.set(Buttons::ATTACK, fires);
-            buttons.set(Buttons::USE_HOLDABLE, thinks && arsenal::needs_holdable(turn, &self.senses));
+            buttons.set(Buttons::USE_HOLDABLE, thinks && gadgets::needs_holdable(turn, &self.senses));
         }
         buttons.set(Buttons::WALKING, walks);
         let weapon = self.arsenal.weapon(&turn.me, step.way).0 as u8;

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 use harena_sdk::{Bounds, Contents, EntityId};
-use harena_shared::Item;
+use harena_shared::prelude::*;
+use harena_shared::{Item, mask};
 use serde::{Deserialize, Serialize};
 
 use super::legs::Course;
 use super::mind::Turn;
+use super::tactics::Tactics;
 use crate::entity::Kind;
 
 /// Milliseconds between the times that the rules are asked for an order.
@@ -61,7 +63,7 @@ impl Order {
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Duty {
-    /// The bot's own order, as the rules have changed it.
+    /// The bot's own order, or else its team's, as the rules have changed it.
     order: Option<Order>,
     /// The bot's own order at that time.
     given: Option<Order>,
@@ -69,11 +71,17 @@ pub(super) struct Duty {
     off_until: i32,
     /// The point of a patrol that is next.
     stop: usize,
+    tactics: Tactics,
 }
 
 impl Duty {
     pub fn order(&self) -> Option<&Order> {
         self.order.as_ref()
+    }
+
+    /// The place that the bot guards.
+    pub fn post(&self) -> Option<Vec3> {
+        if let Task::Guard { place, .. } = self.order.as_ref()?.task { Some(place) } else { None }
     }
 
     /// Whether a guard at `origin` has strayed.
@@ -85,10 +93,11 @@ impl Duty {
     pub fn give_up(&mut self, time: i32) {
         self.off_until = time + LEAVE;
         self.stop += 1;
+        self.tactics.drop_flank();
     }
 
     /// Clears an order that is done, and now and then asks the rules for the one to follow.
-    pub fn review(&mut self, turn: &mut Turn) {
+    pub fn review(&mut self, turn: &mut Turn, has_foe: bool) {
         let own = turn.world.clients[turn.id].bot.as_ref().and_then(|bot| bot.order.as_ref());
         let pending = own.filter(|order| !is_done(turn, order));
         if pending != self.given.as_ref() || own.is_some() != pending.is_some() {
@@ -97,27 +106,32 @@ impl Duty {
                 bot.order.clone_from(&self.given);
             }
         }
-        if turn.time >= self.next_briefing {
+        if turn.time >= self.next_briefing || self.order.as_ref().is_some_and(|it| is_done(turn, it)) {
             self.next_briefing = turn.time + BRIEFING;
+            let order = self.given.clone().or_else(|| self.tactics.order(turn, has_foe));
             let (world, id) = (&mut *turn.world, turn.id);
-            self.order =
-                world.active_rules().fold(self.given.clone(), |it, rule| rule.bot_order(world, id, it));
+            self.order = world.active_rules().fold(order, |it, rule| rule.bot_order(world, id, it));
         }
         self.order.take_if(|order| is_done(turn, order));
     }
 
     /// The course that the order calls for, unless there is nothing to do about it now.
-    pub fn course(&mut self, turn: &Turn) -> Option<Course> {
+    pub fn course(&mut self, turn: &mut Turn) -> Option<Course> {
         let order = self.order.as_ref().filter(|_| turn.time >= self.off_until)?;
+        if let Task::Guard { place, radius } = order.task
+            && is_near(turn, place, (radius * 0.4).max(AT))
+            && (is_near(turn, place, AT)
+                || turn.world.ray(turn.me.eye(), place, mask::SOLID, None).fraction > 0.9)
+        {
+            return Some(Course::Stand);
+        }
         let to_point = |point| Course::Travel(Item::BOUNDS.at(point));
         let area = |id: EntityId| {
             let present = id.client().is_none() || turn.world.is_alive(id);
             present.then(|| turn.world.entities[id].area())
         };
         Some(match &order.task {
-            &Task::Reach(point) => to_point(point),
-            &Task::Guard { place, radius } if is_near(turn, place, (radius * 0.5).max(AT)) => Course::Stand,
-            &Task::Guard { place, .. } => to_point(place),
+            &Task::Reach(place) | &Task::Guard { place, .. } => to_point(place),
             &Task::Follow(id) if is_near(turn, area(id)?.center(), WITH) => Course::Stand,
             &Task::Follow(id) | &Task::Touch(id) | &Task::Attack(id) => Course::Travel(area(id)?),
             Task::Patrol(points) => {

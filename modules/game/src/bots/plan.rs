@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use harena_sdk::{Bounds, EntityId};
-use harena_shared::Item;
 use harena_shared::prelude::*;
+use harena_shared::{Item, Powerup};
 use serde::{Deserialize, Serialize};
 
 use super::arsenal;
@@ -38,6 +38,8 @@ pub(super) struct Plan {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 enum Concern {
     Escape,
+    /// The sphere of invulnerability holds it.
+    Rooted,
     Switch,
     Fight,
     Chase,
@@ -59,6 +61,11 @@ impl Plan {
         self.chores.in_sights().filter(|_| self.concern == Concern::Switch)
     }
 
+    /// The place that it guards, if nothing else is on its mind.
+    pub fn post(&self) -> Option<Vec3> {
+        self.duty.post().filter(|_| self.concern == Concern::Order)
+    }
+
     /// Whether it has no time to lose.
     pub fn is_pressed(&self) -> bool {
         self.refuge.is_needed() || self.concern == Concern::Switch || self.is_urgent()
@@ -68,7 +75,7 @@ impl Plan {
         match self.concern {
             Concern::Escape => "escaping".to_owned(),
             Concern::Switch => "opening a door".to_owned(),
-            Concern::Fight => "fighting".to_owned(),
+            Concern::Fight | Concern::Rooted => "fighting".to_owned(),
             Concern::Chase => "chasing".to_owned(),
             Concern::Order => "following an order".to_owned(),
             Concern::Retreat => format!("retreating, {}", self.errands.describe(world)),
@@ -83,7 +90,7 @@ impl Plan {
         ledger: &mut Ledger,
         legs: &mut Legs,
     ) -> Course {
-        self.duty.review(turn);
+        self.duty.review(turn, senses.foe.is_some());
         match legs.take_trouble() {
             Some(_) if self.concern == Concern::Switch && self.chores.is_waiting() => {}
             Some(Trouble::Barred(door))
@@ -95,7 +102,10 @@ impl Plan {
         let (mut concern, mut course) = self.weigh_up(turn, senses, ledger);
 
         // A jump or a ride is not broken off for an item, and a fight only for a good one.
-        let goal = if let Course::Travel(goal) = course { Some(goal) } else { None };
+        let goal = match course {
+            Course::Travel(goal) => Some(goal),
+            _ => self.duty.post().filter(|_| concern == Concern::Order).map(body_at),
+        };
         let free = !matches!(concern, Concern::Escape | Concern::Switch)
             && (goal.is_some() || concern == Concern::Fight)
             && (self.concern == Concern::Aside || legs.is_strolling());
@@ -125,12 +135,17 @@ impl Plan {
     }
 
     fn weigh_up(&mut self, turn: &mut Turn, senses: &mut Senses, ledger: &mut Ledger) -> (Concern, Course) {
+        if turn.me.has_powerup(Powerup::INVULNERABILITY) {
+            return (Concern::Rooted, Course::Stand);
+        }
         if let Some(course) = self.refuge.course(turn) {
             return (Concern::Escape, course);
         }
         let confident = arsenal::is_confident(turn);
         let bound = self.is_urgent() || self.duty.is_off_post(turn.me.origin);
-        if let Some(foe) = senses.in_sight().filter(|_| confident && !bound) {
+        // What cannot run away is attacked from where the bot's weapon does best.
+        let is_target = |foe: &Contact| Some(foe.id) == self.quarry() && !turn.world.is_alive(foe.id);
+        if let Some(foe) = senses.in_sight().filter(|foe| confident && !bound || is_target(foe)) {
             return (Concern::Fight, self.engage(turn, foe));
         }
         if let Some(course) = self.chores.course(turn) {

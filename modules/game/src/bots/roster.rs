@@ -5,8 +5,9 @@ use harena_sdk::game::TextError;
 use harena_sdk::{ClientId, Info, log, text, warn};
 use harena_shared::{GameType, Team, catalog};
 
+use super::Role;
+use crate::client::connection;
 use crate::client::spectate::Camera;
-use crate::client::{Connection, connection};
 use crate::{World, cvars, teams};
 
 pub(crate) const USAGE: &str = "addbot NAME [skill 1-5] [team] [delay in milliseconds] [name to use]";
@@ -100,8 +101,9 @@ pub(crate) fn report(world: &mut World, _: &Args) {
             false if client.is_playing() => "dead".to_owned(),
             false => "watching".to_owned(),
         };
+        let role = if bot.role == Role::Roam { String::new() } else { format!(" [{:?}]", bot.role) };
         let (name, [x, y, z]) = (text::strip_colors(&client.name), client.state.origin.as_ivec3().to_array());
-        log!("{:2} {name:16} skill {:.1} at ({x} {y} {z}): {doing}", id.0, bot.skill);
+        log!("{:2} {name:16} skill {:.1} at ({x} {y} {z}){role}: {doing}", id.0, bot.skill);
     }
 }
 
@@ -148,37 +150,68 @@ fn add_invited(world: &mut World, names: &[String], first_delay: i32) {
     }
 }
 
-/// Adds or removes one bot, if `bot_minplayers` asks for that.
+/// Adds or removes one bot, if `bot_minplayers` asks for that. In a team game it counts for each team.
 fn keep_minimum(world: &mut World) {
-    let wanted = usize::try_from(world.cvars.min_players.get()).unwrap_or(0);
-    if wanted == 0 || world.level.game_type == GameType::SINGLE_PLAYER || !are_enabled() {
+    let asked = usize::try_from(world.cvars.min_players.get()).unwrap_or(0);
+    if asked == 0 || world.level.game_type == GameType::SINGLE_PLAYER || !are_enabled() {
         return;
     }
-    let present: Vec<_> = world
-        .clients
-        .matching(|client| client.connection != Connection::Free && client.team != Team::Spectator)
-        .collect();
     // One slot stays free, or no person could ever join.
-    let slots = cvars::engine::<i32>("sv_maxclients") as usize;
-    let room = world.clients.connected().count() + 1 < slots && !teams::is_full(world, None);
-    if present.len() < wanted && room {
-        let mut bots = catalog::bots();
-        let in_use = |bot: &Info| present.iter().any(|&id| bot.get("name") == Some(&world.clients[id].name));
-        if !bots.iter().all(in_use) {
-            bots.retain(|bot| !in_use(bot));
-        }
-        let Some(profile) = world.level.random.pick(&bots) else { return };
-        let mut userinfo = userinfo(profile, world.cvars.bot_skill.get());
-        userinfo.set(FILLER, "1");
-        if let Err(problem) = add(world, &userinfo, 0) {
-            warn!("bot_minplayers cannot add a bot: {problem}");
-        }
-    } else if present.len() > wanted {
-        // Those that somebody has asked for by name go last.
-        let bots = present.into_iter().filter(|&id| world.clients[id].bot.is_some());
-        if let Some(id) = bots.max_by_key(|&id| world.server.userinfo(id).get(FILLER).is_some()) {
-            world.server.drop_client(id, &format!("was kicked, as bot_minplayers is {wanted}"));
-        }
+    let slots = (cvars::engine::<i32>("sv_maxclients") as usize).saturating_sub(1);
+    let sides = if world.level.game_type.has_teams() { &teams::BOTH[..] } else { &[Team::Free] };
+    let wanted = asked.min(slots / sides.len());
+    let mut counts: Vec<_> = sides.iter().map(|&team| (team, contenders(world, team))).collect();
+    counts.sort_by_key(|(_, present)| present.len());
+
+    // Those that somebody has asked for by name go last, and those that play after those that wait.
+    let surplus =
+        counts.iter().rev().filter(|(_, present)| present.len() > asked).find_map(|(_, present)| {
+            let bots = present.iter().copied().filter(|&id| world.clients[id].bot.is_some());
+            bots.max_by_key(|&id| (is_filler(world, id), !world.clients[id].is_playing()))
+        });
+    let room = world.clients.connected().count() < slots && !teams::is_full(world, None);
+    let short =
+        counts.iter().find(|(team, present)| present.len() < wanted && !teams::is_locked(world, *team));
+    if let Some(id) = surplus {
+        world.server.drop_client(id, &format!("was kicked, as bot_minplayers is {asked}"));
+    } else if let Some(&(team, _)) = short.filter(|_| room) {
+        add_filler(world, team);
+    }
+}
+
+/// Those who play on a side. Without teams, also those who wait for their turn.
+fn contenders(world: &World, team: Team) -> Vec<ClientId> {
+    let waits = |id: ClientId| {
+        team == Team::Free
+            && (is_filler(world, id)
+                || world.level.game_type == GameType::TOURNAMENT && world.clients[id].camera == Camera::Free)
+    };
+    let counts = |&id: &ClientId| match world.clients[id].team {
+        Team::Spectator => waits(id),
+        side => side == team,
+    };
+    world.clients.connected().filter(counts).collect()
+}
+
+fn is_filler(world: &World, id: ClientId) -> bool {
+    world.clients[id].bot.is_some() && world.server.userinfo(id).get(FILLER).is_some()
+}
+
+fn add_filler(world: &mut World, team: Team) {
+    let mut bots = catalog::bots();
+    let in_use = |bot: &Info| {
+        let name = bot.get("funname").filter(|it| !it.is_empty()).or(bot.get("name"));
+        world.clients.connected().any(|id| name == Some(&world.clients[id].name))
+    };
+    if !bots.iter().all(in_use) {
+        bots.retain(|bot| !in_use(bot));
+    }
+    let Some(profile) = world.level.random.pick(&bots) else { return };
+    let mut userinfo = userinfo(profile, world.cvars.bot_skill.get());
+    userinfo.set(FILLER, "1");
+    userinfo.set("team", teams::name(team));
+    if let Err(problem) = add(world, &userinfo, 0) {
+        warn!("bot_minplayers cannot add a bot: {problem}");
     }
 }
 

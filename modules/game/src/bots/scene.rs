@@ -4,7 +4,7 @@ use glam::Vec3;
 use harena_sdk::game::navigation::Readiness;
 use harena_sdk::{Contents, EntityId};
 use harena_shared::prelude::*;
-use harena_shared::{DmFlags, EntityFlags, Item, Powerup, TrajectoryKind};
+use harena_shared::{DmFlags, EntityFlags, Item, Powerup, TrajectoryKind, Weapon};
 
 use crate::World;
 use crate::entity::{Entity, Kind};
@@ -15,11 +15,14 @@ const FOOTSTEPS: f32 = 400.0;
 /// Whoever is slower walks, and makes no sound.
 const RUNNING: f32 = 200.0;
 
+#[derive(Default)]
 pub(super) struct Scene {
     /// Whether the engine knows the map's routes.
     pub navigable: bool,
     pub figures: Vec<Figure>,
     pub threats: Vec<Threat>,
+    /// The proximity mines that have come to rest.
+    pub mines: Vec<Threat>,
     pub prizes: Vec<Prize>,
 }
 
@@ -59,14 +62,19 @@ pub(super) struct Prize {
 impl Scene {
     pub fn observe(world: &mut World) -> Self {
         let navigable = world.server.navigation().status() == Readiness::Ready;
-        let mut scene = Self { navigable, figures: Vec::new(), threats: Vec::new(), prizes: Vec::new() };
+        let mut scene = Self { navigable, ..Self::default() };
         let footsteps = if world.cvars.flags().contains(DmFlags::NO_FOOTSTEPS) { 0.0 } else { FOOTSTEPS };
         for (id, entity) in world.entities.iter().filter(|(_, entity)| entity.linked) {
             match &entity.kind {
+                // Objectives are a matter of roles.
+                Kind::Item(_) if world.level.objectives.iter().any(|it| it.entity == Some(id)) => {}
                 Kind::Item(_) => scene.prizes.extend(Prize::of(id, entity)),
                 Kind::Missile(missile) => {
                     let blast = missile.spec.blast.filter(|blast| blast.radius > 64.0);
-                    scene.threats.extend(blast.map(|blast| Threat {
+                    let laid = entity.state.weapon == Weapon::PROX_LAUNCHER.0
+                        && velocity(entity, world.time) == Vec3::ZERO;
+                    let list = if laid { &mut scene.mines } else { &mut scene.threats };
+                    list.extend(blast.map(|blast| Threat {
                         source: missile.source,
                         origin: entity.origin,
                         velocity: velocity(entity, world.time),

@@ -1,14 +1,15 @@
 //! Whom a bot sees and hears, and which of them it takes for its foe.
 
 use glam::Vec3;
-use harena_sdk::{ClientId, EntityId};
+use harena_sdk::{ClientId, Contents, EntityId};
 use harena_shared::prelude::*;
-use harena_shared::{Powerup, angles, mask};
+use harena_shared::{EntityFlags, Powerup, angles, mask};
 use serde::{Deserialize, Serialize};
 
 use super::character::Trait;
 use super::mind::Turn;
 use super::scene::{self, Figure};
+use super::situation;
 
 /// How many lines of sight one look tests for new foes.
 const SIGHT_LINES: usize = 3;
@@ -22,6 +23,8 @@ const NOISE_MEMORY: i32 = 5000;
 const PAIN_MEMORY: i32 = 2000;
 /// A foe who comes back into sight within this many milliseconds is no surprise.
 const BLINK: i32 = 1000;
+/// How deep into fog the most alert bot sees. Gunfire shows twice as far.
+const FOG_DEPTH: f32 = 1100.0;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,6 +48,9 @@ pub(super) struct Contact {
     pub point: Vec3,
     pub velocity: Vec3,
     pub in_sight: bool,
+    /// How much fog veils it, from 0 to 1.
+    #[serde(default)]
+    pub haze: f32,
     pub seen_at: i32,
     /// When the bot gets over its surprise.
     pub ready_at: i32,
@@ -95,9 +101,12 @@ impl Senses {
     fn search(&mut self, turn: &mut Turn, grudge: Option<ClientId>, quarry: Option<EntityId>) {
         let (attacker, current) = (self.recent_attacker(turn.time), self.foe.map(|foe| foe.id));
         let spite = 1.0 - 0.4 * turn.character.get(Trait::VENGEFULNESS);
+        let world = &*turn.world;
         // The lowest is the most pressing.
         let rank = |id: EntityId, distance: f32| match Some(id) {
+            _ if world.entities[id].state.has_powerup(Powerup::INVULNERABILITY) => distance * 10.0,
             id if id == quarry => distance * 0.3,
+            _ if id.client().is_some_and(|id| situation::is_laden(world, id)) => distance * 0.3,
             id if id == attacker => distance * 0.4,
             id if id == grudge.map(ClientId::entity) => distance * spite,
             _ => distance,
@@ -122,9 +131,9 @@ impl Senses {
         for &(_, figure, heard) in suspects.iter().take(SIGHT_LINES) {
             // Either part may be all that shows, so they take turns.
             let part = turn.random().below(2);
-            if let Some(point) = showing(turn, figure.id, part) {
+            if let Some(sight) = showing(turn, figure.id, part) {
                 let alarm = if self.in_sight().is_some() || heard { 0.6 } else { 1.0 };
-                self.foe = Some(Contact::new(turn, figure.id, point, alarm));
+                self.foe = Some(Contact::new(turn, figure.id, sight, alarm));
                 self.hidden = 0;
                 return;
             }
@@ -141,7 +150,7 @@ impl Senses {
 
 impl Contact {
     /// `surprise` is the share of its reaction time that the bot needs.
-    fn new(turn: &Turn, id: EntityId, point: Vec3, surprise: f32) -> Self {
+    fn new(turn: &Turn, id: EntityId, (point, haze): (Vec3, f32), surprise: f32) -> Self {
         // The files' times are far longer than anybody takes, and nobody takes none.
         let reaction = 150.0 + 400.0 * turn.character.get(Trait::REACTION_TIME);
         Self {
@@ -149,6 +158,7 @@ impl Contact {
             point,
             velocity: scene::velocity(&turn.world.entities[id], turn.time),
             in_sight: true,
+            haze,
             seen_at: turn.time,
             ready_at: turn.time + (reaction * surprise) as i32,
         }
@@ -162,10 +172,10 @@ impl Contact {
         };
         let parts = if vanished { 0 } else { 1 + usize::from(self.in_sight) };
         match (0..parts).find_map(|part| showing(turn, self.id, part)) {
-            Some(point) if turn.time - self.seen_at < BLINK => {
-                *self = Self { ready_at: self.ready_at, ..Self::new(turn, self.id, point, 0.0) };
+            Some(sight) if turn.time - self.seen_at < BLINK => {
+                *self = Self { ready_at: self.ready_at, ..Self::new(turn, self.id, sight, 0.0) };
             }
-            Some(point) => *self = Self::new(turn, self.id, point, 0.5),
+            Some(sight) => *self = Self::new(turn, self.id, sight, 0.5),
             None => self.in_sight = false,
         }
     }
@@ -216,12 +226,31 @@ fn is_target(turn: &Turn, id: EntityId, quarry: Option<EntityId>) -> bool {
     }
 }
 
-/// The middle of an entity, as `part` 0, or else its top, if no wall hides that.
-fn showing(turn: &mut Turn, id: EntityId, part: usize) -> Option<Vec3> {
-    let area = turn.world.entities[id].area();
+/// The middle of an entity, as `part` 0, or else its top, if no wall or fog hides that; and its haze.
+fn showing(turn: &mut Turn, id: EntityId, part: usize) -> Option<(Vec3, f32)> {
+    let (eye, area) = (turn.me.eye(), turn.world.entities[id].area());
     let point = if part == 0 { area.center() } else { area.center().with_z(area.max.z - 6.0) };
-    let trace = turn.world.ray(turn.me.eye(), point, mask::OPAQUE, None);
-    (trace.fraction == 1.0 || trace.entity == Some(id)).then_some(point)
+    // Most lines meet no fog, and so need one trace.
+    let first = turn.world.ray(eye, point, mask::OPAQUE | Contents::FOG, None);
+    let foggy = first.start_solid || first.fraction < 1.0 && first.contents.contains(Contents::FOG);
+    let trace = if foggy { turn.world.ray(eye, point, mask::OPAQUE, None) } else { first };
+    if trace.fraction < 1.0 && trace.entity != Some(id) {
+        return None;
+    }
+    let haze = if foggy { haze(turn, id, point) } else { 0.0 };
+    (haze < 1.0).then_some((point, haze))
+}
+
+/// The fog between a bot and an entity at `point`, as a share of what the bot can see through.
+fn haze(turn: &mut Turn, id: EntityId, point: Vec3) -> f32 {
+    let eye = turn.me.eye();
+    let clear = [(eye, point), (point, eye)].map(|(from, to)| {
+        let trace = turn.world.ray(from, to, Contents::FOG, None);
+        if trace.start_solid { 0.0 } else { trace.fraction }
+    });
+    let flash = if turn.world.entities[id].state.flags().contains(EntityFlags::FIRING) { 2.0 } else { 1.0 };
+    let reach = FOG_DEPTH * flash * (0.6 + 0.4 * turn.character.get(Trait::ALERTNESS));
+    (1.0 - clear[0] - clear[1]).max(0.0) * eye.distance(point) / reach
 }
 
 fn bit(id: EntityId) -> u64 {

@@ -1,5 +1,7 @@
 //! What bots say, and when. A line takes time to type, during which its bot stands still.
 
+use std::collections::VecDeque;
+
 use harena_sdk::game::bots::{self, Wording};
 use harena_sdk::{ClientId, text};
 use harena_shared::{MeansOfDeath as Means, Weapon, configstring};
@@ -8,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::character::{Character, Trait, consult};
 use super::mind::Turn;
 use super::with_mind;
-use crate::client::chat;
+use crate::client::chat::{self, Channel};
 use crate::combat::Hit;
-use crate::{World, cvars};
+use crate::{World, cvars, teams};
 
 /// Milliseconds from one line of a bot to its next, and from any bot's to any other's.
 const OWN_PAUSE: i32 = 25_000;
@@ -26,6 +28,11 @@ const MUSING: f32 = 120_000.0;
 /// The contexts of `syn.c` for plain talk, and for replies.
 const PLAIN: u32 = 1;
 const REPLYING: u32 = 16;
+/// For how many milliseconds no bot says a line again, and how many lines are kept in mind for that.
+const ECHO: i32 = 300_000;
+const MOST_ECHOES: usize = 128;
+/// How often a bot tries for a line that has not been said.
+const ATTEMPTS: usize = 5;
 
 /// What the victim and the killer say of a death by these means, if they have such a line.
 const DEATHS: [(Means, &str, Option<&str>); 10] = [
@@ -50,12 +57,28 @@ pub(super) struct Speech {
     quiet_until: i32,
 }
 
+/// The lines that bots have thought of lately, without their names, and when.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Echoes(VecDeque<(String, i32)>);
+
+impl Echoes {
+    /// Notes a line, unless it would be a repetition. Returns whether it is fresh.
+    fn admit(&mut self, line: String, time: i32) -> bool {
+        self.0.retain(|&(_, then)| time - then < ECHO);
+        let fresh = self.0.iter().all(|(other, _)| *other != line);
+        if fresh {
+            self.0.push_front((line, time));
+            self.0.truncate(MOST_ECHOES);
+        }
+        fresh
+    }
+}
+
 /// Something that a bot means to say.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Line {
     text: String,
-    /// Whom it is for, if not all.
-    listener: Option<ClientId>,
+    channel: Channel,
     stale_at: i32,
     /// When it will be sent, once the bot has begun to type.
     typed_at: Option<i32>,
@@ -85,12 +108,7 @@ impl Speech {
         let duration = ((0.5 * per_character * line.text.len() as f32) as i32).clamp(TYPING.0, TYPING.1);
         let typed_at = *line.typed_at.get_or_insert(world.time + duration);
         if let Some(line) = self.line.take_if(|_| world.time >= typed_at) {
-            chat::speak(
-                world,
-                id,
-                line.listener.map_or(chat::Channel::All, chat::Channel::Private),
-                &line.text,
-            );
+            chat::speak(world, id, line.channel, &line.text);
         }
         self.line.is_some()
     }
@@ -125,26 +143,15 @@ impl Speech {
             && (eager || world.time >= self.quiet_until && world.level.random.chance(character.get(tendency)))
     }
 
-    /// Makes up a line for the first of `occasions` that the bot has one for. Returns whether it has.
-    fn prepare(
-        &mut self,
-        world: &mut World,
-        character: &Character,
-        occasions: &[&str],
-        variables: &[&str],
-    ) -> bool {
-        let variables: Vec<_> = variables.iter().take(8).copied().map(Some).collect();
-        let wording = Wording { variables: &variables, synonyms: PLAIN, seed: world.level.random.bits() };
-        let Some(text) = occasions.iter().find_map(|occasion| character.compose(world, occasion, &wording))
-        else {
-            return false;
-        };
-        self.intend(world, text, None);
-        true
+    /// Makes up a line for the first of `occasions` that the bot has a fresh one for.
+    fn prepare(&mut self, world: &mut World, character: &Character, occasions: &[&str], variables: &[&str]) {
+        if let Some(text) = occasions.iter().find_map(|it| word(world, character, it, variables, false)) {
+            self.intend(world, text, Channel::All);
+        }
     }
 
-    fn intend(&mut self, world: &mut World, text: String, listener: Option<ClientId>) {
-        self.line = Some(Line { text, listener, stale_at: world.time + SHELF_LIFE, typed_at: None });
+    fn intend(&mut self, world: &mut World, text: String, channel: Channel) {
+        self.line = Some(Line { text, channel, stale_at: world.time + SHELF_LIFE, typed_at: None });
         self.quiet_until = world.time + OWN_PAUSE;
         let pause = if world.cvars.bot_fast_chat.get() { SHORT_PAUSE } else { COMMON_PAUSE };
         world.level.bots.quiet_until = world.time + pause;
@@ -161,16 +168,36 @@ pub fn remark(
     occasion: &str,
     variables: &[&str],
 ) -> bool {
-    let line = with_mind(world, bot, |mind, world| {
-        let mut speech = Speech::default();
-        speech.prepare(world, &mind.character, &[occasion], variables);
-        speech.line.filter(|_| !world.cvars.bot_no_chat.get())
-    });
-    line.flatten()
-        .map(|line| {
-            chat::speak(world, bot, listener.map_or(chat::Channel::All, chat::Channel::Private), &line.text)
-        })
-        .is_some()
+    let line = if world.cvars.bot_no_chat.get() { None } else { phrase(world, bot, occasion, variables) };
+    line.map(|line| chat::speak(world, bot, listener.map_or(Channel::All, Channel::Private), &line)).is_some()
+}
+
+/// One of a bot's lines for something that has to be said, even if all of them have been.
+pub(super) fn phrase(world: &mut World, bot: ClientId, occasion: &str, variables: &[&str]) -> Option<String> {
+    with_mind(world, bot, |mind, world| word(world, &mind.character, occasion, variables, true))?
+}
+
+/// A line for an occasion that no bot has used lately, or failing that any, if one is `needed`.
+fn word(
+    world: &mut World,
+    character: &Character,
+    occasion: &str,
+    variables: &[&str],
+    needed: bool,
+) -> Option<String> {
+    let variables: Vec<_> = variables.iter().take(8).copied().map(Some).collect();
+    for left in (0..ATTEMPTS).rev() {
+        let seed = world.level.random.bits();
+        let bare = character.compose(world, occasion, &Wording { seed, ..Wording::default() })?;
+        if world.level.bots.echoes.admit(bare, world.time) || needed && left == 0 {
+            return character.compose(
+                world,
+                occasion,
+                &Wording { variables: &variables, synonyms: PLAIN, seed },
+            );
+        }
+    }
+    None
 }
 
 /// A client has entered the match.
@@ -242,6 +269,14 @@ pub(super) fn notice_death(world: &mut World, victim: ClientId, hit: &Hit) {
         return;
     };
     let weapon = weapon_name(world, killer);
+    if teams::are_mates(world, victim, killer) {
+        for (speaker, other, occasion) in
+            [(killer, victim, "kill_teammate"), (victim, killer, "death_teammate")]
+        {
+            react(world, speaker, Trait::CHAT_ON_DEATH, |_| vec![occasion], &[&plain_name(world, other)]);
+        }
+        return;
+    }
     let mut turns = [
         (victim, killer, Trait::CHAT_ON_DEATH, special.map(|row| row.1), ["death_praise", "death_insult"]),
         (killer, victim, Trait::CHAT_ON_KILL, special.and_then(|row| row.2), ["kill_praise", "kill_insult"]),
@@ -258,6 +293,9 @@ pub(super) fn notice_hit(world: &mut World, victim: ClientId, hit: &Hit) {
     let Some(attacker) = hit.attacker.filter(|&attacker| attacker != victim && may_chat(world)) else {
         return;
     };
+    if teams::are_mates(world, victim, attacker) {
+        return;
+    }
     let interrupted = with_mind(world, victim, |mind, _| {
         let interrupted = mind.speech.line.take_if(|line| line.typed_at.is_some()).is_some();
         mind.speech.quiet_until *= i32::from(!interrupted);
@@ -274,24 +312,23 @@ pub(super) fn notice_hit(world: &mut World, victim: ClientId, hit: &Hit) {
     react(world, speaker, tendency, |_| vec![occasion], &variables);
 }
 
-/// Somebody has said `message` to one `listener`, or to all. The rules hear it for each bot, and if none of
-/// them has dealt with it, one bot may answer: the one spoken to, or any.
-pub(super) fn respond(world: &mut World, speaker: ClientId, listener: Option<ClientId>, message: &str) {
-    let mut audience: Vec<_> = (world.clients.matching(|client| client.bot.is_some() && client.in_match()))
-        .filter(|&id| id != speaker && listener.is_none_or(|listener| listener == id))
-        .collect();
-    let message = text::strip_colors(message);
-    let count = audience.len();
-    audience.retain(|&id| !world.active_rules().any(|rule| rule.bot_hears(world, id, speaker, &message)));
-    if audience.len() < count || !may_chat(world) {
+/// Somebody has said `message`, and one bot of the `audience` may answer: the one spoken to, or any.
+pub(super) fn respond(
+    world: &mut World,
+    speaker: ClientId,
+    channel: Channel,
+    audience: &[ClientId],
+    message: &str,
+) {
+    if !may_chat(world) {
         return;
     }
-
+    let private = matches!(channel, Channel::Private(_));
     let lowered = message.to_ascii_lowercase();
     let named = audience.iter().find(|&&id| lowered.contains(&plain_name(world, id).to_ascii_lowercase()));
-    let Some(&id) = named.or_else(|| world.level.random.pick(&audience)) else { return };
+    let Some(&id) = named.or_else(|| world.level.random.pick(audience)) else { return };
     let by_person = world.clients[speaker].bot.is_none();
-    let spoken_to = by_person && (named.is_some() || listener.is_some());
+    let spoken_to = by_person && (named.is_some() || private);
     // Bots would otherwise answer each other for ever.
     if !by_person && !world.level.random.chance(0.15) {
         return;
@@ -310,12 +347,18 @@ pub(super) fn respond(world: &mut World, speaker: ClientId, listener: Option<Cli
         let [own_name, their_name] = [id, speaker].map(|id| plain_name(world, id));
         let mut variables = [None; 8];
         (variables[6], variables[7]) = (Some(own_name.as_str()), Some(their_name.as_str()));
-        let wording =
-            Wording { variables: &variables, synonyms: PLAIN | REPLYING, seed: world.level.random.bits() };
-        let answer =
-            consult(world, "rchat.c", || bots::reply(&message, &own_name, mind.character.gender(), &wording));
-        if let Some(text) = answer.flatten() {
-            mind.speech.intend(world, text, listener.map(|_| speaker));
+        for _ in 0..ATTEMPTS {
+            let seed = world.level.random.bits();
+            let wording = Wording { variables: &variables, synonyms: PLAIN | REPLYING, seed };
+            let reply = || bots::reply(message, &own_name, mind.character.gender(), &wording);
+            let Some(text) = consult(world, "rchat.c", reply).flatten() else { return };
+            if world.level.bots.echoes.admit(text.clone(), world.time) {
+                return mind.speech.intend(
+                    world,
+                    text,
+                    if private { Channel::Private(speaker) } else { channel },
+                );
+            }
         }
     });
 }
@@ -341,7 +384,7 @@ fn may_chat(world: &World) -> bool {
     !world.cvars.bot_no_chat.get() && world.level.ranking.len() > 1
 }
 
-fn plain_name(world: &World, id: ClientId) -> String {
+pub(super) fn plain_name(world: &World, id: ClientId) -> String {
     text::strip_colors(&world.clients[id].name)
 }
 

@@ -9,6 +9,7 @@ use harena_shared::{Item, ItemKind, ItemSpec, Powerup, Stat, Weapon};
 use serde::{Deserialize, Serialize};
 
 use super::mind::Turn;
+use super::roles::Role;
 use super::scene::Prize;
 use super::{arsenal, inventory};
 
@@ -156,7 +157,8 @@ pub(super) fn can_take(turn: &Turn, prize: &Prize) -> bool {
 fn appraise(turn: &mut Turn, prizes: &[Prize]) -> Vec<(Prize, f32)> {
     let mut sorts: Vec<(Item, f32)> = Vec::new();
     for prize in prizes {
-        if sorts.iter().all(|&(item, _)| item != prize.item) {
+        // A rune may be for one team only, and its like elsewhere for the other.
+        if sorts.iter().all(|&(item, _)| item != prize.item) && can_take(turn, prize) {
             sorts.push((prize.item, need(turn, prize)));
         }
     }
@@ -172,7 +174,8 @@ fn appraise(turn: &mut Turn, prizes: &[Prize]) -> Vec<(Prize, f32)> {
     }
 
     let wanted = prizes.iter().map(|prize| {
-        let worth = sorts.iter().find(|&&(item, _)| item == prize.item).map_or(0.0, |&(_, worth)| worth);
+        let sort = sorts.iter().find(|&&(item, _)| item == prize.item && can_take(turn, prize));
+        let worth = sort.map_or(0.0, |&(_, worth)| worth);
         (*prize, judge(turn, prize, worth))
     });
     wanted.filter(|&(_, worth)| worth > 0.0).collect()
@@ -197,6 +200,9 @@ fn need(turn: &Turn, prize: &Prize) -> f32 {
         ammo => (1.0 - ammo as f32 / (pickups * quantity).max(1.0)).max(0.0),
     };
     match spec.kind {
+        ItemKind::Weapon(Weapon::GRAPPLING_HOOK) => {
+            40.0 * f32::from(world.cvars.bot_grapple.get() && !me.has_weapon(Weapon::GRAPPLING_HOOK))
+        }
         ItemKind::Weapon(weapon) if !arsenal::is_loaded(world.rules, me, weapon) => {
             let best = arsenal::loaded(world.rules, me).map(|(_, arm)| arm.worth).max().unwrap_or(0);
             0.6 * worth_of(weapon) + 2.0 * (worth_of(weapon) - best as f32).max(0.0)
@@ -212,8 +218,12 @@ fn need(turn: &Turn, prize: &Prize) -> f32 {
         // Routes are made for those who walk.
         ItemKind::Powerup(Powerup::FLIGHT) => 20.0,
         ItemKind::Powerup(_) => 160.0,
-        ItemKind::Holdable(_) | ItemKind::Rune(_) => 50.0,
-        ItemKind::Team(_) => 100.0,
+        ItemKind::Holdable(_) => 50.0,
+        ItemKind::Rune(rune) => {
+            let defends = world.clients[turn.id].bot.as_ref().is_some_and(|bot| bot.role == Role::Defend);
+            if defends && rune == Powerup::SCOUT { 40.0 } else { 130.0 }
+        }
+        ItemKind::Team(_) => 0.0,
     }
 }
 

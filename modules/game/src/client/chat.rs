@@ -96,6 +96,7 @@ pub fn voice(world: &mut World, id: ClientId, channel: Channel, line: &str, voic
     };
     let (quiet, color) = (u8::from(voice_only), u32::from(channel.color()));
     deliver(world, id, channel, &format!("{verb} {quiet} {} {color} {line}", id.0));
+    bots::hear_voice(world, id, channel, line);
 }
 
 /// Whether `listener` gets what `speaker` says on `channel`. A speaker gets it too.
