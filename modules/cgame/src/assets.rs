@@ -14,12 +14,9 @@ macro_rules! names {
 names! {
     /// Shaders that every match needs.
     shaders {
-        ARMOR_ICON = "icons/iconr_yellow",
         BLOOD_SPURT = "bloodExplosion",
         BLOOD_TRAIL = "bloodTrail",
         BUBBLE = "waterBubble",
-        HEALTH_ICON = "icons/iconh_red",
-        NO_AMMO_ICON = "icons/noammo",
         SHOTGUN_SMOKE = "shotgunSmokePuff",
         SMOKE = "smokePuff",
         TELEPORT = "teleportEffect",
@@ -56,7 +53,7 @@ names! {
     }
 }
 
-/// The large digits of the status bar.
+/// The digits of score plums.
 pub(crate) const DIGITS: [&str; 10] = [
     "gfx/2d/numbers/zero_32b",
     "gfx/2d/numbers/one_32b",

@@ -1,29 +1,45 @@
 //! Everything drawn over the view.
 
+mod accuracy;
 mod aim;
+mod alerts;
+mod border;
 mod canvas;
+mod figures;
+mod lagometer;
+mod lettering;
+mod meters;
 mod notices;
 mod objectives;
 mod scoreboard;
+mod settings;
 mod standings;
 mod status;
+mod team;
+mod votes;
+mod weapon_bar;
 mod winner;
 
-pub(crate) use aim::TARGET_TIME;
-pub(crate) use canvas::first_characters;
-pub use canvas::{ACCENT, ALARM, Align, Canvas, MUTED, PANEL, Style};
+pub(crate) use border::{resize_view, viewport};
+pub use canvas::{ACCENT, ALARM, Anchor, BOARD, Canvas, GOOD, MUTED, PANEL};
 use harena_sdk::cgame::connection;
-use harena_sdk::graphics::Screen;
-use harena_shared::MoveFlags;
-use harena_shared::prelude::*;
-pub use notices::Notices;
-pub(crate) use standings::FrameRate;
+use harena_sdk::graphics::{Fonts, Screen, Shader};
+use harena_sdk::{Cvar, get_cvar};
+pub(crate) use lettering::first_characters;
+pub use lettering::{Align, Style, size};
+pub use notices::{Emphasis, Notices};
+pub use settings::Settings;
 pub use winner::draw_banner;
 
-use crate::{Match, Stage};
+use crate::challenges::Challenges;
+use crate::{Stage, Stopwatch, squad};
 
 /// The gap between the HUD and the edge of the screen.
 pub const MARGIN: f32 = 10.0;
+
+/// The pictures that any match may show at any moment.
+pub(crate) const PICTURES: &[&str] =
+    &["icons/noammo", "gfx/2d/net", "medal_impressive", "medal_excellent", "medal_gauntlet"];
 
 /// One part of the HUD.
 #[derive(Clone, Copy)]
@@ -53,39 +69,104 @@ const fn element(name: &'static str, shown: Shown, draw: fn(&mut Stage, &mut Can
     Element { name, shown, draw }
 }
 
+/// Elements that share an [`Anchor`] stack away from it in this order.
 pub(crate) const STOCK: &[Element] = &[
-    element("teleport", Shown::Always, notices::draw_teleport),
+    element("teleport", Shown::Always, alerts::draw_teleport),
     element("crosshair", Shown::InPlay, aim::draw_crosshair),
     element("target", Shown::WithoutScores, aim::draw_target_name),
     element("status", Shown::InPlay, status::draw_status),
-    element("weapons", Shown::InPlay, status::draw_weapon_bar),
-    element("powerups", Shown::InPlay, status::draw_powerups),
-    element("pickup", Shown::InPlay, notices::draw_pickup),
-    element("ammo warning", Shown::InPlay, notices::draw_ammo_warning),
-    element("medal", Shown::InPlay, notices::draw_medal),
-    element("standings", Shown::WithoutScores, standings::draw_scores),
+    element("weapons", Shown::InPlay, weapon_bar::draw),
+    element("lagometer", Shown::WithoutScores, lagometer::draw),
+    element("clock", Shown::Always, meters::draw_clock),
+    element("frame rate", Shown::Always, meters::draw_frame_rate),
+    element("snapshot", Shown::WithoutScores, meters::draw_snapshot),
+    element("speedometer", Shown::WithoutScores, meters::draw_speed),
+    element("standings", Shown::WithoutScores, standings::draw),
     element("objectives", Shown::WithoutScores, objectives::draw),
-    element("burden", Shown::InPlay, objectives::draw_burden),
-    element("vote", Shown::WithoutScores, notices::draw_vote),
-    element("clock", Shown::Always, standings::draw_clock),
-    element("role", Shown::WithoutScores, notices::draw_role),
-    element("warm-up", Shown::WithoutScores, notices::draw_warmup),
-    element("message", Shown::WithoutScores, notices::draw_message),
-    element("connection", Shown::Always, notices::draw_stall),
+    element("team", Shown::WithoutScores, team::draw_overlay),
+    element("team chat", Shown::WithoutScores, team::draw_chat),
+    element("holdables", Shown::InPlay, status::draw_holdables),
+    element("powerups", Shown::InPlay, status::draw_powerups),
+    element("attacker", Shown::InPlay, status::draw_attacker),
+    element("pickup", Shown::InPlay, alerts::draw_pickup),
+    element("vote", Shown::WithoutScores, votes::draw),
+    element("round", Shown::Always, objectives::draw_round),
+    element("role", Shown::WithoutScores, alerts::draw_role),
+    element("warm-up", Shown::WithoutScores, alerts::draw_warmup),
+    element("news", Shown::WithoutScores, objectives::draw_news),
+    element("ammo warning", Shown::InPlay, alerts::draw_ammo_warning),
+    element("mine warning", Shown::InPlay, alerts::draw_mine_warning),
+    element("medal", Shown::InPlay, alerts::draw_medal),
     element("scoreboard", Shown::WithScores, scoreboard::draw),
     element("winner", Shown::WithScores, winner::draw),
+    element("accuracy", Shown::Always, accuracy::draw),
+    element("connection", Shown::Always, alerts::draw_stall),
+    element("message", Shown::WithoutScores, alerts::draw_message),
 ];
 
-pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
-    let scores = wants_scores(&stage.state);
-    if !stage.state.demo && stage.state.scores.should_ask(scores, stage.state.time) {
-        connection::send_command("score");
+/// The HUD's cvars, and what it keeps that is no part of the match.
+pub struct Hud {
+    /// The cvars.
+    pub settings: Settings,
+    pub(crate) lagometer: lagometer::Lagometer,
+    pub(crate) challenges: Challenges,
+    fonts: Fonts,
+    /// The server is another process.
+    pub(crate) remote: bool,
+    /// The map's picture is being taken, so nothing is drawn over it.
+    pub(crate) posing: bool,
+    weapon_crosshairs: [(Cvar<i32>, Cvar<f32>); 13],
+    /// The number and picture of the last crosshair.
+    crosshair: Option<(i32, Option<Shader>)>,
+    frame_rate: meters::FrameRate,
+    /// The start of the last round whose table of scores was asked for.
+    counted_round: Option<i32>,
+}
+
+impl Hud {
+    pub(crate) fn new() -> Self {
+        Self {
+            settings: Settings::register(),
+            lagometer: Default::default(),
+            challenges: Challenges::default(),
+            fonts: Fonts::default(),
+            remote: get_cvar("sv_running").is_none_or(|running| running == "0"),
+            posing: false,
+            weapon_crosshairs: settings::register_weapon_crosshairs(),
+            crosshair: None,
+            frame_rate: Default::default(),
+            counted_round: None,
+        }
     }
-    if !stage.settings.draw_2d.get() {
+}
+
+pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
+    let (scores, pixels) = (scoreboard::is_shown(&stage.state), screen.size());
+    observe(stage);
+    if !stage.state.demo {
+        ask(stage, scores);
+    }
+    border::draw(stage, screen, pixels);
+    // At the end of a match there is the scoreboard, or else the menus.
+    if !stage.settings.draw_2d.get() || stage.hud.posing || stage.state.in_intermission() && !scores {
         return;
     }
 
-    let mut canvas = Canvas::new(screen, stage.media.font(), stage.settings.hud_scale.get());
+    paint(stage, screen, |stage, canvas| {
+        canvas.set_view(viewport(stage, pixels));
+        draw_elements(stage, canvas, scores);
+    });
+}
+
+/// Lends `draw` a canvas as the player's settings shape it.
+pub(crate) fn paint(stage: &mut Stage, screen: &mut Screen, draw: impl FnOnce(&mut Stage, &mut Canvas)) {
+    let (fonts, settings) = (std::mem::take(&mut stage.hud.fonts), &stage.hud.settings);
+    let mut canvas = Canvas::new(screen, fonts, settings.scale.get(), settings.aspect.get());
+    draw(stage, &mut canvas);
+    stage.hud.fonts = canvas.finish();
+}
+
+fn draw_elements(stage: &mut Stage, canvas: &mut Canvas, scores: bool) {
     let mut index = 0;
     // By index, as an element is free to change the list.
     while let Some(&Element { shown, draw, .. }) = stage.registry.hud.get(index) {
@@ -96,13 +177,39 @@ pub(crate) fn draw(stage: &mut Stage, screen: &mut Screen) {
             Shown::InPlay => !scores && stage.state.is_playing(),
         };
         if wanted {
-            draw(stage, &mut canvas);
+            canvas.opacity = 1.0;
+            draw(stage, canvas);
         }
         index += 1;
     }
 }
 
-fn wants_scores(state: &Match) -> bool {
-    let on_show = state.in_intermission() || state.player.move_flags().contains(MoveFlags::SCOREBOARD);
-    state.scores.held || on_show || state.is_playing() && state.player.health() <= 0
+/// Keeps track of what commands and sounds depend on, whether or not anything is drawn.
+fn observe(stage: &mut Stage) {
+    let state = &mut stage.state;
+    if let Some(client) = aim::target(state) {
+        state.notices.target = (client, Stopwatch::at(state.time));
+    }
+    state.notices.observe(&state.previous_player, &state.player, state.time);
+    crate::objectives::count_down(state);
+    stage.hud.lagometer.note_frame(state.time);
+}
+
+/// Sends the server what it must know, and asks for what it sends only on request.
+fn ask(stage: &mut Stage, scores_shown: bool) {
+    let (state, hud) = (&mut stage.state, &mut stage.hud);
+    let overlay = hud.settings.team_overlay.get() > 0;
+    if hud.settings.wants_team_info.get() != overlay {
+        // The cvar is this module's own, so it can be set.
+        _ = hud.settings.wants_team_info.set(&overlay);
+    }
+    // Only the table says who takes part in a round.
+    let round = crate::objectives::is_round_on(state).then_some(state.objectives.round_start);
+    if std::mem::replace(&mut hud.counted_round, round) != round && round.is_some() {
+        state.scores.refresh();
+    }
+    if let Some(command) = state.scores.request(scores_shown, scoreboard::is_watched(state), state.time) {
+        connection::send_command(command);
+    }
+    squad::send_due(state);
 }

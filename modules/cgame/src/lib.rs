@@ -29,6 +29,8 @@
 
 mod announcer;
 mod assets;
+mod challenges;
+mod chat;
 mod commands;
 mod controls;
 pub mod effects;
@@ -40,6 +42,7 @@ pub mod hud;
 mod loading;
 mod media;
 mod messages;
+mod objectives;
 pub mod players;
 mod prediction;
 mod presentation;
@@ -48,6 +51,7 @@ mod scores;
 mod server_info;
 mod settings;
 mod sound;
+mod squad;
 mod stage;
 mod state;
 mod stopwatch;
@@ -62,12 +66,14 @@ pub use commands::{Command, CommandHandler};
 pub use extras::Extras;
 pub use loading::Asset;
 pub use media::Media;
+pub use objectives::Objectives;
 pub use presentation::{Mod, Presentation, Stock};
 pub use registry::Registry;
 pub use scores::{Score, Scores};
 pub use server_info::{ClientInfo, ServerInfo, Vote};
 pub use settings::Settings;
 pub use sound::Channel;
+pub use squad::{Mate, Squad};
 pub use stage::Stage;
 pub use state::Match;
 pub use stopwatch::{Stopwatch, ticks};
@@ -82,7 +88,7 @@ pub mod prelude {
 
     pub use crate::effects::{Fade, Glow, Ink, Mark, Particle, Show};
     pub use crate::events::{Obituary, Occurrence, Reaction};
-    pub use crate::hud::{Align, Canvas, Element, Shown, Style};
+    pub use crate::hud::{Align, Anchor, Canvas, Element, Shown, Style};
     pub use crate::weapons::{Blast, Body, Impact, Missile, Trail, WeaponLook};
     pub use crate::{
         Asset, Channel, Command, Mod, Presentation, Registry, Stage, Stopwatch, effects, hud, ticks, world,

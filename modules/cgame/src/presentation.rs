@@ -8,10 +8,8 @@ use harena_sdk::cgame::Cgame;
 use harena_sdk::console::Args;
 use harena_sdk::graphics::Screen;
 use harena_sdk::ui::Key;
-use harena_shared::Persistant;
-use harena_shared::prelude::*;
 
-use crate::{Registry, Stage, hud, loading, world};
+use crate::{Registry, Stage, loading};
 
 /// A change to the stock cgame. Export it as `Presentation<YourMod>`.
 #[allow(unused_variables, reason = "the defaults ignore their arguments")]
@@ -82,13 +80,14 @@ impl<M: Mod> Cgame for Presentation<M> {
     }
 
     fn crosshair_player(&self) -> Option<ClientId> {
-        let (client, seen) = self.0.state.notices.target;
-        seen.within(self.0.state.time, hud::TARGET_TIME).then_some(client)
+        self.0.state.notices.crosshair_player(self.0.state.time)
     }
 
     fn last_attacker(&self) -> Option<ClientId> {
-        // Until the first hit, the slot names client 0.
-        let player = &self.0.state.player;
-        world::client(player.persistant(Persistant::ATTACKER)).filter(|_| self.0.state.notices.was_hurt)
+        self.0.state.notices.last_attacker(&self.0.state.player)
+    }
+
+    fn shutdown(&mut self) {
+        self.0.hud.challenges.save();
     }
 }

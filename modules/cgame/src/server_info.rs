@@ -134,6 +134,11 @@ impl ServerInfo {
         if by_objective { self.capture_limit } else { self.frag_limit }
     }
 
+    /// The vote of a team, if `team` is one.
+    pub fn team_vote(&self, team: Team) -> Option<&Vote> {
+        self.team_votes.get((team.wire() as usize).wrapping_sub(1))
+    }
+
     /// The name of the model with this configstring index; empty if there is none.
     pub fn model(&self, index: i32) -> &str {
         self.models.get(index as usize).map_or("", String::as_str)
@@ -197,8 +202,8 @@ impl ServerInfo {
         match index {
             configstring::SERVER_INFO => self.read_rules(&Info::parse(value)),
             configstring::SYSTEM_INFO => self.read_physics(&Info::parse(value)),
-            configstring::MESSAGE => self.title = value.to_owned(),
-            configstring::MOTD => self.motd = value.to_owned(),
+            configstring::MESSAGE => self.title = printable(value),
+            configstring::MOTD => self.motd = printable(value),
             configstring::WARMUP => self.warmup = text::integer(value),
             configstring::SCORES1 => self.leading_scores[0] = score(),
             configstring::SCORES2 => self.leading_scores[1] = score(),
@@ -206,7 +211,7 @@ impl ServerInfo {
             configstring::VOTE_STRING => self.vote.question = printable(value),
             configstring::VOTE_YES => self.vote.yes = text::integer(value),
             configstring::VOTE_NO => self.vote.no = text::integer(value),
-            configstring::TEAM_VOTE_TIME..configstring::GAME_VERSION => {
+            _ if (configstring::TEAM_VOTE_TIME..configstring::TEAM_VOTE_NO + 2).contains(&index) => {
                 let vote = &mut self.team_votes[usize::from(index % 2)];
                 match index & !1 {
                     configstring::TEAM_VOTE_TIME => vote.since = text::integer(value),
@@ -356,6 +361,16 @@ mod tests {
 
         server.read(configstring::SERVER_INFO, "");
         assert_eq!(server.movement, movement::Settings { dm_flags: DmFlags::empty(), ..fixed });
+    }
+
+    #[test]
+    fn each_team_has_its_own_vote() {
+        let mut server = ServerInfo::default();
+        server.read(configstring::TEAM_VOTE_STRING + 1, "leader\n 3");
+        server.read(configstring::TEAM_VOTE_NO + 1, "2");
+        let blue = Vote { question: "leader 3".into(), no: 2, ..Vote::default() };
+        let votes = [Team::Free, Team::Red, Team::Blue, Team::Spectator].map(|team| server.team_vote(team));
+        assert_eq!(votes, [None, Some(&Vote::default()), Some(&blue), None]);
     }
 
     #[test]

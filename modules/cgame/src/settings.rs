@@ -5,7 +5,7 @@ use harena_sdk::{Cvar, CvarFlags};
 /// Declares each cvar once: its field, type, name, default, flags and help.
 macro_rules! settings {
     ($($field:ident: $type:ty = $name:literal, $default:literal, [$($flag:ident),*], $help:literal;)*) => {
-        /// The cvars that cgame reads.
+        /// A table of the cvars that cgame reads.
         pub struct Settings {
             $(#[doc = concat!("`", $name, "`: ", $help)] pub $field: Cvar<$type>,)*
         }
@@ -17,6 +17,7 @@ macro_rules! settings {
         }
     };
 }
+pub(crate) use settings;
 
 settings! {
     fov: f32 = "cg_fov", "90", [ARCHIVE], "Degrees across a 4:3 view, from 1 to 160. Wider screens see more at the sides.";
@@ -35,19 +36,7 @@ settings! {
     draw_gun: i32 = "cg_drawGun", "1", [ARCHIVE], "The weapon in hand: 0 hidden, 1 right, 2 left, 3 centred.";
 
     draw_2d: bool = "cg_draw2D", "1", [ARCHIVE], "Shows the HUD and the scoreboard.";
-    hud_scale: f32 = "cg_hudScale", "1", [ARCHIVE], "The size of the HUD, from 0.5 to 2.";
-    draw_status: bool = "cg_drawStatus", "1", [ARCHIVE], "Shows health, armour and ammunition.";
-    draw_timer: bool = "cg_drawTimer", "1", [ARCHIVE], "Shows how long the match has run.";
-    draw_fps: bool = "cg_drawFPS", "0", [ARCHIVE], "Shows the frame rate.";
-    draw_ammo_warning: bool = "cg_drawAmmoWarning", "1", [ARCHIVE], "Warns when ammunition runs low.";
-    draw_rewards: bool = "cg_drawRewards", "1", [ARCHIVE], "Shows medals as they are earned.";
     draw_friend: bool = "cg_drawFriend", "1", [ARCHIVE], "Marks teammates.";
-    crosshair: i32 = "cg_drawCrosshair", "8", [ARCHIVE], "Which crosshair, from 1 to 10; 0 for none.";
-    crosshair_size: f32 = "cg_crosshairSize", "24", [ARCHIVE], "The size of the crosshair.";
-    crosshair_health: bool = "cg_crosshairHealth", "1", [ARCHIVE], "Reddens the crosshair as health falls.";
-    crosshair_names: bool = "cg_drawCrosshairNames", "1", [ARCHIVE], "Names the player under the crosshair.";
-    always_weapon_bar: bool = "cg_alwaysWeaponBar", "0", [ARCHIVE], "Keeps the weapon bar on the screen.";
-    center_time: f32 = "cg_centertime", "3", [], "Seconds that a message stays in the middle of the screen.";
 
     auto_switch: i32 = "cg_autoswitch", "1", [ARCHIVE], "Selects a weapon on pickup: 0 never, 1 always, 2 if new, 3 if better, 4 if new and better.";
     weapon_order: String = "cg_weaponOrder", "/1/2/4/3/6/7/8/9/5/", [ARCHIVE], "Weapon numbers from worst to best, for cg_autoswitch.";
@@ -76,7 +65,6 @@ settings! {
     lei_brass_noise: bool = "cg_leiBrassNoise", "0", [ARCHIVE], "Lets spent cartridges be heard as they land.";
     no_trails: bool = "cg_noProjectileTrail", "0", [ARCHIVE], "Hides the smoke and bubbles behind shots.";
     footsteps: bool = "cg_footsteps", "1", [CHEAT], "Plays footsteps.";
-    chat_beep: bool = "cg_chatBeep", "1", [ARCHIVE], "Beeps when somebody chats.";
 
     delag: i32 = "cg_delag", "1", [ARCHIVE, USER_INFO], "Where the server allows, your instant shots show at once and are judged by what you saw: 1 all, or a sum of 2 bullets, 4 shotgun, 8 lightning, 16 railgun.";
     projectile_nudge: i32 = "cg_projectileNudge", "0", [ARCHIVE], "Milliseconds by which others' missiles are drawn ahead, from -1000 to 1000.";

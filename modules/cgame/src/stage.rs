@@ -8,7 +8,7 @@ use harena_sdk::graphics::{Scene, Screen};
 use harena_shared::prelude::*;
 
 use crate::effects::{self, Effects};
-use crate::hud::{self, FrameRate};
+use crate::hud::{self, Hud};
 use crate::loading::{self, Loader};
 use crate::prediction::{self, Obstacles};
 use crate::{Extras, Match, Media, Registry, ServerInfo, Settings};
@@ -26,6 +26,8 @@ pub struct Stage {
     pub media: Media,
     /// Smoke, explosions and debris.
     pub effects: Effects,
+    /// The HUD's cvars.
+    pub hud: Hud,
     /// What this frame's view holds so far.
     pub scene: Scene,
     /// Whatever a mod remembers.
@@ -33,7 +35,6 @@ pub struct Stage {
     pub(crate) soundscape: Soundscape,
     pub(crate) obstacles: Obstacles,
     pub(crate) loader: Loader,
-    pub(crate) frame_rate: FrameRate,
 }
 
 impl Stage {
@@ -52,7 +53,7 @@ impl Stage {
             data: Extras::default(),
             soundscape: Soundscape::default(),
             obstacles: Obstacles::default(),
-            frame_rate: FrameRate::default(),
+            hud: Hud::new(),
         }
     }
 

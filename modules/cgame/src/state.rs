@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::entities::Entities;
 use crate::hud::Notices;
 use crate::prediction::Prediction;
-use crate::teams::Objectives;
 use crate::view::{Camera, Jolts};
 use crate::weapons::Selection;
-use crate::{Announcer, Scores, ServerInfo, Timeline};
+use crate::{Announcer, Objectives, Scores, ServerInfo, Squad, Timeline};
 
 /// What this client knows of the match, and remembers from frame to frame.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -46,6 +45,8 @@ pub struct Match {
     pub notices: Notices,
     /// The latest scoreboard.
     pub scores: Scores,
+    /// The teammates, and their orders.
+    pub squad: Squad,
     /// What the announcer has said, and is yet to.
     pub announcer: Announcer,
     /// For looks and sounds only.

@@ -86,6 +86,7 @@ pub(crate) fn catch_up(stage: &mut Stage) {
         if state.timeline.next.is_none()
             && let Some(snapshot) = connection::next_snapshot()
         {
+            stage.hud.lagometer.note_snapshot(&snapshot);
             state.timeline.queue(snapshot, &mut state.entities);
         }
         let first = !state.timeline.begun;

@@ -3,7 +3,7 @@
 mod jolts;
 
 use glam::{FloatExt, Vec2, Vec3};
-use harena_sdk::graphics::{Color, Entity, EntityFlags, Orientation, Rect, View};
+use harena_sdk::graphics::{Color, Entity, EntityFlags, Orientation, View};
 use harena_sdk::{Bounds, PlayerState, Sweep};
 use harena_shared::prelude::*;
 use harena_shared::{DmFlags, MoveFlags, Stat, angles, mask};
@@ -12,7 +12,7 @@ pub(crate) use jolts::Stride;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::shaders;
-use crate::{Stage, effects, world};
+use crate::{Stage, effects, hud, world};
 
 /// Milliseconds that zooming in or out takes.
 const ZOOM_TIME: f32 = 150.0;
@@ -54,7 +54,7 @@ impl Default for Camera {
 
 impl Camera {
     /// Where `point` appears, from (0, 0) at the top left of the screen to (1, 1), unless it is behind the eye.
-    /// Multiply by a canvas's size to draw there.
+    /// [`Canvas::in_view`](crate::hud::Canvas::in_view) says where to draw there.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let [ahead, left, up] = self.eye.axes.map(|axis| axis.dot(point - self.eye.origin));
         let span = self.fov.map(|degrees| 2.0 * ahead * (degrees / 2.0).to_radians().tan());
@@ -81,10 +81,10 @@ pub(crate) fn place(stage: &mut Stage, pixels: Vec2) -> View {
     camera.angles = world::tame(turn);
     camera.eye = Orientation { origin: world::tame(origin), axes: angles::axes(camera.angles) };
     camera.third_person = behind;
-    let pixels = pixels.max(Vec2::ONE);
-    stage.state.camera.fov = focus(stage, pixels.x / pixels.y);
+    let viewport = hud::viewport(stage, pixels.max(Vec2::ONE));
+    stage.state.camera.fov = focus(stage, viewport.size.x / viewport.size.y);
     View {
-        viewport: Rect { position: Vec2::ZERO, size: pixels },
+        viewport,
         fov: stage.state.camera.fov,
         eye: stage.state.camera.eye,
         time: stage.state.time,

@@ -5,8 +5,9 @@ use harena_shared::prelude::*;
 use harena_shared::{MeansOfDeath, Persistant, RANK_TIED};
 
 use super::Occurrence;
+use crate::hud::Emphasis;
 use crate::players::{self, Sex};
-use crate::{Stage, world};
+use crate::{Stage, objectives, world};
 
 /// What is printed after a victim's name. `{killer}` stands for the killer's, and `{their}` and `{themself}`
 /// follow the victim's model.
@@ -80,6 +81,9 @@ pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
     let (victim_number, killer_number) = (at.state.other_entity, at.state.other_entity2);
     let sex = players::outfit_of(stage, victim_number).map_or(Sex::Male, |outfit| outfit.animations.sex);
     let state = &mut stage.state;
+    if let Some(victim) = world::client(victim_number) {
+        objectives::note_death(state, victim);
+    }
     let Some(victim) = state.server.client_at(victim_number) else { return };
     let killer = state.server.client_at(killer_number).filter(|_| killer_number != victim_number);
 
@@ -102,7 +106,7 @@ pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
             let (rank, score) = (viewer.persistant(Persistant::RANK), viewer.persistant(Persistant::SCORE));
             message += &format!("\n{} with {score}", place_name(rank));
         }
-        state.notices.center_print(&message, state.time);
+        state.notices.announce(&message, Emphasis::Frag, state.time);
     }
 }
 

@@ -1,97 +1,148 @@
 //! A screen measured in units that keep their shape and apparent size at any resolution.
 
 use glam::Vec2;
-use harena_sdk::graphics::{Color, Font, Rect, Screen, Shader};
-use harena_sdk::text;
+use harena_sdk::graphics::{Color, Entity, Fonts, Orientation, Rect, Scene, Screen, Shader, View};
+
+use super::MARGIN;
+use super::status::BAR;
 
 /// The least room that a canvas has, in its own units.
 const LEAST: Vec2 = Vec2::new(640.0, 480.0);
 
-/// The width of a character's picture, and the step to the next, as parts of its height. The pictures have
-/// wide margins, so they overlap.
-const GLYPH_WIDTH: f32 = 0.92;
-const ADVANCE: f32 = 0.66;
+/// The gap between two things at one anchor.
+const GAP: f32 = 4.0;
 
-/// In pixels. Any smaller, and the font's thin strokes drop out.
-const LEAST_TEXT_HEIGHT: f32 = 11.0;
+/// The top left corner is the console's, down to here.
+const CONSOLE: f32 = 84.0;
+
+/// The degrees that the picture of a model spans.
+pub(super) const MODEL_FOV: f32 = 30.0;
 
 /// The ground of the HUD's panels.
 pub const PANEL: Color = Color([8, 10, 16, 150]);
-/// What stands out: the selected weapon, the player's own row.
-pub const ACCENT: Color = Color::rgb(255, 190, 60);
+/// The ground of a table.
+pub const BOARD: Color = Color([8, 10, 16, 215]);
+/// What stands out: the status bar's numbers, the selected weapon, the player's own row.
+pub const ACCENT: Color = Color::rgb(255, 176, 20);
 /// Labels and other quiet text.
 pub const MUTED: Color = Color::rgb(190, 196, 208);
 /// Warnings.
 pub const ALARM: Color = Color::rgb(255, 70, 55);
+/// Good news.
+pub const GOOD: Color = Color::rgb(110, 225, 100);
 
-/// Which point of a line its position names.
+/// Where things stack up, each beyond the last, so that none covers another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Align {
-    /// Its left end.
-    Left,
-    /// Its middle.
-    Center,
-    /// Its right end.
-    Right,
-}
-
-/// How a line of text looks.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Style {
-    /// The height of a character.
-    pub height: f32,
-    /// Which point of the line its position names.
-    pub align: Align,
-    /// Its colour, until a colour code says otherwise.
-    pub color: Color,
-}
-
-impl Style {
-    /// White text of this height.
-    pub const fn new(height: f32, align: Align) -> Self {
-        Self { height, align, color: Color::WHITE }
-    }
-
-    /// The same in another colour.
-    pub const fn colored(self, color: Color) -> Self {
-        Self { color, ..self }
-    }
+pub enum Anchor {
+    /// Down the left edge, from under the console's lines.
+    TopLeft,
+    /// Down the middle.
+    Top,
+    /// Down the right edge.
+    TopRight,
+    /// Up the left edge, from the status bar.
+    BottomLeft,
+    /// Up the right edge, likewise.
+    BottomRight,
 }
 
 /// The screen as the HUD sees it: square units, and at least 640 by 480 of them.
 pub struct Canvas<'a> {
-    screen: &'a mut Screen,
-    font: Option<Font>,
-    /// The character being drawn, after its colour code.
-    glyph: String,
+    pub(super) screen: &'a mut Screen,
+    pub(super) fonts: Fonts,
     /// Pixels to a unit.
-    scale: f32,
-    /// Its width and height in units.
+    pub(super) scale: f32,
+    /// The units of screen on each side of it.
+    side: f32,
+    /// How far from its edge each anchor's stack reaches.
+    used: [f32; 5],
+    /// The room at the left edge that the stacks keep out of.
+    indent: f32,
+    scene: Scene,
+    /// Its width and height in units. With `cg_hudAspect`, that is only the middle of the screen.
     pub size: Vec2,
+    /// Where the 3D view is.
+    pub view: Rect,
+    /// Fades all but models, from 0 to 1. Each element starts with 1.
+    pub opacity: f32,
 }
 
 impl<'a> Canvas<'a> {
-    /// Covers `screen`. `zoom` enlarges what is drawn, as far as it still fits.
-    pub fn new(screen: &'a mut Screen, font: Option<Font>, zoom: f32) -> Self {
+    /// `zoom` enlarges what is drawn, as far as it still fits. With an `aspect` above 0, the canvas is at
+    /// most that many times as wide as high.
+    pub(crate) fn new(screen: &'a mut Screen, fonts: Fonts, zoom: f32, aspect: f32) -> Self {
         let pixels = screen.size().max(Vec2::ONE);
-        let scale = pixels_per_unit(pixels, zoom);
-        Self { screen, font, glyph: String::new(), scale, size: pixels / scale }
+        Self::measured(screen, fonts, pixels, zoom, aspect)
     }
 
-    /// All of it.
+    /// Hands back the fonts, for the next frame.
+    pub(crate) fn finish(self) -> Fonts {
+        self.fonts
+    }
+
+    /// All of the screen.
     pub fn whole(&self) -> Rect {
-        Rect { position: Vec2::ZERO, size: self.size }
+        Rect::new(-self.side, 0.0, self.size.x + 2.0 * self.side, self.size.y)
+    }
+
+    /// The point that [`Camera::project`](crate::view::Camera::project) names.
+    pub fn in_view(&self, share: Vec2) -> Vec2 {
+        self.view.position + share * self.view.size
+    }
+
+    /// Takes the next free room at an anchor.
+    pub fn place(&mut self, anchor: Anchor, size: Vec2) -> Rect {
+        let used = self.used(anchor);
+        self.used[anchor as usize] += size.y + GAP;
+        let (left, right, bottom) =
+            (MARGIN + self.indent, self.size.x - MARGIN - size.x, self.size.y - used - size.y);
+        let position = match anchor {
+            Anchor::TopLeft => Vec2::new(left, used),
+            Anchor::Top => Vec2::new((self.size.x - size.x) / 2.0, used),
+            Anchor::TopRight => Vec2::new(right, used),
+            Anchor::BottomLeft => Vec2::new(left, bottom),
+            Anchor::BottomRight => Vec2::new(right, bottom),
+        };
+        Rect { position, size }
+    }
+
+    /// How far the stack at an anchor reaches from the top or the bottom of the screen.
+    pub fn used(&self, anchor: Anchor) -> f32 {
+        self.used[anchor as usize]
     }
 
     /// Fills a rectangle, blended by the colour's alpha.
     pub fn fill(&mut self, rect: Rect, color: Color) {
-        self.screen.fill(self.to_pixels(rect), color);
+        self.screen.fill(self.to_pixels(rect), color.faded(self.opacity));
+    }
+
+    /// Fills a rectangle with a colour that fades away towards the top.
+    pub fn rising(&mut self, rect: Rect, color: Color) {
+        const BANDS: f32 = 24.0;
+        let Rect { position, size } = self.to_pixels(rect);
+        for band in (0..BANDS as u8).map(f32::from) {
+            let [top, bottom] = [band, band + 1.0].map(|edge| (size.y * edge / BANDS).round());
+            let strip = Rect::new(position.x, position.y + top, size.x, bottom - top);
+            self.screen.fill(strip, color.faded((band + 0.5) / BANDS * self.opacity));
+        }
+    }
+
+    /// Draws a line around the inside of a rectangle.
+    pub fn outline(&mut self, rect: Rect, thickness: f32, color: Color) {
+        let (Rect { position, size }, line) =
+            (self.to_pixels(rect), (thickness * self.scale).round().max(1.0));
+        let (across, down) = (size.with_y(line), Vec2::new(line, size.y - 2.0 * line));
+        for (x, y, size) in
+            [(0.0, 0.0, across), (0.0, size.y - line, across), (0.0, line, down), (size.x - line, line, down)]
+        {
+            self.screen.fill(Rect { position: position + Vec2::new(x, y), size }, color.faded(self.opacity));
+        }
     }
 
     /// Draws a picture, if there is one.
     pub fn picture(&mut self, rect: Rect, shader: Option<Shader>, color: Color) {
         if let Some(shader) = shader {
-            self.screen.draw_picture(self.to_pixels(rect), shader, color);
+            self.screen.draw_picture(self.to_pixels(rect), shader, color.faded(self.opacity));
         }
     }
 
@@ -100,47 +151,70 @@ impl<'a> Canvas<'a> {
         // Rounding each edge apart would make a small icon oblong.
         let size = Vec2::splat((side * self.scale / 2.0).round().max(1.0) * 2.0);
         if let Some(shader) = shader {
-            let position = (center * self.scale).round() - size / 2.0;
-            self.screen.draw_picture(Rect { position, size }, shader, color);
+            let position = self.to_pixel(center).round() - size / 2.0;
+            self.screen.draw_picture(Rect { position, size }, shader, color.faded(self.opacity));
         }
     }
 
-    /// Draws a line of text. `at` is halfway up it.
-    pub fn text(&mut self, at: Vec2, line: &str, style: Style) {
-        let Some(font) = self.font else { return };
-        let (cell, advance) = self.metrics(style.height);
-        let width = text::colored(line).count() as f32 * advance;
-        let lead = match style.align {
-            Align::Left => 0.0,
-            Align::Center => width / 2.0,
-            Align::Right => width,
+    /// Draws a model in a square, as an eye at the origin sees it along X, through 30 degrees.
+    pub fn model(&mut self, square: Rect, model: &Entity, time: i32) {
+        let (viewport, fov) = (self.to_pixels(square), Vec2::splat(MODEL_FOV));
+        self.scene.add(model);
+        let view = View { viewport, fov, eye: Orientation::IDENTITY, time, hidden_areas: None };
+        self.screen.draw_scene(&view, &mut self.scene);
+    }
+
+    pub(super) fn set_view(&mut self, pixels: Rect) {
+        self.view = Rect {
+            position: pixels.position / self.scale - Vec2::X * self.side,
+            size: pixels.size / self.scale,
         };
-        let mut corner = (at * self.scale - Vec2::new(lead + (cell.x - advance) / 2.0, cell.y / 2.0)).round();
-        for (code, character) in text::colored(line) {
-            self.glyph.clear();
-            self.glyph.extend(
-                code.and_then(|code| char::from_digit(code, 10)).into_iter().flat_map(|digit| ['^', digit]),
-            );
-            self.glyph.push(character);
-            font.draw_shadowed(self.screen, &self.glyph, corner, cell, style.color);
-            corner.x += advance;
+    }
+
+    /// Keeps the stacks on the left this far from the edge.
+    pub(super) fn indent_left(&mut self, width: f32) {
+        self.indent = width;
+    }
+
+    /// Lifts the bottom stacks above `top`, if something this wide in the middle would reach into them.
+    pub(super) fn clear_bottom(&mut self, width: f32, top: f32) {
+        let (room, height) = ((self.size.x - width) / 2.0 - MARGIN, self.size.y - top + GAP);
+        for (anchor, needed) in [(Anchor::BottomLeft, 180.0), (Anchor::BottomRight, 120.0)] {
+            if room < needed {
+                self.used[anchor as usize] = self.used(anchor).max(height);
+            }
         }
     }
 
-    /// As much of `line` as fits in `width`.
-    pub fn clip<'t>(&self, line: &'t str, height: f32, width: f32) -> &'t str {
-        first_characters(line, (width * self.scale / self.metrics(height).1) as usize)
+    pub(super) fn to_pixel(&self, point: Vec2) -> Vec2 {
+        (point + Vec2::X * self.side) * self.scale
     }
 
-    /// The size of a character's picture and the step to the next. Whole pixels keep a line evenly sharp.
-    fn metrics(&self, height: f32) -> (Vec2, f32) {
-        let height = (height * self.scale).max(LEAST_TEXT_HEIGHT);
-        ((Vec2::new(GLYPH_WIDTH, 1.0) * height).round(), (ADVANCE * height).round())
+    fn measured(screen: &'a mut Screen, fonts: Fonts, pixels: Vec2, zoom: f32, aspect: f32) -> Self {
+        let scale = pixels_per_unit(pixels, zoom);
+        let whole = pixels / scale;
+        let size =
+            whole.with_x(if aspect > 0.0 { whole.x.min((whole.y * aspect).max(LEAST.x)) } else { whole.x });
+        let side = (whole.x - size.x) / 2.0;
+        let (used, view) =
+            ([CONSOLE, MARGIN, MARGIN, BAR + GAP, BAR + GAP], Rect::new(-side, 0.0, whole.x, whole.y));
+        Self {
+            screen,
+            fonts,
+            scale,
+            side,
+            used,
+            indent: 0.0,
+            scene: Scene::default(),
+            size,
+            view,
+            opacity: 1.0,
+        }
     }
 
     fn to_pixels(&self, rect: Rect) -> Rect {
-        let position = (rect.position * self.scale).round();
-        let far = ((rect.position + rect.size) * self.scale).round();
+        let position = self.to_pixel(rect.position).round();
+        let far = self.to_pixel(rect.position + rect.size).round();
         Rect { position, size: (far - position).max(Vec2::ONE) }
     }
 }
@@ -149,19 +223,6 @@ impl<'a> Canvas<'a> {
 fn pixels_per_unit(pixels: Vec2, zoom: f32) -> f32 {
     let fitting = (pixels / LEAST).min_element();
     (fitting.powf(0.85) * zoom.clamp(0.5, 2.0)).min(fitting)
-}
-
-/// The start of `line` that shows at most `count` characters, with its colour codes.
-pub(crate) fn first_characters(line: &str, count: usize) -> &str {
-    let mut rest = line;
-    for _ in 0..count {
-        while let [b'^', b'0'..=b'8', ..] = rest.as_bytes() {
-            rest = &rest[2..];
-        }
-        let Some(character) = rest.chars().next() else { break };
-        rest = &rest[character.len_utf8()..];
-    }
-    &line[..line.len() - rest.len()]
 }
 
 #[cfg(test)]
@@ -181,8 +242,14 @@ mod tests {
     }
 
     #[test]
-    fn clipping_counts_characters_and_not_colour_codes() {
-        assert_eq!(first_characters("^1Zoë^2^3y!", 4), "^1Zoë^2^3y");
-        assert_eq!(first_characters("ab^1", 9), "ab^1");
+    fn a_central_hud_keeps_the_middle_of_a_wide_screen_and_stacks_from_its_own_edge() {
+        let (mut screen, pixels) = (Screen::default(), Vec2::new(3440.0, 1440.0));
+        let mut canvas = Canvas::measured(&mut screen, Fonts::default(), pixels, 1.0, 16.0 / 9.0);
+        assert_eq!(canvas.to_pixel(canvas.size / 2.0).round(), pixels / 2.0);
+        assert_eq!(canvas.to_pixels(canvas.whole()), Rect { position: Vec2::ZERO, size: pixels });
+
+        let [first, second] = [20.0, 30.0].map(|side| canvas.place(Anchor::BottomRight, Vec2::splat(side)));
+        assert!(second.position.y + second.size.y < first.position.y);
+        assert_eq!(canvas.to_pixel(first.position + first.size + MARGIN).x.round(), 3000.0);
     }
 }

@@ -1,20 +1,17 @@
-//! Down the right edge, in OpenArena's other game types: flags, points and the round's clock.
+//! How the objectives stand: flags, obelisks and points above the scores, and rounds at the top.
 
 use glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
-use harena_shared::prelude::*;
 use harena_shared::{GameType, Team};
 
-use super::{ACCENT, Align, Canvas, MARGIN, MUTED, PANEL, Style};
+use super::alerts::countdown;
+use super::meters::clock;
+use super::standings::place_pair;
+use super::{ACCENT, ALARM, Align, Anchor, Canvas, GOOD, MUTED, PANEL, Style, size};
+use crate::objectives::{self, seconds_until};
 use crate::{Match, Stage, teams};
 
-/// Below the clock, the scores and the frame rate.
-const TOP: f32 = 106.0;
-const ICON: f32 = 30.0;
-const LINE: f32 = 17.0;
-
-/// How long both points of Double Domination must be held, in milliseconds.
-const HOLD_TIME: i32 = 10_000;
+const ICON: f32 = 32.0;
 
 /// The pictures of the flags, by the digit of each: at home, carried, dropped.
 const RED_FLAG: &[&str] = &["icons/iconf_red1", "icons/iconf_red2", "icons/iconf_red3"];
@@ -32,71 +29,143 @@ const POINT_A: &[&str] = &["icons/icona_white", "icons/icona_red", "icons/icona_
 const POINT_B: &[&str] = &["icons/iconb_white", "icons/iconb_red", "icons/iconb_blue"];
 
 pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
-    let mut corner = Vec2::new(canvas.size.x - MARGIN, TOP);
-    let icons = icons(stage.state.server.game_type, &stage.state.server.flag_status);
-    for (index, icon) in icons.iter().rev().enumerate() {
-        let position = corner - Vec2::X * (ICON + index as f32 * (ICON + 3.0));
-        canvas.fill(Rect { position, size: Vec2::splat(ICON) }, PANEL);
-        canvas.icon(position + ICON / 2.0, ICON - 4.0, stage.media.optional_shader(icon), Color::WHITE);
-    }
-    corner.y += if icons.is_empty() { 0.0 } else { ICON + 3.0 };
-    for (row, (line, color)) in lines(&stage.state).iter().enumerate() {
-        let at = corner + Vec2::Y * LINE * (row as f32 + 0.5);
-        canvas.text(at, line, Style::new(14.0, Align::Right).colored(*color));
-    }
-}
-
-/// Shows the player what they carry for their team.
-pub(super) fn draw_burden(stage: &mut Stage, canvas: &mut Canvas) {
-    let (player, at) = (&stage.state.player, Vec2::new(canvas.size.x / 2.0, canvas.size.y - MARGIN - 22.0));
-    let flag = teams::FLAGS.iter().find(|&&(flag, _)| player.has_powerup(flag));
-    if let Some(item) = flag.and_then(|&(flag, _)| stage.registry.items.by_powerup(flag)) {
-        let icon = stage.registry.items.get(item).and_then(|item| stage.media.shader(item.icon));
-        canvas.icon(at, 44.0, icon, Color::WHITE);
-    } else if stage.state.server.game_type == GameType::HARVESTER && player.generic > 0 {
-        let line = format!("Skulls: {}", player.generic);
-        canvas.text(at, &line, Style::new(18.0, Align::Center).colored(ACCENT));
-    }
-}
-
-fn icons(game_type: GameType, status: &str) -> Vec<&'static str> {
-    let sets: &[&[&str]] = match game_type {
-        GameType::CAPTURE_THE_FLAG | GameType::CTF_ELIMINATION => &[RED_FLAG, BLUE_FLAG],
-        GameType::ONE_FLAG => &[ONE_FLAG],
-        GameType::DOUBLE_DOMINATION => &[POINT_A, POINT_B],
-        _ => &[],
-    };
-    let picture = |(set, digit): (&&[&'static str], char)| set.get(digit.to_digit(10)? as usize).copied();
-    sets.iter().zip(status.chars()).filter_map(picture).collect()
-}
-
-fn lines(state: &Match) -> Vec<(String, Color)> {
-    let (server, objectives) = (&state.server, &state.objectives);
-    let seconds_until = |start: i32, length: i32| {
-        start.saturating_add(length).saturating_sub(state.time).max(0).saturating_add(999) / 1000
-    };
-    let mut lines: Vec<_> =
-        objectives.points.iter().map(|(name, holder)| (name.clone(), teams::color(*holder))).collect();
-
-    if server.game_type == GameType::DOUBLE_DOMINATION
-        && let Some(holder @ ("11" | "22")) = server.flag_status.get(..2)
-    {
-        let left = seconds_until(objectives.both_held_since, HOLD_TIME);
-        lines.push((format!("Scores in {left}"), teams::color(teams::side(&holder[..1]))));
-    }
-    if server.game_type.has_rounds() && server.warmup == 0 {
-        let left = seconds_until(objectives.round_start, server.round_time.saturating_mul(1000));
-        match seconds_until(objectives.round_start, 0) {
-            0 if server.round_time <= 0 => {}
-            0 => lines.push((format!("Round {}:{:02}", left / 60, left % 60), MUTED)),
-            wait => lines.push((format!("Round in {wait}"), ACCENT)),
+    let state = &stage.state;
+    let icons = icons(state.server.game_type, &state.server.flag_status);
+    if icons != [None; 2] {
+        for (icon, cell) in icons.into_iter().zip(place_pair(canvas, ICON)) {
+            let shader = icon.and_then(|name| stage.media.optional_shader(name));
+            canvas.icon(cell.position + cell.size / 2.0, ICON, shader, Color::WHITE);
         }
     }
-    if let Some(attackers) = objectives.attackers.filter(|_| server.one_way) {
-        let name = if attackers == Team::Red { "Red" } else { "Blue" };
-        lines.push((format!("{name} attacks"), teams::color(attackers)));
+    match state.server.game_type {
+        GameType::OVERLOAD => draw_obelisks(state, canvas),
+        GameType::DOMINATION => draw_points(state, canvas),
+        _ => {}
     }
-    lines
+}
+
+/// The round's clock, between the counts of the living.
+pub(super) fn draw_round(stage: &mut Stage, canvas: &mut Canvas) {
+    const CELL: Vec2 = Vec2::new(34.0, 26.0);
+    const CLOCK: f32 = 76.0;
+    let (state, server) = (&stage.state, &stage.state.server);
+    if !server.game_type.has_rounds() || server.warmup != 0 || state.in_intermission() {
+        return;
+    }
+    let panel = canvas.place(Anchor::Top, CELL.with_x(CLOCK));
+    let (line, color) = round_clock(state);
+    let height = if line.len() > 5 { size::BODY } else { size::LARGE };
+    canvas.fill(panel, PANEL);
+    canvas.text(panel.position + panel.size / 2.0, &line, Style::new(height, Align::Center).colored(color));
+
+    let living = |team| state.objectives.living(server, team);
+    if server.game_type.has_teams() {
+        for (team, x) in [(Team::Red, -CELL.x), (Team::Blue, CLOCK)] {
+            let cell = Rect { position: panel.position + Vec2::X * x, size: CELL };
+            canvas.fill(cell, teams::color(team).dimmed(0.6).faded(0.8));
+            canvas.text(
+                cell.position + CELL / 2.0,
+                &living(team).to_string(),
+                Style::new(size::LARGE, Align::Center),
+            );
+        }
+    } else if objectives::is_round_on(state) {
+        let line = match state.objectives.lives(state.client) {
+            lives @ 2.. => format!("{} standing, and you have {lives} lives", living(Team::Free)),
+            _ => format!("{} standing", living(Team::Free)),
+        };
+        canvas.headline(&line, size::BODY, MUTED);
+    }
+    if let Some(team) =
+        state.objectives.attackers.filter(|_| server.one_way && server.game_type == GameType::CTF_ELIMINATION)
+    {
+        canvas.headline(&format!("{} attacks", team_name(team)), size::BODY, teams::color(team));
+    }
+}
+
+/// What is about to happen, and who has the one flag.
+pub(super) fn draw_news(stage: &mut Stage, canvas: &mut Canvas) {
+    let state = &stage.state;
+    if state.server.finished {
+        return;
+    }
+    if let Some(start) = objectives::next_round(state) {
+        countdown(canvas, "Round in", seconds_until(start, state.time), ACCENT);
+    } else if let Some((team, end)) = objectives::domination(state) {
+        let what = format!("{} scores in", team_name(team));
+        countdown(canvas, &what, seconds_until(end, state.time).clamp(1, 10), teams::color(team));
+    } else if state.server.game_type == GameType::ONE_FLAG {
+        match state.server.flag_status.get(..1) {
+            Some("2") => canvas.headline("Red has the flag", size::LARGE, teams::color(Team::Red)),
+            Some("3") => canvas.headline("Blue has the flag", size::LARGE, teams::color(Team::Blue)),
+            Some("4") => canvas.headline("The flag is dropped", size::LARGE, Color::WHITE),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn team_name(team: Team) -> &'static str {
+    if team == Team::Red { "Red" } else { "Blue" }
+}
+
+fn draw_obelisks(state: &Match, canvas: &mut Canvas) {
+    let sides = [Team::Red, Team::Blue].into_iter().zip(state.objectives.obelisk_damage);
+    for ((team, damage), cell) in sides.zip(place_pair(canvas, 16.0)) {
+        let health = 100 - damage;
+        canvas.fill(cell, PANEL);
+        let filled = Rect { size: cell.size * Vec2::new(health as f32 / 100.0, 1.0), ..cell };
+        canvas.fill(filled, teams::color(team).dimmed(0.8));
+        canvas.text(
+            cell.position + cell.size / 2.0,
+            &format!("{health}%"),
+            Style::new(size::SMALL, Align::Center),
+        );
+    }
+}
+
+fn draw_points(state: &Match, canvas: &mut Canvas) {
+    const ROW: Vec2 = Vec2::new(112.0, 14.0);
+    let points = &state.objectives.points;
+    let panel = canvas.place(Anchor::BottomRight, ROW * Vec2::new(1.0, points.len() as f32));
+    for (index, (name, holder)) in points.iter().enumerate() {
+        let row = Rect { position: panel.position + Vec2::Y * ROW.y * index as f32, size: ROW - Vec2::Y };
+        canvas.fill(
+            row,
+            if *holder == Team::Free { PANEL } else { teams::color(*holder).dimmed(0.6).faded(0.8) },
+        );
+        let style = Style::new(size::SMALL, Align::Center).within(ROW.x - 6.0);
+        canvas.text(row.position + row.size / 2.0, name, style);
+    }
+}
+
+fn icons(game_type: GameType, status: &str) -> [Option<&'static str>; 2] {
+    let picture =
+        |set: &[&'static str], place| set.get(status.chars().nth(place)?.to_digit(10)? as usize).copied();
+    match game_type {
+        GameType::CAPTURE_THE_FLAG | GameType::CTF_ELIMINATION => {
+            [picture(RED_FLAG, 0), picture(BLUE_FLAG, 1)]
+        }
+        GameType::ONE_FLAG => [None, picture(ONE_FLAG, 0)],
+        GameType::DOUBLE_DOMINATION => [picture(POINT_A, 0), picture(POINT_B, 1)],
+        _ => [None; 2],
+    }
+}
+
+/// It runs down to the round's start, and then to its end. A round without an end counts up.
+fn round_clock(state: &Match) -> (String, Color) {
+    let (start, length) = (state.objectives.round_start, state.server.round_time);
+    if state.time < start {
+        return (clock(seconds_until(start, state.time)), GOOD);
+    }
+    if length <= 0 {
+        return (clock(state.time.saturating_sub(start) / 1000), Color::WHITE);
+    }
+    match seconds_until(start.saturating_add(length.saturating_mul(1000)), state.time) {
+        0 => ("Overtime".to_owned(), ALARM),
+        left @ ..=10 => (clock(left), ALARM),
+        left @ ..=30 => (clock(left), ACCENT),
+        left => (clock(left), Color::WHITE),
+    }
 }
 
 #[cfg(test)]
@@ -105,10 +174,13 @@ mod tests {
 
     #[test]
     fn each_flag_shows_its_state_and_a_false_state_shows_nothing() {
-        assert_eq!(icons(GameType::CAPTURE_THE_FLAG, "02"), ["icons/iconf_red1", "icons/iconf_blu3"]);
-        assert_eq!(icons(GameType::ONE_FLAG, "3"), ["icons/iconf_blu2"]);
-        assert!(icons(GameType::CAPTURE_THE_FLAG, "*9").is_empty());
-        assert!(icons(GameType::FREE_FOR_ALL, "00").is_empty());
+        assert_eq!(
+            icons(GameType::CAPTURE_THE_FLAG, "02"),
+            ["icons/iconf_red1", "icons/iconf_blu3"].map(Some)
+        );
+        assert_eq!(icons(GameType::ONE_FLAG, "3"), [None, Some("icons/iconf_blu2")]);
+        assert_eq!(icons(GameType::CAPTURE_THE_FLAG, "*9"), [None; 2]);
+        assert_eq!(icons(GameType::FREE_FOR_ALL, "00"), [None; 2]);
     }
 
     #[test]
@@ -118,8 +190,8 @@ mod tests {
         state.objectives.round_start = 10_000;
         let shown = [7_500, 10_000, 70_001, i32::MAX].map(|time| {
             state.time = time;
-            lines(&state).remove(0).0
+            round_clock(&state).0
         });
-        assert_eq!(shown, ["Round in 3", "Round 2:00", "Round 1:00", "Round 0:00"]);
+        assert_eq!(shown, ["0:03", "2:00", "1:00", "Overtime"]);
     }
 }

@@ -6,23 +6,23 @@ use glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
 use harena_shared::Team;
 
-use super::{ACCENT, Align, Canvas, Style};
+use super::{ACCENT, Align, Canvas, Style, size};
 use crate::{Match, Stage, teams};
 
 /// The room that the scoreboard leaves for it.
-pub(super) const ROOM: f32 = 62.0;
-const HEIGHT: f32 = 52.0;
-const LETTERS: f32 = 30.0;
+pub(super) const ROOM: f32 = 46.0;
+const HEIGHT: f32 = 40.0;
 
 /// Draws a line in large letters across the screen, where the end of a match names its winner.
 pub fn draw_banner(canvas: &mut Canvas, line: &str, color: Color) {
-    let band = Rect::new(0.0, super::scoreboard::top(canvas), canvas.size.x, HEIGHT);
+    let whole = canvas.whole();
+    let band = Rect::new(whole.position.x, super::scoreboard::top(canvas), whole.size.x, HEIGHT);
     canvas.fill(band, color.dimmed(0.25).faded(0.85));
     for edge in [0.0, HEIGHT - 2.0] {
-        canvas.fill(Rect::new(0.0, band.position.y + edge, band.size.x, 2.0), color);
+        canvas.fill(Rect { position: band.position + Vec2::Y * edge, size: band.size.with_y(2.0) }, color);
     }
-    let line = canvas.clip(line, LETTERS, band.size.x - 20.0);
-    canvas.text(band.position + band.size / 2.0 + Vec2::Y, line, Style::new(LETTERS, Align::Center));
+    let style = Style::new(size::HUGE, Align::Center).within(canvas.size.x - 20.0);
+    canvas.text(band.position + band.size / 2.0, line, style);
 }
 
 pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
@@ -68,7 +68,7 @@ mod tests {
         for (slot, info) in (0..).zip([r"n\^1Ana\t\0", r"n\Bo\t\0", r"n\Cy\t\3"]) {
             state.server.read(configstring::player(ClientId(slot)), info);
         }
-        let row = |&(slot, score)| Score { client: ClientId(slot), score, ping: None, minutes: 0 };
+        let row = |&(slot, score)| Score { client: ClientId(slot), score, ..Score::default() };
         state.scores.rows = rows.iter().map(row).collect();
         verdict(&state).map(|(line, _)| line)
     }

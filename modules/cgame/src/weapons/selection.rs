@@ -61,10 +61,6 @@ impl Selection {
         self.select(found.map_or(self.weapon, |(_, weapon)| weapon), now);
     }
 
-    pub(crate) fn cycle(&mut self, direction: i32, player: &PlayerState, registry: &Registry, now: i32) {
-        self.step(direction > 0, true, player, registry, now);
-    }
-
     /// Whether `order`, such as `/1/2/4/3/`, lists `other` after the weapon asked for.
     pub(crate) fn is_outranked_by(&self, other: Weapon, order: &str) -> bool {
         let rank = |weapon: Weapon| order.split('/').position(|number| number.trim().parse() == Ok(weapon.0));
