@@ -6,6 +6,7 @@ mod keys;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use harena_sdk::game::Audience;
 use harena_sdk::{EntityId, Info, warn};
 use harena_shared::{GAME_VERSION, configstring, direction};
 use serde::{Deserialize, Serialize};
@@ -82,10 +83,11 @@ pub(crate) fn load(world: &mut World) {
                 targets::remap::note(world, id, &keys);
                 placed.push((id, keys));
             }
-            Built::UnknownClass if unknown.insert(keys.classname()) => {
-                keys.warn("there is no such class");
+            Built::UnknownClass(name) if unknown.insert(name.clone()) => {
+                let how = if name == keys.classname() { String::new() } else { format!(" as {name}") };
+                keys.warn(&format!("there is no such class{how}"));
             }
-            Built::UnknownClass | Built::Nothing => {}
+            Built::UnknownClass(_) | Built::Nothing => {}
         }
     }
     form_teams(world, &placed);
@@ -106,20 +108,28 @@ pub(crate) fn load(world: &mut World) {
 fn describe_level(world: &mut World, worldspawn: &Keys) {
     world.set_configstring(configstring::GAME_VERSION, GAME_VERSION);
     world.set_configstring(configstring::LEVEL_START_TIME, &world.time.to_string());
-    world.set_configstring(configstring::MUSIC, worldspawn.text("music").unwrap_or_default());
+    let chosen =
+        Some(world.cvars.music.get()).filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("none"));
+    world.set_configstring(
+        configstring::MUSIC,
+        chosen.as_deref().or(worldspawn.text("music")).unwrap_or_default(),
+    );
     world.set_configstring(configstring::MESSAGE, worldspawn.text("message").unwrap_or_default());
     world.set_configstring(configstring::MOTD, &world.cvars.motd.get());
     // Configstrings outlive a restart.
     world.set_configstring(configstring::WARMUP, "");
     world.set_configstring(configstring::INTERMISSION, "");
-    cvars::set("g_gravity", &worldspawn.integer("gravity", 800).to_string());
+    world.set_configstring(configstring::SHADER_STATE, "");
+    for (key, default) in [("gravity", 800), ("enableDust", 0), ("enableBreath", 0)] {
+        cvars::set(&format!("g_{key}"), &worldspawn.integer(key, default).to_string());
+    }
     effects::sound(world, condition::SIZZLE);
 }
 
 enum Built {
     Entity(EntityId),
     Nothing,
-    UnknownClass,
+    UnknownClass(String),
 }
 
 fn build(world: &mut World, keys: &Keys) -> Built {
@@ -134,7 +144,8 @@ fn build(world: &mut World, keys: &Keys) -> Built {
         target: keys.text("target").map(str::to_ascii_lowercase),
         ..Entity::new(Kind::Free, keys.vector("origin").unwrap_or_default())
     };
-    let classname = keys.classname();
+    let replacement = cvars::engine::<String>(&format!("replace_{}", keys.classname())).to_ascii_lowercase();
+    let classname = if replacement.is_empty() { keys.classname() } else { replacement };
     let classname = world.rules.substitutes.get(classname.as_str()).copied().unwrap_or(&classname);
     if let Some(build) = world.rules.classes.get(classname) {
         if let Err(problem) = build(world, keys, &mut entity) {
@@ -144,7 +155,7 @@ fn build(world: &mut World, keys: &Keys) -> Built {
     } else if let Some(item) = world.rules.items.by_classname(classname) {
         items::build(world, keys, &mut entity, item);
     } else {
-        return Built::UnknownClass;
+        return Built::UnknownClass(classname.to_owned());
     }
 
     if entity.kind == Kind::Free {
@@ -204,6 +215,7 @@ fn aim_portal(world: &mut World, id: EntityId) -> Result<(), String> {
         _ => (0, 0, true),
     };
     let view = subject.map_or(heading(angles), |subject| (subject - origin).normalize_or(Vec3::X));
+    world.entities[id].audience = Audience::Portal;
     let state = &mut world.entities[id].state;
     (state.origin2, state.event_parm) = (origin, direction::pack(view));
     (state.client, state.frame, state.powerups) = (roll, spin, sways.into());

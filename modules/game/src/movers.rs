@@ -28,7 +28,7 @@ const MAX_JOURNEY: i32 = 86_400_000;
 pub struct Mover {
     /// How it moves.
     pub motion: Motion,
-    /// What it does in each frame to a player who blocks it.
+    /// What it does in each frame to a player who blocks it. Only doors and platforms do any harm that way.
     pub damage: i32,
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn run(world: &mut World, leader: EntityId) {
 pub(crate) fn think(world: &mut World, id: EntityId) {
     match motion(world, id) {
         Some(Motion::Shuttle(_)) => shuttle::go_home(world, id),
-        Some(Motion::Train(_)) => train::depart(world, id),
+        Some(Motion::Train(_)) => train::think(world, id),
         _ => {}
     }
 }
@@ -124,7 +124,7 @@ fn blocked(world: &mut World, id: EntityId, obstacle: EntityId) {
 /// Gives an entity what all movers have: its brushes, and any second model, hum and glow.
 fn build(world: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
     keys.shape(world, entity)?;
-    entity.kind = Kind::Mover(Mover { motion: Motion::Endless, damage: keys.integer("dmg", 2) });
+    entity.kind = Kind::Mover(Mover { motion: Motion::Endless, damage: 0 });
     // Each brush keeps its own contents.
     entity.contents = Contents::all();
     entity.audience = Audience::Nearby;

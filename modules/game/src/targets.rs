@@ -1,21 +1,23 @@
 //! Entities that activate each other by name, and the `target_*` entities that exist only for that.
 
 pub(crate) mod build;
+pub(crate) mod laser;
 pub(crate) mod remap;
 
 use glam::Vec3;
 use harena_sdk::{ClientId, EntityId, warn};
 use harena_shared::prelude::*;
-use harena_shared::{Event, MeansOfDeath, MoveKind, Powerup, Weapon};
+use harena_shared::{Event, MeansOfDeath, MoveKind, Powerup, Team, Weapon};
 use serde::{Deserialize, Serialize};
 
+pub use self::laser::Laser;
 use crate::class::{self, Call};
-use crate::client::spawn;
+use crate::client::{Clients, spawn};
 use crate::combat::{self, Hit, HitFlags};
 use crate::entity::Kind;
 use crate::map::{self, Delay};
 use crate::weapons::{self, Shot};
-use crate::{World, effects, items, movers, scores, triggers};
+use crate::{World, effects, items, movers, scores, teams, triggers};
 
 /// How long a chain of targets may be, and how many may fire in one call from the engine.
 const MAX_DEPTH: u32 = 32;
@@ -28,6 +30,9 @@ pub enum Target {
     Relay {
         /// Only one of them, by chance.
         pick_one: bool,
+        /// The only team whose players get through it.
+        #[serde(default)]
+        team: Option<Team>,
     },
     /// Fires its targets after a while, for this activator.
     Delay(Delay, Option<ClientId>),
@@ -51,7 +56,12 @@ pub enum Target {
         message: String,
         /// Only to the activator.
         private: bool,
+        /// Else only to these teams, if there are any.
+        #[serde(default)]
+        teams: Vec<Team>,
     },
+    /// Switches a beam on or off.
+    Laser(Laser),
     /// Plays a sound.
     Speaker(i32, Playback),
     /// Fires a weapon at its target, straying by up to this much over 8,192 units.
@@ -81,7 +91,8 @@ pub(crate) struct Chain {
 /// Activates every entity that `source` targets.
 pub fn fire(world: &mut World, source: EntityId, activator: Option<ClientId>) {
     remap::apply(world, source);
-    for target in world.entities.targets_of(source) {
+    // One that targets its own name means its namesakes.
+    for target in world.entities.targets_of(source).into_iter().filter(|&target| target != source) {
         activate(world, target, activator);
     }
 }
@@ -102,7 +113,7 @@ pub fn activate(world: &mut World, id: EntityId, activator: Option<ClientId>) {
         }
         return;
     }
-    let activator = activator.filter(|&client| world.clients[client].is_playing());
+    let activator = activator.filter(|&client| world.clients[client].has_body());
     world.chain.count += 1;
     world.chain.depth += 1;
     match &world.entities[id].kind {
@@ -123,6 +134,7 @@ pub(crate) fn think(world: &mut World, id: EntityId) {
             world.entities[id].think_at = Some(world.time + period.roll(&mut world.level.random));
             fire(world, id, activator);
         }
+        Kind::Target(Target::Laser(laser)) => laser.burn(world, id),
         _ => {}
     }
 }
@@ -134,8 +146,17 @@ pub(crate) fn settle(world: &mut World, id: EntityId) -> Result<(), String> {
     {
         let velocity = triggers::launch_velocity(world, id, entity.origin)?;
         world.entities[id].kind = Kind::Target(Target::Push(velocity, sound));
+    } else if let Kind::Target(Target::Laser(laser)) = entity.kind
+        && entity.target.is_some()
+    {
+        laser.aim(world, id)?;
     }
     Ok(())
+}
+
+/// Whether a player has set off something that is kept for another team.
+pub(crate) fn is_outsider(clients: &Clients, activator: Option<ClientId>, team: Option<Team>) -> bool {
+    activator.zip(team).is_some_and(|(client, team)| clients[client].team != team)
 }
 
 /// Teleports a player to one of the entities that `source` targets.
@@ -148,8 +169,9 @@ pub(crate) fn teleport(world: &mut World, source: EntityId, client: ClientId) {
 
 fn act(world: &mut World, id: EntityId, target: Target, activator: Option<ClientId>) {
     match target {
-        Target::Relay { pick_one: false } => fire(world, id, activator),
-        Target::Relay { pick_one: true } => {
+        Target::Relay { team, .. } if is_outsider(world.clients, activator, team) => {}
+        Target::Relay { pick_one: false, .. } => fire(world, id, activator),
+        Target::Relay { pick_one: true, .. } => {
             if let Ok(chosen) = pick(world, id) {
                 activate(world, chosen, activator);
             }
@@ -164,9 +186,10 @@ fn act(world: &mut World, id: EntityId, target: Target, activator: Option<Client
                 think(world, id);
             }
         }
-        Target::Print { message, private } => {
-            world.server.center_print(activator.filter(|_| private), &message)
+        Target::Print { message, private, teams } => {
+            print(world, &message, activator.filter(|_| private), &teams)
         }
+        Target::Laser(laser) => laser.switch(world, id, activator),
         Target::Speaker(sound, playback) => play(world, id, sound, playback, activator),
         Target::Shooter(weapon, spread) => shoot(world, id, weapon, spread),
         _ => {
@@ -181,8 +204,10 @@ fn act_on_player(world: &mut World, id: EntityId, target: &Target, client: Clien
     match *target {
         Target::Give => {
             for gift in world.entities.targets_of(id) {
-                if let Kind::Item(pickup) = world.entities[gift].kind {
-                    items::give(world, client, pickup);
+                if matches!(world.entities[gift].kind, Kind::Item(_)) {
+                    items::touch(world, gift, client);
+                    // It can be given again at once, and never appears where the map keeps it.
+                    world.entities[gift].think_at = None;
                 }
             }
         }
@@ -195,6 +220,15 @@ fn act_on_player(world: &mut World, id: EntityId, target: &Target, client: Clien
         Target::Teleporter if !world.level.phase.shows_scores() => teleport(world, id, client),
         Target::Push(velocity, sound) => push(world, client, velocity, sound),
         _ => {}
+    }
+}
+
+fn print(world: &mut World, message: &str, reader: Option<ClientId>, sides: &[Team]) {
+    if reader.is_some() || sides.is_empty() {
+        return world.server.center_print(reader, message);
+    }
+    for &team in sides {
+        teams::members(world, team).for_each(|id| world.server.center_print(Some(id), message));
     }
 }
 

@@ -50,9 +50,12 @@ pub enum Trigger {
 }
 
 pub(crate) fn multiple(world: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
-    let team =
-        [(1, Team::Red), (2, Team::Blue)].into_iter().find(|&(bit, _)| keys.flag(bit)).map(|(_, team)| team);
-    build(world, keys, entity, Trigger::Multiple { rest: keys.delay(0.5, 0.0), ready_at: 0, team })
+    build(
+        world,
+        keys,
+        entity,
+        Trigger::Multiple { rest: keys.delay(0.5, 0.0), ready_at: 0, team: keys.team() },
+    )
 }
 
 pub(crate) fn jump_pad(world: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
@@ -106,7 +109,7 @@ pub(crate) fn launch_velocity(world: &mut World, source: EntityId, start: Vec3) 
 
 pub(crate) fn touch(world: &mut World, id: EntityId, client: ClientId) {
     let Kind::Trigger(trigger) = world.entities[id].kind else { return };
-    let playing = world.clients[client].is_playing();
+    let playing = world.clients[client].has_body();
     match trigger {
         Trigger::Teleporter { spectators_only } if !(spectators_only && playing) => {
             targets::teleport(world, id, client);
@@ -154,9 +157,7 @@ pub(crate) fn activate(world: &mut World, id: EntityId, activator: Option<Client
     let entity = &mut world.entities[id];
     match &mut entity.kind {
         Kind::Trigger(Trigger::Multiple { rest, ready_at, team }) => {
-            let outsider =
-                activator.zip(*team).is_some_and(|(client, team)| world.clients[client].team != team);
-            if world.time >= *ready_at && !outsider {
+            if world.time >= *ready_at && !targets::is_outsider(world.clients, activator, *team) {
                 let pause = rest.roll(&mut world.level.random).max(1);
                 *ready_at = if rest.wait > 0 { world.time + pause } else { i32::MAX };
                 targets::fire(world, id, activator);

@@ -42,7 +42,10 @@ const STOCK: &[(&str, Build)] = &[
     ("target_print", targets::build::print),
     ("target_push", targets::build::push),
     ("target_speaker", targets::build::speaker),
-    ("target_relay", |_, keys, entity| plain(entity, Kind::Target(Target::Relay { pick_one: keys.flag(4) }))),
+    ("target_laser", targets::laser::build),
+    ("target_relay", |_, keys, entity| {
+        plain(entity, Kind::Target(Target::Relay { pick_one: keys.flag(4), team: keys.team() }))
+    }),
     ("target_score", |_, keys, entity| {
         plain(entity, Kind::Target(Target::Score(keys.nonzero("count", 1.0) as i32)))
     }),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use harena_sdk::{Info, text, warn};
-use harena_shared::{Random, angles};
+use harena_shared::{Random, Team, angles};
 use serde::{Deserialize, Serialize};
 
 use crate::World;
@@ -87,6 +87,11 @@ impl<'a> Keys<'a> {
         self.info.integer("spawnflags") & bits != 0
     }
 
+    /// The team that `spawnflags` keeps it for: 1 is red, and 2 blue.
+    pub fn team(&self) -> Option<Team> {
+        [(1, Team::Red), (2, Team::Blue)].into_iter().find(|&(bit, _)| self.flag(bit)).map(|(_, team)| team)
+    }
+
     /// The keys `wait` and `random`, with their defaults in seconds.
     pub fn delay(&self, wait: f32, random: f32) -> Delay {
         let milliseconds = |key, default| (self.number(key).unwrap_or(default) * 1000.0) as i32;
@@ -115,9 +120,11 @@ impl<'a> Keys<'a> {
         warn!("maps/{}.bsp: entity {} ({}): {problem}", self.map, self.index, self.classname());
     }
 
-    /// Pitch, yaw and roll, from `angles` or from the yaw in `angle`.
+    /// Pitch, yaw and roll, from `angles` or from the yaw in `angle`, whichever comes last.
     pub fn angles(&self) -> Vec3 {
-        self.vector("angles").unwrap_or_else(|| Vec3::new(0.0, self.number("angle").unwrap_or(0.0), 0.0))
+        let place = |wanted| self.info.iter().position(|(key, _)| key.eq_ignore_ascii_case(wanted));
+        let all_three = self.vector("angles").filter(|_| place("angles") > place("angle"));
+        all_three.unwrap_or_else(|| Vec3::new(0.0, self.number("angle").unwrap_or(0.0), 0.0))
     }
 
     /// Whether the entity takes part in the game type that maps call `name`.

@@ -7,7 +7,7 @@ use harena_shared::{MeansOfDeath, TrajectoryKind, angles, mask, movement};
 
 use crate::combat::{self, Hit};
 use crate::entity::Kind;
-use crate::{World, client, toss};
+use crate::{World, client};
 
 /// A move of something loose, kept so that it can be taken back.
 struct Shove {
@@ -60,7 +60,9 @@ fn advance_part(world: &mut World, mover: EntityId, shoves: &mut Vec<Shove>) -> 
             continue;
         }
         let [forward, left, up] = angles::axes(turn);
-        let to = new_pivot + Mat3::from_cols(forward, left, up) * (from - pivot);
+        // In this order a plain slide rounds as it does in OpenArena.
+        let arm = from - pivot;
+        let to = from + (new_pivot - pivot) + (Mat3::from_cols(forward, left, up) * arm - arm);
         if !is_stuck(world, id, to) {
             let turn = angles::to_short(turn.y);
             shoves.push(Shove { id, from, turn });
@@ -73,10 +75,8 @@ fn advance_part(world: &mut World, mover: EntityId, shoves: &mut Vec<Shove>) -> 
             unsettle(world, id);
         } else if !relentless {
             return Err(id);
-        } else if world.entities[id].bleeds() {
-            combat::damage(world, id, Hit::fatal(MeansOfDeath::CRUSH));
         } else {
-            toss::discard(world, id);
+            combat::damage(world, id, Hit::fatal(MeansOfDeath::CRUSH));
         }
     }
     Ok(())

@@ -15,7 +15,7 @@ use crate::{World, effects, targets};
 /// How far in front of a door its sensor reaches.
 const DOOR_REACH: f32 = 120.0;
 /// How near a spectator must come to a shut door to be put through it.
-const SPECTATOR_REACH: f32 = 20.0;
+const SPECTATOR_REACH: f32 = 21.0;
 /// A platform's sensor keeps this far from its edge, so that a rider is well aboard.
 const PLATFORM_MARGIN: f32 = 33.0;
 
@@ -38,6 +38,9 @@ pub struct Shuttle {
     pub yields: bool,
     /// The player who last set it off.
     pub activator: Option<ClientId>,
+    /// Nothing of the map is meant to activate it, so it needs a trigger of its own.
+    #[serde(default)]
+    automatic: bool,
     /// What starting out, starting home, and stopping sound like; 0 for silence.
     sounds: [i32; 3],
 }
@@ -86,7 +89,7 @@ pub(crate) fn platform(world: &mut World, keys: &Keys, entity: &mut Entity) -> R
     let height = keys.number("height").unwrap_or(entity.bounds.size().z - keys.number("lip").unwrap_or(8.0));
     let ends = [entity.origin - Vec3::Z * height, entity.origin];
     let shuttle = Shuttle::new(Role::Platform, ends, keys.nonzero("speed", 200.0), 1.0);
-    install(keys, entity, Shuttle { yields: true, sounds: [start, start, stop], ..shuttle });
+    install(keys, entity, Shuttle { yields: !keys.flag(4), sounds: [start, start, stop], ..shuttle });
     Ok(())
 }
 
@@ -111,6 +114,7 @@ impl Shuttle {
             stage: Stage::Home,
             yields: false,
             activator: None,
+            automatic: false,
             sounds: [0; 3],
         }
     }
@@ -127,18 +131,17 @@ fn install(keys: &Keys, entity: &mut Entity, shuttle: Shuttle) {
     entity.rest_at(shuttle.home);
     entity.vulnerable = shuttle.role != Role::Platform && keys.integer("health", 0) != 0;
     if let Kind::Mover(mover) = &mut entity.kind {
-        mover.motion = Motion::Shuttle(shuttle);
+        mover.motion =
+            Motion::Shuttle(Shuttle { automatic: entity.name.is_none() && !entity.vulnerable, ..shuttle });
+        mover.damage = if shuttle.role == Role::Button { 0 } else { keys.integer("dmg", 2) };
     }
 }
 
 /// Gives a door or platform that nothing else activates a trigger of its own.
 pub(super) fn add_sensor(world: &mut World, id: EntityId) {
     let entity = &world.entities[id];
-    if entity.name.is_some() || entity.leader.is_some() || entity.vulnerable {
-        return;
-    }
-    let bounds = match get(world, id).map(|shuttle| shuttle.role) {
-        Some(Role::Door) => {
+    let bounds = match get(world, id).filter(|shuttle| shuttle.automatic).map(|shuttle| shuttle.role) {
+        Some(Role::Door) if entity.leader.is_none() => {
             let whole = extent(world, id);
             // Such a door also opens when it is shot.
             world.entities.team_of(id).into_iter().for_each(|part| world.entities[part].vulnerable = true);
@@ -158,7 +161,7 @@ pub(super) fn add_sensor(world: &mut World, id: EntityId) {
 /// A client is inside the sensor of a door or platform.
 pub(crate) fn sense(world: &mut World, id: EntityId, client: ClientId) {
     let Some(Shuttle { role, stage, .. }) = get(world, id) else { return };
-    match (role, stage, world.clients[client].is_playing()) {
+    match (role, stage, world.clients[client].has_body()) {
         (Role::Door, Stage::Home | Stage::Returning, false) => pass_through(world, id, client),
         (Role::Door, Stage::Away | Stage::Returning, true) | (_, Stage::Home, true) => {
             activate(world, id, Some(client));

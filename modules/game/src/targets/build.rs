@@ -1,7 +1,7 @@
 //! Reading targets from a map.
 
 use harena_sdk::game::Audience;
-use harena_shared::{EntityKind, Weapon};
+use harena_shared::{EntityKind, Team, Weapon};
 
 use super::{Playback, Target};
 use crate::entity::{Entity, Kind};
@@ -33,7 +33,9 @@ pub(crate) fn delay(_: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(
 pub(crate) fn print(_: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
     let message = keys.text("message").ok_or("it has no message")?.replace("\\n", "\n");
     let message = message.chars().take(MAX_MESSAGE).collect();
-    entity.kind = Kind::Target(Target::Print { message, private: keys.flag(4) });
+    let teams =
+        [(1, Team::Red), (2, Team::Blue)].into_iter().filter(|it| keys.flag(it.0)).map(|it| it.1).collect();
+    entity.kind = Kind::Target(Target::Print { message, private: keys.flag(4), teams });
     Ok(())
 }
 
