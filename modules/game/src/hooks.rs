@@ -10,6 +10,7 @@ use crate::World;
 use crate::bots::{Order, Role};
 use crate::client::points::Group;
 use crate::combat::Hit;
+use crate::rounds::Round;
 
 /// Whether something goes ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +69,9 @@ pub trait Rule: Any {
 
     /// A client has entered the match, to play or to watch. A player has just spawned.
     fn join(&self, world: &mut World, client: ClientId) {}
+
+    /// A client's cgame has started afresh, and must be sent what it cannot read from configstrings.
+    fn brief(&self, world: &mut World, client: ClientId) {}
 
     /// A client that had joined is about to give up its slot.
     fn leave(&self, world: &mut World, client: ClientId) {}
@@ -167,6 +171,9 @@ pub trait Rule: Any {
 
     /// Everything has moved for this frame.
     fn frame(&self, world: &mut World) {}
+
+    /// In a match of [rounds](crate::rounds), a round has reached another stage.
+    fn round(&self, world: &mut World, round: Round) {}
 
     /// The match is over, and the final scores have just gone up.
     fn finish(&self, world: &mut World) {}

@@ -230,7 +230,7 @@ fn furnish(entity: &mut Entity, pickup: Pickup) {
 }
 
 /// An absent item stays linked, so that it rides whatever it lies on.
-fn set_present(world: &mut World, id: EntityId, present: bool) {
+pub(crate) fn set_present(world: &mut World, id: EntityId, present: bool) {
     let entity = &mut world.entities[id];
     entity.contents.set(Contents::TRIGGER, present);
     entity.audience = if present { Audience::Nearby } else { Audience::Nobody };

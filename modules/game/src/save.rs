@@ -66,6 +66,7 @@ pub(crate) fn resume_client(world: &mut World, id: ClientId, command: UserComman
     client.state.command_time = client.state.command_time.min(world.time);
     connection::read_userinfo(world, id);
     scores::send(world, id);
+    world.active_rules().for_each(|rule| rule.brief(world, id));
 }
 
 /// Gives the mod's values their types. Returns the names of those that it no longer keeps.

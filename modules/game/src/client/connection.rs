@@ -83,6 +83,7 @@ pub(crate) fn begin(world: &mut World, id: ClientId) {
     if arriving {
         greet(world, id);
         bots::notice_arrival(world, id);
+        world.active_rules().for_each(|rule| rule.brief(world, id));
         world.active_rules().for_each(|rule| rule.join(world, id));
     }
 }
