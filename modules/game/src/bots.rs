@@ -4,8 +4,8 @@
 //! second it looks around, chooses a weapon and a mark, and settles on a course. The engine finds the routes
 //! and reads the characters' files, and keeps nothing that a saved game would miss.
 //!
-//! In a team game each bot has a [`Role`], which follows from the [objectives](crate::objectives) of the match,
-//! and gives way to what a person of its team tells it.
+//! In a team game each bot has a [`Role`], which follows from the [objectives](crate::objectives) of the
+//! match, and gives way to what a person of its team tells it.
 //!
 //! A mod steers a bot by its [`Bot::order`], or all of them by the hooks of a [`Rule`](crate::Rule):
 //!

@@ -50,7 +50,8 @@ pub(crate) fn hear_voice(world: &mut World, speaker: ClientId, channel: Channel,
     obedience::heed_voice(world, speaker, &audience, id);
 }
 
-/// Has the oldest line heard, unless its speaker has left. One in a frame keeps the answers from flooding clients.
+/// Has the oldest line heard, unless its speaker has left. One in a frame keeps the answers from flooding
+/// clients.
 pub(super) fn catch_up(world: &mut World) {
     if let Some(line) = world.level.bots.backlog.lines.pop_front()
         && world.clients[line.speaker].in_match()

@@ -43,7 +43,7 @@ const PHRASES: [(Verb, &str); 30] = [
     (
         Verb::Play(Role::Attack),
         "harvest *|go harvesting|collect skulls|collect cubes|capture *|go on offense|\
- search and destroy",
+         search and destroy",
     ),
     (Verb::Play(Role::Defend), "go on defense"),
     (Verb::Play(Role::Retrieve), "return *|retrieve *|recover *"),
@@ -78,11 +78,13 @@ const PHRASES: [(Verb, &str); 30] = [
         Verb::Prefer(Some(Role::Defend)),
         "i want to defend *|i will defend *|i am on defense|i am defense|i want to be on defense|\
          i will be on defense|i do not want to attack|i do not want to assault|i do not want to get *|\
-         i do not want to capture *|i do not want to harvest *|i will not harvest *|i do not want to be on offense",
+         i do not want to capture *|i do not want to harvest *|i will not harvest *|\
+         i do not want to be on offense",
     ),
     (
         Verb::Prefer(Some(Role::Attack)),
-        "i want to attack *|i will attack *|i want to assault *|i will assault *|i am on offense|i am offense|\
+        "i want to attack *|i will attack *|i want to assault *|i will assault *|i am on offense|\
+         i am offense|\
          i want to be on offense|i will be on offense|i want to get *|i want to harvest *|i will harvest *|\
          i will not defend *|i do not want to defend *|i do not want to be on defense",
     ),
