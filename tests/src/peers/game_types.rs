@@ -57,9 +57,9 @@ fn every_game_type_shows_its_objectives_and_its_teams_scores() {
         play(&mut desk, game_type, "red");
         let picture = desk.picture();
         let left_of_the_crosshair = crop_imm(&picture, 60, 80, 90, 70).to_image();
-        let [_, blue] = team_colors(&crop_imm(&picture, 290, 18, 30, 14).to_image());
+        let [red, _] = team_colors(&crop_imm(&picture, 272, 199, 21, 12).to_image());
         with_bases.extend(Some(game_type).filter(|_| pictures::colors(&left_of_the_crosshair) > 1));
-        with_teams.extend(Some(game_type).filter(|_| blue > 50));
+        with_teams.extend(Some(game_type).filter(|_| red > 50));
 
         for commands in ["+scores; +attack", "-scores; -attack; kill"] {
             desk.operate(commands);

@@ -115,9 +115,9 @@ fn draw_lock(stage: &mut Stage, canvas: &mut Canvas) {
     let [Some(middle), Some(top)] = [4.0, 40.0].map(|up| camera.project(target.origin + Vec3::Z * up)) else {
         return;
     };
-    let center = middle * canvas.size;
+    let center = canvas.in_view(middle);
     let opening = 40.0 * stage.data.get_mut::<Lock>().since.remaining(now, CLOSING);
-    let half = ((middle.y - top.y) * canvas.size.y).clamp(14.0, 90.0) + opening;
+    let half = ((middle.y - top.y) * canvas.view.size.y).clamp(14.0, 90.0) + opening;
 
     for side in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)] {
         let corner = center + side * half;

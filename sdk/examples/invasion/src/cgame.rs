@@ -3,7 +3,9 @@
 //! Monsters are actors, which the stock cgame draws and voices with the player model that the game names.
 
 use harena_cgame::events::Obituary;
-use harena_cgame::hud::{ACCENT, ALARM, Align, Canvas, Element, MUTED, PANEL, Shown, Style, draw_banner};
+use harena_cgame::hud::{
+    ACCENT, ALARM, Align, Anchor, Canvas, Element, MUTED, PANEL, Shown, Style, draw_banner,
+};
 use harena_cgame::{Mod, Registry, Stage};
 use harena_sdk::glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
@@ -12,7 +14,6 @@ use harena_shared::{EntityFlags, EntityKind, GameType};
 
 use crate::{Species, Status, Tide};
 
-const MARGIN: f32 = 10.0;
 const BANNER: Vec2 = Vec2::new(250.0, 44.0);
 /// The radar's side on the screen, and how many units of the map lie between its middle and its edge.
 const RADAR: f32 = 91.0;
@@ -24,10 +25,12 @@ pub struct Invasion;
 
 impl Mod for Invasion {
     fn extend(registry: &mut Registry) {
-        registry.game_types.insert(GameType::FREE_FOR_ALL, "invasion");
+        registry.game_types.insert(GameType::FREE_FOR_ALL, "Invasion");
         registry.remove_hud("standings");
         registry.remove_hud("winner");
-        registry.hud.push(Element { name: "wave", shown: Shown::WithoutScores, draw: draw_wave });
+        registry.remove_hud("attacker");
+        // First, so that the stock warnings and medals stack under it.
+        registry.hud.insert(0, Element { name: "wave", shown: Shown::WithoutScores, draw: draw_wave });
         registry.hud.push(Element { name: "radar", shown: Shown::InPlay, draw: draw_radar });
         registry.hud.push(Element { name: "outcome", shown: Shown::WithScores, draw: draw_outcome });
         for breed in Species::ALL.map(Species::breed) {
@@ -47,7 +50,7 @@ fn draw_wave(stage: &mut Stage, canvas: &mut Canvas) {
     if status.wave == 0 {
         return;
     }
-    let corner = Vec2::new((canvas.size.x - BANNER.x) / 2.0, MARGIN);
+    let corner = canvas.place(Anchor::Top, BANNER + Vec2::Y * 10.0).position;
     canvas.fill(Rect { position: corner, size: BANNER }, PANEL);
     let cells = [
         ("WAVE", format!("{}/{}", status.wave, status.waves), ACCENT),
@@ -71,7 +74,7 @@ fn draw_wave(stage: &mut Stage, canvas: &mut Canvas) {
 
 /// Ahead is up. Those who are out of range sit on the edge, and those on another floor are faint.
 fn draw_radar(stage: &mut Stage, canvas: &mut Canvas) {
-    let middle = Vec2::new(canvas.size.x - MARGIN - RADAR / 2.0, MARGIN + 27.0 + RADAR / 2.0);
+    let middle = canvas.place(Anchor::TopRight, Vec2::splat(RADAR)).position + RADAR / 2.0;
     let mut square = |offset: Vec2, side: f32, color| {
         canvas.fill(Rect { position: middle + offset - side / 2.0, size: Vec2::splat(side) }, color);
     };
