@@ -7,9 +7,11 @@ use harena_shared::{MeansOfDeath as Means, Powerup};
 
 use crate::World;
 use crate::scores::Medal;
+use crate::weapons::variant::Variant;
 
 const FRAG: u16 = 1;
 const DEATH: u16 = 2;
+const INSTAGIB_FRAG: u16 = 215;
 const FRAG_WITH_SEVERAL_POWERUPS: u16 = 405;
 const FRAG_AGAINST_SEVERAL_POWERUPS: u16 = 412;
 
@@ -50,7 +52,9 @@ pub(crate) fn count_frag(world: &mut World, killer: ClientId, victim: ClientId, 
     if [killer, victim].iter().any(|&id| world.clients[id].bot.is_some()) {
         return;
     }
-    if let Some(&(_, challenge)) = BY_MEANS.iter().find(|(all, _)| all.contains(&means)) {
+    if means == Means::RAILGUN && Variant::of(world).is_instagib() {
+        count(world, killer, INSTAGIB_FRAG);
+    } else if let Some(&(_, challenge)) = BY_MEANS.iter().find(|(all, _)| all.contains(&means)) {
         count(world, killer, challenge);
     }
     count(world, killer, FRAG);

@@ -8,8 +8,9 @@ pub(crate) mod condition;
 pub(crate) mod conduct;
 pub mod connection;
 pub mod input;
-mod lag;
+pub(crate) mod lag;
 pub mod points;
+pub mod rewind;
 pub mod session;
 pub mod spawn;
 pub mod spectate;
@@ -18,17 +19,20 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
 use harena_sdk::save::Store;
-use harena_sdk::{ClientId, Contents, PlayerState, UserCommand};
+use harena_sdk::{ClientId, Contents, EntityId, PlayerState, UserCommand};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
-use harena_shared::{Buttons, EntityFlags, EntityKind, Event, EventCursor, Persistant, Team};
+use harena_shared::{Buttons, EntityFlags, EntityKind, Event, EventCursor, Persistant, Team, Weapon};
 use serde::{Deserialize, Serialize};
 
 use self::session::Record;
 use self::spectate::Camera;
 use crate::bots::Bot;
+use crate::combat::sprees::Streak;
+use crate::devices::portal::Exit;
 use crate::save::sparse;
 use crate::scores::Accuracy;
+use crate::weapons::mine::Limpet;
 use crate::{World, effects};
 
 /// How far a client has come.
@@ -106,6 +110,10 @@ pub struct Client {
     /// It wants the intermission to end.
     pub(crate) ready: bool,
     pub(crate) accuracy: Accuracy,
+    #[serde(default)]
+    pub(crate) streak: Streak,
+    #[serde(default)]
+    pub(crate) timing: lag::Timing,
     pub(crate) events: EventCursor,
     #[serde(default)]
     pub(crate) conduct: conduct::Conduct,
@@ -130,6 +138,12 @@ pub struct Life {
     /// The player dies only to change sides.
     #[serde(default)]
     pub deserts: bool,
+    /// When the sphere of invulnerability ends.
+    #[serde(default)]
+    pub invulnerable_until: i32,
+    /// The player's grappling hook, in flight or caught.
+    #[serde(default)]
+    pub hook: Option<EntityId>,
     /// How deep the player is in a liquid.
     pub water_level: WaterLevel,
     /// Which liquid.
@@ -149,7 +163,26 @@ pub struct Life {
     /// Who last knocked the player about, and when.
     pub(crate) pushed_by: Option<(ClientId, i32)>,
     pub(crate) last_frag_at: Option<i32>,
+    /// The frags up to that one that each followed quickly on the last.
+    #[serde(default)]
+    pub(crate) quick_frags: i32,
     pub(crate) rail_streak: i32,
+    /// This pull of the trigger has fired its hook.
+    #[serde(default)]
+    pub(crate) hook_thrown: bool,
+    #[serde(default)]
+    pub(crate) limpet: Option<Limpet>,
+    /// When the kamikaze that the player died with goes off.
+    #[serde(default)]
+    pub(crate) fuse: Option<i32>,
+    /// The half of a portal that has been placed.
+    #[serde(default)]
+    pub(crate) portal_exit: Option<Exit>,
+    /// For each weapon, the milliseconds since Ammo Regen last gave.
+    #[serde(default)]
+    pub(crate) refill_clocks: [i32; Weapon::COUNT],
+    #[serde(default)]
+    pub(crate) trail: rewind::Trail,
     pub(crate) medal_until: i32,
     /// A wind tunnel makes no further sound before then.
     pub(crate) wind_until: i32,
@@ -269,8 +302,8 @@ pub fn show(world: &mut World, id: ClientId) {
     if client.events != cursor {
         entity.event_time = Some(world.time);
     }
-    // Prediction knows other players only by their snapped positions, so they must collide there.
-    entity.origin = entity.state.position.base;
+    // Were it met at the snapped place that others see, they could walk into it and trap it.
+    entity.origin = client.state.origin;
     let (state, playing) = (entity.state, client.has_body());
     let overflow = client.events.next(&client.state);
     if !playing || world.level.phase.shows_scores() {

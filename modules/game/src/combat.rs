@@ -2,6 +2,9 @@
 
 pub mod corpse;
 pub mod death;
+mod modifiers;
+pub mod shield;
+pub(crate) mod sprees;
 
 pub use corpse::gib;
 use glam::Vec3;
@@ -10,9 +13,9 @@ use harena_shared::prelude::*;
 use harena_shared::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistant, Powerup, Stat, mask};
 
 use crate::class::{self, Call};
-use crate::entity::Kind;
+use crate::entity::{Entity, Kind};
 use crate::intermission::Phase;
-use crate::{Verdict, World, bots, effects, movers};
+use crate::{Verdict, World, bots, devices, effects, movers, teams};
 
 /// The share of damage that armour takes, in percent.
 const ARMOR_SHARE: i32 = 66;
@@ -48,7 +51,7 @@ bitflags::bitflags! {
         const BLAST = 1;
         /// Armour does not help.
         const PIERCING = 2;
-        /// Neither god mode nor spawn protection helps.
+        /// Neither god mode, invulnerability nor spawn protection helps.
         const UNSTOPPABLE = 4;
     }
 }
@@ -81,6 +84,12 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
     if !world.entities[victim].vulnerable || world.level.phase != Phase::Playing {
         return false;
     }
+    if shield::is_up(world, victim)
+        && hit.means != MeansOfDeath::JUICED
+        && !hit.flags.contains(HitFlags::UNSTOPPABLE)
+    {
+        return false;
+    }
     hit.attacker = hit.attacker.or_else(|| pusher(world, victim.client()?, hit.means));
     // A missile may outlive its shooter's stay.
     hit.attacker = hit.attacker.filter(|&attacker| world.clients[attacker].in_match());
@@ -98,6 +107,7 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
         (_, Some(id)) => hurt_player(world, id, hit, foe_of),
         (Kind::Mover(_), _) => movers::shoot(world, victim, hit.attacker),
         (Kind::Corpse(_), _) => corpse::hurt(world, victim, hit.amount),
+        (Kind::Device(_), _) => devices::hurt(world, victim, hit.amount),
         (Kind::Custom(_), _) => hurt_custom(world, victim, hit, foe_of),
         _ => {}
     }
@@ -108,23 +118,41 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
 /// Returns whether it caught a foe of the attacker.
 pub fn blast(world: &mut World, center: Vec3, radius: f32, hit: Hit, spared: Option<EntityId>) -> bool {
     let mut caught = false;
-    for victim in world.server.entities_in_box(Bounds::POINT.at(center).grown(Vec3::splat(radius))) {
-        let entity = &world.entities[victim];
-        let area = entity.area();
-        let distance = center.distance(center.clamp(area.min, area.max));
-        // Aiming above the middle throws players into the air.
-        let direction = Some(entity.origin - center + Vec3::Z * 24.0);
-        if entity.vulnerable && Some(victim) != spared && distance < radius && exposed(world, victim, center)
-        {
-            let amount = (hit.amount as f32 * (1.0 - distance / radius)) as i32;
-            caught |=
-                damage(world, victim, Hit { amount, direction, flags: hit.flags | HitFlags::BLAST, ..hit });
+    for (victim, distance) in within(world, center, radius) {
+        if world.entities[victim].vulnerable && Some(victim) != spared && exposed(world, victim, center) {
+            let direction = away_from(center, &world.entities[victim]);
+            shield::glance(world, victim, center, direction);
+            let amount = (f64::from(hit.amount) * (1.0 - f64::from(distance / radius))) as f32 as i32;
+            let flags = hit.flags | HitFlags::BLAST;
+            caught |= damage(world, victim, Hit { amount, direction: Some(direction), flags, ..hit });
         }
     }
     caught
 }
 
-fn exposed(world: &mut World, victim: EntityId, center: Vec3) -> bool {
+/// The vulnerable entities whose boxes are less than `radius` from `center`, each with that distance.
+pub(crate) fn within(world: &mut World, center: Vec3, radius: f32) -> Vec<(EntityId, f32)> {
+    let near =
+        world.server.entities_in_box(Bounds::POINT.at(center).grown(Vec3::splat(radius.max(0.0) + 1.0)));
+    let measure = |id: EntityId| {
+        let entity = &world.entities[id];
+        // A player is measured at the whole numbers that others see.
+        let shift = if id.client().is_some() { effects::snap(entity.origin) } else { entity.origin };
+        let area =
+            if entity.brushes.is_some() { entity.area() } else { entity.bounds.at(shift).grown(Vec3::ONE) };
+        let distance = center.distance(center.clamp(area.min, area.max));
+        (entity.vulnerable && distance < radius).then_some((id, distance))
+    };
+    near.into_iter().filter_map(measure).collect()
+}
+
+/// The way that a blast pushes. Aiming above the middle throws players into the air.
+pub(crate) fn away_from(center: Vec3, victim: &Entity) -> Vec3 {
+    victim.origin - center + Vec3::Z * 24.0
+}
+
+/// Whether no wall shelters `victim` from a blast at `center`.
+pub(crate) fn exposed(world: &mut World, victim: EntityId, center: Vec3) -> bool {
     let middle = world.entities[victim].area().center();
     [(0.0, 0.0), (15.0, 15.0), (15.0, -15.0), (-15.0, 15.0), (-15.0, -15.0)].into_iter().any(|(x, y)| {
         let trace = world.ray(center, middle + Vec3::new(x, y, 0.0), mask::SOLID, None);
@@ -140,17 +168,18 @@ fn pusher(world: &World, victim: ClientId, means: MeansOfDeath) -> Option<Client
     (accidents.contains(&means) && world.time - then <= PUSH_CREDIT).then_some(pusher)
 }
 
-/// Tells an attacker that a hit has landed on a foe who had this much left.
-fn confirm(world: &mut World, attacker: Option<ClientId>, health: i32, armor: i32) {
+/// Tells an attacker that a hit has landed on somebody who had this much left. It is worth -1 on a teammate.
+fn confirm(world: &mut World, attacker: Option<ClientId>, worth: i32, health: i32, armor: i32) {
     if let Some(attacker) = attacker {
-        world.clients[attacker].state.add_persistant(Persistant::HITS, 1);
+        world.clients[attacker].state.add_persistant(Persistant::HITS, worth);
         world.clients[attacker].state.set_persistant(Persistant::ATTACKEE_ARMOR, health << 8 | armor);
     }
 }
 
 fn hurt_custom(world: &mut World, id: EntityId, hit: Hit, foe_of: Option<ClientId>) {
     let before = world.entities[id].health;
-    confirm(world, foe_of, before.min(127), 0);
+    confirm(world, foe_of, 1, before.min(127), 0);
+    modifiers::leech(world, foe_of, hit.amount.min(before));
     world.entities[id].health = before.saturating_sub(hit.amount);
     if (1..=hit.amount).contains(&before) {
         world.active_rules().for_each(|rule| rule.destroyed(world, id, &hit));
@@ -169,10 +198,13 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientI
     }
     knock_back(world, id, &hit);
     let Some(amount) = after_protection(world, id, &hit) else { return };
+    let amount = modifiers::scale(world, hit.attacker, id, amount).clamp(1, FATAL);
 
     let victim = &world.clients[id];
-    let was_alive = victim.is_alive();
-    confirm(world, foe_of, victim.state.health(), victim.state.stat(Stat::ARMOR));
+    let (was_alive, health, armor) =
+        (victim.is_alive(), victim.state.health(), victim.state.stat(Stat::ARMOR));
+    let mate = hit.attacker.filter(|&it| it != id && was_alive && teams::are_mates(world, it, id));
+    confirm(world, foe_of.or(mate), if foe_of.is_some() { 1 } else { -1 }, health, armor);
     let victim = &mut world.clients[id];
     victim.life.wounds = victim.life.wounds.saturating_add(amount);
     victim.life.wound_direction = hit.direction;
@@ -180,7 +212,17 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientI
     victim.state.set_persistant(Persistant::ATTACKER, blamed.0.into());
     wound(&mut victim.state, amount, hit.flags);
 
-    match (was_alive, victim.is_alive()) {
+    let (left, absorbed) = (victim.state.health(), armor - victim.state.stat(Stat::ARMOR));
+    modifiers::leech(world, foe_of, health - left.max(0));
+    if world.cvars.debug_damage.get() {
+        let (time, taken) = (world.time, amount - absorbed);
+        harena_sdk::console::print(&format!(
+            "{time}: client:{} health:{health} damage:{taken} armor:{absorbed}\n",
+            id.0
+        ));
+    }
+
+    match (was_alive, world.clients[id].is_alive()) {
         (true, false) => death::die(world, id, &hit),
         (false, _) => death::burst_if_mangled(world, id),
         (true, true) => {}
@@ -192,6 +234,9 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientI
 }
 
 fn knock_back(world: &mut World, id: ClientId, hit: &Hit) {
+    let pusher = hit
+        .attacker
+        .filter(|&it| it != id && world.cvars.award_pushing.get() && !teams::are_mates(world, it, id));
     let client = &mut world.clients[id];
     let force = hit.amount.min(MAX_KNOCKBACK);
     let Some(direction) = hit.direction.filter(|_| force > 0 && client.is_alive()) else { return };
@@ -202,8 +247,7 @@ fn knock_back(world: &mut World, id: ClientId, hit: &Hit) {
         client.state.move_time = (force * 2).clamp(50, 200);
         client.state.set_move_flags(MoveFlags::TIME_KNOCKBACK, true);
     }
-    let credited = hit.attacker.filter(|&attacker| attacker != id && world.cvars.award_pushing.get());
-    client.life.pushed_by = credited.map(|attacker| (attacker, world.time));
+    client.life.pushed_by = pusher.map(|pusher| (pusher, world.time));
 }
 
 /// What is left of a hit for armour and health to take, if anything.
@@ -212,7 +256,10 @@ fn after_protection(world: &mut World, id: ClientId, hit: &Hit) -> Option<i32> {
     let shielded = client.life.god || hit.is_from_weapon() && world.time < client.life.protected_until;
     let own = hit.attacker == Some(id);
     if shielded && !hit.flags.contains(HitFlags::UNSTOPPABLE)
-        || own && world.cvars.flags().contains(DmFlags::NO_SELF_DAMAGE)
+        || own
+            && (hit.means == MeansOfDeath::PROXIMITY_MINE
+                || world.cvars.flags().contains(DmFlags::NO_SELF_DAMAGE))
+        || world.spares(id, hit)
     {
         return None;
     }
@@ -225,7 +272,7 @@ fn after_protection(world: &mut World, id: ClientId, hit: &Hit) -> Option<i32> {
         amount /= 2;
     }
     // Halved only after the push, so that rocket jumps go the full height.
-    Some(if own { amount / 2 } else { amount }.max(1))
+    Some(if own { amount / 2 } else { amount })
 }
 
 fn wound(player: &mut PlayerState, amount: i32, flags: HitFlags) {

@@ -11,9 +11,6 @@ const LATCHED: CvarFlags = CvarFlags::SERVER_INFO.union(CvarFlags::LATCH);
 const SHOWN: CvarFlags = CvarFlags::SERVER_INFO.union(CvarFlags::READ_ONLY);
 const PREDICTED: CvarFlags = CvarFlags::SYSTEM_INFO.union(SAVED);
 
-/// OpenArena's settings for ways to play that this game lacks.
-const LACKING: [&str; 5] = ["g_instantgib", "g_rockets", "g_vampire", "g_regen", "g_delagHitscan"];
-
 /// Declares each cvar once: its field, name, default, flags and help.
 macro_rules! cvars {
     ($($field:ident: $kind:ty = $name:literal, $default:literal, $flags:expr, $help:literal;)*) => {
@@ -35,7 +32,7 @@ cvars! {
     game_type: i32 = "g_gametype", "0", LATCHED, "The game type, 0 to 12; 0 is free for all.";
     frag_limit: i32 = "fraglimit", "20", PUBLIC, "The score that wins a match; 0 for none.";
     time_limit: i32 = "timelimit", "0", PUBLIC, "The minutes that a match lasts; 0 for no limit.";
-    dm_flags: i32 = "dmflags", "0", PUBLIC, "8 spares falls, 32 silences steps, 1024 spares self.";
+    dm_flags: i32 = "dmflags", "0", PUBLIC, "A sum of changes to the rules, listed in docs/weapons.md.";
     auto_next_map: bool = "g_autonextmap", "0", SAVED, "Choose each next map from g_mappools.";
     map_pools: String = "g_mappools", "0\\maps_dm.cfg\\1\\maps_tourney.cfg\\3\\maps_tdm.cfg\\4\\maps_ctf.cfg\
         \\5\\maps_oneflag.cfg\\6\\maps_obelisk.cfg\\7\\maps_harvester.cfg\\8\\maps_elimination.cfg\
@@ -102,6 +99,24 @@ cvars! {
     knockback: i32 = "g_knockback", "1000", PLAIN, "How hard damage pushes.";
     quad_factor: f32 = "g_quadfactor", "3", PLAIN, "What the quad multiplies damage by.";
     weapon_respawn: i32 = "g_weaponrespawn", "5", PLAIN, "The seconds until a weapon returns.";
+    team_weapon_respawn: i32 = "g_weaponTeamRespawn", "30", PLAIN, "The same as g_weaponrespawn, for team deathmatch.";
+    instagib: i32 = "g_instantgib", "0", LATCHED, "1 plays with one-hit railguns alone, 2 with gauntlets too.";
+    rockets: bool = "g_rockets", "0", LATCHED, "Play with rocket launchers alone.";
+    runes: bool = "g_runes", "0", SAVED.union(CvarFlags::LATCH), "The map's runes appear.";
+    vampire: f32 = "g_vampire", "0", PLAIN, "The share of a foe's lost health that the attacker gains.";
+    vampire_health: i32 = "g_vampire_max_health", "500", PLAIN, "Where g_vampire stops healing, up to 999.";
+    regeneration: i32 = "g_regen", "0", PLAIN, "The health that the wounded regain each second.";
+    catch_up: i32 = "g_catchup", "0", SAVED, "The percentage of damage, 0 to 100, lost per point of lead over 5.";
+    damage_factor: f32 = "g_damageModifier", "0", PLAIN, "What damage to players is multiplied by; 0 for 1.";
+    gravity_factor: f32 = "g_gravityModifier", "1", PLAIN, "What each map's gravity is multiplied by.";
+    mine_timeout: i32 = "g_proxMineTimeout", "20000", PLAIN, "The milliseconds that a mine waits, up to an hour.";
+    debug_damage: bool = "g_debugDamage", "0", PLAIN, "Print each hit on a player.";
+    sprees: String = "g_sprees", "sprees.dat", PLAIN, "The file of announcements for sprees; empty for none.";
+    spree_step: i32 = "g_spreeDiv", "5", PLAIN, "The frags or deaths in each level of a spree, from 2.";
+    alt_excellent: bool = "g_altExcellent", "0", CvarFlags::SERVER_INFO, "Announce multikills from g_sprees.";
+    delag: bool = "g_delagHitscan", "0", PUBLIC, "Instant shots hit players where the shooter saw them.";
+    lag_lightning: bool = "g_lagLightning", "1", SAVED, "g_delagHitscan leaves lightning 50 milliseconds of lag.";
+    true_ping: bool = "g_truePing", "0", SAVED, "The scoreboard's ping is the age of a player's commands.";
     force_respawn: i32 = "g_forcerespawn", "20", PLAIN, "The seconds one may stay dead; 0 for ever.";
     spawn_protection: i32 = "g_spawnprotect", "500", SAVED, "The milliseconds that shots spare a newcomer.";
     award_pushing: bool = "g_awardpushing", "1", SAVED, "Pushing somebody to their death counts as a frag.";
@@ -161,6 +176,11 @@ impl Cvars {
         DmFlags::from_bits_retain(self.dm_flags.get())
     }
 
+    /// What pulls players down, after `g_gravityModifier`. It has 16 bits on the wire.
+    pub fn gravity_now(&self) -> i32 {
+        ((self.gravity.get() as f32 * self.gravity_factor.get()) as i32).clamp(0, 0xFFFF)
+    }
+
     /// The settings that clients predict movement with.
     pub fn movement(&self) -> movement::Settings {
         movement::Settings {
@@ -172,9 +192,6 @@ impl Cvars {
 }
 
 /// The cvars that only clients, server browsers and log parsers read.
-///
-/// OpenArena's clients take a key that is missing for a rule that is off. So the settings that this game
-/// lacks are not published, whatever the operator's config makes of them.
 fn register_for_clients() {
     for (name, default, flags, help) in [
         ("gamename", "baseoa", SHOWN, "The game that this server runs."),
@@ -190,14 +207,6 @@ pub(crate) fn stamp_time() {
     let now = local_time();
     let date = format!("{:04}-{:02}-{:02}", now.year, now.month, now.day);
     set("g_timestamp", &format!("{date} {:02}:{:02}:{:02}", now.hour, now.minute, now.second));
-}
-
-/// Names the settings in the operator's config that change nothing here.
-pub(crate) fn warn_of_lacking() {
-    let wanted: Vec<_> = LACKING.into_iter().filter(|name| engine::<f32>(name) != 0.0).collect();
-    if !wanted.is_empty() {
-        warn!("this game plays without {}", wanted.join(", "));
-    }
 }
 
 /// The value of a cvar that the engine owns.

@@ -6,13 +6,13 @@ use glam::Vec3;
 use harena_sdk::game::Audience;
 use harena_sdk::{EntityId, warn};
 use harena_shared::prelude::*;
-use harena_shared::{EntityKind, Event, configstring};
+use harena_shared::{EntityKind, Event, Weapon, configstring, direction};
 
 use crate::entity::{Entity, Importance, Kind};
 use crate::{Level, World};
 
 /// The longest path that OpenArena's clients load.
-const MAX_PATH: usize = 63;
+pub(crate) const MAX_PATH: usize = 63;
 
 /// Shows an event at a point to those nearby, and returns its carrier for further details. When entity slots
 /// run short, the effect is dropped.
@@ -37,6 +37,20 @@ pub fn show_to<'w>(
 ) -> Option<&'w mut Entity> {
     let entity = show(world, origin, event, parm)?;
     entity.audience = audience;
+    Some(entity)
+}
+
+/// Like [`show`], for the end of a shot of `weapon` on a surface that faces along `normal`.
+pub fn impact<'w>(
+    world: &'w mut World,
+    origin: Vec3,
+    event: Event,
+    normal: Vec3,
+    weapon: Weapon,
+) -> Option<&'w mut Entity> {
+    let entity = show(world, origin, event, 0)?;
+    (entity.state.kind, entity.state.weapon) = (EntityKind::GENERAL.0, weapon.0);
+    entity.state.add_event(event, direction::pack(normal));
     Some(entity)
 }
 

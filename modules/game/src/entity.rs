@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Custom;
 use crate::combat::corpse::Corpse;
+use crate::devices::Device;
 use crate::items::Pickup;
 use crate::map::Place;
 use crate::movers::Mover;
@@ -83,6 +84,8 @@ pub enum Kind {
     Item(Pickup),
     /// A shot in flight.
     Missile(Missile),
+    /// A mine, a hook or the like, in place.
+    Device(Device),
     /// A part of the map that can move.
     Mover(Mover),
     /// A volume that acts on players who enter it.

@@ -4,11 +4,11 @@ use harena_sdk::EntityId;
 use harena_shared::Event;
 
 use crate::class::{self, Call};
-use crate::client::{condition, connection, input, spectate};
+use crate::client::{condition, connection, input, lag, spectate};
 use crate::combat::corpse;
 use crate::entity::Kind;
 use crate::weapons::missile;
-use crate::{World, bots, intermission, items, movers, targets, teams, triggers, warmup};
+use crate::{World, bots, devices, intermission, items, movers, targets, teams, triggers, warmup};
 
 pub(crate) fn run(world: &mut World) {
     connection::advertise_password(world);
@@ -19,8 +19,10 @@ pub(crate) fn run(world: &mut World) {
         run_entity(world, id);
     }
     for id in world.entities.ids() {
-        if matches!(world.entities[id].kind, Kind::Missile(_)) {
-            missile::fly(world, id);
+        match world.entities[id].kind {
+            Kind::Missile(_) => missile::fly(world, id),
+            Kind::Device(_) => devices::run(world, id),
+            _ => {}
         }
     }
     for id in world.clients.in_match() {
@@ -31,6 +33,7 @@ pub(crate) fn run(world: &mut World) {
     intermission::run(world);
     spectate::run(world);
     teams::overlay::run(world);
+    lag::start_clock(world);
 }
 
 fn run_entity(world: &mut World, id: EntityId) {
@@ -69,6 +72,7 @@ fn think(world: &mut World, id: EntityId) {
     match &world.entities[id].kind {
         Kind::Item(_) => items::think(world, id),
         Kind::Missile(_) => missile::expire(world, id),
+        Kind::Device(_) => devices::think(world, id),
         Kind::Corpse(_) => corpse::sink(world, id),
         Kind::Mover(_) => movers::think(world, id),
         Kind::Target(_) => targets::think(world, id),

@@ -11,6 +11,7 @@ use harena_shared::GameType;
 use crate::client::{commands, connection, input, session};
 use crate::log::Log;
 use crate::modes::FullKit;
+use crate::weapons::variant::Fighting;
 use crate::{Cvars, Rules, State, World, bots, cvars, frame, map, operator, save, scores, warmup};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
@@ -114,9 +115,6 @@ impl Session {
         let mut session = Self { state, rules, log: Log::open(&cvars, start.time), cvars };
 
         cvars::stamp_time();
-        if !start.restart {
-            cvars::warn_of_lacking();
-        }
         session.enter(server, |world| {
             connection::advertise_password(world);
             world.log_start();
@@ -171,6 +169,7 @@ fn prepare(extend: fn(&mut Rules)) -> (Cvars, Rules) {
     if cvars.kit_everywhere.get() {
         rules.add(FullKit);
     }
+    rules.add(Fighting);
     extend(&mut rules);
     operator::register(&rules);
     (cvars, rules)

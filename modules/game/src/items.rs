@@ -1,6 +1,7 @@
 //! Items in the world: placed, taken, dropped and returning.
 
 mod grant;
+pub(crate) mod runes;
 
 use std::collections::BTreeMap;
 
@@ -9,15 +10,18 @@ use harena_sdk::game::Audience;
 use harena_sdk::{ClientId, Contents, EntityId, EntityState, Sweep, Trajectory};
 use harena_shared::prelude::*;
 use harena_shared::{
-    EntityFlags, EntityKind, Event, Holdable, Item, ItemKind, Persistant, PlayerEvents, Powerup, Stat,
-    Weapon, angles, configstring, mask,
+    EntityFlags, EntityKind, Event, GameType, Holdable, Item, ItemKind, ItemSpec, Persistant, PlayerEvents,
+    Powerup, Stat, Weapon, WeaponState, angles, configstring, mask,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::client::spawn;
+use crate::combat::shield;
+use crate::devices::{kamikaze, portal};
 use crate::entity::{Entity, Kind};
 use crate::map::{Delay, Keys};
-use crate::{Verdict, World, effects, targets};
+use crate::weapons::variant::Variant;
+use crate::{Verdict, World, effects, objectives, targets, teams};
 
 /// The share of its speed that a dropped item keeps in a bounce.
 pub(crate) const BOUNCE: f32 = 0.5;
@@ -26,6 +30,9 @@ const DROPPED_LIFETIME: i32 = 30_000;
 /// When a powerup first appears.
 const FIRST_POWERUP: Delay = Delay { wait: 45_000, random: 15_000 };
 const POWERUP_SOUND: &str = "sound/items/poweruprespawn.wav";
+const KAMIKAZE_SOUND: &str = "sound/items/kamikazerespawn.wav";
+/// The spawn flags that keep a rune for the red or the blue team.
+const RUNE_TEAMS: i32 = 2 | 4;
 
 /// An item that lies in the world.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
@@ -42,6 +49,9 @@ pub struct Pickup {
     suspended: bool,
     /// As a powerup, it is not announced to the whole map.
     quiet: bool,
+    /// As a rune, who has it.
+    #[serde(default)]
+    carrier: Option<ClientId>,
 }
 
 impl Pickup {
@@ -75,6 +85,7 @@ pub fn give(world: &mut World, id: ClientId, pickup: Pickup) -> bool {
     let Some(spec) = world.rules.items.get(pickup.item) else { return false };
     let shown = EntityState { model: pickup.item.0, model2: pickup.dropped.into(), ..EntityState::default() };
     if !world.clients[id].is_alive()
+        || matches!(spec.kind, ItemKind::Team(_))
         || !world.rules.items.can_pick_up(world.level.game_type, &shown, &world.clients[id].state)
         || world.active_rules().any(|rule| rule.pickup(world, id, pickup.item) == Verdict::Deny)
     {
@@ -82,7 +93,9 @@ pub fn give(world: &mut World, id: ClientId, pickup: Pickup) -> bool {
     }
     world.log(format_args!("Item: {} {}", id.0, spec.classname));
     let client = &mut world.clients[id];
-    grant::apply(&mut client.state, &pickup, spec, world.time);
+    // Weapons of team deathmatch return slowly, and so give all that they hold.
+    let whole = pickup.dropped || world.level.game_type == GameType::TEAM_DEATHMATCH;
+    grant::apply(&mut client.state, &Pickup { dropped: whole, ..pickup }, spec, world.time);
     if client.predicts_items && !matches!(spec.kind, ItemKind::Powerup(_)) {
         client.state.add_predictable_event(Event::ITEM_PICKUP, pickup.item.0);
     } else {
@@ -107,20 +120,43 @@ pub(crate) fn holdables() -> BTreeMap<Holdable, fn(&mut World, ClientId)> {
         let player = &mut world.clients[id].state;
         player.set_stat(Stat::HEALTH, player.stat(Stat::MAX_HEALTH) + 25);
     };
-    BTreeMap::from([(Holdable::MEDKIT, heal), (Holdable::TELEPORTER, spawn::teleport_away)])
+    let escape = |world: &mut World, id| {
+        objectives::drop_carried(world, id);
+        spawn::teleport_away(world, id);
+    };
+    BTreeMap::from([
+        (Holdable::MEDKIT, heal),
+        (Holdable::TELEPORTER, escape),
+        (Holdable::KAMIKAZE, kamikaze::sacrifice),
+        (Holdable::PORTAL, portal::place),
+        (Holdable::INVULNERABILITY, shield::raise),
+    ])
+}
+
+/// Whether an item lies about in this match: the rules offer it, and the operator's settings do not bar it.
+pub fn appears(world: &World, spec: &ItemSpec) -> bool {
+    let barred = match spec.kind {
+        ItemKind::Team(_) => false,
+        _ if Variant::of(world) != Variant::Usual => true,
+        ItemKind::Rune(_) => !world.cvars.runes.get() || world.level.game_type == GameType::DOUBLE_DOMINATION,
+        ItemKind::Powerup(Powerup::QUAD) => world.cvars.quad_factor.get() <= 1.0,
+        _ => false,
+    };
+    !barred && world.rules.offers(world.level.game_type, spec)
 }
 
 /// Makes an entity of the map into `item`, unless this match goes without it.
 pub(crate) fn build(world: &mut World, keys: &Keys, entity: &mut Entity, item: Item) {
     let Some(spec) = world.rules.items.get(item) else { return };
-    if !world.rules.offers(world.level.game_type, spec)
-        || crate::cvars::engine(&format!("disable_{}", spec.classname))
-    {
+    if !appears(world, spec) || crate::cvars::engine(&format!("disable_{}", spec.classname)) {
         return;
     }
     announce(world, item);
-    if matches!(spec.kind, ItemKind::Powerup(_)) {
-        effects::sound(world, POWERUP_SOUND);
+    if let Some(sound) = fanfare(spec) {
+        effects::sound(world, sound);
+    }
+    if matches!(spec.kind, ItemKind::Rune(_)) {
+        entity.state.generic = keys.integer("spawnflags", 0) & RUNE_TEAMS;
     }
     let pickup = Pickup {
         count: Some(keys.integer("count", 0).clamp(-1, 9999)).filter(|&count| count != 0),
@@ -156,7 +192,9 @@ pub(crate) fn settle(world: &mut World, id: EntityId) -> Result<(), String> {
 
 pub(crate) fn touch(world: &mut World, id: EntityId, taker: ClientId) {
     let Kind::Item(pickup) = world.entities[id].kind else { return };
-    if !give(world, taker, pickup) {
+    let (shown, player) = (&world.entities[id].state, &world.clients[taker].state);
+    let allowed = world.rules.items.can_pick_up(world.level.game_type, shown, player);
+    if objectives::touch(world, id, taker) || !allowed || !give(world, taker, pickup) {
         return;
     }
     if is_powerup(world, pickup.item) {
@@ -169,7 +207,14 @@ pub(crate) fn touch(world: &mut World, id: EntityId, taker: ClientId) {
         return world.remove(id);
     }
     set_present(world, id, false);
-    let usual = world.rules.items.get(pickup.item).map_or(0, |spec| grant::respawn_time(spec, world.cvars));
+    let Some(spec) = world.rules.items.get(pickup.item) else { return };
+    if matches!(spec.kind, ItemKind::Rune(_)) {
+        let entity = &mut world.entities[id];
+        (entity.kind, entity.think_at) =
+            (Kind::Item(Pickup { carrier: Some(taker), ..pickup }), Some(world.time));
+        return targets::fire(world, id, Some(taker));
+    }
+    let usual = grant::respawn_time(spec, world.cvars, world.level.game_type);
     let wait = if pickup.respawn.wait == 0 { usual } else { pickup.respawn.wait };
     let delay = Delay { wait, ..pickup.respawn }.roll(&mut world.level.random).max(1000);
     world.entities[id].think_at = (wait > 0).then_some(world.time + delay);
@@ -179,6 +224,16 @@ pub(crate) fn touch(world: &mut World, id: EntityId, taker: ClientId) {
 pub(crate) fn think(world: &mut World, id: EntityId) {
     match world.entities[id].kind {
         Kind::Item(Pickup { dropped: true, .. }) => world.remove(id),
+        Kind::Item(pickup @ Pickup { carrier: Some(carrier), .. }) => {
+            // However a carrier comes to lose a rune, it is back in its place at once.
+            let client = &world.clients[carrier];
+            if client.is_alive() && client.state.stat(Stat::RUNE_ITEM) == pickup.item.0 {
+                world.entities[id].think_at = Some(world.time);
+            } else {
+                world.entities[id].kind = Kind::Item(Pickup { carrier: None, ..pickup });
+                set_present(world, id, true);
+            }
+        }
         _ => respawn(world, id),
     }
 }
@@ -192,9 +247,9 @@ pub(crate) fn respawn(world: &mut World, id: EntityId) {
     world.entities[id].think_at = None;
     set_present(world, id, true);
     effects::add(world, id, Event::ITEM_RESPAWN, 0);
-    if is_powerup(world, pickup.item) {
+    if let Some(sound) = world.rules.items.get(pickup.item).and_then(fanfare) {
         let event = if pickup.quiet { Event::GENERAL_SOUND } else { Event::GLOBAL_SOUND };
-        let sound = effects::sound(world, POWERUP_SOUND);
+        let sound = effects::sound(world, sound);
         effects::show_to(world, Audience::Everybody, world.entities[id].origin, event, sound);
     }
 }
@@ -202,18 +257,26 @@ pub(crate) fn respawn(world: &mut World, id: EntityId) {
 /// Scatters the weapon in a player's hand, and each powerup with the time it has left.
 pub(crate) fn drop_belongings(world: &mut World, id: ClientId) {
     let (player, items, time) = (world.clients[id].state, &world.rules.items, world.time);
-    let weapon = player.weapon();
-    let worth_dropping = weapon > Weapon::MACHINEGUN && player.ammo(weapon) != 0;
+    let is_basic = |weapon| weapon <= Weapon::MACHINEGUN || weapon == Weapon::GRAPPLING_HOOK;
+    // One who has only just found a better weapon must not take it to the grave.
+    let changing = is_basic(player.weapon()) && player.weapon_state() == WeaponState::Dropping;
+    let weapon = if changing { world.clients[id].command.weapon() } else { player.weapon() };
+    let worth_dropping = !is_basic(weapon) && player.has_weapon(weapon) && player.ammo(weapon) != 0;
+    let kept = world.level.game_type == GameType::TEAM_DEATHMATCH;
     let gun = items.by_kind(ItemKind::Weapon(weapon)).filter(|_| worth_dropping).map(Pickup::new);
-    let powerups =
-        (1..16).map(Powerup).filter(|&powerup| player.powerup(powerup) > time).filter_map(|powerup| {
+    let powerups = (1..16)
+        .map(Powerup)
+        .filter(|&powerup| !kept && player.powerup(powerup) > time)
+        .filter_map(|powerup| {
             let count = Some(((player.powerup(powerup) - time) / 1000).max(1));
             Some(Pickup { count, ..Pickup::new(items.by_kind(ItemKind::Powerup(powerup))?) })
         });
-    let (rules, game_type) = (world.rules, world.level.game_type);
-    let offered = |pickup: &Pickup| items.get(pickup.item).is_some_and(|it| rules.offers(game_type, it));
-    for (turn, pickup) in gun.into_iter().chain(powerups).filter(offered).enumerate() {
-        let heading = angles::forward(Vec3::new(0.0, player.view_angles.y + 45.0 * turn as f32, 0.0));
+    let seen = effects::snap(player.view_angles).y;
+    for (turn, pickup) in gun.map(|gun| (0, gun)).into_iter().chain((1..).zip(powerups)) {
+        if !items.get(pickup.item).is_some_and(|spec| appears(world, spec)) {
+            continue;
+        }
+        let heading = angles::forward(Vec3::new(0.0, seen + 45.0 * turn as f32, 0.0));
         let velocity = heading * 150.0 + Vec3::Z * (200.0 + 50.0 * world.level.random.signed());
         throw(world, pickup, player.origin, velocity);
     }
@@ -238,6 +301,15 @@ pub(crate) fn set_present(world: &mut World, id: EntityId, present: bool) {
     world.link(id);
 }
 
+/// What the whole map hears when an item returns.
+fn fanfare(spec: &ItemSpec) -> Option<&'static str> {
+    match spec.kind {
+        ItemKind::Powerup(_) => Some(POWERUP_SOUND),
+        ItemKind::Holdable(Holdable::KAMIKAZE) => Some(KAMIKAZE_SOUND),
+        _ => None,
+    }
+}
+
 fn is_powerup(world: &World, item: Item) -> bool {
     world.rules.items.get(item).is_some_and(|spec| matches!(spec.kind, ItemKind::Powerup(_)))
 }
@@ -248,6 +320,7 @@ fn taunt_rivals(world: &mut World, taker: ClientId, origin: Vec3) {
         let player = world.clients[rival].state;
         let (direction, distance) = (origin - player.origin).normalize_and_length();
         if distance <= 192.0
+            && !teams::are_mates(world, rival, taker)
             && direction.dot(angles::forward(player.view_angles)) >= 0.4
             && world.ray(player.origin, origin, mask::SOLID, None).fraction == 1.0
         {

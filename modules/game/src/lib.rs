@@ -38,6 +38,7 @@ pub mod client;
 mod closures;
 pub mod combat;
 mod cvars;
+pub mod devices;
 pub mod effects;
 pub mod entity;
 mod filters;

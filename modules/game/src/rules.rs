@@ -135,8 +135,8 @@ impl Rules {
         let works = match item.kind {
             ItemKind::Weapon(weapon) | ItemKind::Ammo(weapon) => self.arms.contains_key(&weapon),
             ItemKind::Holdable(holdable) => self.holdables.contains_key(&holdable),
-            ItemKind::Armor | ItemKind::Health | ItemKind::Powerup(_) => true,
-            ItemKind::Rune(_) | ItemKind::Team(_) => false,
+            ItemKind::Armor | ItemKind::Health | ItemKind::Powerup(_) | ItemKind::Rune(_) => true,
+            ItemKind::Team(_) => false,
         };
         self.active(game_type).fold(works, |offered, rule| rule.offers(item, offered))
     }
@@ -184,9 +184,9 @@ mod tests {
         for works in ["weapon_railgun", "weapon_nailgun", "ammo_belt", "holdable_medkit", "item_flight"] {
             assert!(offered(&rules, works), "{works}");
         }
-        for dead in
-            ["weapon_prox_launcher", "ammo_mines", "holdable_kamikaze", "item_guard", "team_CTF_redflag"]
-        {
+        rules.arms.remove(&Weapon::PROX_LAUNCHER);
+        rules.holdables.remove(&Holdable::KAMIKAZE);
+        for dead in ["weapon_prox_launcher", "ammo_mines", "holdable_kamikaze", "team_CTF_redflag"] {
             assert!(!offered(&rules, dead), "{dead}");
         }
 

@@ -162,7 +162,10 @@ mod tests {
             panic!("rockets are missiles");
         };
         let mut state = State::new(1000, 7, GameType::FREE_FOR_ALL);
-        let mut rocket = Entity::new(Kind::Missile(Missile { spec, source: Some(BO.entity()) }), Vec3::X);
+        let mut rocket = Entity::new(
+            Kind::Missile(Missile { spec, source: Some(BO.entity()), payload: Default::default() }),
+            Vec3::X,
+        );
         rocket.data.insert(Charge(1.0));
         for entity in [Entity::custom(Turret { rounds: 5 }, Vec3::Y), rocket] {
             state.entities.insert(entity, Importance::Essential, 1000).unwrap();

@@ -142,7 +142,7 @@ pub fn send(world: &mut World, to: ClientId) {
     let (mut count, mut rows) = (0, String::new());
     for &id in &world.level.ranking {
         let client = &world.clients[id];
-        let ping = if client.in_match() { world.server.ping(id).min(999).into() } else { -1 };
+        let ping = if client.in_match() { crate::client::lag::ping(world, id) } else { -1 };
         let row = row(id, client, ping, world.time, world.entities[id.entity()].state.powerups);
         if rows.len() + row.len() > ROOM_FOR_ROWS {
             break;

@@ -1,16 +1,20 @@
 //! What each weapon does when it fires.
 
 pub mod hitscan;
+pub mod hook;
+pub mod mine;
 pub mod missile;
+pub mod variant;
 
 use glam::Vec3;
 use harena_sdk::{ClientId, EntityId, UserCommand};
 use harena_shared::angles::{self, Basis};
 use harena_shared::prelude::*;
-use harena_shared::{Buttons, LIGHTNING_RANGE, MeansOfDeath as Means, Powerup, Random, Weapon};
+use harena_shared::{Buttons, LIGHTNING_RANGE, MeansOfDeath as Means, MoveFlags, Powerup, Random, Weapon};
 use serde::{Deserialize, Serialize};
 
-use self::missile::{Blast, MissileSpec};
+use self::missile::{Blast, MissileSpec, Payload};
+use crate::client::rewind;
 use crate::combat::Hit;
 use crate::{World, effects};
 
@@ -42,6 +46,10 @@ pub enum Attack {
     Missile(MissileSpec),
     /// The same, with a function that may [steer](missile::steer) each missile before it moves in a frame.
     Guided(MissileSpec, fn(&mut World, EntityId)),
+    /// A missile that falls, sticks where it lands, and goes off when somebody comes within its blast.
+    Mine(MissileSpec),
+    /// A missile that pulls its player to what it hits, for as long as the trigger is held.
+    Hook(MissileSpec),
     /// Whatever a mod likes.
     Custom(fn(&mut World, &Shot)),
 }
@@ -50,7 +58,7 @@ impl Attack {
     /// What it launches, if anything.
     pub fn missile(&self) -> Option<MissileSpec> {
         match *self {
-            Self::Missile(spec) | Self::Guided(spec, _) => Some(spec),
+            Self::Missile(spec) | Self::Guided(spec, _) | Self::Mine(spec) | Self::Hook(spec) => Some(spec),
             _ => None,
         }
     }
@@ -144,12 +152,20 @@ const NAILS: MissileSpec = MissileSpec {
     spread: 500.0,
     ..PLASMA
 };
+const MINE: MissileSpec = MissileSpec {
+    lifetime: 3000,
+    harm: Harm(0, Means::PROXIMITY_MINE),
+    blast: Some(Blast { harm: Harm(100, Means::PROXIMITY_MINE), radius: 150.0 }),
+    ..GRENADE
+};
+const HOOK: MissileSpec =
+    MissileSpec { speed: (800.0, 800.0), harm: Harm(0, Means::GRAPPLE), blast: None, ..PLASMA };
 
 const fn arm(attack: Attack, worth: i32, near: f32, far: f32) -> Arm {
     Arm { attack, worth, range: (near, far) }
 }
 
-pub(crate) const STOCK: [(Weapon, Arm); 11] = [
+pub(crate) const STOCK: [(Weapon, Arm); 13] = [
     (Weapon::GAUNTLET, arm(Attack::Melee(Harm(50, Means::GAUNTLET)), 5, 0.0, 60.0)),
     (Weapon::MACHINEGUN, arm(Attack::Bullet(Harm(7, Means::MACHINEGUN), 200.0), 30, 0.0, 2500.0)),
     (Weapon::SHOTGUN, arm(Attack::Pellets(Harm(10, Means::SHOTGUN)), 60, 0.0, 500.0)),
@@ -162,7 +178,9 @@ pub(crate) const STOCK: [(Weapon, Arm); 11] = [
     (Weapon::RAILGUN, arm(Attack::Rail(Harm(100, Means::RAILGUN)), 70, 200.0, 8000.0)),
     (Weapon::PLASMAGUN, arm(Attack::Missile(PLASMA), 65, 0.0, 1000.0)),
     (Weapon::BFG, arm(Attack::Missile(BFG), 100, 200.0, 2500.0)),
+    (Weapon::GRAPPLING_HOOK, arm(Attack::Hook(HOOK), 0, 0.0, 0.0)),
     (Weapon::NAILGUN, arm(Attack::Missile(NAILS), 62, 0.0, 600.0)),
+    (Weapon::PROX_LAUNCHER, arm(Attack::Mine(MINE), 35, 200.0, 500.0)),
     (Weapon::CHAINGUN, arm(Attack::Bullet(Harm(7, Means::CHAINGUN), 600.0), 72, 0.0, 1000.0)),
 ];
 
@@ -173,11 +191,14 @@ pub(crate) fn fire(world: &mut World, id: ClientId) {
     let client = &mut world.clients[id];
     client.life.protected_until = 0;
     let shots = match arm.attack {
-        Attack::Melee(_) => 0,
+        Attack::Melee(_) | Attack::Hook(_) => 0,
         attack => attack.missile().map_or(1, |spec| spec.count.into()),
     };
     client.accuracy.add(shot.weapon, shots, 0);
-    discharge(world, arm.attack, &shot);
+    match variant::tune(world, shot.weapon, arm.attack) {
+        attack if attack.missile().is_some() => discharge(world, attack, &shot),
+        attack => rewind::as_seen_by(world, id, |world| discharge(world, attack, &shot)),
+    }
 }
 
 /// Carries out an attack.
@@ -190,7 +211,11 @@ pub fn discharge(world: &mut World, attack: Attack, shot: &Shot) {
         Attack::Pellets(harm) => hitscan::pellets(world, shot, harm),
         Attack::Rail(harm) => hitscan::rail(world, shot, harm),
         Attack::Beam(harm, range) => hitscan::beam(world, shot, harm, range),
-        Attack::Missile(spec) | Attack::Guided(spec, _) => missile::launch(world, shot, spec),
+        Attack::Missile(spec) | Attack::Guided(spec, _) => {
+            missile::launch(world, shot, spec, Payload::Warhead)
+        }
+        Attack::Mine(spec) => missile::launch(world, shot, spec, Payload::Mine),
+        Attack::Hook(spec) => hook::throw(world, shot, spec),
         Attack::Custom(attack) => attack(world, shot),
     }
 }
@@ -199,12 +224,13 @@ pub fn discharge(world: &mut World, attack: Attack, shot: &Shot) {
 pub(crate) fn swing(world: &mut World, id: ClientId, command: &UserCommand) -> bool {
     let client = &world.clients[id];
     let willing = command.buttons() & (Buttons::ATTACK | Buttons::TALK) == Buttons::ATTACK;
-    if !willing || client.state.weapon_time > 0 || !client.is_alive() || client.life.noclip {
+    let locked = client.state.move_flags().contains(MoveFlags::ELIMINATION_WARMUP);
+    if !willing || locked || client.state.weapon_time > 0 || !client.is_alive() || client.life.noclip {
         return false;
     }
-    let Some(&Arm { attack: Attack::Melee(harm), .. }) = world.rules.arms.get(&client.state.weapon()) else {
-        return false;
-    };
+    let weapon = client.state.weapon();
+    let attack = world.rules.arms.get(&weapon).map(|arm| variant::tune(world, weapon, arm.attack));
+    let Some(Attack::Melee(harm)) = attack else { return false };
     hitscan::strike(world, &take_aim(world, id), harm)
 }
 
@@ -219,7 +245,8 @@ fn take_aim(world: &World, id: ClientId) -> Shot {
     let player = &world.clients[id].state;
     let aim = angles::basis(player.view_angles);
     let eye = effects::snap(player.origin) + Vec3::Z * player.view_height as f32;
-    let power = if player.has_powerup(Powerup::QUAD) { world.cvars.quad_factor.get() } else { 1.0 };
+    let quad = if player.has_powerup(Powerup::QUAD) { world.cvars.quad_factor.get() } else { 1.0 };
+    let power = if world.rules.items.rune_of(player) == Powerup::DOUBLER { quad * 2.0 } else { quad };
     Shot {
         source: Some(id.entity()),
         weapon: player.weapon(),

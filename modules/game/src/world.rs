@@ -15,6 +15,7 @@ use crate::bots::Commons;
 use crate::client::absent::Absentees;
 use crate::client::{Clients, spectate};
 use crate::closures::Closures;
+use crate::combat::sprees::Sprees;
 use crate::combat::{Hit, HitFlags};
 use crate::entity::{Entities, Entity, Importance};
 use crate::intermission::Phase;
@@ -103,6 +104,11 @@ pub struct Level {
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,
     pub(crate) warned_of_loop: bool,
+    #[serde(default)]
+    pub(crate) sprees: Sprees,
+    /// The engine's clock at the end of the last frame.
+    #[serde(skip)]
+    pub(crate) frame_clock: i32,
     #[serde(default)]
     pub(crate) votes: Votes,
     #[serde(default)]

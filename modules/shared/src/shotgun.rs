@@ -1,8 +1,8 @@
-//! The spread of a shotgun blast. The server sends only a seed, so both sides work out the same pellets.
+//! The spread of pellets and bullets. It follows from a seed, so both sides work out the same.
 
 use glam::Vec3;
 
-use crate::angles;
+use crate::angles::{self, Basis};
 
 /// The pellets in a blast.
 pub const PELLETS: usize = 11;
@@ -17,11 +17,22 @@ pub fn pattern(muzzle: Vec3, direction: Vec3, mut seed: i32) -> [Vec3; PELLETS] 
     let forward = direction.normalize_or_zero();
     let right = angles::perpendicular(forward);
     let up = forward.cross(right);
-    let mut stray = || {
-        seed = seed.wrapping_mul(69069).wrapping_add(1);
-        ((seed & 0xFFFF) as f32 / 32768.0 - 1.0) * SPREAD * 16.0
-    };
+    let mut stray = || (draw(&mut seed) * 2.0 - 1.0) * SPREAD * 16.0;
     std::array::from_fn(|_| muzzle + forward * RANGE + right * stray() + up * stray())
+}
+
+/// Where a bullet would end that strays by up to `spread` over 8,192 units. A player's `seed` is the low byte
+/// of the time of the command that fired.
+pub fn bullet(muzzle: Vec3, aim: &Basis, spread: f32, mut seed: i32) -> Vec3 {
+    let (sin, cos) = (draw(&mut seed) * std::f32::consts::TAU).sin_cos();
+    let [up, right] = [sin, cos].map(|share| share * (draw(&mut seed) * 2.0 - 1.0) * spread * 16.0);
+    muzzle + aim.forward * RANGE + aim.right * right + aim.up * up
+}
+
+/// The next number of a pattern, from 0 up to 1.
+fn draw(seed: &mut i32) -> f32 {
+    *seed = seed.wrapping_mul(69069).wrapping_add(1);
+    (*seed & 0xFFFF) as f32 / 65536.0
 }
 
 #[cfg(test)]

@@ -3,14 +3,17 @@
 use harena_sdk::{ClientId, Contents};
 use harena_shared::movement::WaterLevel;
 use harena_shared::prelude::*;
-use harena_shared::{Event, MeansOfDeath, Powerup, Stat, angles};
+use harena_shared::{EntityFlags, Event, Holdable, MeansOfDeath, MoveFlags, Powerup, Stat, angles};
 
-use super::lag;
-use crate::combat::{self, Hit, HitFlags};
+use super::{lag, rewind};
+use crate::combat::{self, Hit, HitFlags, corpse};
+use crate::weapons::mine;
 use crate::{World, effects};
 
 /// How long a player can stay under water, in milliseconds.
 pub(crate) const BREATH: i32 = 12_000;
+/// How long after the battle suit has run out.
+const LAST_BREATH_OF_SUIT: i32 = 10_000;
 /// The sound of standing in lava or slime.
 pub(crate) const SIZZLE: &str = "sound/player/fry.wav";
 /// Each harmful liquid, with its damage for each level of depth.
@@ -28,9 +31,15 @@ pub(crate) fn drift(world: &mut World, id: ClientId, elapsed: i32) {
     }
     client.life.drift_clock -= 1000;
     let player = &mut client.state;
+    if player.move_flags().contains(MoveFlags::ELIMINATION_WARMUP) {
+        return;
+    }
     let (health, armor, usual) = (player.health(), player.stat(Stat::ARMOR), player.stat(Stat::MAX_HEALTH));
-    let drifted = drifted_health(health, usual, player.has_powerup(Powerup::REGENERATION));
-    player.set_stat(Stat::HEALTH, drifted);
+    let guarded = world.rules.items.rune_of(player) == Powerup::GUARD;
+    let regenerating = guarded || player.has_powerup(Powerup::REGENERATION);
+    let drifted = drifted_health(health, if guarded { usual / 2 } else { usual }, regenerating);
+    let mended = health.saturating_add(world.cvars.regeneration.get().max(0)).min(usual);
+    player.set_stat(Stat::HEALTH, if regenerating { drifted } else { drifted.max(mended) });
     player.set_stat(Stat::ARMOR, armor - i32::from(armor > usual));
     if drifted > health {
         effects::add(world, id.entity(), Event::POWERUP_REGEN, 0);
@@ -38,19 +47,42 @@ pub(crate) fn drift(world: &mut World, id: ClientId, elapsed: i32) {
 }
 
 pub(crate) fn end_frame(world: &mut World, id: ClientId) {
-    if !world.clients[id].is_playing() || world.level.phase.shows_scores() {
+    if !world.clients[id].has_body() || world.level.phase.shows_scores() {
         return;
     }
-    for until in world.clients[id].state.powerups.iter_mut().filter(|until| **until < world.time) {
-        *until = 0;
-    }
+    mine::tick(world, id);
+    corpse::smoulder(world, id);
+    wear(world, id);
     lag::flag(world, id);
     breathe(world, id);
     burn(world, id);
+    hum(world, id);
     report_wounds(world, id);
     super::show(world, id);
     lag::smooth(world, id);
+    rewind::record(world, id);
     lag::drop_if_idle(world, id);
+}
+
+/// Ends the powerups whose time is up, and shows what a player carries. What has no countdown for the HUD is
+/// renewed for a frame at a time.
+fn wear(world: &mut World, id: ClientId) {
+    let client = &mut world.clients[id];
+    let player = &mut client.state;
+    for until in player.powerups.iter_mut().filter(|until| **until < world.time) {
+        *until = 0;
+    }
+    if player.health() <= 0 {
+        return;
+    }
+    let rune = world.rules.items.rune_of(player);
+    if rune != Powerup::NONE {
+        player.set_powerup(rune, world.time);
+    }
+    if client.life.invulnerable_until > world.time {
+        player.set_powerup(Powerup::INVULNERABILITY, world.time);
+    }
+    player.set_flags(EntityFlags::KAMIKAZE, world.rules.items.holdable_of(player) == Holdable::KAMIKAZE);
 }
 
 fn drifted_health(health: i32, usual: i32, regenerating: bool) -> i32 {
@@ -64,9 +96,10 @@ fn drifted_health(health: i32, usual: i32, regenerating: bool) -> i32 {
 fn breathe(world: &mut World, id: ClientId) {
     let client = &mut world.clients[id];
     let life = &mut client.life;
-    if life.water_level != WaterLevel::Under || life.noclip || client.state.has_powerup(Powerup::BATTLE_SUIT)
-    {
+    if life.water_level != WaterLevel::Under || life.noclip {
         (life.air_until, life.missed_breaths) = (world.time + BREATH, 0);
+    } else if client.state.has_powerup(Powerup::BATTLE_SUIT) {
+        life.air_until = world.time + LAST_BREATH_OF_SUIT;
     } else if life.air_until < world.time && client.state.health() > 0 {
         life.air_until += 1000;
         life.missed_breaths += 1;
@@ -79,20 +112,25 @@ fn breathe(world: &mut World, id: ClientId) {
 fn burn(world: &mut World, id: ClientId) {
     let client = &world.clients[id];
     let depth = client.life.water_level.wire();
-    let liquid =
-        LIQUIDS.into_iter().find(|(liquid, ..)| depth > 0 && client.life.water_type.contains(*liquid));
-    let Some((_, amount, means)) = liquid else {
-        world.clients[id].state.loop_sound = 0;
+    if !client.is_alive() || client.life.numb_until > world.time {
         return;
-    };
-    if client.is_alive() && client.life.numb_until <= world.time {
-        if client.state.has_powerup(Powerup::BATTLE_SUIT) {
+    }
+    let (around, suited) = (client.life.water_type, client.state.has_powerup(Powerup::BATTLE_SUIT));
+    for (_, amount, means) in LIQUIDS.into_iter().filter(|(liquid, ..)| around.contains(*liquid)) {
+        if suited {
             effects::add(world, id.entity(), Event::POWERUP_BATTLE_SUIT, 0);
         } else {
             combat::damage(world, id.entity(), Hit::new(amount * depth, means));
         }
     }
-    world.clients[id].state.loop_sound = effects::sound(world, SIZZLE);
+}
+
+/// Sets the sound that a player keeps making.
+fn hum(world: &mut World, id: ClientId) {
+    let life = &world.clients[id].life;
+    let burning = LIQUIDS.iter().any(|(liquid, ..)| life.water_type.contains(*liquid));
+    let sound = if life.limpet.is_some() { Some(mine::TICKING) } else { burning.then_some(SIZZLE) };
+    world.clients[id].state.loop_sound = sound.map_or(0, |sound| effects::sound(world, sound));
 }
 
 /// Tells a player how much this frame hurt and from where, for the view's kick and the cry.
@@ -109,7 +147,7 @@ fn report_wounds(world: &mut World, id: ClientId) {
         (from.x & 255, from.y & 255)
     });
     player.damage_count = wounds.min(255);
-    if world.time >= client.life.numb_until {
+    if world.time > client.life.numb_until && !client.life.god {
         client.life.numb_until = world.time + PAIN_PAUSE;
         player.damage_event = (player.damage_event + 1) & 255;
         let health = player.health().min(255);

@@ -151,7 +151,9 @@ pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
     client.team_task = userinfo.integer("teamtask").clamp(0, MAX_TASK);
     client.predicts_items = userinfo.integer("cg_predictItems") != 0;
     client.handicap = Some(userinfo.integer("handicap")).filter(|it| (1..=100).contains(it)).unwrap_or(100);
-    client.state.set_stat(Stat::MAX_HEALTH, client.handicap);
+    let guarded = client.state.has_powerup(harena_shared::Powerup::GUARD);
+    client.state.set_stat(Stat::MAX_HEALTH, if guarded { client.handicap * 2 } else { client.handicap });
+    client.timing.read(&userinfo);
 
     let description = describe(client, &appearance(world.level.game_type, client.team, userinfo));
     world.set_configstring(configstring::player(id), &description);

@@ -4,17 +4,22 @@ use glam::Vec3;
 use harena_sdk::{Bounds, ClientId, Contents, UserCommand};
 use harena_shared::movement::{self, Movement, Outcome, WaterLevel};
 use harena_shared::prelude::*;
-use harena_shared::{Buttons, DmFlags, Event, MeansOfDeath, MoveFlags, MoveKind, Powerup, touches_item};
+use harena_shared::{
+    Buttons, DmFlags, EntityFlags, Event, MeansOfDeath, MoveFlags, MoveKind, Powerup, touches_item,
+};
 
-use super::{condition, lag, spawn};
+use super::{condition, lag, spawn, spectate};
 use crate::class::{self, Call};
-use crate::combat::{self, Hit};
+use crate::combat::{self, Hit, shield};
+use crate::devices::{Device, portal};
 use crate::entity::Kind;
 use crate::world::Terrain;
 use crate::{World, items, movers, scores, triggers, weapons};
 
 const SPECTATOR_SPEED: i32 = 400;
-const HASTE: f32 = 1.3;
+// In percent of the usual speed.
+const HASTE: i32 = 130;
+const SCOUT: i32 = 150;
 /// Far enough around a player's origin to find every item within reach.
 const REACH: Vec3 = Vec3::new(40.0, 40.0, 52.0);
 /// The buttons that bring a dead player back, or end the intermission.
@@ -57,9 +62,11 @@ pub fn apply(world: &mut World, id: ClientId, mut command: UserCommand) {
 
     if world.level.phase.shows_scores() {
         client.ready |= pressed.intersects(CONTINUE);
-    } else if client.is_playing() {
+        client.state.set_flags(EntityFlags::TALK | EntityFlags::FIRING, false);
+    } else if client.has_body() {
         play(world, id, command, elapsed.min(200));
-    } else {
+    } else if !spectate::steer(world, id, pressed) {
+        let client = &mut world.clients[id];
         client.state.move_kind =
             if client.life.noclip { MoveKind::Noclip } else { MoveKind::Spectator }.wire();
         client.state.speed = SPECTATOR_SPEED;
@@ -68,8 +75,13 @@ pub fn apply(world: &mut World, id: ClientId, mut command: UserCommand) {
     }
 }
 
-fn play(world: &mut World, id: ClientId, command: UserCommand, elapsed: i32) {
+fn play(world: &mut World, id: ClientId, mut command: UserCommand, elapsed: i32) {
     prepare(world, id);
+    weapons::hook::obey(world, id, &command);
+    shield::expand(world, id);
+    if std::mem::take(&mut world.clients[id].life.cheers) {
+        command.buttons |= Buttons::GESTURE.bits();
+    }
     let sequence = world.clients[id].state.event_sequence;
     let melee_hit = weapons::swing(world, id, &command);
     let outcome = travel(world, id, command, melee_hit);
@@ -88,15 +100,12 @@ fn play(world: &mut World, id: ClientId, command: UserCommand, elapsed: i32) {
         }
     }
 
-    let client = &world.clients[id];
-    if client.is_alive() {
+    if world.clients[id].is_alive() {
         forget_old_push(world, id);
-        return condition::drift(world, id, elapsed);
-    }
-    let (waited, longest) = (world.time - client.life.respawn_at, world.cvars.force_respawn.get());
-    let overdue = longest > 0 && waited > longest.saturating_mul(1000);
-    if waited > 0 && (overdue || command.buttons().intersects(CONTINUE)) {
-        spawn::respawn(world, id);
+        items::runes::refill(world, id, elapsed);
+        condition::drift(world, id, elapsed);
+    } else if world.clients[id].has_body() {
+        spawn::return_if_due(world, id, command.buttons().intersects(CONTINUE));
     }
 }
 
@@ -110,10 +119,14 @@ fn prepare(world: &mut World, id: ClientId) {
         (true, false) => MoveKind::Normal,
     }
     .wire();
+    let pace = match world.rules.items.rune_of(player) {
+        Powerup::SCOUT => SCOUT,
+        _ if player.has_powerup(Powerup::HASTE) => HASTE,
+        _ => 100,
+    };
     // Both have 16 bits on the wire.
-    let haste = if player.has_powerup(Powerup::HASTE) { HASTE } else { 1.0 };
-    player.speed = ((world.cvars.speed.get() as f32 * haste) as i32).clamp(0, 0xFFFF);
-    player.gravity = world.cvars.gravity.get().clamp(0, 0xFFFF);
+    player.speed = (world.cvars.speed.get().saturating_mul(pace) / 100).clamp(0, 0xFFFF);
+    player.gravity = world.cvars.gravity_now();
     if world.time > client.life.medal_until {
         player.set_flags(scores::MEDALS, false);
     }
@@ -151,16 +164,17 @@ fn react(world: &mut World, id: ClientId, event: Event) {
 
 fn touch_triggers(world: &mut World, id: ClientId) {
     let client = &world.clients[id];
-    if client.life.noclip || client.state.health() <= 0 {
+    let playing = client.has_body();
+    if client.life.noclip || playing && client.state.health() <= 0 {
         return;
     }
-    let (origin, playing) = (client.state.origin, client.is_playing());
+    let origin = client.state.origin;
     let space = world.entities[id.entity()].bounds.at(origin);
     let mut on_jump_pad = false;
     for other in world.server.entities_in_box(Bounds::POINT.at(origin).grown(REACH)) {
         let (entity, player) = (&world.entities[other], &world.clients[id].state);
         // A trigger may have killed the player, or moved it away from the others.
-        if player.health() <= 0 || player.origin != origin {
+        if playing && player.health() <= 0 || player.origin != origin {
             break;
         }
         if !entity.contents.contains(Contents::TRIGGER) {
@@ -175,6 +189,7 @@ fn touch_triggers(world: &mut World, id: ClientId) {
                 on_jump_pad |= *trigger == triggers::Trigger::JumpPad;
                 triggers::touch(world, other, id);
             }
+            &Kind::Device(Device::Portal(end)) if playing && inside() => portal::enter(world, end, id),
             Kind::Custom(_) if playing && inside() => class::call(world, other, Call::Touch(id)),
             _ => {}
         }

@@ -1,20 +1,73 @@
 //! Clients whose input is late, has stopped, or shows nobody at the keys.
 
-use harena_sdk::{ClientId, Sweep, UserCommand};
+use std::collections::VecDeque;
+
+use harena_sdk::console::milliseconds;
+use harena_sdk::{ClientId, Info, Sweep, UserCommand};
 use harena_shared::prelude::*;
 use harena_shared::{Buttons, EntityFlags, movement};
+use serde::{Deserialize, Serialize};
 
-use crate::{World, effects};
+use crate::{World, admin, effects};
 
 /// A client that has sent nothing for this many milliseconds is shown as stalled.
-const STALLED: i32 = 200;
+const STALLED: i32 = 150;
 /// For how many milliseconds others see a player run on whose input is late.
 const COAST: i32 = 100;
 /// How long before being dropped an idle player is warned, in milliseconds.
 const IDLE_WARNING: i32 = 10_000;
 
+/// How many commands `g_truePing` averages.
+const PING_SAMPLES: usize = 64;
+/// No delay counts for more, in milliseconds.
+const WORST_PING: i32 = 999;
+
+/// How late a client sees the match, and what it wants done about that.
+#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    /// Its `cg_delag`.
+    pub delag: i32,
+    /// Its `cg_cmdTimeNudge`.
+    pub nudge: i32,
+    delays: VecDeque<i32>,
+}
+
+impl Timing {
+    pub fn read(&mut self, userinfo: &Info) {
+        self.delag = userinfo.integer("cg_delag");
+        self.nudge = userinfo.integer("cg_cmdTimeNudge").clamp(-WORST_PING, WORST_PING);
+    }
+}
+
+/// The ping that the scoreboard shows: the engine's, or with `g_truePing` how old the client's commands are.
+pub(crate) fn ping(world: &World, id: ClientId) -> i32 {
+    let delays = &world.clients[id].timing.delays;
+    match delays.len() as i32 {
+        count @ 1.. if world.cvars.true_ping.get() => delays.iter().sum::<i32>() / count,
+        _ => world.server.ping(id).into(),
+    }
+    .clamp(0, WORST_PING)
+}
+
+/// Notes the moment at which a frame's snapshots leave.
+pub(crate) fn start_clock(world: &mut World) {
+    world.level.frame_clock = milliseconds();
+}
+
+/// The level time that a client with no lag is drawing now: between the last two frames.
+pub(super) fn unlagged_view(world: &World) -> i32 {
+    let (last, since) = (world.level.previous_time, milliseconds().wrapping_sub(world.level.frame_clock));
+    last + since.min(world.time - last).max(0)
+}
+
 /// Notes that input has come.
 pub(super) fn hear(world: &mut World, id: ClientId, command: &UserCommand) {
+    if world.cvars.true_ping.get() {
+        let delay = unlagged_view(world).saturating_sub(command.server_time).clamp(-WORST_PING, WORST_PING);
+        let delays = &mut world.clients[id].timing.delays;
+        delays.truncate(PING_SAMPLES - 1);
+        delays.push_front(delay);
+    }
     let client = &mut world.clients[id];
     client.last_input_at = world.time;
     if [command.forward, command.right, command.up] != [0; 3] || command.buttons().contains(Buttons::ATTACK) {
@@ -44,8 +97,10 @@ pub(super) fn smooth(world: &mut World, id: ClientId) {
 
 /// Warns and then drops a player who has been idle for `g_inactivity` seconds.
 pub(super) fn drop_if_idle(world: &mut World, id: ClientId) {
-    let (limit, client) = (world.cvars.inactivity.get().saturating_mul(1000), &mut world.clients[id]);
-    if limit <= 0 || client.local || client.bot.is_some() {
+    let limit = world.cvars.inactivity.get().saturating_mul(1000);
+    let exempt = limit <= 0 || admin::allows(world, id, admin::Flag::IDLES);
+    let client = &mut world.clients[id];
+    if exempt || client.local || client.bot.is_some() {
         // Whoever is idle when a limit is set gets the whole of it.
         client.last_active_at = world.time;
         return;

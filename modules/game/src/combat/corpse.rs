@@ -6,6 +6,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Animation, EntityFlags, EntityKind, Event, GIB_HEALTH, movement};
 use serde::{Deserialize, Serialize};
 
+use crate::devices::kamikaze;
 use crate::entity::{Entity, Kind};
 use crate::{World, effects};
 
@@ -20,12 +21,16 @@ const GONE_AFTER: i32 = 6500;
 pub struct Corpse {
     health: i32,
     left_at: i32,
+    /// When the kamikaze on it goes off.
+    #[serde(default)]
+    fuse: Option<i32>,
 }
 
 /// Leaves a copy of a dead player where it lies, unless it has burst or lies in a pit.
 pub(crate) fn leave(world: &mut World, id: ClientId) {
     let (player, seen) = (world.clients[id].state, world.entities[id.entity()].state);
-    if player.health() <= GIB_HEALTH
+    let fuse = world.clients[id].life.fuse;
+    if !(GIB_HEALTH + 1..=0).contains(&player.health())
         || world.server.contents_at(player.origin, None).contains(Contents::NO_DROP)
     {
         return;
@@ -43,7 +48,7 @@ pub(crate) fn leave(world: &mut World, id: ClientId) {
     };
     let state = EntityState {
         kind: EntityKind::PLAYER.0,
-        flags: EntityFlags::DEAD.bits(),
+        flags: (EntityFlags::DEAD | seen.flags() & EntityFlags::KAMIKAZE).bits(),
         client: seen.client,
         position,
         rotation: seen.rotation,
@@ -58,14 +63,33 @@ pub(crate) fn leave(world: &mut World, id: ClientId) {
         bounds: movement::DEAD,
         contents: Contents::CORPSE,
         vulnerable: true,
-        think_at: Some(world.time + SINKS_AFTER),
-        ..Entity::new(Kind::Corpse(Corpse { health: player.health(), left_at: world.time }), player.origin)
+        think_at: Some(fuse.unwrap_or(world.time + SINKS_AFTER)),
+        ..Entity::new(
+            Kind::Corpse(Corpse { health: player.health(), left_at: world.time, fuse }),
+            player.origin,
+        )
     });
+}
+
+/// Sets off the kamikaze of a dead player who has not yet left a body, unless they were burst in time.
+pub(crate) fn smoulder(world: &mut World, id: ClientId) {
+    let client = &mut world.clients[id];
+    if client.life.fuse.take_if(|due| *due <= world.time).is_some() && client.state.health() > GIB_HEALTH {
+        client.state.set_flags(EntityFlags::KAMIKAZE, false);
+        kamikaze::detonate(world, world.clients[id].state.origin, Some(id));
+    }
 }
 
 pub(crate) fn sink(world: &mut World, id: EntityId) {
     let entity = &mut world.entities[id];
-    if matches!(entity.kind, Kind::Corpse(corpse) if world.time - corpse.left_at > GONE_AFTER) {
+    let Kind::Corpse(corpse) = &mut entity.kind else { return };
+    if corpse.fuse.take().is_some() {
+        entity.think_at = Some(corpse.left_at + SINKS_AFTER);
+        entity.state.set_flags(EntityFlags::KAMIKAZE, false);
+        let (origin, owner) = (entity.origin, ClientId(entity.state.client as u8));
+        return kamikaze::detonate(world, origin, Some(owner));
+    }
+    if world.time - corpse.left_at > GONE_AFTER {
         return world.remove(id);
     }
     entity.state.position.base.z -= 1.0;
@@ -99,12 +123,12 @@ pub(super) fn burst(world: &mut World, id: EntityId) {
 fn make_room(world: &mut World) {
     let corpses = || {
         world.entities.iter().filter_map(|(id, entity)| match entity.kind {
-            Kind::Corpse(corpse) => Some((corpse.left_at, id)),
+            Kind::Corpse(corpse) => Some((corpse.fuse.is_some(), corpse.left_at, id)),
             _ => None,
         })
     };
     if corpses().count() >= MAX_CORPSES
-        && let Some((_, oldest)) = corpses().min()
+        && let Some((.., oldest)) = corpses().min()
     {
         world.remove(oldest);
     }

@@ -2,15 +2,20 @@
 
 use harena_sdk::PlayerState;
 use harena_shared::prelude::*;
-use harena_shared::{ItemKind, ItemSpec, Stat, Weapon, WeaponSpec};
+use harena_shared::{GameType, ItemKind, ItemSpec, Powerup, Stat, Weapon, WeaponSpec};
 
-use super::Pickup;
+use super::{Pickup, runes};
 use crate::Cvars;
 
 pub(super) fn apply(player: &mut PlayerState, pickup: &Pickup, spec: &ItemSpec, time: i32) {
     let quantity = pickup.count.unwrap_or(spec.quantity).max(0);
     let usual = player.stat(Stat::MAX_HEALTH);
+    // The guard has doubled the usual limit already.
+    let utmost = if player.has_powerup(Powerup::GUARD) { usual } else { usual * 2 };
     match spec.kind {
+        ItemKind::Weapon(Weapon::GRAPPLING_HOOK) => {
+            player.arm(Weapon::GRAPPLING_HOOK, WeaponSpec::ENDLESS_AMMO)
+        }
         ItemKind::Weapon(weapon) => {
             player.give_weapon(weapon);
             // A weapon of the map only tops its ammunition up, so that waiting beside it does not pay.
@@ -19,10 +24,10 @@ pub(super) fn apply(player: &mut PlayerState, pickup: &Pickup, spec: &ItemSpec, 
         }
         ItemKind::Ammo(weapon) => add_ammo(player, weapon, quantity),
         ItemKind::Armor => {
-            player.set_stat(Stat::ARMOR, (player.stat(Stat::ARMOR) + spec.quantity).min(usual * 2))
+            player.set_stat(Stat::ARMOR, (player.stat(Stat::ARMOR) + spec.quantity).min(utmost))
         }
         ItemKind::Health => {
-            let limit = if spec.overheals() { usual * 2 } else { usual };
+            let limit = if spec.overheals() { utmost } else { usual };
             player.set_stat(Stat::HEALTH, (player.health() + quantity).min(limit));
         }
         ItemKind::Powerup(powerup) => {
@@ -31,15 +36,22 @@ pub(super) fn apply(player: &mut PlayerState, pickup: &Pickup, spec: &ItemSpec, 
             player.set_powerup(powerup, from.saturating_add(quantity.saturating_mul(1000)));
         }
         ItemKind::Holdable(_) => player.set_stat(Stat::HOLDABLE_ITEM, pickup.item.0),
+        ItemKind::Rune(rune) => {
+            player.set_stat(Stat::RUNE_ITEM, pickup.item.0);
+            player.set_powerup(rune, time);
+            runes::bestow(player, rune);
+        }
         // The rule that offers these gives them their meaning.
-        ItemKind::Rune(_) | ItemKind::Team(_) => {}
+        ItemKind::Team(_) => {}
     }
 }
 
 /// In milliseconds; 0 for never.
-pub(super) fn respawn_time(spec: &ItemSpec, cvars: &Cvars) -> i32 {
+pub(super) fn respawn_time(spec: &ItemSpec, cvars: &Cvars, game_type: GameType) -> i32 {
+    let weapons =
+        if game_type == GameType::TEAM_DEATHMATCH { cvars.team_weapon_respawn } else { cvars.weapon_respawn };
     1000 * match spec.kind {
-        ItemKind::Weapon(_) => cvars.weapon_respawn.get().clamp(1, 86_400),
+        ItemKind::Weapon(_) => weapons.get().clamp(1, 86_400),
         ItemKind::Armor => 25,
         ItemKind::Health => 35,
         ItemKind::Ammo(_) => 40,
@@ -58,7 +70,7 @@ fn add_ammo(player: &mut PlayerState, weapon: Weapon, amount: i32) {
 
 #[cfg(test)]
 mod tests {
-    use harena_shared::{Items, Powerup};
+    use harena_shared::Items;
 
     use super::*;
 

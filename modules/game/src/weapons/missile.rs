@@ -1,14 +1,14 @@
-//! Shots that fly: rockets, grenades, plasma and nails.
+//! Shots that fly: rockets, grenades, plasma and nails, and mines and hooks until they land.
 
 use glam::Vec3;
 use harena_sdk::game::Audience;
-use harena_sdk::{ClientId, EntityId, SurfaceFlags, Trace, Trajectory};
+use harena_sdk::{Bounds, ClientId, EntityId, SurfaceFlags, Trace, Trajectory};
 use harena_shared::prelude::*;
 use harena_shared::{EntityFlags, EntityKind, Event, TrajectoryKind, direction, mask};
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Attack, Harm, Shot, credit};
-use crate::combat::{self, Hit};
+use super::{Arm, Attack, Harm, Shot, credit, hook, mine};
+use crate::combat::{self, Hit, shield};
 use crate::entity::{Entity, Kind};
 use crate::{World, effects, toss};
 
@@ -54,12 +54,34 @@ pub struct Missile {
     pub spec: MissileSpec,
     /// The entity that fired it, unless the map did.
     pub source: Option<EntityId>,
+    /// What it does on landing.
+    #[serde(default)]
+    pub payload: Payload,
+}
+
+/// What a missile does on landing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub enum Payload {
+    /// It does its harm.
+    #[default]
+    Warhead,
+    /// It becomes a [mine].
+    Mine,
+    /// It becomes a [hook].
+    Hook,
 }
 
 impl Missile {
     /// The player who fired it, if one did.
     pub fn shooter(&self) -> Option<ClientId> {
         self.source?.client()
+    }
+
+    /// Sets off its blast, if it has one. Returns whether that caught a foe.
+    pub(super) fn burst(&self, world: &mut World, place: Vec3, spared: Option<EntityId>) -> bool {
+        self.spec
+            .blast
+            .is_some_and(|blast| combat::blast(world, place, blast.radius, self.hit(blast.harm), spared))
     }
 
     fn hit(&self, Harm(amount, means): Harm) -> Hit {
@@ -73,29 +95,44 @@ pub fn steer(world: &mut World, id: EntityId, velocity: Vec3) {
     entity.state.position = Trajectory::linear(entity.origin, velocity, world.level.previous_time);
 }
 
-pub(super) fn launch(world: &mut World, shot: &Shot, mut spec: MissileSpec) {
+pub(super) fn launch(world: &mut World, shot: &Shot, spec: MissileSpec, payload: Payload) {
+    let fired_at = if spec.count == 1 { world.time - HEAD_START } else { world.time };
+    for _ in 0..spec.count {
+        launch_one(world, shot, spec, payload, fired_at);
+    }
+}
+
+/// With no slot free, the shot comes to nothing.
+pub(super) fn launch_one(
+    world: &mut World,
+    shot: &Shot,
+    mut spec: MissileSpec,
+    payload: Payload,
+    fired_at: i32,
+) -> Option<EntityId> {
     spec.harm = spec.harm.times(shot.power);
     spec.blast = spec.blast.map(|blast| Blast { harm: blast.harm.times(shot.power), ..blast });
-    let lift = if spec.lobbed && shot.source.is_some() { Vec3::Z * LOB } else { Vec3::ZERO };
-    let fired_at = if spec.count == 1 { world.time - HEAD_START } else { world.time };
+    let random = &mut world.level.random;
+    let mut heading = if spec.spread == 0.0 { shot.aim.forward } else { shot.stray(spec.spread, random) };
+    if spec.lobbed && shot.source.is_some() {
+        heading = (heading + Vec3::Z * LOB).normalize_or_zero();
+    }
+    let speed = spec.speed.0 + (spec.speed.1 - spec.speed.0) * random.unit();
     let path = if spec.lobbed { Trajectory::falling } else { Trajectory::linear };
 
-    for _ in 0..spec.count {
-        let random = &mut world.level.random;
-        let heading = (shot.stray(spec.spread, random) + lift).normalize_or_zero();
-        let speed = spec.speed.0 + (spec.speed.1 - spec.speed.0) * random.unit();
-
-        let mut entity = Entity::new(Kind::Missile(Missile { spec, source: shot.source }), shot.muzzle);
-        entity.audience = Audience::Nearby;
-        entity.owner = shot.source;
-        entity.think_at = Some(world.time + spec.lifetime);
-        entity.state.kind = EntityKind::MISSILE.0;
-        entity.state.weapon = shot.weapon.0;
-        entity.state.other_entity = entity.owner.unwrap_or(EntityId::WORLD).0.into();
-        entity.state.position = path(shot.muzzle, effects::snap(heading * speed), fired_at);
-        entity.state.set_flags(EntityFlags::BOUNCE_HALF, spec.lobbed);
-        world.spawn(entity);
+    let mut entity = Entity::new(Kind::Missile(Missile { spec, source: shot.source, payload }), shot.muzzle);
+    entity.audience = Audience::Nearby;
+    entity.owner = shot.source;
+    entity.think_at = Some(world.time + spec.lifetime);
+    entity.state.kind = EntityKind::MISSILE.0;
+    entity.state.weapon = shot.weapon.0;
+    entity.state.other_entity = entity.owner.unwrap_or(EntityId::WORLD).0.into();
+    entity.state.position = path(shot.muzzle, effects::snap(heading.normalize_or_zero() * speed), fired_at);
+    entity.state.set_flags(EntityFlags::BOUNCE_HALF, spec.lobbed && payload == Payload::Warhead);
+    if let Some(shooter) = shot.shooter().filter(|_| payload == Payload::Mine) {
+        entity.state.generic = world.clients[shooter].team.wire();
     }
+    world.spawn(entity)
 }
 
 pub(crate) fn fly(world: &mut World, id: EntityId) {
@@ -106,7 +143,8 @@ pub(crate) fn fly(world: &mut World, id: EntityId) {
     let entity = &world.entities[id];
     let Kind::Missile(missile) = entity.kind else { return };
     let (start, owner) = (entity.origin, entity.owner);
-    let mut trace = world.ray(start, entity.state.position.position_at(world.time), mask::SHOT, owner);
+    let path = entity.state.position;
+    let mut trace = world.ray(start, path.position_at(world.time.max(path.time)), mask::SHOT, owner);
     if trace.start_solid {
         // Only a trace that goes nowhere names what it began in.
         trace = Trace { fraction: 0.0, end: start, ..world.ray(start, start, mask::SHOT, owner) };
@@ -114,23 +152,65 @@ pub(crate) fn fly(world: &mut World, id: EntityId) {
     world.entities[id].origin = trace.end;
     let victim = trace.entity.unwrap_or(EntityId::WORLD);
 
-    if trace.fraction == 1.0 {
-        world.link(id);
-    } else if trace.surface.contains(SurfaceFlags::NO_IMPACT) {
-        world.remove(id);
-    } else if missile.spec.lobbed && !world.entities[victim].vulnerable {
-        bounce(world, id, &trace);
-    } else {
-        strike(world, id, missile, victim, &trace);
+    match missile.payload {
+        _ if trace.fraction == 1.0 => fly_on(world, id, missile),
+        _ if trace.surface.contains(SurfaceFlags::NO_IMPACT) => vanish(world, id),
+        Payload::Mine => mine::land(world, id, missile, victim, &trace),
+        _ if shield::is_up(world, victim) => deflect(world, id, victim, trace),
+        Payload::Hook => hook::catch(world, id, missile, victim, &trace),
+        Payload::Warhead if missile.spec.lobbed && !world.entities[victim].vulnerable => {
+            bounce(world, id, &trace)
+        }
+        Payload::Warhead => strike(world, id, missile, victim, &trace),
     }
 }
 
+/// Ends a missile whose time is up, after its last stretch.
 pub(crate) fn expire(world: &mut World, id: EntityId) {
-    let entity = &world.entities[id];
-    let Kind::Missile(missile) = entity.kind else { return };
-    let place = effects::snap_towards(entity.origin, entity.origin + Vec3::Z);
+    fly(world, id);
+    match world.entities[id].kind {
+        Kind::Missile(Missile { payload: Payload::Hook, .. }) => vanish(world, id),
+        Kind::Missile(missile) => go_off(world, id, missile),
+        _ => {}
+    }
+}
+
+/// Explodes a missile or a mine where it is.
+pub(super) fn go_off(world: &mut World, id: EntityId, missile: Missile) {
+    let (place, weapon) = (effects::snap(world.entities[id].origin), world.entities[id].state.weapon());
     let hit_opponent = explode(world, id, missile, place, (Event::MISSILE_MISS, Vec3::Z), None);
-    credit(world, missile.shooter(), world.entities[id].state.weapon(), hit_opponent);
+    credit(world, missile.shooter(), weapon, hit_opponent);
+}
+
+fn fly_on(world: &mut World, id: EntityId, missile: Missile) {
+    let place = Bounds::POINT.at(world.entities[id].origin);
+    // Once it is clear of its layer, a mine can fall back on them.
+    if missile.payload == Payload::Mine
+        && world.entities[id].owner.is_some_and(|it| !world.entities[it].area().meets(place))
+    {
+        world.entities[id].owner = None;
+    }
+    world.link(id);
+}
+
+fn vanish(world: &mut World, id: EntityId) {
+    match hook::owner(world, id).filter(|&owner| world.clients[owner].life.hook == Some(id)) {
+        Some(owner) => hook::release(world, owner),
+        None => world.remove(id),
+    }
+}
+
+/// Turns a missile off an invulnerable player's sphere. It can then hit whoever fired it.
+fn deflect(world: &mut World, id: EntityId, player: EntityId, trace: Trace) {
+    let path = world.entities[id].state.position;
+    if let Some((_, normal)) = shield::glance(world, player, trace.end, path.velocity_at(world.time)) {
+        let delta = toss::rebound(world.level, &path, &Trace { normal, ..trace });
+        let entity = &mut world.entities[id];
+        entity.origin += normal;
+        entity.state.position = Trajectory { base: entity.origin, delta, time: world.time, ..path };
+    }
+    world.entities[id].owner = Some(player);
+    world.link(id);
 }
 
 fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
@@ -178,11 +258,11 @@ fn explode(
     spared: Option<EntityId>,
 ) -> bool {
     let entity = &mut world.entities[id];
-    entity.kind = Kind::Spent;
+    (entity.kind, entity.think_at, entity.vulnerable) = (Kind::Spent, None, false);
+    entity.state.loop_sound = 0;
     entity.state.kind = EntityKind::GENERAL.0;
     entity.rest_at(place);
     effects::add(world, id, event, direction::pack(normal));
     world.link(id);
-    let blast = missile.spec.blast;
-    blast.is_some_and(|blast| combat::blast(world, place, blast.radius, missile.hit(blast.harm), spared))
+    missile.burst(world, place, spared)
 }
