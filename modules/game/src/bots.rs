@@ -161,7 +161,6 @@ pub(crate) fn notice_wound(world: &mut World, victim: ClientId, hit: &Hit) {
     let (time, dead) = (world.time, !world.clients[victim].is_alive());
     with_mind(world, victim, |mind, _| mind.suffer(hit, victim, dead, time));
     if dead {
-        charges::notice_death(world, victim);
         speech::notice_death(world, victim, hit);
     } else {
         speech::notice_hit(world, victim, hit);

@@ -33,7 +33,7 @@ pub(super) struct Charge {
     until: i32,
     /// It says nothing of its progress before then.
     quiet_until: i32,
-    /// The item to fetch was there at the last review.
+    /// The item to fetch, or the foe to kill, was there at the last review.
     in_place: bool,
 }
 
@@ -186,22 +186,6 @@ pub(super) fn report(world: &mut World, id: ClientId, listener: ClientId) {
     radio::say(world, id, Some(listener), line, &[&words.object]);
 }
 
-/// Releases the bots that were to kill `victim`, who has died.
-pub(super) fn notice_death(world: &mut World, victim: ClientId) {
-    for id in world.clients.matching(|client| client.bot.as_ref().is_some_and(|bot| bot.charge.is_some())) {
-        let bot = world.clients[id].bot.as_mut();
-        if let Some(charge) = bot.and_then(|bot| bot.charge.take_if(|it| it.job == Job::Kill(victim))) {
-            radio::say(
-                world,
-                id,
-                Some(charge.by),
-                Line("kill_done", "{0} is dead."),
-                &[&plain_name(world, victim)],
-            );
-        }
-    }
-}
-
 /// Has a bot tell of its progress, and drop a job that is done, has run out, or has lost its sense.
 pub(super) fn review(world: &mut World, id: ClientId) {
     let Some(mut charge) = world.clients[id].bot.as_mut().and_then(|bot| bot.charge.take()) else { return };
@@ -236,6 +220,11 @@ fn progress(world: &World, id: ClientId, charge: &mut Charge) -> (Option<Line>, 
     let with = |mate: ClientId, reach| within(world.clients[mate].state.origin, reach);
     let (line, quiet_until) = match charge.job {
         Job::Rush(ref site) => return (None, !within(site.place, THERE)),
+        Job::Kill(foe) => {
+            let was_alive = std::mem::replace(&mut charge.in_place, world.clients[foe].is_alive());
+            let done = was_alive && !charge.in_place;
+            return (done.then_some(Line("kill_done", "{0} is dead.")), !done);
+        }
         Job::Fetch(ref site, item) => {
             let was_there = std::mem::replace(&mut charge.in_place, is_present(world, item));
             return match (charge.in_place || !within(site.place, THERE), was_there) {
