@@ -67,7 +67,10 @@ pub(crate) struct Rig {
 
 impl Rig {
     pub fn part(&self, model: Model, place: &Orientation, pose: Pose, skin: Option<Skin>) -> Entity {
-        let form = Form::Model { model, axes: place.axes, pose, skin, lighting_origin: self.lighting_origin };
+        // The parts of a gun in front of the eye are each lit where they are, so its flash makes the barrel glare.
+        let in_view = self.flags.contains(DrawFlags::FIRST_PERSON);
+        let lighting_origin = if in_view { place.origin } else { self.lighting_origin };
+        let form = Form::Model { model, axes: place.axes, pose, skin, lighting_origin };
         Entity { flags: self.flags, shadow_plane: self.shadow_plane, ..Entity::new(form, place.origin) }
     }
 

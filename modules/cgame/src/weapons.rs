@@ -12,7 +12,7 @@ pub use casings::{Casing, Ejecta};
 pub use foresight::Hitscan;
 use glam::Vec3;
 use harena_sdk::EntityId;
-use harena_sdk::graphics::Model;
+use harena_sdk::graphics::{Color, Model};
 use harena_shared::{ItemKind, Items, Weapon};
 pub(crate) use held::{Barrel, IN_VIEW, draw_held, draw_in_view, gun_shift};
 pub use impacts::{Blast, Impact, Surface, impact};
@@ -38,7 +38,9 @@ pub struct WeaponLook {
     pub release_sound: Option<&'static str>,
     /// What shows while the trigger is down.
     pub discharge: Discharge,
-    /// Its flash, glow and impact take the first colour of its owner.
+    /// Its glow goes dark with each shot, and brightens towards this colour until it is ready again.
+    pub recharge_color: Option<Color>,
+    /// Its flash takes the first colour of its owner.
     pub owner_colored: bool,
     /// What each shot throws out.
     pub ejecta: &'static [Ejecta],
@@ -61,6 +63,7 @@ impl WeaponLook {
         firing_sound: None,
         release_sound: None,
         discharge: Discharge::Flash,
+        recharge_color: None,
         owner_colored: false,
         ejecta: &[],
         hitscan: None,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use harena_sdk::audio::Source;
-use harena_sdk::graphics::{Entity, EntityFlags as DrawFlags, Form, Orientation, Pose};
+use harena_sdk::graphics::{Color, Entity, EntityFlags as DrawFlags, Form, Orientation, Pose};
 use harena_sdk::{EntityId, Sweep};
 use harena_shared::prelude::*;
 use harena_shared::{Animation, EntityFlags, Team, angles, mask};
@@ -149,10 +149,10 @@ fn draw_gun(stage: &mut Stage, owner: EntityId, rig: &Rig, grip: &Orientation) {
         Some(grip.attach(&models.gun.tag(Pose::default(), name)?).attach(&turn))
     };
 
-    // A gun that glows goes dark with each shot, and brightens as it recharges.
     let refire = stage.registry.weapons.get(state.weapon()).map_or(0, |spec| spec.refire);
-    let charge = if look.owner_colored { 1.0 - figure.fired.remaining(now, refire) } else { 1.0 };
-    let gun = Entity { color: tint.dimmed(charge), ..rig.part(models.gun, grip, Pose::default(), None) };
+    let spent = figure.fired.remaining(now, refire);
+    let color = look.recharge_color.filter(|_| spent > 0.0).map_or(Color::WHITE, |it| it.dimmed(1.0 - spent));
+    let gun = Entity { color, ..rig.part(models.gun, grip, Pose::default(), None) };
     rig.add(stage, gun, Material::Weapon);
     if let Some(barrel) = models.barrel
         && let Some(place) = rolled("tag_barrel", figure.barrel.angle)

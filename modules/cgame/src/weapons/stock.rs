@@ -1,6 +1,7 @@
 //! The looks of OpenArena's weapons.
 
 use glam::Vec3;
+use harena_sdk::graphics::Color;
 use harena_shared::{LIGHTNING_RANGE, Weapon};
 
 use super::{Blast, Body, Casing, Discharge, Ejecta, Hitscan, Impact, Missile, Trail, WeaponLook};
@@ -158,6 +159,7 @@ pub(crate) const STOCK: &[(Weapon, WeaponLook)] = &[
         flash_color: Vec3::new(1.0, 0.5, 0.0),
         fire_sounds: &["sound/weapons/railgun/railgf1a.wav"],
         idle_sound: Some("sound/weapons/railgun/rg_hum.wav"),
+        recharge_color: Some(Color::rgb(255, 0, 255)),
         owner_colored: true,
         hitscan: Some(Hitscan::Slug),
         impact: energy_ring("railExplosion", 24.0),
