@@ -18,6 +18,8 @@ mod content;
 #[cfg(test)]
 mod display;
 #[cfg(test)]
+mod effects;
+#[cfg(test)]
 mod examples;
 #[cfg(test)]
 mod harness;
