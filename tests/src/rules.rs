@@ -2,7 +2,9 @@
 //!
 //! The numbers here are OpenArena 0.8.8's, written out, so that these scenarios also pin the wire.
 
+mod admin;
 mod bots;
+mod chat;
 mod differential;
 mod guests;
 mod hazards;
@@ -11,6 +13,7 @@ mod items;
 mod matches;
 mod movers;
 mod players;
+mod votes;
 mod weapons;
 
 use glam::Vec3;

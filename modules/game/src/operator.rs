@@ -1,13 +1,13 @@
 //! The game's console commands, which admin tools send by rcon.
 
 use harena_sdk::console::{self, Args};
-use harena_sdk::{ClientId, log, warn};
+use harena_sdk::{ClientId, log, text, warn};
 use harena_shared::Team;
 
 use crate::bots::roster;
 use crate::client::{chat, connection};
 use crate::entity::Kind;
-use crate::{Rules, World, admin, filters, intermission, teams};
+use crate::{Rules, World, admin, cvars, filters, intermission, teams};
 
 /// Leaves room for the server command around a message.
 const MAX_MESSAGE: usize = 1000;
@@ -72,6 +72,14 @@ pub(crate) fn run(world: &mut World, args: &Args) -> bool {
 pub(crate) fn queue(text: &str) {
     if let Err(error) = console::run(&format!("{text}\n")) {
         warn!("cannot run {text}: {}", error.reason());
+    }
+}
+
+/// Writes a line to everybody's console, and to that of a dedicated server, from which rcon has its answer.
+pub(crate) fn broadcast(world: &mut World, line: &str) {
+    world.server.print(None, line);
+    if cvars::engine("dedicated") {
+        console::print(&crate::log::one_line(format_args!("{}", text::strip_colors(line))));
     }
 }
 

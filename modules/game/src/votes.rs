@@ -14,7 +14,7 @@ pub(crate) use self::menu::{installed_map, send_map_page};
 use self::proposal::Proposal;
 pub(crate) use self::proposal::change_map;
 use crate::admin::{self, Flag};
-use crate::{Rule, World};
+use crate::{Rule, World, operator};
 
 /// How long a vote is open, in milliseconds. Clients count this down themselves.
 const DURATION: i32 = 30_000;
@@ -55,7 +55,7 @@ impl Electorate {
 
     fn announce(self, world: &mut World, line: &str) {
         match self {
-            Self::Everybody => world.server.print(None, line),
+            Self::Everybody => operator::broadcast(world, line),
             Self::Team(_) => {
                 self.voters(world).collect::<Vec<_>>().into_iter().for_each(|id| world.tell(id, line))
             }
@@ -213,7 +213,7 @@ fn open(world: &mut World, id: ClientId, args: &Args) -> Result<(), String> {
 
     let called = &mut world.clients[id].conduct.votes_called[usize::from(in_team)];
     *called = called.saturating_add(1);
-    electorate.announce(world, &format!("{}^7 called a {noun}.", world.clients[id].name));
+    electorate.announce(world, &format!("{}^7 called a {noun}: {question}", world.clients[id].name));
     let [start, text, ..] = electorate.configstrings();
     world.set_configstring(text, &question);
     world.set_configstring(start, &world.time.to_string());

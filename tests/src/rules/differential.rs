@@ -5,6 +5,7 @@
 //! not need fails it, and so does a script under which OpenArena never changes the fact that it is about.
 
 mod facts;
+mod movers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

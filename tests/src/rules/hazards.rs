@@ -1,7 +1,10 @@
 //! What a map does to players, and what a bad map cannot do to the game.
 
+use std::collections::BTreeSet;
+
 use super::{ATTACK, Reading, Stage};
 use crate::arena::{Arena, Seat};
+use crate::home;
 
 const LAVA: u32 = 8;
 const SLIME: u32 = 16;
@@ -126,12 +129,54 @@ fn bad_entities_are_named_and_the_match_goes_on() {
 }
 
 #[test]
-fn an_unknown_class_is_named_once_and_only_to_developers() {
-    let mentions = |arguments| {
-        let stage = Stage::new().entity("monster_ogre", "").entity("monster_ogre", "");
-        stage.open_with(arguments).console().matches("monster_ogre").count()
-    };
-    assert_eq!(["", "+set developer 1"].map(mentions), [0, 1]);
+fn of_all_classes_in_the_stock_maps_only_those_that_openarena_lacks_too_are_named_and_once() {
+    const UNKNOWN: &str = "ammo_chaingun ammo_nailgun ammo_proxmine event_lightning func_illusionary \
+        info_intermission info_location info_teleport_destination item_kamikaze trigger_changelevel \
+        trigger_relay weapon_proxmine";
+    let (data, mut classes) = (home::installed(), BTreeSet::new());
+    for map in home::installed_maps() {
+        let bytes = data.read(&format!("maps/{map}.bsp")).unwrap();
+        // The entities are the first lump, and nothing else of the map is worth parsing here.
+        let [start, length] =
+            [8, 12].map(|at| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize);
+        let text = String::from_utf8_lossy(&bytes[start..start + length]).to_lowercase();
+        classes.extend(
+            text.split("\"classname\"").skip(1).filter_map(|it| it.split('"').nth(1)).map(str::to_owned),
+        );
+    }
+    assert!(classes.remove("worldspawn") && classes.len() > 80, "{classes:?}");
+    let stage = classes.iter().fold(Stage::new(), |stage, class| stage.entity(class, "").entity(class, ""));
+
+    let console = stage.open().console();
+
+    let warnings = console.lines().filter_map(|line| line.strip_suffix("): there is no such class"));
+    assert_eq!(warnings.filter_map(|it| it.rsplit('(').next()).collect::<Vec<_>>().join(" "), UNKNOWN);
+}
+
+#[test]
+fn a_map_swaps_shaders_looks_through_portals_and_takes_the_operators_changes() {
+    let mut stage = Stage::new()
+        .volume("func_door", [300, -64, 0], [316, 64, 128], "targetname=shut")
+        .entity("misc_portal_surface", "origin=100 0 50, target=camera")
+        .entity("misc_portal_camera", "origin=900 0 50, targetname=camera, roll=90, spawnflags=1")
+        .entity("item_health", "origin=900 100 20")
+        .entity("item_health_large", "origin=900 200 20, gametype=ctf")
+        .entity("trigger_always", "targetShaderName=textures/Off, targetShaderNewName=textures/on")
+        .volume("trigger_multiple", [-200, -50, 0], [50, 50, 99], "target=sign")
+        .entity("target_print", "targetname=sign, message=Reds only, spawnflags=1");
+    stage.0.dividers = vec![308.0];
+    let mut arena = stage.open_with("+set replace_item_health item_armor_combat +set g_music music/own.ogg");
+    let [ana] = arena.join(["ana"]);
+    arena.stand(ana, 0.0, 0.0);
+
+    let portal = arena[ana].of_kind(6).next().expect("a portal");
+    assert_eq!((portal.origin2.x, portal.client, portal.frame), (900.0, 64, 25));
+    assert_eq!(arena[ana].items(), [2], "the armour behind the shut door is seen through the portal");
+    assert_eq!(
+        [2, 24].map(|it| arena[ana].configstrings.get(it)),
+        ["music/own.ogg", "textures/off=textures/on: 0.30@"]
+    );
+    assert!(!arena[ana].was_told("Reds only"));
 }
 
 #[test]

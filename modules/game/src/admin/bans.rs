@@ -81,7 +81,7 @@ pub(super) fn lift(world: &mut World, call: &Call) -> Outcome {
     let index = numbered(world, call)?;
     // It stays in the book until that is next read, so that the others keep their numbers.
     let ban = &mut world.level.admin.archive.book.records[index];
-    ban.set("expires", "1");
+    ban.set("expires", "-1");
     let deed = format!("lifted the ban of {}", echo(ban.get("name")));
     call.save(world);
     call.announce(world, &deed);

@@ -4,9 +4,9 @@ use harena_sdk::console::{self, Args};
 use harena_sdk::{ClientId, log, text};
 
 use super::rights::{self, Flag};
-use crate::World;
 use crate::client::commands::echo;
 use crate::client::conduct::plain;
+use crate::{World, operator};
 
 /// What a server command leaves for text.
 const ROOM: usize = 1000;
@@ -93,7 +93,7 @@ impl<'a> Call<'a> {
     /// Tells everybody what the admin did.
     pub fn announce(&self, world: &mut World, deed: &str) {
         let line = format!("^3!{}: ^7{}^7 {deed}", self.name, self.author(world));
-        world.server.print(None, &line.chars().take(ROOM).collect::<String>());
+        operator::broadcast(world, &line.chars().take(ROOM).collect::<String>());
     }
 
     /// Writes the book after a change, and says so if that is not possible.
