@@ -53,6 +53,8 @@ bitflags::bitflags! {
         const PIERCING = 2;
         /// Neither god mode, invulnerability nor spawn protection helps.
         const UNSTOPPABLE = 4;
+        /// Its direction only tells the victim where it came from.
+        const WEIGHTLESS = 8;
     }
 }
 
@@ -196,7 +198,9 @@ fn hurt_player(world: &mut World, id: ClientId, hit: Hit, foe_of: Option<ClientI
     if world.clients[id].life.noclip {
         return;
     }
-    knock_back(world, id, &hit);
+    if !hit.flags.contains(HitFlags::WEIGHTLESS) {
+        knock_back(world, id, &hit);
+    }
     let Some(amount) = after_protection(world, id, &hit) else { return };
     let amount = modifiers::scale(world, hit.attacker, id, amount).clamp(1, FATAL);
 

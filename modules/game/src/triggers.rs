@@ -102,7 +102,7 @@ pub(crate) fn settle(world: &mut World, id: EntityId) -> Result<(), String> {
 /// The velocity at `start` of a flight that peaks at the target of `source`.
 pub(crate) fn launch_velocity(world: &mut World, source: EntityId, start: Vec3) -> Result<Vec3, String> {
     let target = targets::pick(world, source)?;
-    let gravity = world.cvars.gravity.get() as f32;
+    let gravity = world.cvars.gravity_now() as f32;
     arc(world.entities[target].origin - start, gravity)
         .ok_or_else(|| "no flight from it peaks at its target".to_owned())
 }

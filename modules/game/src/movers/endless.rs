@@ -34,7 +34,7 @@ pub(crate) fn bobbing(world: &mut World, keys: &Keys, entity: &mut Entity) -> Re
 pub(crate) fn pendulum(world: &mut World, keys: &Keys, entity: &mut Entity) -> Result<(), String> {
     super::build(world, keys, entity)?;
     let length = entity.bounds.min.z.abs().max(8.0);
-    let period = TAU * (3.0 * length / world.cvars.gravity.get().max(1) as f32).sqrt();
+    let period = TAU * (3.0 * length / world.cvars.gravity_now().max(1) as f32).sqrt();
     let reach = Vec3::Z * keys.number("speed").unwrap_or(30.0);
     entity.state.rotation = swing(keys, keys.angles(), reach, period);
     Ok(())

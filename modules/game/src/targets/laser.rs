@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Target;
 use crate::World;
-use crate::combat::{self, Hit};
+use crate::combat::{self, Hit, HitFlags};
 use crate::entity::{Entity, Kind};
 use crate::map::{self, Keys};
 
@@ -58,7 +58,12 @@ impl Laser {
         world.entities[id].think_at = Some(world.time + PERIOD);
         world.link(id);
         if let Some(victim) = trace.entity {
-            let hit = Hit { attacker: self.activator, ..Hit::new(self.damage, MeansOfDeath::TARGET_LASER) };
+            let hit = Hit {
+                attacker: self.activator,
+                direction: Some(end - origin),
+                flags: HitFlags::WEIGHTLESS,
+                ..Hit::new(self.damage, MeansOfDeath::TARGET_LASER)
+            };
             combat::damage(world, victim, hit);
         }
     }
