@@ -1,6 +1,7 @@
 //! The stock modules beside OpenArena's own, and the real server under other people's tools.
 
 mod game_types;
+mod hud;
 mod log;
 mod prediction;
 pub(crate) mod program;
