@@ -11,6 +11,7 @@ mod hazards;
 mod hooks;
 mod items;
 mod matches;
+mod modes;
 mod movers;
 mod players;
 mod votes;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::client::spawn;
 use crate::combat::Hit;
 use crate::intermission::Phase;
+use crate::weapons::mine;
 use crate::{Rule, Verdict, World, cvars, teams};
 
 /// While a round waits for players, clients are told this often that it has been put off, in milliseconds.
@@ -142,6 +143,10 @@ fn next_start(world: &World) -> i32 {
 
 fn enter(world: &mut World, round: Round) {
     world.level.round = Some(round);
+    // The second time catches those that were in the air at the first. Spawn protection outlasts their blasts.
+    if matches!(round.stage, Stage::Break | Stage::Lineup) {
+        mine::set_off_all(world);
+    }
     for id in world.clients.in_match() {
         set_lock(world, id);
         tell_start(world, id);

@@ -71,8 +71,17 @@ fn a_missing_next_map_does_not_strand_the_players() {
 }
 
 #[test]
-fn g_autonextmap_goes_on_to_the_next_deathmatch_map() {
-    let (mut arena, ana, bo) = decided(Arena::start(Home::default(), "+set g_autonextmap 1 +map oa_dm1"));
+fn g_autonextmap_draws_another_installed_map_from_the_pool() {
+    let home = Home::default().with("baseoa/maps_dm.cfg", "stage nowhere\r\n// oa_dm2\r\nOA_DM1\r\n");
+    let (mut arena, ana, bo) = decided(Stage::new().open_in(home, "+set g_autonextmap 1"));
+    all_ready(&mut arena, [ana, bo]);
+    assert_eq!(arena.cvar("mapname"), "oa_dm1");
+}
+
+#[test]
+fn without_a_pool_g_autonextmap_goes_on_to_the_next_deathmatch_map() {
+    let arguments = "+set g_autonextmap 1 +set g_mappools none +map oa_dm1";
+    let (mut arena, ana, bo) = decided(Arena::start(Home::default(), arguments));
     all_ready(&mut arena, [ana, bo]);
     assert_eq!(arena.cvar("mapname"), "oa_dm2");
 }
