@@ -146,6 +146,8 @@ impl Aim {
         }
         spread += 5.0 * foe.haze;
         let hesitancy = (1.0 - character.get(Trait::FIRE_THROTTLE)) * (0.45 - 0.35 * character.mastery);
+        let is_still = !turn.world.is_alive(foe.id);
+        let (spread, hesitancy) = if is_still { (0.3 * spread, 0.0) } else { (spread, hesitancy) };
         let random = turn.random();
         self.error = Vec3::new(random.signed() * 0.7, random.signed(), 0.0) * spread;
         self.resting = random.chance(hesitancy);

@@ -1,7 +1,6 @@
 //! How a bot moves in a fight, and out of the way of missiles.
 
 use glam::Vec3;
-use harena_sdk::EntityId;
 use harena_sdk::game::navigation::{Hazard, Stride};
 use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::character::Trait;
 use super::footing::level;
 use super::mind::Turn;
-use crate::teams;
 
 /// The attack skill from which a bot moves in a fight at all, circles its foe, and does so unpredictably.
 const MOVES: f32 = 0.2;
@@ -19,6 +17,8 @@ const JINKS: f32 = 0.7;
 const FORESIGHT: f32 = 0.8;
 /// Grenades farther off than this are no concern.
 const GRENADE_RANGE: f32 = 600.0;
+/// Whoever comes this near sets a mine off.
+const MINE_REACH: f32 = 150.0;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,12 +102,11 @@ pub(super) fn hazards(turn: &Turn, wary: bool) -> Vec<Hazard> {
             && threat.velocity.length() < 300.0
             && threat.origin.distance(turn.me.origin) < GRENADE_RANGE
     });
-    let mines = turn.scene.mines.iter().filter(|mine| {
-        let friendly = mine
-            .source
-            .and_then(EntityId::client)
-            .is_some_and(|it| teams::are_mates(turn.world, turn.id, it));
-        wary && !friendly && mine.origin.distance(turn.me.origin) < GRENADE_RANGE * turn.character.mastery
+    let grenades = near.map(|threat| Hazard { origin: threat.origin, radius: threat.radius });
+    let spared = Some(turn.me.team().wire()).filter(|_| turn.world.level.game_type.has_teams());
+    let mines = turn.scene.mines.iter().filter(|&&(origin, team)| {
+        wary && Some(team) != spared
+            && origin.distance(turn.me.origin) < GRENADE_RANGE * turn.character.mastery
     });
-    near.chain(mines).map(|threat| Hazard { origin: threat.origin, radius: threat.radius }).collect()
+    grenades.chain(mines.map(|&(origin, _)| Hazard { origin, radius: MINE_REACH })).collect()
 }

@@ -14,9 +14,10 @@ use crate::objectives::Kind;
 /// How near the kamikaze is sure to kill, and how far it hurts.
 const DEADLY: f32 = 450.0;
 const BLAST: f32 = 720.0;
-/// How far from itself a guard lays mines, at the least and at the most, and how near to its post.
-const THROW: (f32, f32) = (220.0, 500.0);
-const MINEFIELD: f32 = 450.0;
+/// How far from itself a guard lays mines, at the least and at the most, and how far from its post. Within 500
+/// units of its team's flag, a mine soon expires.
+const THROW: (f32, f32) = (220.0, 560.0);
+const MINEFIELD: f32 = 560.0;
 /// For how many milliseconds a bot keeps at a spot, and how long it then leaves off.
 const SOWING: i32 = 2000;
 const FALLOW: i32 = 8000;
@@ -37,7 +38,7 @@ impl Minelayer {
         let post = post.filter(|_| arsenal::is_loaded(turn.world.rules, &me, Weapon::PROX_LAUNCHER));
         self.spot.take_if(|&mut (_, had)| post.is_none() || mines < had || turn.time - self.since > SOWING);
         if let Some(post) = post.filter(|_| self.since == 0 || turn.time - self.since > FALLOW) {
-            let offset = Vec3::new(turn.random().signed(), turn.random().signed(), 0.0) * MINEFIELD;
+            let offset = footing::turned(Vec3::X, turn.random().unit() * std::f32::consts::TAU) * MINEFIELD;
             let ground = turn.world.ray(me.eye(), (post + offset).with_z(post.z - 40.0), mask::SOLID, None);
             let fits = ground.normal.z > 0.7 && (THROW.0..THROW.1).contains(&ground.end.distance(me.origin));
             if fits {

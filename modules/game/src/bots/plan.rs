@@ -20,6 +20,8 @@ use crate::World;
 
 /// A bot closes in on a foe who is farther than this, whatever its weapon.
 const LONG_SHOT: f32 = 1400.0;
+/// The same for a thing that stands still.
+const SURE_SHOT: f32 = 700.0;
 /// For how many milliseconds it does not try again to get at a foe that it has found no way to.
 const STANDOFF: i32 = 3000;
 
@@ -144,7 +146,11 @@ impl Plan {
         let confident = arsenal::is_confident(turn);
         let bound = self.is_urgent() || self.duty.is_off_post(turn.me.origin);
         // What cannot run away is attacked from where the bot's weapon does best.
-        let is_target = |foe: &Contact| Some(foe.id) == self.quarry() && !turn.world.is_alive(foe.id);
+        let is_target = |foe: &Contact| {
+            Some(foe.id) == self.quarry()
+                && !turn.world.is_alive(foe.id)
+                && (!self.is_urgent() || foe.point.distance(turn.me.origin) < SURE_SHOT)
+        };
         if let Some(foe) = senses.in_sight().filter(|foe| confident && !bound || is_target(foe)) {
             return (Concern::Fight, self.engage(turn, foe));
         }
@@ -188,7 +194,7 @@ impl Plan {
     fn engage(&self, turn: &Turn, foe: &Contact) -> Course {
         let reach = turn.world.rules.arms.get(&turn.me.weapon()).map_or(0.0, |arm| arm.range.1);
         // It comes well within reach before it stops, or it would be to and fro at the edge.
-        let near_enough = reach.min(LONG_SHOT) * 0.8;
+        let near_enough = reach.min(if turn.world.is_alive(foe.id) { LONG_SHOT } else { SURE_SHOT }) * 0.8;
         let distance = foe.point.distance(turn.me.origin);
         if distance > near_enough.max(120.0) && turn.time >= self.standoff_until {
             Course::Travel(body_at(foe.point))

@@ -4,9 +4,10 @@ use glam::Vec3;
 use harena_sdk::game::navigation::Readiness;
 use harena_sdk::{Contents, EntityId};
 use harena_shared::prelude::*;
-use harena_shared::{DmFlags, EntityFlags, Item, Powerup, TrajectoryKind, Weapon};
+use harena_shared::{DmFlags, EntityFlags, Item, Powerup, TrajectoryKind};
 
 use crate::World;
+use crate::devices::Device;
 use crate::entity::{Entity, Kind};
 
 /// How far the most alert bot hears a shot, and a runner.
@@ -21,8 +22,8 @@ pub(super) struct Scene {
     pub navigable: bool,
     pub figures: Vec<Figure>,
     pub threats: Vec<Threat>,
-    /// The proximity mines that have come to rest.
-    pub mines: Vec<Threat>,
+    /// Where proximity mines lie, and the number of the team that each spares.
+    pub mines: Vec<(Vec3, i32)>,
     pub prizes: Vec<Prize>,
 }
 
@@ -71,10 +72,7 @@ impl Scene {
                 Kind::Item(_) => scene.prizes.extend(Prize::of(id, entity)),
                 Kind::Missile(missile) => {
                     let blast = missile.spec.blast.filter(|blast| blast.radius > 64.0);
-                    let laid = entity.state.weapon == Weapon::PROX_LAUNCHER.0
-                        && velocity(entity, world.time) == Vec3::ZERO;
-                    let list = if laid { &mut scene.mines } else { &mut scene.threats };
-                    list.extend(blast.map(|blast| Threat {
+                    scene.threats.extend(blast.map(|blast| Threat {
                         source: missile.source,
                         origin: entity.origin,
                         velocity: velocity(entity, world.time),
@@ -82,6 +80,7 @@ impl Scene {
                         lobbed: missile.spec.lobbed,
                     }));
                 }
+                Kind::Device(Device::Mine(_)) => scene.mines.push((entity.origin, entity.state.generic)),
                 Kind::Player | Kind::Custom(_) if world.is_alive(id) => {
                     scene.figures.push(Figure::of(id, entity, footsteps));
                 }

@@ -23,6 +23,8 @@ const NOISE_MEMORY: i32 = 5000;
 const PAIN_MEMORY: i32 = 2000;
 /// A foe who comes back into sight within this many milliseconds is no surprise.
 const BLINK: i32 = 1000;
+/// This near a thing that it is to destroy, a bot has eyes for nothing else.
+const SIEGE: f32 = 1100.0;
 /// How deep into fog the most alert bot sees. Gunfire shows twice as far.
 const FOG_DEPTH: f32 = 1100.0;
 
@@ -102,9 +104,12 @@ impl Senses {
         let (attacker, current) = (self.recent_attacker(turn.time), self.foe.map(|foe| foe.id));
         let spite = 1.0 - 0.4 * turn.character.get(Trait::VENGEFULNESS);
         let world = &*turn.world;
+        let thing = quarry.filter(|&id| !world.is_alive(id));
         // The lowest is the most pressing.
         let rank = |id: EntityId, distance: f32| match Some(id) {
             _ if world.entities[id].state.has_powerup(Powerup::INVULNERABILITY) => distance * 10.0,
+            // Whoever gets to an obelisk has little time, and wastes none on its guards.
+            _ if Some(id) == thing => distance * if distance < SIEGE { 0.02 } else { 1.0 },
             id if id == quarry => distance * 0.3,
             _ if id.client().is_some_and(|id| situation::is_laden(world, id)) => distance * 0.3,
             id if id == attacker => distance * 0.4,
@@ -114,13 +119,13 @@ impl Senses {
         let watch = Watch::new(turn);
         let bar = self.in_sight().map_or(f32::MAX, |foe| 0.6 * rank(foe.id, foe.point.distance(watch.eye)));
 
-        let thing = quarry.filter(|&id| !turn.world.is_alive(id));
         let thing = thing.map(|id| Figure::of(id, &turn.world.entities[id], 0.0));
         let mut suspects: Vec<_> = (turn.scene.figures.iter().chain(&thing))
             .filter(|figure| Some(figure.id) != current && self.hidden & bit(figure.id) == 0)
             .filter_map(|figure| {
                 let distance = figure.origin.distance(watch.eye);
-                let heard = Some(figure.id) == attacker || watch.hears(figure, distance);
+                let heard = [attacker, quarry.filter(|_| thing.is_some())].contains(&Some(figure.id))
+                    || watch.hears(figure, distance);
                 let rank = rank(figure.id, distance);
                 let noticed = rank < bar && (heard || watch.might_see(figure, distance));
                 (noticed && is_target(turn, figure.id, quarry)).then_some((rank, figure, heard))
