@@ -26,7 +26,7 @@ const MIDDLE: [f32; 2] = [0.0, 0.0];
 const FAR_CORNER: [f32; 2] = [0.0, -1600.0];
 
 /// The lines of the log that tell how a match went.
-const HEADINGS: [&str; 16] = [
+const HEADINGS: [&str; 15] = [
     "CTF: ",
     "1FCTF: ",
     "OBELISK: ",
@@ -39,7 +39,6 @@ const HEADINGS: [&str; 16] = [
     "Item: ",
     "Award: ",
     "TeamScore: ",
-    "Warmup:",
     "Exit: ",
     "red:",
     "score: ",
@@ -57,6 +56,7 @@ fn field() -> Stage {
         for (class, step) in [("player", 0), ("player", 100), ("spawn", 200), ("spawn", 300)] {
             stage = stage.entity(&format!("team_CTF_{team}{class}"), &format!("origin={} {y} 24", x + step));
         }
+        stage = stage.entity("info_player_deathmatch", &format!("origin={x} -1900 24"));
     }
     stage
         .entity("team_CTF_neutralflag", "origin=0 0 24, gametype=oneflag")
@@ -97,16 +97,24 @@ fn on_both(game_type: i32, settings: &str, scenario: fn(&mut Arena)) {
 fn story(log: &str) -> String {
     let lines = log.lines().filter_map(|line| line.trim_start_matches([' ', ',']).split_once(' '));
     let told = lines.map(|(_, line)| line.replace("1fCTF", "1FCTF")).filter(|line| {
-        let slip = line.contains("SPECTATOR holds") || line.contains("ended in a draw");
-        !slip && HEADINGS.iter().any(|heading| line.starts_with(heading))
+        let slip = line.starts_with("CTF: -1")
+            || line.contains("SPECTATOR holds")
+            || line.contains("ended in a draw");
+        let personal = line.contains("IMPRESSIVE") || line.contains("EXCELLENT");
+        !slip && !personal && HEADINGS.iter().any(|heading| line.starts_with(heading))
     });
     told.collect::<Vec<_>>().join("\n")
 }
 
 impl Arena {
+    /// Brings players in one after another, as OpenArena does not count those who are loading when it picks a team.
+    fn enter<const N: usize>(&mut self, names: [&str; N]) -> [Seat; N] {
+        names.map(|name| self.join([name])[0])
+    }
+
     /// Bo joins blue, and Ana red.
     fn pair(&mut self) -> [Seat; 2] {
-        let [bo, ana] = self.join(["bo", "ana"]);
+        let [bo, ana] = self.enter(["bo", "ana"]);
         assert_eq!([ana, bo].map(|seat| self.team_of(seat)), [RED, BLUE]);
         [ana, bo]
     }
@@ -147,6 +155,16 @@ impl Arena {
     fn latest(&self, seat: Seat, name: &str) -> String {
         let command = self[seat].commands.iter().rfind(|it| it.split(' ').next() == Some(name));
         command.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).unwrap_or_default()
+    }
+
+    /// Sets the limit that red has reached. With it set beforehand, OpenArena logs the result in mid-capture.
+    #[track_caller]
+    fn assert_red_wins_at(&mut self, seat: Seat, limit: i32) {
+        self.operate(&format!("capturelimit {}", limit + 1));
+        self.run_for(200);
+        assert!(!self.log().contains("Exit:"));
+        self.operate(&format!("capturelimit {limit}"));
+        self.assert_ends(seat, "Red hit the capturelimit.");
     }
 
     /// Waits for the final scores, which `reason` has brought.

@@ -1,7 +1,6 @@
 //! The warm-up, tournaments and single player.
 
 use super::*;
-use crate::arena::Visitor;
 use crate::rules::ATTACK;
 
 const WARMUP: usize = 5;
@@ -17,11 +16,12 @@ fn await_start(arena: &mut Arena, seat: Seat) {
 #[test]
 fn a_warm_up_waits_for_players_scores_nothing_and_ends_in_a_restart() {
     on_both(0, "g_doWarmup 1, g_warmup 3, fraglimit 1", |arena| {
-        let [ana] = arena.join(["ana"]);
+        let [ana] = arena.enter(["ana"]);
         arena.run_for(4000);
         assert_eq!(arena[ana].configstrings.get(WARMUP), "-1");
+        assert!(arena.log().contains(" Warmup:"));
 
-        let [bo] = arena.join(["bo"]);
+        let [bo] = arena.enter(["bo"]);
         arena.order(bo, "kill");
         assert_eq!(arena[ana].score(), 0);
         await_start(arena, ana);
@@ -35,7 +35,7 @@ fn a_warm_up_waits_for_players_scores_nothing_and_ends_in_a_restart() {
 #[test]
 fn the_winner_of_a_duel_stays_on_against_the_next_in_the_queue() {
     on_both(1, "g_warmup 3, fraglimit 1", |arena| {
-        let seats @ [ana, bo, cy, di] = arena.join(["ana", "bo", "cy", "di"]);
+        let seats @ [ana, bo, cy, di] = arena.enter(["ana", "bo", "cy", "di"]);
         await_start(arena, ana);
         arena.order(di, "team free");
         assert_eq!(seats.map(|seat| arena.team_of(seat)), [0, 0, SPECTATOR, SPECTATOR]);
@@ -60,7 +60,7 @@ fn the_winner_of_a_duel_stays_on_against_the_next_in_the_queue() {
 #[test]
 fn walking_out_of_a_duel_loses_it_and_a_camera_does_not_queue() {
     let mut arena = open(1, "g_warmup 3");
-    let seats @ [ana, bo, cy, _] = arena.join(["ana", "bo", "cy", "di"]);
+    let seats @ [ana, bo, cy, _] = arena.enter(["ana", "bo", "cy", "di"]);
     arena.order(cy, "team follow2");
     await_start(&mut arena, ana);
     assert_eq!(arena[cy].state().client, 1);
@@ -74,9 +74,10 @@ fn walking_out_of_a_duel_loses_it_and_a_camera_does_not_queue() {
 #[test]
 fn single_player_ends_on_a_podium() {
     let stage = Stage::new().entity("info_player_intermission", "origin=0 0 200");
-    let mut arena = stage.open_with("+set g_gametype 2");
-    let [ana, bo] = ["ana", "bo"].map(|name| arena.connect_as(Visitor::named(name)).unwrap());
-    arena.operate("fraglimit 1");
+    let mut arena = stage.open();
+    let [ana, bo] = arena.enter(["ana", "bo"]);
+    arena.operate("spdevmap stage; fraglimit 1; sv_cheats 1");
+    arena.run_for(2000);
     arena.frag(bo, ana, FAR_CORNER);
     arena.assert_ends(ana, "bo^7 hit the fraglimit.");
 

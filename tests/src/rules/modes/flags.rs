@@ -13,9 +13,9 @@ fn status(arena: &Arena, seat: Seat) -> &str {
 
 #[test]
 fn a_capture_needs_ones_own_flag_at_home_and_the_limit_ends_the_match() {
-    on_both(4, "capturelimit 1", |arena| {
+    on_both(4, "", |arena| {
         let [ana, bo] = arena.pair();
-        let [_, di] = arena.join(["cy", "di"]);
+        let [_, di] = arena.enter(["cy", "di"]);
         assert!(arena[ana].state().origin.y < 0.0 && arena[bo].state().origin.y > 0.0, "each is in its base");
 
         arena.visit(bo, RED_BASE);
@@ -34,7 +34,7 @@ fn a_capture_needs_ones_own_flag_at_home_and_the_limit_ends_the_match() {
         assert_eq!(status(arena, ana), "01");
         arena.visit(ana, RED_BASE);
 
-        arena.assert_ends(ana, "Red hit the capturelimit.");
+        arena.assert_red_wins_at(ana, 1);
         // Di has a frag, the bonuses for a carrier and a return, and an assist for each.
         assert_eq!([ana, di].map(|seat| arena[seat].score()), [5, 7]);
         assert_eq!((status(arena, bo), arena.team_scores(bo)), ("00", [1, 0]));

@@ -53,7 +53,7 @@ fn elimination_is_won_by_two_rounds() {
 #[test]
 fn when_the_time_is_up_survivors_count_and_then_health() {
     on_both(8, &brisk("elimination_roundtime 5"), |arena| {
-        let [ana, bo, _] = arena.join(["bo", "ana", "cy"]);
+        let [ana, bo, _] = arena.enter(["bo", "ana", "cy"]);
         await_round(arena, 1);
         arena.frag(bo, ana, MIDDLE);
         await_round(arena, 2);
@@ -74,9 +74,9 @@ fn when_the_time_is_up_survivors_count_and_then_health() {
 #[test]
 fn the_eliminated_and_latecomers_watch_until_the_next_round() {
     let mut arena = open(8, BRISK);
-    let [bo, ana, cy] = arena.join(["bo", "ana", "cy"]);
+    let [bo, ana, cy] = arena.enter(["bo", "ana", "cy"]);
     await_round(&mut arena, 1);
-    let [di] = arena.join(["di"]);
+    let [di] = arena.enter(["di"]);
     arena.frag(ana, bo, MIDDLE);
     arena.run_for(1500);
     assert_eq!([bo, di].map(|seat| (arena[seat].state().move_kind, arena[seat].health())), [(FLYING, 0); 2]);
@@ -102,7 +102,7 @@ fn the_eliminated_and_latecomers_watch_until_the_next_round() {
 #[test]
 fn a_lone_player_is_free_to_shoot_and_return() {
     let mut arena = open(8, "");
-    let [bo] = arena.join(["bo"]);
+    let [bo] = arena.enter(["bo"]);
     arena.run_for(10_000);
     arena.order(bo, "kill");
     arena.run_for(2000);
@@ -111,7 +111,7 @@ fn a_lone_player_is_free_to_shoot_and_return() {
 
 #[test]
 fn a_capture_wins_a_round() {
-    on_both(9, &brisk("capturelimit 1"), |arena| {
+    on_both(9, BRISK, |arena| {
         let [ana, bo] = arena.pair();
         arena.visit(ana, BLUE_BASE);
         arena.visit(ana, MIDDLE);
@@ -119,7 +119,8 @@ fn a_capture_wins_a_round() {
         await_round(arena, 1);
         arena.visit(ana, BLUE_BASE);
         arena.visit(ana, RED_BASE);
-        arena.assert_ends(bo, "Red hit the capturelimit.");
+        assert!(is_locked(arena, ana));
+        arena.assert_red_wins_at(bo, 1);
     });
 }
 
@@ -145,7 +146,7 @@ fn in_one_way_rounds_the_teams_attack_in_turn() {
 #[test]
 fn the_last_man_standing_scores_the_round() {
     on_both(10, &brisk("g_lms_lives 2, fraglimit 1"), |arena| {
-        let [ana, bo] = arena.join(["ana", "bo"]);
+        let [ana, bo] = arena.enter(["ana", "bo"]);
         await_round(arena, 1);
         arena.frag(ana, bo, MIDDLE);
         arena.run_for(1600);
@@ -165,7 +166,7 @@ fn g_lms_mode_chooses_what_scores_and_whether_there_is_overtime() {
         [(0, [0; 3], true), (1, [1, 1, 0], false), (2, [1, 1, 0], true), (3, [1, 1, 0], false)]
     {
         let mut arena = open(10, &brisk(&format!("elimination_roundtime 2, g_lms_mode {mode}")));
-        let seats @ [ana, _, cy] = arena.join(["ana", "bo", "cy"]);
+        let seats @ [ana, _, cy] = arena.enter(["ana", "bo", "cy"]);
         await_round(&mut arena, 1);
         arena.order(cy, "kill");
         assert_eq!(arena[ana].score(), mode / 2, "mode {mode}");
@@ -183,7 +184,7 @@ fn g_elimination_gives_the_kit_in_any_game_type() {
     let stage = Stage::new().entity("item_armor_body", "origin=0 0 24");
     let mut arena =
         stage.open_with("+set g_elimination 1 +set elimination_machinegun 0 +set elimination_bfg 5");
-    let [ana] = arena.join(["ana"]);
+    let [ana] = arena.enter(["ana"]);
     let state = arena[ana].state();
     assert_eq!((state.ammo[2], state.ammo[9], arena[ana].armor(), arena[ana].items()), (0, 5, 150, vec![]));
 

@@ -23,7 +23,7 @@ fn frags_count_for_the_team_and_a_tie_plays_on() {
 #[test]
 fn a_teammates_shot_only_pushes_unless_friendly_fire_is_on() {
     let mut arena = open(3, "");
-    let [bo, ana, cy] = arena.join(["bo", "ana", "cy"]);
+    let [bo, ana, cy] = arena.enter(["bo", "ana", "cy"]);
     arena.frag(cy, ana, FAR_CORNER);
     arena.stand(bo, 0.0, 0.0);
     arena.stand(cy, 0.0, 200.0);
@@ -38,7 +38,7 @@ fn a_teammates_shot_only_pushes_unless_friendly_fire_is_on() {
 #[test]
 fn newcomers_watch_and_then_join_where_balance_allows() {
     let mut arena = open(3, "g_teamAutoJoin 0, g_teamForceBalance 1");
-    let seats @ [ana, bo, cy] = arena.join(["ana", "bo", "cy"]);
+    let seats @ [ana, bo, cy] = arena.enter(["ana", "bo", "cy"]);
     assert_eq!(seats.map(|seat| arena.team_of(seat)), [SPECTATOR; 3]);
 
     seats.into_iter().for_each(|seat| arena.order(seat, "team red"));
@@ -61,7 +61,7 @@ fn newcomers_watch_and_then_join_where_balance_allows() {
 #[test]
 fn teams_outlive_the_map_but_not_a_game_without_them() {
     let mut arena = open(3, "g_teamAutoJoin 0");
-    let seats @ [ana, bo, _] = arena.join(["ana", "bo", "cy"]);
+    let seats @ [ana, bo, _] = arena.enter(["ana", "bo", "cy"]);
     arena.order(bo, "team blue");
     arena.order(ana, "team blue");
     for (change, teams) in [
@@ -83,7 +83,7 @@ fn teams_outlive_the_map_but_not_a_game_without_them() {
 #[test]
 fn shuffle_parts_the_best_two() {
     let mut arena = open(3, "");
-    let seats @ [bo, ana, cy, di] = arena.join(["bo", "ana", "cy", "di"]);
+    let seats @ [bo, ana, cy, di] = arena.enter(["bo", "ana", "cy", "di"]);
     arena.frag(bo, ana, MIDDLE);
     arena.frag(cy, di, FAR_CORNER);
     arena.operate("shuffle");
@@ -114,7 +114,7 @@ fn a_team_is_told_where_its_own_players_are_and_how_they_fare() {
 #[test]
 fn a_spectator_sees_through_a_players_eyes_until_it_lets_go() {
     let mut arena = open(0, "");
-    let [ana, bo, cy] = arena.join(["ana", "bo", "cy"]);
+    let [ana, bo, cy] = arena.enter(["ana", "bo", "cy"]);
     arena.stand(ana, 0.0, 0.0);
     arena.order(cy, "follow ana");
     assert_eq!(
