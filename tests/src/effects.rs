@@ -135,6 +135,49 @@ fn a_foreseen_slug_shows_before_the_server_has_it_and_only_once() {
     assert_eq!([16, 2].map(slugs), [(1, true), (1, false)]);
 }
 
+#[test]
+fn points_a_sphere_and_a_kamikaze_are_seen() {
+    let prize = r#"
+        { "classname" "item_armor_shard" "origin" "256 0 24" "target" "prize" "wait" "-1" }
+        { "classname" "target_score" "origin" "400 0 20" "targetname" "prize" "count" "25" }"#;
+    let mut desk = enter(room::home(prize), "+set com_blood 0 +set cg_shadows 0");
+    let with_points = desk.picture();
+    desk.run_for(4000);
+    assert!(changed(&with_points, &desk.picture()) > 5);
+
+    desk.operate("cg_thirdPerson 1");
+    let before = desk.picture();
+    for holdable in ["Invulnerability", "Kamikaze"] {
+        desk.operate(&format!("give {holdable}"));
+        desk.run_for(100);
+        desk.operate("+button2");
+        desk.operate("-button2");
+        desk.run_for(700);
+        assert!(difference(&before, &desk.picture()) > 0.1, "{holdable}");
+        desk.operate("map_restart 0");
+        desk.run_for(1500);
+    }
+    assert_nothing_is_missing(&desk);
+}
+
+#[test]
+fn a_forced_model_hides_another_which_then_waits_to_be_loaded() {
+    let mut desk = enter(room::home(""), "+set cg_forceModel 1 +set bot_pause 1");
+    go_to(&mut desk, "0 0 25 0");
+    desk.operate("addbot major 1");
+    desk.run_for(2000);
+    desk.operate("record visit");
+    desk.run_for(1500);
+    desk.operate("stoprecord; demo visit");
+    desk.wait_for(Phase::Playing);
+
+    desk.operate("vmtrace cgame register-model; cg_forceModel 0");
+    desk.run_for(200);
+    assert!(!desk.take_console().contains("players/major"));
+    desk.operate("loaddeferred");
+    assert!(desk.take_console().contains("players/major/lower.md3"));
+}
+
 /// OpenArena's data lacks these. They are drawn if a mod brings them.
 const OPTIONAL: [&str; 2] = ["models/powerups/trailtest.md3", "models/powerups/regen.md3"];
 

@@ -41,7 +41,7 @@ fn select_weapon(stage: &mut Stage, args: &Args) {
 fn cycle_weapon(stage: &mut Stage, up: bool) {
     let state = &mut stage.state;
     if state.is_in_control() {
-        state.selection.step(
+        state.selection.cycle(
             up,
             stage.settings.cycle_grapple.get(),
             &state.player,

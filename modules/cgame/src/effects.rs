@@ -10,11 +10,12 @@ mod show;
 pub(crate) mod smoke;
 pub(crate) mod specimen;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub use blood::bleed;
 pub use debris::{Debris, Drip};
 use glam::{Quat, Vec3};
+use harena_sdk::EntityId;
 use harena_sdk::audio::Source;
 use harena_sdk::graphics::{Entity, Form, Orientation};
 use harena_shared::{Random, angles};
@@ -41,6 +42,8 @@ pub struct Effects {
     marks: marks::Marks,
     /// The height at which points were last scored.
     last_plum: Option<f32>,
+    /// The speakers that have been in sight.
+    pub(crate) speakers: BTreeSet<EntityId>,
     pub(crate) specimen: Option<specimen::Specimen>,
 }
 

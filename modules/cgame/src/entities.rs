@@ -122,7 +122,8 @@ fn draw_one(stage: &mut Stage, entity: EntityId) {
 
 /// A speaker leaves the snapshots when it goes out of sight, but it can still be heard round the corner.
 fn sustain_speakers(stage: &mut Stage) {
-    for Tracked { state, origin, present, .. } in stage.state.entities.iter() {
+    for &speaker in &stage.effects.speakers {
+        let Tracked { state, origin, present, .. } = &stage.state.entities[speaker];
         if !present
             && state.kind() == EntityKind::SPEAKER
             && let Some(sound) = stage.media.sound(stage.state.server.sound(state.loop_sound))
@@ -173,6 +174,7 @@ fn draw_laser(stage: &mut Stage, entity: EntityId) {
 /// A speaker repeats after `frame` tenths of a second, give or take `client` tenths. Without that spread it
 /// waits to be triggered.
 fn sound_speaker(stage: &mut Stage, entity: EntityId) {
+    stage.effects.speakers.insert(entity);
     let now = stage.state.time;
     let speaker = &mut stage.state.entities[entity];
     let state = speaker.state;

@@ -1,12 +1,10 @@
 //! Showing the viewer's instant shots at once. That is right only on a server that judges them by what the
 //! shooter saw, and the server's own report of them is then passed over.
 
-use std::f32::consts::TAU;
-
 use glam::Vec3;
 use harena_sdk::{SurfaceFlags, Sweep};
 use harena_shared::prelude::*;
-use harena_shared::{Weapon, angles, mask};
+use harena_shared::{Weapon, angles, mask, shotgun};
 
 use super::{Surface, shots};
 use crate::{Stage, prediction, world};
@@ -18,7 +16,7 @@ pub(super) const PELLETS: i32 = 4;
 const BEAMS: i32 = 8;
 pub(super) const SLUGS: i32 = 16;
 
-/// How far a slug goes, and the distance at which a spread is measured.
+/// How far a slug goes.
 const RANGE: f32 = 8192.0;
 
 /// How a shot that arrives at once goes. It must be as in the game.
@@ -51,8 +49,7 @@ pub(super) fn fire(stage: &mut Stage, shooter: i32, weapon: Weapon, hitscan: Hit
     let muzzle = (player.eye() + aim.forward * shots::MUZZLE_DISTANCE).trunc();
     match hitscan {
         Hitscan::Bullet { spread } if covers(stage, shooter, BULLETS) => {
-            let (right, up) = stray(seed);
-            let end = muzzle + (aim.forward * RANGE + (aim.right * right + aim.up * up) * spread) * 16.0;
+            let end = shotgun::bullet(muzzle, &aim, spread, seed);
             let trace = world::trace(&Sweep::ray(muzzle, end, mask::SHOT), viewer);
             if trace.fraction < 1.0 && !trace.surface.contains(SurfaceFlags::NO_IMPACT) {
                 let victim = trace.entity.filter(|&hit| shots::bleeds(stage, hit));
@@ -80,14 +77,4 @@ pub(super) fn own_beam(stage: &Stage) -> (Vec3, Vec3) {
     let confirmed = prediction::blend(&stage.state.timeline, stage.state.time).view_angles;
     let aim = angles::forward(angles::lerp_all(confirmed, player.view_angles, truth.clamp(0.0, 1.0)));
     (player.eye() + aim * shots::MUZZLE_DISTANCE, aim)
-}
-
-/// How far a bullet strays to the right and up, each from -1 to 1.
-fn stray(mut seed: i32) -> (f32, f32) {
-    let [turn, up, right] = [(); 3].map(|()| {
-        seed = seed.wrapping_mul(69069).wrapping_add(1);
-        (seed & 0xFFFF) as f32 / 65536.0
-    });
-    let (sin, cos) = (turn * TAU).sin_cos();
-    (cos * (2.0 * right - 1.0), sin * (2.0 * up - 1.0))
 }

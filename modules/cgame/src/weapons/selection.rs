@@ -39,7 +39,7 @@ impl Selection {
 
     /// Steps up or down to the nearest loaded weapon. Melee weapons are passed over, and so are tools unless
     /// `with_tools`. Those come before the guns.
-    pub(crate) fn step(
+    pub(crate) fn cycle(
         &mut self,
         up: bool,
         with_tools: bool,
@@ -127,7 +127,7 @@ mod tests {
         let player = armed(&[(Weapon::MACHINEGUN, 50), (Weapon::SHOTGUN, 0), (Weapon::RAILGUN, 3)]);
         let (mut selection, registry) = (Selection::default(), Registry::default());
         let visited = [true, true, true, false].map(|up| {
-            selection.step(up, true, &player, &registry, 0);
+            selection.cycle(up, true, &player, &registry, 0);
             selection.weapon()
         });
         assert_eq!(visited, [Weapon::MACHINEGUN, Weapon::RAILGUN, Weapon::MACHINEGUN, Weapon::RAILGUN]);
@@ -138,7 +138,7 @@ mod tests {
         let player = armed(&[(Weapon::MACHINEGUN, 50), (Weapon::GRAPPLING_HOOK, -1), (Weapon::CHAINGUN, 3)]);
         let below_the_machinegun = |with_tools| {
             let mut selection = Selection { weapon: Weapon::MACHINEGUN, ..Selection::default() };
-            selection.step(false, with_tools, &player, &Registry::default(), 0);
+            selection.cycle(false, with_tools, &player, &Registry::default(), 0);
             selection.weapon()
         };
         assert_eq!([true, false].map(below_the_machinegun), [Weapon::GRAPPLING_HOOK, Weapon::CHAINGUN]);
