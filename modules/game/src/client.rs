@@ -299,13 +299,13 @@ pub fn show(world: &mut World, id: ClientId) {
     let (client, entity) = (&mut world.clients[id], &mut world.entities[id.entity()]);
     let cursor = client.events;
     client.state.write_entity(&mut entity.state, &mut client.events, true);
-    if client.events != cursor {
-        entity.event_time = Some(world.time);
-    }
     // Were it met at the snapped place that others see, they could walk into it and trap it.
     entity.origin = client.state.origin;
     let (state, playing) = (entity.state, client.has_body());
     let overflow = client.events.next(&client.state);
+    if client.events != cursor {
+        entity.event_time = Some(world.time);
+    }
     if !playing || world.level.phase.shows_scores() {
         return;
     }

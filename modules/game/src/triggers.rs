@@ -177,9 +177,7 @@ fn build(world: &World, keys: &Keys, entity: &mut Entity, trigger: Trigger) -> R
 
 fn arc(to_peak: Vec3, gravity: f32) -> Option<Vec3> {
     let seconds = (to_peak.z / (0.5 * gravity)).sqrt();
-    // By way of a unit vector, so that it rounds as in OpenArena.
-    let (across, distance) = (to_peak.with_z(0.0), to_peak.truncate().length());
-    let velocity = (across.normalize_or_zero() * (distance / seconds)).with_z(seconds * gravity);
+    let velocity = (to_peak / seconds).with_z(seconds * gravity);
     // Not a number, if the peak is below the start.
     (velocity.length() <= WORLD_EXTENT).then_some(velocity)
 }

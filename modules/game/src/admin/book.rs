@@ -173,6 +173,7 @@ impl Record {
             ("level" | "admin", "level") | ("ban" | "warning", "expires") if !is_number(value) => {
                 "a whole number"
             }
+            ("admin", "guid") if !super::rights::is_guid(value) => "32 characters long",
             ("command", "levels") if !levels(value).all(is_number) => "a list of whole numbers",
             ("ban", "ip") if value != "localhost" && Range::parse(value).is_none() => "an address or a range",
             _ => return Ok(()),
@@ -250,7 +251,7 @@ mod tests {
         for (file, mistake) in [
             ("level = 1", "line 1: it comes before any heading"),
             ("[admin]\nlevel = five", "line 2: level must be a whole number, and is five"),
-            ("[admin]\nguid = A\n\nguid = B", "line 4: guid is given twice"),
+            ("[admin]\nname = A\n\nname = B", "line 4: name is given twice"),
             ("[ban]\nip = 10.300", "line 2: ip must be an address or a range"),
             ("[admin\nlevel = 1", "line 1: a heading is a line of its own"),
             ("[admin]\nlev", "line 2: it is neither"),

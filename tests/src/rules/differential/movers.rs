@@ -112,14 +112,22 @@ fn triggers_and_targets_act_alike() {
         .entity("target_remove_powerups", "targetname=strip");
     let fire = Stage::new().volume("trigger_hurt", [100, -50, 0], [300, 50, 99], "dmg=3");
     compare([
-        run_in("jump pad", "ana.velocity", pad, 400, 2000),
+        run_in("jump pad", "ana.velocity", pad, 400, 2000).tolerate(Tolerance {
+            facts: &["ana.velocity", "ana.origin"],
+            slack: 0.001,
+            why: "the speed of a jump is worked out in another order",
+        }),
         run_in("teleporter", "ana.view", exit(teleporter), 500, 500),
         run_in("target_teleporter", "ana.view", exit(fired("target_teleporter", "target=exit")), 500, 500),
         run_in("trigger_hurt", "ana.health", fire, 500, 1000),
         run_in("timer", "ana.score", timer, 700, 1500),
         run_in("gifts", "ana.powerups", gifts, 1500, 0),
         run_in("target_push", "ana.velocity", fired("target_push", "angles=-60 0 0, speed=500"), 500, 1200),
-        run_in("target_kill", "ana.health", fired("target_kill", ""), 500, 300),
+        run_in("target_kill", "ana.health", fired("target_kill", ""), 500, 300).tolerate(Tolerance {
+            facts: &["ana.gaze", "log PlayerScore: 0 0"],
+            slack: ANYTHING,
+            why: "OpenArena turns the dead to the map's origin, and logs a score that has not changed",
+        }),
         run_in("speaker", "ana.cue", fired("target_speaker", "noise=*taunt.wav"), 500, 300),
         Case::new("laser", "bo.health", fired("target_laser", "origin=500 300 30, angle=180, dmg=9"))
             .player(0, 0)
