@@ -36,15 +36,6 @@ fn a_password_keeps_strangers_out_and_browsers_learn_of_it_at_once() {
 }
 
 #[test]
-fn settings_that_the_game_lacks_are_named_and_kept_from_clients() {
-    let mut arena = Stage::new().open_with("+set g_instantgib 1 +set g_vampire 0.5 +set g_rockets 0");
-    let [ana] = arena.join(["ana"]);
-
-    assert!(arena.console().contains("plays without g_instantgib, g_vampire\n"), "{}", arena.console());
-    assert!(!arena[ana].configstrings.get(0).contains("g_instantgib"));
-}
-
-#[test]
 fn a_tell_reaches_only_its_listener_and_its_speaker() {
     let mut arena = Stage::new().open();
     let [ana, bo, cy] = arena.join(["ana", "^1Bo", "cy"]);

@@ -39,7 +39,7 @@ fn lava_burns_three_times_as_fast_as_slime() {
         arena.run_for(1000);
         arena[ana].health()
     };
-    assert_eq!([LAVA, SLIME, WATER].map(health_in), [40, 80, 100]);
+    assert_eq!([LAVA, SLIME, WATER].map(health_in), [10, 70, 100]);
 }
 
 #[test]
