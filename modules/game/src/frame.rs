@@ -8,7 +8,7 @@ use crate::client::{condition, connection, input, lag, spectate};
 use crate::combat::corpse;
 use crate::entity::Kind;
 use crate::weapons::missile;
-use crate::{World, bots, devices, intermission, items, movers, targets, teams, triggers, warmup};
+use crate::{World, bots, devices, intermission, items, movers, notices, targets, teams, triggers, warmup};
 
 pub(crate) fn run(world: &mut World) {
     connection::advertise_password(world);
@@ -29,6 +29,7 @@ pub(crate) fn run(world: &mut World) {
         condition::end_frame(world, id);
     }
     world.active_rules().for_each(|rule| rule.frame(world));
+    notices::run(world);
     warmup::run(world);
     intermission::run(world);
     spectate::run(world);

@@ -52,6 +52,7 @@ mod log;
 pub mod map;
 pub mod modes;
 pub mod movers;
+mod notices;
 pub mod objectives;
 mod operator;
 pub mod rounds;

@@ -88,15 +88,15 @@ pub(crate) fn register(rules: &mut Rules) {
     rules.classes.extend(points::CLASSES);
     rules.classes.extend(props::CLASSES);
     rules.classes.insert("target_location", locations::build);
-    rules.add_class::<overload::Obelisk>();
-    rules.add_class::<harvester::Receptacle>();
-    rules.add_class::<single_player::Winner>();
+    rules.add_class::<overload::ObeliskBody>();
+    rules.add_class::<harvester::SkullReceptacle>();
+    rules.add_class::<single_player::PodiumWinner>();
 
-    rules.keep::<props::Sites>();
-    rules.keep::<flags::Stands>();
-    rules.keep::<bonuses::Merits>();
-    rules.keep::<overload::Gauges>();
-    rules.keep::<elimination::Starters>();
-    rules.keep::<double_domination::Hold>();
+    rules.keep::<props::ObjectiveSites>();
+    rules.keep::<flags::FlagStands>();
+    rules.keep::<bonuses::TeamMerits>();
+    rules.keep::<overload::ObeliskGauges>();
+    rules.keep::<elimination::RoundStarters>();
+    rules.keep::<double_domination::PointHold>();
     rules.commands.extend(COMMANDS);
 }

@@ -21,6 +21,7 @@ use crate::entity::{Entities, Entity, Importance};
 use crate::intermission::Phase;
 use crate::locations::Location;
 use crate::log::Log;
+use crate::notices::Known;
 use crate::objectives::Objective;
 use crate::rounds::Round;
 use crate::targets::Chain;
@@ -91,6 +92,8 @@ pub struct Level {
     pub data: Store,
     #[serde(default)]
     pub(crate) sides: Sides,
+    #[serde(skip)]
+    pub(crate) known_settings: Known,
     pub(crate) models: Vec<String>,
     pub(crate) sounds: Vec<String>,
     pub(crate) items_in_use: BTreeSet<Item>,

@@ -97,3 +97,14 @@ fn the_time_limit_waits_for_a_tie_to_be_broken() {
 
     assert!(arena.log().contains("  1:05 Exit: Timelimit hit.") || arena.log().contains("  1:06 Exit: Time"));
 }
+
+#[test]
+fn players_are_told_once_when_the_operator_changes_a_rule() {
+    let mut arena = Stage::new().open_with("+set timelimit 9");
+    let [ana] = arena.join(["ana"]);
+    arena.operate("g_quadfactor 2.5");
+    arena.run_for(3000);
+
+    let notices: Vec<_> = arena[ana].commands.iter().filter(|it| it.contains("Server: ")).collect();
+    assert!(matches!(notices[..], [it] if it.contains("g_quadfactor changed to 2.5")), "{notices:?}");
+}

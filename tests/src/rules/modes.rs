@@ -174,3 +174,22 @@ impl Arena {
         assert!(self[seat].was_told(reason), "{:#?}", self[seat].commands);
     }
 }
+
+#[test]
+fn every_objective_plays_on_through_a_reload() {
+    let carry: [(i32, &[[f32; 2]]); 4] = [
+        (4, &[BLUE_BASE, RED_BASE]),
+        (5, &[MIDDLE, BLUE_BASE]),
+        (11, &[RED_BASE, BLUE_BASE]),
+        (12, &[RED_BASE]),
+    ];
+    for (game_type, route) in carry {
+        let mut arena = open(game_type, "");
+        let [ana, _] = arena.pair();
+        for &place in route {
+            arena.visit(ana, place);
+            super::hooks::reload(&mut arena);
+        }
+        assert!(arena.run_until(11_000, |arena| arena.team_scores(ana) == [1, 0]), "game type {game_type}");
+    }
+}

@@ -31,7 +31,7 @@ const NEAR_MISS: f32 = 200.0;
 
 /// When a player last did what may yet earn somebody a bonus.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Merits {
+pub(super) struct TeamMerits {
     hurt_carrier: Option<i32>,
     fragged_carrier: Option<i32>,
     returned_flag: Option<i32>,
@@ -76,7 +76,7 @@ impl Rule for Bonuses {
     }
 
     fn withdraw(&self, world: &mut World, client: ClientId) {
-        *merits(world, client) = Merits::default();
+        *merits(world, client) = TeamMerits::default();
     }
 }
 
@@ -137,7 +137,7 @@ fn forgive(world: &mut World, team: Team) {
     }
 }
 
-fn merits<'w>(world: &'w mut World, id: ClientId) -> &'w mut Merits {
+fn merits<'w>(world: &'w mut World, id: ClientId) -> &'w mut TeamMerits {
     world.clients[id].data.get_mut()
 }
 

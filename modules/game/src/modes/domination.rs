@@ -3,7 +3,7 @@
 use harena_sdk::ClientId;
 use harena_shared::{Team, TeamItem};
 
-use super::props::{self, Sites};
+use super::props::{self, ObjectiveSites};
 use crate::intermission::Phase;
 use crate::objectives::{Kind, Objective};
 use crate::{Rule, World, teams};
@@ -21,7 +21,8 @@ pub struct Domination;
 
 impl Rule for Domination {
     fn start(&self, world: &mut World) {
-        let sites = world.level.data.get_mut::<Sites>().0.iter().filter(|site| site.obelisk.is_none());
+        let sites =
+            world.level.data.get_mut::<ObjectiveSites>().0.iter().filter(|site| site.obelisk.is_none());
         let sites: Vec<_> = sites.take(MAX_POINTS).cloned().collect();
         if sites.is_empty() {
             props::warn_of_missing("domination_point");

@@ -23,7 +23,7 @@ const BREAK: i32 = 10_000;
 pub struct DoubleDomination;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Hold {
+pub(super) struct PointHold {
     /// When a team last came to hold both points.
     since: i32,
     /// When the points return, if they are gone.
@@ -80,7 +80,7 @@ impl Rule for DoubleDomination {
     }
 
     fn frame(&self, world: &mut World) {
-        let Hold { since, resumes_at } = *hold(world);
+        let PointHold { since, resumes_at } = *hold(world);
         if world.level.phase.shows_scores() {
             return;
         }
@@ -162,7 +162,7 @@ fn set_holder(world: &mut World, index: usize, team: Team, present: bool) {
     world.set_configstring(configstring::FLAG_STATUS, &format!("{a}{b}"));
 }
 
-fn hold<'w>(world: &'w mut World) -> &'w mut Hold {
+fn hold<'w>(world: &'w mut World) -> &'w mut PointHold {
     world.level.data.get_mut()
 }
 

@@ -27,7 +27,7 @@ pub enum Elimination {
 
 /// How many red and blue players began the round.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Starters([usize; 2]);
+pub(super) struct RoundStarters([usize; 2]);
 
 /// What decided a round, numbered as in Elimination's log.
 #[derive(Debug, Clone, Copy)]
@@ -57,7 +57,7 @@ impl Rule for Elimination {
 
     fn round(&self, world: &mut World, round: Round) {
         if round.stage == Stage::Live {
-            let starters = Starters(teams::BOTH.map(|team| survivors(world, team).count()));
+            let starters = RoundStarters(teams::BOTH.map(|team| survivors(world, team).count()));
             world.level.data.insert(starters);
             self.log(world, round, None, [0, 4], &format!("Round {} has started!", round.number));
         }
@@ -131,7 +131,7 @@ fn judge(world: &mut World, round: Round, [red, blue]: [usize; 2]) -> Option<(Te
     if let Some(attackers) = round.attackers {
         return Some((teams::opponent(attackers), Reason::Defence));
     }
-    let [red_began, blue_began] = world.level.data.get_mut::<Starters>().0;
+    let [red_began, blue_began] = world.level.data.get_mut::<RoundStarters>().0;
     let health = |team| survivors(world, team).map(|id| world.clients[id].state.health()).sum::<i32>();
     let by_share = ahead((red * blue_began).cmp(&(blue * red_began))).map(|team| (team, Reason::Survivors));
     by_share.or_else(|| ahead(health(Team::Red).cmp(&health(Team::Blue))).map(|team| (team, Reason::Health)))

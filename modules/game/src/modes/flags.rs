@@ -28,7 +28,7 @@ pub(super) enum Deed {
 
 /// The stands of the neutral, red and blue flags.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Stands([Stand; 3]);
+pub(super) struct FlagStands([Stand; 3]);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Stand {
@@ -190,7 +190,7 @@ fn reset(world: &mut World, index: usize) {
 }
 
 fn stand<'w>(world: &'w mut World, team: Team) -> &'w mut Stand {
-    &mut world.level.data.get_mut::<Stands>().0[team as usize]
+    &mut world.level.data.get_mut::<FlagStands>().0[team as usize]
 }
 
 fn set_state(world: &mut World, index: usize, state: State, entity: Option<EntityId>) {

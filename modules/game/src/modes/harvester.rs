@@ -23,7 +23,7 @@ pub struct Harvester;
 
 /// Where the other team hands in its skulls.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Receptacle {
+pub(super) struct SkullReceptacle {
     team: Team,
 }
 
@@ -77,7 +77,7 @@ impl Rule for Harvester {
     }
 }
 
-impl Class for Receptacle {
+impl Class for SkullReceptacle {
     const NAME: &str = "harvester_receptacle";
 
     fn touch(&mut self, world: &mut World, id: EntityId, player: ClientId) {
@@ -106,7 +106,7 @@ pub(super) fn report_carrier_frag(world: &mut World, killer: ClientId, victim: C
 fn erect(world: &mut World, kind: Kind, team: Team) -> Option<()> {
     let site = Site::required(world, team)?;
     site.show(world);
-    let body = site.body(world, Receptacle { team }, Contents::TRIGGER);
+    let body = site.body(world, SkullReceptacle { team }, Contents::TRIGGER);
     let id = world.spawn(body)?;
     let objective = Objective::new(world, kind, team, id);
     world.level.objectives.push(objective);

@@ -23,11 +23,11 @@ pub struct Overload;
 
 /// The red and blue obelisks' health in percent, as clients were last told it.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Gauges([i32; 2]);
+pub(super) struct ObeliskGauges([i32; 2]);
 
 /// The solid part of an obelisk.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Obelisk {
+pub(super) struct ObeliskBody {
     team: Team,
     /// The entity that is drawn.
     model: EntityId,
@@ -55,7 +55,7 @@ impl Rule for Overload {
     }
 
     fn damage(&self, world: &mut World, victim: EntityId, hit: &mut Hit) -> Verdict {
-        let Some(obelisk) = world.entities[victim].class::<Obelisk>() else { return Verdict::Allow };
+        let Some(obelisk) = world.entities[victim].class::<ObeliskBody>() else { return Verdict::Allow };
         let by_enemy = hit.attacker.is_some_and(|id| world.clients[id].team == teams::opponent(obelisk.team));
         if by_enemy { Verdict::Allow } else { Verdict::Deny }
     }
@@ -69,7 +69,7 @@ impl Rule for Overload {
     }
 }
 
-impl Class for Obelisk {
+impl Class for ObeliskBody {
     const NAME: &str = "overload_obelisk";
 
     fn think(&mut self, world: &mut World, id: EntityId) {
@@ -122,7 +122,7 @@ impl Class for Obelisk {
     }
 }
 
-impl Obelisk {
+impl ObeliskBody {
     fn show(&self, world: &mut World, id: EntityId, look: Look) {
         let glow = if matches!(look, Look::Fallen) { 255 } else { share(world, id, 255) };
         let model = &mut world.entities[self.model].state;
@@ -133,7 +133,7 @@ impl Obelisk {
 fn erect(world: &mut World, team: Team) -> Option<()> {
     let site = Site::required(world, team)?;
     let model = site.show(world)?;
-    let body = site.body(world, Obelisk { team, model, alarmed_at: None }, Contents::SOLID);
+    let body = site.body(world, ObeliskBody { team, model, alarmed_at: None }, Contents::SOLID);
     let health = full_health(world);
     let think_at = Some(world.time);
     let id =
@@ -160,9 +160,9 @@ fn share(world: &World, id: EntityId, scale: i32) -> i32 {
     world.entities[id].health.clamp(0, full) * scale / full
 }
 
-fn gauges(world: &World) -> Gauges {
+fn gauges(world: &World) -> ObeliskGauges {
     let obelisk = |team| objectives::find(world, Kind::Obelisk, team)?.entity;
-    Gauges(teams::BOTH.map(|team| obelisk(team).map_or(0, |id| share(world, id, 100))))
+    ObeliskGauges(teams::BOTH.map(|team| obelisk(team).map_or(0, |id| share(world, id, 100))))
 }
 
 fn log(world: &mut World, id: ClientId, event: i32, points: i32, what: &str) {

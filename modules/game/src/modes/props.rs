@@ -25,7 +25,7 @@ pub(super) const CLASSES: [(&str, Build); 4] = [
 
 /// The map's sites, in its order.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Sites(pub Vec<Site>);
+pub(super) struct ObjectiveSites(pub Vec<Site>);
 
 /// A place for an obelisk or a point.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub(super) struct Site {
 impl Site {
     /// The site of a team's obelisk.
     pub fn of(world: &World, team: Team) -> Option<Self> {
-        world.level.data.get::<Sites>()?.0.iter().find(|site| site.obelisk == Some(team)).cloned()
+        world.level.data.get::<ObjectiveSites>()?.0.iter().find(|site| site.obelisk == Some(team)).cloned()
     }
 
     /// The same, with a warning if the map has none.
@@ -152,7 +152,7 @@ fn floor_below(world: &mut World, origin: Vec3, bounds: Bounds) -> Vec3 {
 }
 
 fn mark(world: &mut World, keys: &Keys, entity: &mut Entity, obelisk: Option<Team>) -> Result<(), String> {
-    let sites = &mut world.level.data.get_mut::<Sites>().0;
+    let sites = &mut world.level.data.get_mut::<ObjectiveSites>().0;
     if sites.len() == MAX_SITES {
         return Err(format!("a map may have {MAX_SITES} obelisks and points"));
     }

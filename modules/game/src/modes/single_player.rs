@@ -25,7 +25,7 @@ pub struct SinglePlayer;
 
 /// The figure on the top step.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Winner {
+pub(super) struct PodiumWinner {
     has_gestured: bool,
 }
 
@@ -52,7 +52,7 @@ impl Rule for SinglePlayer {
     }
 }
 
-impl Class for Winner {
+impl Class for PodiumWinner {
     const NAME: &str = "podium_winner";
 
     fn think(&mut self, world: &mut World, id: EntityId) {
@@ -68,9 +68,9 @@ impl Class for Winner {
 
 /// Ends the winner's gesture, or keeps it from starting.
 pub(super) fn calm_winner(world: &mut World) {
-    for id in world.entities.of_class::<Winner>() {
+    for id in world.entities.of_class::<PodiumWinner>() {
         world.entities[id].think_at = Some(world.time);
-        if let Some(winner) = world.entities[id].class_mut::<Winner>() {
+        if let Some(winner) = world.entities[id].class_mut::<PodiumWinner>() {
             winner.has_gestured = true;
         }
     }
@@ -96,7 +96,7 @@ fn build_podium(world: &mut World, standings: &[ClientId]) {
         let mut figure = dress(match place {
             0 => Entity {
                 think_at: Some(world.time + GESTURE_DELAY),
-                ..Entity::custom(Winner { has_gestured: false }, origin)
+                ..Entity::custom(PodiumWinner { has_gestured: false }, origin)
             },
             _ => Entity::new(Kind::Place(Place::Marker), origin),
         });

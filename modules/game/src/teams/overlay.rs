@@ -39,7 +39,7 @@ fn report(world: &World, team: Team) -> String {
     for id in super::members(world, team).take(MAX_ROWS) {
         let (client, player) = (&world.clients[id], &world.clients[id].state);
         // Where the eliminated fly is nobody's business.
-        let place = client.has_body().then(|| locations::number_at(world, player.origin)).unwrap_or(0);
+        let place = if client.has_body() { locations::number_at(world, player.origin) } else { 0 };
         let [health, armor] = [Stat::HEALTH, Stat::ARMOR].map(|stat| player.stat(stat).clamp(0, 9999));
         let powerups = world.entities[id.entity()].state.powerups;
         let _ = write!(rows, " {} {place} {health} {armor} {} {powerups}", id.0, player.weapon);
