@@ -150,9 +150,9 @@ pub(crate) fn summary(server: &ServerInfo, registry: &Registry) -> String {
     let scoring = (server.game_type == GameType::LAST_MAN_STANDING).then(|| {
         let mode = server.rules.integer("g_lms_mode");
         format!(
-            "a point for each {}{}",
+            "a point a {}{}",
             if mode < 2 { "round" } else { "kill" },
-            if mode % 2 == 0 { ", with overtime" } else { "" }
+            if mode % 2 == 0 { ", overtime" } else { "" }
         )
     });
     [kind, Some(printable(&server.map)), score, time, scoring]

@@ -105,7 +105,7 @@ fn a_player_is_told_when_either_direction_goes_silent_and_plays_on_afterwards() 
     let warned = |wire: &mut Wire, [up, down]: [u32; 2]| {
         (wire.uplink.loss, wire.downlink.loss) = (up, down);
         wire.run_for(2500);
-        let notice = crop_imm(&wire.desk.picture(), 80, 0, 160, 20).to_image();
+        let notice = crop_imm(&wire.desk.picture(), 80, 22, 160, 20).to_image();
         notice.pixels().filter(|it| it[0] > 128 && it[2] < 80).count() > 50
     };
 

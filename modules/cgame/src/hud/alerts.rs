@@ -4,6 +4,7 @@ use glam::Vec2;
 use harena_sdk::graphics::Color;
 use harena_shared::{GameType, Team};
 
+use super::lettering::short_name;
 use super::notices::MEDAL_TIME;
 use super::{ACCENT, ALARM, Align, Anchor, Canvas, Emphasis, MARGIN, MUTED, Style, size};
 use crate::objectives::seconds_until;
@@ -38,12 +39,9 @@ pub(super) fn draw_message(stage: &mut Stage, canvas: &mut Canvas) {
     }
     let style = Style::new(height, Align::Center);
     let lines = canvas.wrap(message, style.within(canvas.size.x.min(700.0) - 4.0 * MARGIN), MOST_LINES);
-    let pitch = height * 1.15;
-    let top = (canvas.size.y * 0.3 - lines.len() as f32 * pitch / 2.0).max(canvas.used(Anchor::Top));
+    canvas.skip_to(Anchor::Top, canvas.size.y * 0.3 - lines.len() as f32 * height / 2.0);
     canvas.opacity = opacity;
-    for (row, line) in lines.iter().enumerate() {
-        canvas.text(Vec2::new(canvas.size.x / 2.0, top + (row as f32 + 0.5) * pitch), line, style);
-    }
+    lines.iter().for_each(|line| canvas.headline(line, height, Color::WHITE));
 }
 
 pub(super) fn draw_pickup(stage: &mut Stage, canvas: &mut Canvas) {
@@ -67,6 +65,7 @@ pub(super) fn draw_medal(stage: &mut Stage, canvas: &mut Canvas) {
         return;
     }
     let shown = if *count < MANY_MEDALS { (*count).max(1) } else { 1 };
+    canvas.skip_to(Anchor::Top, SIDE + MARGIN);
     let row = canvas.place(Anchor::Top, Vec2::new(shown as f32, 1.0) * SIDE);
     canvas.opacity = opacity;
     for index in 0..shown {
@@ -111,7 +110,7 @@ pub(super) fn draw_role(stage: &mut Stage, canvas: &mut Canvas) {
             size::HUGE,
             Color::WHITE,
         );
-        if !state.demo && !(on_a_side && server.no_free_spectating) {
+        if !(state.demo || on_a_side && server.no_free_spectating) {
             canvas.headline("Fire for the next player, or use an item to fly", size::SMALL, MUTED);
         }
     } else if !state.is_playing() && !state.in_intermission() {
@@ -168,5 +167,5 @@ fn duel(state: &Match) -> Option<String> {
     let mut players = state.server.clients().filter(|(_, info)| info.team == Team::Free);
     let ((_, first), (_, second)) = players.next().zip(players.next())?;
     (state.server.game_type == GameType::TOURNAMENT)
-        .then(|| format!("{} vs {}", first.closed_name(), second.name))
+        .then(|| format!("{} vs {}", short_name(first), short_name(second)))
 }

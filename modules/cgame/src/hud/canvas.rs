@@ -56,6 +56,8 @@ pub struct Canvas<'a> {
     side: f32,
     /// How far from its edge each anchor's stack reaches.
     used: [f32; 5],
+    /// The widest thing in each top corner.
+    widest: [Rect; 2],
     /// The room at the left edge that the stacks keep out of.
     indent: f32,
     scene: Scene,
@@ -92,6 +94,9 @@ impl<'a> Canvas<'a> {
 
     /// Takes the next free room at an anchor.
     pub fn place(&mut self, anchor: Anchor, size: Vec2) -> Rect {
+        if anchor == Anchor::Top {
+            self.pass_corners(size);
+        }
         let used = self.used(anchor);
         self.used[anchor as usize] += size.y + GAP;
         let (left, right, bottom) =
@@ -103,7 +108,17 @@ impl<'a> Canvas<'a> {
             Anchor::BottomLeft => Vec2::new(left, bottom),
             Anchor::BottomRight => Vec2::new(right, bottom),
         };
+        if let Some(side) = [Anchor::TopLeft, Anchor::TopRight].iter().position(|&it| it == anchor)
+            && size.x >= self.widest[side].size.x
+        {
+            self.widest[side] = Rect { position, size };
+        }
         Rect { position, size }
+    }
+
+    /// Leaves the room at an anchor empty, up to this distance from the top or the bottom of the screen.
+    pub fn skip_to(&mut self, anchor: Anchor, distance: f32) {
+        self.used[anchor as usize] = self.used(anchor).max(distance);
     }
 
     /// How far the stack at an anchor reaches from the top or the bottom of the screen.
@@ -181,13 +196,26 @@ impl<'a> Canvas<'a> {
         let (room, height) = ((self.size.x - width) / 2.0 - MARGIN, self.size.y - top + GAP);
         for (anchor, needed) in [(Anchor::BottomLeft, 180.0), (Anchor::BottomRight, 120.0)] {
             if room < needed {
-                self.used[anchor as usize] = self.used(anchor).max(height);
+                self.skip_to(anchor, height);
             }
         }
     }
 
     pub(super) fn to_pixel(&self, point: Vec2) -> Vec2 {
         (point + Vec2::X * self.side) * self.scale
+    }
+
+    /// On a narrow screen, something of this size in the middle may have to go below what is in the corners.
+    fn pass_corners(&mut self, size: Vec2) {
+        let mut corners = self.widest;
+        corners.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+        for corner in corners {
+            let start = Vec2::new((self.size.x - size.x) / 2.0, self.used(Anchor::Top)) - GAP;
+            let (end, corner_end) = (start + size + 2.0 * GAP, corner.position + corner.size);
+            if start.cmplt(corner_end).all() && corner.position.cmplt(end).all() {
+                self.skip_to(Anchor::Top, corner_end.y + GAP);
+            }
+        }
     }
 
     fn measured(screen: &'a mut Screen, fonts: Fonts, pixels: Vec2, zoom: f32, aspect: f32) -> Self {
@@ -204,6 +232,7 @@ impl<'a> Canvas<'a> {
             scale,
             side,
             used,
+            widest: Default::default(),
             indent: 0.0,
             scene: Scene::default(),
             size,
@@ -251,5 +280,14 @@ mod tests {
         let [first, second] = [20.0, 30.0].map(|side| canvas.place(Anchor::BottomRight, Vec2::splat(side)));
         assert!(second.position.y + second.size.y < first.position.y);
         assert_eq!(canvas.to_pixel(first.position + first.size + MARGIN).x.round(), 3000.0);
+    }
+
+    #[test]
+    fn on_a_narrow_screen_only_what_would_meet_a_corner_goes_below_it() {
+        let mut screen = Screen::default();
+        let mut canvas = Canvas::measured(&mut screen, Fonts::default(), LEAST, 1.0, 0.0);
+        canvas.place(Anchor::TopRight, Vec2::new(220.0, 100.0));
+        let tops = [100.0, 300.0].map(|width| canvas.place(Anchor::Top, Vec2::new(width, 20.0)).position.y);
+        assert_eq!(tops, [MARGIN, MARGIN + 100.0 + GAP]);
     }
 }

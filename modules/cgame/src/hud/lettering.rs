@@ -5,6 +5,7 @@ use harena_sdk::graphics::{Color, Fonts, Typeface, Weight};
 use harena_sdk::text;
 
 use super::{Anchor, Canvas, MARGIN};
+use crate::ClientInfo;
 
 /// The heights that the stock HUD writes in. Each new height has to be drawn once, which takes a moment, so
 /// keep to a few and do not animate one.
@@ -23,6 +24,9 @@ pub mod size {
 
 /// In pixels. Any smaller, and letters run together.
 const LEAST_HEIGHT: f32 = 9.0;
+
+/// Headlines start under most of the console's lines.
+const HEADLINES: f32 = 52.0;
 
 const ELLIPSIS: &str = "...";
 
@@ -107,8 +111,10 @@ impl Canvas<'_> {
 
     /// Draws a line at the top of the screen, in the middle, under those drawn there before.
     pub fn headline(&mut self, line: &str, height: f32, color: Color) {
-        let place = self.place(Anchor::Top, Vec2::Y * height);
         let style = Style::new(height, Align::Center).colored(color).within(self.size.x - 2.0 * MARGIN);
+        let size = Vec2::new(self.width(line, style), height);
+        self.skip_to(Anchor::Top, HEADLINES);
+        let place = self.place(Anchor::Top, size);
         self.text(place.position + place.size / 2.0, line, style);
     }
 
@@ -148,6 +154,11 @@ pub(crate) fn first_characters(line: &str, count: usize) -> &str {
         rest = &rest[character.len_utf8()..];
     }
     &line[..line.len() - rest.len()]
+}
+
+/// A name that leaves room for the rest of a title, followed by the code that returns to white.
+pub(super) fn short_name(info: &ClientInfo) -> String {
+    format!("{}^7", first_characters(&info.name, 16))
 }
 
 fn face(fonts: &mut Fonts, pixels: f32) -> &Typeface {

@@ -69,17 +69,6 @@ pub(super) fn draw_round(stage: &mut Stage, canvas: &mut Canvas) {
                 Style::new(size::LARGE, Align::Center),
             );
         }
-    } else if objectives::is_round_on(state) {
-        let line = match state.objectives.lives(state.client) {
-            lives @ 2.. => format!("{} standing, and you have {lives} lives", living(Team::Free)),
-            _ => format!("{} standing", living(Team::Free)),
-        };
-        canvas.headline(&line, size::BODY, MUTED);
-    }
-    if let Some(team) =
-        state.objectives.attackers.filter(|_| server.one_way && server.game_type == GameType::CTF_ELIMINATION)
-    {
-        canvas.headline(&format!("{} attacks", team_name(team)), size::BODY, teams::color(team));
     }
 }
 
@@ -89,6 +78,7 @@ pub(super) fn draw_news(stage: &mut Stage, canvas: &mut Canvas) {
     if state.server.finished {
         return;
     }
+    draw_sides(state, canvas);
     if let Some(start) = objectives::next_round(state) {
         countdown(canvas, "Round in", seconds_until(start, state.time), ACCENT);
     } else if let Some((team, end)) = objectives::domination(state) {
@@ -106,6 +96,23 @@ pub(super) fn draw_news(stage: &mut Stage, canvas: &mut Canvas) {
 
 pub(super) fn team_name(team: Team) -> &'static str {
     if team == Team::Red { "Red" } else { "Blue" }
+}
+
+/// Who is left without teams, and who attacks where only one team may.
+fn draw_sides(state: &Match, canvas: &mut Canvas) {
+    let (server, objectives) = (&state.server, &state.objectives);
+    if server.game_type == GameType::LAST_MAN_STANDING && objectives::is_round_on(state) {
+        let standing = objectives.living(server, Team::Free);
+        let line = match objectives.lives(state.client) {
+            lives @ 2.. => format!("{standing} standing, and you have {lives} lives"),
+            _ => format!("{standing} standing"),
+        };
+        canvas.headline(&line, size::BODY, MUTED);
+    } else if server.game_type == GameType::CTF_ELIMINATION
+        && let Some(team) = objectives.attackers.filter(|_| server.one_way)
+    {
+        canvas.headline(&format!("{} attacks", team_name(team)), size::BODY, teams::color(team));
+    }
 }
 
 fn draw_obelisks(state: &Match, canvas: &mut Canvas) {

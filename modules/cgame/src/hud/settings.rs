@@ -24,7 +24,7 @@ crate::settings::settings! {
     draw_snapshot: bool = "cg_drawSnapshot", "0", [ARCHIVE], "Shows the time and the command number of the snapshot on show.";
     lagometer: bool = "cg_lagometer", "1", [ARCHIVE], "Shows a graph of the connection to another machine's server.";
 
-    crosshair: i32 = "cg_drawCrosshair", "4", [ARCHIVE], "Which crosshair, from 1 to 98; 0 for none. OpenArena has ten.";
+    crosshair: i32 = "cg_drawCrosshair", "8", [ARCHIVE], "Which crosshair, from 1 to 98; 0 for none. OpenArena has ten.";
     crosshair_size: f32 = "cg_crosshairSize", "24", [ARCHIVE], "The size of the crosshair, from 1 to 200, on a screen 480 high.";
     crosshair_x: f32 = "cg_crosshairX", "0", [ARCHIVE], "Moves the crosshair to the right, from -320 to 320.";
     crosshair_y: f32 = "cg_crosshairY", "0", [ARCHIVE], "Moves the crosshair down, from -320 to 320.";

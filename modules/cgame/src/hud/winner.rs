@@ -6,6 +6,7 @@ use glam::Vec2;
 use harena_sdk::graphics::{Color, Rect};
 use harena_shared::Team;
 
+use super::lettering::short_name;
 use super::{ACCENT, Align, Canvas, Style, size};
 use crate::{Match, Stage, teams};
 
@@ -49,7 +50,7 @@ fn verdict(state: &Match) -> Option<(String, Color)> {
     } else if best.client == state.client && !state.demo {
         "You win".to_owned()
     } else {
-        format!("{} wins", info.closed_name())
+        format!("{} wins", short_name(info))
     };
     Some((line, ACCENT))
 }
