@@ -64,6 +64,11 @@ impl Launcher {
         self.client.video(&self.common, desktop)
     }
 
+    /// Asks for a window that works everywhere, after a `failure`. Says whether that is worth another try.
+    pub fn make_video_safe(&mut self, failure: &dyn std::fmt::Display) -> bool {
+        self.client.make_video_safe(&mut self.common, failure)
+    }
+
     /// Starts the client. The command line's commands run in the first frame.
     pub fn finish(mut self, devices: Devices) -> Result<Engine, RenderError> {
         let client = self.client.finish(&mut self.common, self.runtime, devices, self.seed)?;
@@ -165,7 +170,7 @@ impl Engine {
             || server.offer_to_game(common, command)
             || client.offer_to_ui_or_server(common, command);
         if !known {
-            process::unknown(common, command);
+            common.report_unknown(command);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The window system's keys and buttons as Quake's.
 
+use std::collections::HashMap;
+
 use harena_client::{Input, Key};
 use winit::event::{KeyEvent, MouseButton};
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
@@ -33,14 +35,42 @@ const KEYPAD: [(KeyCode, &str); 18] = [
     (KeyCode::NumLock, "KP_NUMLOCK"),
 ];
 
-/// The press or release in a key event, and then what it types.
-pub fn translate(event: &KeyEvent) -> impl Iterator<Item = Input> {
-    let key = key(event);
-    let pressed = event.state.is_pressed();
-    // With Ctrl held this text is a control character, which nobody takes as typing.
-    let typed = event.text_with_all_modifiers().filter(|_| pressed && key != Some(Key::CONSOLE));
-    let change = key.map(if pressed { Input::Press } else { Input::Release });
-    change.into_iter().chain(typed.unwrap_or_default().chars().map(Input::Character))
+/// Punctuation's places on an American keyboard. Where a layout has a letter beyond ASCII or an accent in one,
+/// the key is `WORLD_` and this number, as in ioquake3.
+const WORLD: [(KeyCode, u8); 10] = [
+    (KeyCode::Minus, 45),
+    (KeyCode::Equal, 46),
+    (KeyCode::BracketLeft, 47),
+    (KeyCode::BracketRight, 48),
+    (KeyCode::Backslash, 49),
+    (KeyCode::Semicolon, 51),
+    (KeyCode::Quote, 52),
+    (KeyCode::Comma, 54),
+    (KeyCode::Period, 55),
+    (KeyCode::Slash, 56),
+];
+
+/// What each held key went down as, so that it comes up as that even if the layout has changed.
+#[derive(Default)]
+pub struct Keyboard(HashMap<PhysicalKey, Key>);
+
+impl Keyboard {
+    /// The press or release in a key event, and then what it types.
+    pub fn translate(&mut self, event: &KeyEvent) -> Vec<Input> {
+        let held = self.0.remove(&event.physical_key);
+        if !event.state.is_pressed() {
+            // Both Shift keys are one key, which is down while either is.
+            let released = held.filter(|key| !self.0.values().any(|other| other == key));
+            return released.map(Input::Release).into_iter().collect();
+        }
+        let key = held.or_else(|| key(event));
+        self.0.extend(key.map(|key| (event.physical_key, key)));
+        let is_held = |key| self.0.values().any(|held| *held == key);
+        // Windows reports AltGr, which types, as Ctrl with Alt.
+        let types = key != Some(Key::CONSOLE) && (!is_held(Key::CTRL) || is_held(Key::ALT));
+        let typed = event.text_with_all_modifiers().filter(|_| types).unwrap_or_default();
+        key.map(Input::Press).into_iter().chain(typed.chars().map(Input::Character)).collect()
+    }
 }
 
 pub fn button(button: MouseButton) -> Option<Key> {
@@ -67,6 +97,8 @@ fn key(event: &KeyEvent) -> Option<Key> {
         Key::named(&digit.to_string())
     } else if let Some((_, name)) = KEYPAD.iter().find(|(keypad, _)| *keypad == code) {
         Key::named(name)
+    } else if let Some((_, number)) = WORLD.iter().find(|(place, _)| *place == code) {
+        by_layout.or_else(|| Key::named(&format!("WORLD_{number}")))
     } else {
         // A layout without Latin letters keeps the keys where an American one has them.
         by_layout.or_else(|| Key::named(format!("{code:?}").strip_prefix("Key")?))
@@ -96,6 +128,9 @@ fn named(name: NamedKey) -> Option<Key> {
         NamedKey::PageUp => Key::PAGE_UP,
         NamedKey::Home => Key::HOME,
         NamedKey::End => Key::END,
+        NamedKey::PrintScreen => return Key::named("PRINT"),
+        NamedKey::ScrollLock => return Key::named("SCROLLOCK"),
+        NamedKey::ContextMenu => return Key::named("MENU"),
         // The function keys have the same names in both.
         other => return Key::named(&format!("{other:?}")),
     })

@@ -2,24 +2,28 @@
 //!
 //! This is the only crate that knows the window system.
 
+mod clipboard;
 mod engine;
 mod keyboard;
 mod mouse;
 mod online;
+mod pace;
 mod window;
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 pub use engine::{Engine, Launcher};
 use harena_client::{Desktop, Devices};
 use harena_common::Common;
 use harena_console::ModuleKind;
-use harena_dedicated::process::{self, Program, Stopwatch, Terminal};
+use harena_dedicated::process::{self, Program, Terminal};
 use harena_renderer::Target;
 use harena_sound::Sound;
 use harena_vm::Runtime;
 pub use online::Online;
+use pace::Pace;
 
 /// What `harena` says of itself.
 pub const PROGRAM: Program = Program {
@@ -59,11 +63,12 @@ fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
     let mut online = Online::new(launcher.finish(devices)?)?;
     let waker = online.waker();
     let terminal = Terminal::start(&mut online.engine.common, waker);
-    let mut stopwatch = Stopwatch::start();
+    let (mut pace, mut interval) = (Pace::start(), Duration::ZERO);
     while !online.engine.common.quit_requested() {
-        online.frame(stopwatch.lap())?;
+        online.frame(pace.begin_frame(interval))?;
         let engine = &mut online.engine;
-        thread::sleep(engine.client.frame_interval(&engine.common).saturating_sub(stopwatch.since_lap()));
+        interval = engine.client.frame_interval(&engine.common);
+        thread::sleep(pace.rest(interval));
         terminal.take_lines(&mut engine.common);
     }
     Ok(())

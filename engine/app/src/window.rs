@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use glam::Vec2;
-use harena_client::{Devices, Input};
-use harena_dedicated::process::{Stopwatch, Terminal};
+use harena_client::{Devices, Input, Key};
+use harena_dedicated::process::Terminal;
 use harena_renderer::Target;
 use harena_sound::Sound;
 use winit::application::ApplicationHandler;
@@ -18,8 +18,11 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
 use self::shape::Shape;
+use crate::clipboard::SystemClipboard;
+use crate::keyboard::{self, Keyboard};
 use crate::mouse::{Echo, Wheel};
-use crate::{Launcher, Online, keyboard};
+use crate::pace::Pace;
+use crate::{Engine, Launcher, Online};
 
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(launcher: Launcher) -> anyhow::Result<()> {
@@ -44,7 +47,9 @@ struct Game {
     online: Online,
     window: Arc<Window>,
     terminal: Terminal,
-    stopwatch: Stopwatch,
+    pace: Pace,
+    keyboard: Keyboard,
+    clipboard: SystemClipboard,
     focused: bool,
     shape: Shape,
     /// While the mouse is grabbed.
@@ -100,12 +105,17 @@ impl ApplicationHandler for App {
 }
 
 impl Game {
-    fn open(events: &ActiveEventLoop, launcher: Launcher) -> anyhow::Result<Self> {
+    fn open(events: &ActiveEventLoop, mut launcher: Launcher) -> anyhow::Result<Self> {
         // Wayland has no primary monitor.
         let desktop =
             shape::desktop(events.primary_monitor().or_else(|| events.available_monitors().next()).as_ref());
-        let (shape, attributes) = Shape::new(launcher.video(&desktop), &desktop);
-        let window = events.create_window(attributes.with_title("Harena")).context("cannot open a window")?;
+        let (shape, window) = loop {
+            let (shape, attributes) = Shape::new(launcher.video(&desktop), &desktop);
+            match events.create_window(attributes.with_title("Harena")) {
+                Err(error) if launcher.make_video_safe(&error) => {}
+                outcome => break (shape, outcome.context("cannot open a window")?),
+            }
+        };
         let (size, window) = (shape::pixels(window.inner_size()), Arc::new(window));
         let devices = Devices { target: Target::window(window.clone()), size, sound: Sound::speakers() };
         let mut online = Online::new(launcher.finish(devices)?)?;
@@ -115,7 +125,9 @@ impl Game {
         Ok(Self {
             terminal: Terminal::start(&mut online.engine.common, waker),
             online,
-            stopwatch: Stopwatch::start(),
+            pace: Pace::start(),
+            keyboard: Keyboard::default(),
+            clipboard: SystemClipboard::default(),
             focused: window.has_focus(),
             shape,
             grab: None,
@@ -126,11 +138,11 @@ impl Game {
 
     /// The time until the next frame is due.
     fn rest(&self) -> Duration {
-        self.online
-            .engine
-            .client
-            .frame_interval(&self.online.engine.common)
-            .saturating_sub(self.stopwatch.since_lap())
+        self.pace.rest(self.interval())
+    }
+
+    fn interval(&self) -> Duration {
+        self.online.engine.client.frame_interval(&self.online.engine.common)
     }
 
     fn frame(&mut self) -> anyhow::Result<()> {
@@ -138,9 +150,10 @@ impl Game {
         // Asking costs a round trip to the X server, and a window that has the keyboard is not minimized.
         let is_minimized = !self.focused && self.window.is_minimized() == Some(true);
         self.online.engine.client.set_attention(self.focused, is_minimized);
-        self.online.frame(self.stopwatch.lap())?;
+        self.online.frame(self.pace.begin_frame(self.interval()))?;
         self.shape.follow(&self.window, &mut self.online.engine);
-        self.set_grab(self.focused && self.online.engine.client.wants_mouse());
+        let Engine { client, common, .. } = &self.online.engine;
+        self.set_grab(self.focused && client.wants_mouse() && !client.spares_mouse(common));
         Ok(())
     }
 
@@ -155,11 +168,18 @@ impl Game {
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
                 if !focused {
+                    self.keyboard = Keyboard::default();
                     self.input(Input::FocusLost);
                 }
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                keyboard::translate(&event).for_each(|input| self.input(input));
+                for input in self.keyboard.translate(&event) {
+                    // On many layouts the console's key is an accent, which would land on the next letter.
+                    if input == Input::Press(Key::CONSOLE) {
+                        self.window.reset_dead_keys();
+                    }
+                    self.input(input);
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.input(Input::Pointer(Vec2::new(position.x as f32, position.y as f32)));
@@ -180,6 +200,7 @@ impl Game {
 
     fn input(&mut self, input: Input) {
         self.online.engine.client.input(&mut self.online.engine.common, input);
+        self.clipboard.serve(&mut self.online.engine);
     }
 
     fn set_grab(&mut self, wanted: bool) {

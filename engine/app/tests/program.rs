@@ -34,3 +34,23 @@ fn screenshots_just_before_quit_are_all_taken() {
     let taken = |file: &str| home.path().join("baseoa/screenshots").join(file).exists();
     assert!(taken("first.png") && taken("last.tga"), "{text}");
 }
+
+/// `HARENA_UPDATE=1` rewrites the page.
+#[test]
+fn the_reference_in_the_docs_is_current_and_describes_everything() {
+    let home = tempfile::tempdir().unwrap();
+    let small = "+set net_enabled 0 +set r_offscreen 1 +set r_mode 0 +set r_skipBackEnd 1";
+    std::fs::create_dir(home.path().join("baseoa")).unwrap();
+    std::fs::write(home.path().join("baseoa/go.cfg"), "set activeAction \"writereference page; quit\"; map oa_dm1").unwrap();
+    let (_, text) = run(home.path(), &format!("{small} +exec go"));
+    let page = std::fs::read_to_string(home.path().join("baseoa/page.md")).expect(&text);
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");
+    if std::env::var_os("HARENA_UPDATE").is_some() {
+        std::fs::write(&docs, &page).unwrap();
+    }
+
+    let bare: Vec<_> = page.lines().filter(|row| row.contains("` |  |")).collect();
+    assert!(bare.is_empty(), "{bare:#?}");
+    let kept = std::fs::read_to_string(docs).unwrap().replace("\r\n", "\n");
+    assert!(kept == page, "docs/reference.md is out of date: run this test with HARENA_UPDATE=1");
+}

@@ -25,7 +25,7 @@ pub use self::state::{Audience, ChatState, Inbox, Message};
 use self::synonyms::Synonyms;
 pub use self::templates::Match;
 use self::templates::Templates;
-pub use self::words::{find, tidy};
+pub use self::words::{find, tidy, tidy_chat};
 use crate::{Loader, Random, Source};
 
 /// The longest message, in bytes. Longer ones are cut.

@@ -19,7 +19,7 @@ use harena_vm::host::{Joining, KeyHost, Phase, UiHost};
 use harena_vm::{Lendable, Runtime};
 
 use crate::connection::{Connection, Dice, Source};
-use crate::console::{Console, Line};
+use crate::console::{Clipboard, Console, Line};
 use crate::display::Screen;
 use crate::events::Focus;
 use crate::input::{Binds, Buttons};
@@ -70,6 +70,7 @@ pub struct Client {
     /// Mouse counts that a module with a pointer of its own has not been given.
     pub(crate) motion: Vec2,
     pub(crate) console: Console,
+    pub(crate) clipboard: Option<Clipboard>,
     /// What the player is about to say, and the command that will say it.
     pub(crate) chat: Option<(String, Line)>,
     pub(crate) events: VecDeque<Event>,
@@ -110,6 +111,11 @@ impl Startup {
         cvars.video(&common.cvars, &cvars.latched(&common.cvars), desktop)
     }
 
+    /// Asks for a window that works everywhere, after a `failure`. Says whether that is worth another try.
+    pub fn make_video_safe(&self, common: &mut Common, failure: &dyn std::fmt::Display) -> bool {
+        self.settings.screen.make_safe(common, failure)
+    }
+
     /// Starts the renderer. The menu opens in the first frame that has no server.
     pub fn finish(
         self,
@@ -131,7 +137,8 @@ impl Startup {
             buttons: Buttons::default(),
             pointer: None,
             motion: Vec2::ZERO,
-            console: Console::default(),
+            console: Console::new(common),
+            clipboard: None,
             chat: None,
             events: VecDeque::new(),
             prompt: None,
@@ -175,8 +182,19 @@ impl Client {
         if self.stage.plays_demo() && is_racing {
             return Duration::ZERO;
         }
-        let rate = common.cvars[self.settings.max_fps].int().unsigned_abs();
-        let interval = Duration::from_millis(1000u32.checked_div(rate).unwrap_or(0).into());
+        let (settings, window) = (&self.settings, &self.stage.hearing);
+        let limits = [
+            (settings.minimized_fps, window.is_minimized),
+            (settings.unfocused_fps, window.is_unfocused),
+            (settings.max_fps, true),
+        ];
+        let rates = limits.iter().filter(|(_, applies)| *applies).map(|(id, _)| common.cvars[*id].int());
+        let interval = match rates.map(i32::unsigned_abs).find(|rate| *rate > 0) {
+            None => Duration::ZERO,
+            // Players choose 76 or 333 for what frames of exactly 13 or 3 ms do to their jumps.
+            Some(rate) if 1000 / (1000 / rate) == rate => Duration::from_millis((1000 / rate).into()),
+            Some(rate) => Duration::from_secs(1) / rate,
+        };
         match self.focus() {
             Focus::Console | Focus::Prompt => interval.min(SLOWEST_TYPING),
             _ => interval,
@@ -190,6 +208,11 @@ impl Client {
             Focus::Menu => self.modules.has_legacy_ui(),
             Focus::Cgame | Focus::Chat | Focus::Match => self.phase() == Phase::Playing,
         }
+    }
+
+    /// Whether `in_nograb` leaves the mouse to the desktop all the same.
+    pub fn spares_mouse(&self, common: &Common) -> bool {
+        common.cvars[self.settings.controls.no_grab].bool()
     }
 
     /// Joins the local server, unless the client is with it already.

@@ -16,15 +16,15 @@ pub(crate) type Run = fn(&mut Client, &mut Shared, &Command);
 const COMMANDS: &[(&str, &str, Run)] = &[
     ("connect", "Join a server: connect [-4|-6] <host>[:port]", network::connect),
     ("reconnect", "Join the last server again", |client, common, _| client.reconnect(common)),
-    ("rcon", "Run a command on a server, with rconPassword", network::rcon),
+    ("rcon", "Run a command on a server, with rconPassword: rcon <command>", network::rcon),
     ("clientinfo", "Show the connection and the userinfo", network::describe),
     ("configstrings", "List the strings that the server shares", network::list_configstrings),
-    ("record", "Record the match as a demo", demo::record),
+    ("record", "Record the match as a demo: record [name]", demo::record),
     ("stoprecord", "End the recording", demo::stop_recording),
-    ("demo", "Play a demo", demo::play),
-    ("condump", "Write the console's text to a .txt file", dump_console),
+    ("demo", "Play a demo: demo <name>", demo::play),
+    ("condump", "Write the console's text to a .txt file: condump <file>", dump_console),
     ("disconnect", "Leave the match, or end a cinematic", disconnect),
-    ("cmd", "Send a command to the server", send),
+    ("cmd", "Send a command to the server: cmd <command>", send),
     ("toggleconsole", "Open or close the console", toggle_console),
     ("togglemenu", "Open or close the menu in a match", |client, common, _| client.toggle_menu(common)),
     ("messagemode", "Type something to say", |client, common, _| chat(client, common, "say")),
@@ -39,12 +39,15 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     }),
     ("clear", "Empty the console", |_, common, _| common.log.clear()),
     ("centerview", "Look level", center_view),
-    ("writeconfig", "Write the settings and binds to a config file", write_config),
+    ("writeconfig", "Write the settings and binds to a config file: writeconfig <file>", write_config),
+    ("importconfig", "Take over the binds and settings of OpenArena or Quake III", |_, common, command| {
+        common.import_config(command)
+    }),
     ("game_restart", "Leave the match and change to a mod; with no name, to the base game", restart_game),
 ];
 
 fn all() -> impl Iterator<Item = &'static (&'static str, &'static str, Run)> {
-    [COMMANDS, display::COMMANDS, hearing::COMMANDS].into_iter().flatten()
+    [COMMANDS, demo::COMMANDS, display::COMMANDS, hearing::COMMANDS].into_iter().flatten()
 }
 
 pub(crate) fn declare(commands: &mut Commands) {
@@ -84,7 +87,20 @@ impl Client {
         self.check_modules(common);
         let is_button = args.name().starts_with('+');
         // The release of an unknown button has been complained of at its press.
-        reply == Reply::Yes || args.name().starts_with('-') || !is_button && self.forward(common, args.line())
+        if reply == Reply::Yes || args.name().starts_with('-') {
+            return true;
+        }
+        let is_sent = !is_button && self.forward(common, args.line());
+        // Only the server knows its commands, so this may be one of them.
+        if is_sent
+            && command.rights == Rights::Operator
+            && self.console.is_open
+            && common.commands.get(args.name()).is_none()
+            && let Some(nearest) = common.nearest_name(args.name(), command.rights).map(str::to_owned)
+        {
+            common.println(format_args!("\"{}\" goes to the server; did you mean {nearest}?", args.name()));
+        }
+        is_sent
     }
 
     fn forward(&mut self, common: &mut Common, line: &str) -> bool {
@@ -184,6 +200,7 @@ fn restart_game(client: &mut Client, common: &mut Shared, command: &Command) {
 
 pub(crate) fn change_game(client: &mut Client, common: &mut Shared) {
     client.modules.stop(common, &mut client.stage);
+    client.end_trial(common);
     client.save_settings(common);
     common.remount();
 }

@@ -3,24 +3,43 @@
 mod font;
 mod line;
 mod paint;
+mod recall;
+mod scrollback;
 
-use harena_common::Common;
-use harena_console::Rights;
+use glam::Vec2;
+use harena_common::{Common, Log, Unfinished};
+use harena_console::{Args, Rights, quote};
 pub(crate) use line::Line;
 pub(crate) use paint::Painter;
 
+use self::recall::Recall;
+use self::scrollback::{Rows, Scrollback, Spot};
 use crate::Key;
+use crate::settings::Settings;
 
-/// The cvars whose values are kept out of the log and the history, in lower case.
-const SECRETS: [&str; 2] = ["rconpassword", "sv_privatepassword"];
-
-const MAX_HISTORY: usize = 256;
-/// Rows that a page key or the wheel scrolls.
-const SCROLL_STEP: usize = 4;
+/// Rows that a notch of the wheel scrolls.
+const WHEEL_STEP: isize = 3;
+/// What a press of Ctrl with plus or minus adds to `con_scale`.
+const SCALE_STEP: f32 = 0.25;
 /// Milliseconds that it takes to slide open.
 const SLIDE_TIME: f32 = 120.0;
 
-#[derive(Default)]
+/// What the player has asked of the system's clipboard.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Clipboard {
+    /// That it hold this text.
+    Copy(String),
+    /// That its text be given to [`Client::paste`](crate::Client::paste).
+    Paste,
+}
+
+/// What else bears on a key.
+#[derive(Clone, Copy)]
+pub(crate) struct Chord {
+    pub ctrl: bool,
+    pub shift: bool,
+}
+
 pub(crate) struct Console {
     pub is_open: bool,
     /// Whether a command has been entered since it was opened.
@@ -28,17 +47,43 @@ pub(crate) struct Console {
     /// How far it has slid open, from 0 to 1.
     shown: f32,
     line: Line,
-    /// What was entered before, oldest first.
-    history: Vec<String>,
-    /// How far back in `history` the line comes from; 0 is a new line.
-    recalled: usize,
-    /// Rows between the bottom of the text and the bottom of the view.
-    scrolled: usize,
+    /// What is being looked for, which has the keys meanwhile.
+    sought: Option<Line>,
+    recall: Recall,
+    scrollback: Scrollback,
+    grid: Grid,
+    pointer: Vec2,
+}
+
+/// Where the log's text was last drawn.
+#[derive(Clone, Copy)]
+struct Grid {
+    /// The lower left corner of the lowest row.
+    corner: Vec2,
+    cell: Vec2,
+    columns: usize,
+    /// Those that are wholly in view.
+    rows: usize,
 }
 
 impl Console {
+    pub fn new(common: &Common) -> Self {
+        Self {
+            is_open: false,
+            is_used: false,
+            shown: 0.0,
+            line: Line::default(),
+            sought: None,
+            recall: Recall::new(common),
+            scrollback: Scrollback::default(),
+            grid: Grid { corner: Vec2::ZERO, cell: Vec2::ONE, columns: 80, rows: 1 },
+            pointer: Vec2::ZERO,
+        }
+    }
+
     pub fn toggle(&mut self) {
         (self.is_open, self.is_used) = (!self.is_open, false);
+        (self.sought, self.scrollback) = Default::default();
     }
 
     /// Closes for a match that the player may have asked for here. One that a module starts leaves it open.
@@ -50,87 +95,159 @@ impl Console {
         self.is_open || self.shown > 0.0
     }
 
+    /// Ends a search, and returns whether there was one.
+    pub fn end_search(&mut self) -> bool {
+        self.sought.take().is_some()
+    }
+
     pub fn slide(&mut self, elapsed: i32) {
         let step = elapsed as f32 / SLIDE_TIME;
         self.shown = (self.shown + if self.is_open { step } else { -step }).clamp(0.0, 1.0);
     }
 
-    pub fn type_character(&mut self, character: char) {
-        self.line.insert(character);
+    pub fn type_text(&mut self, log: &Log, text: &str) {
+        self.edit(log, |line| text.chars().for_each(|character| line.insert(character)));
     }
 
-    pub fn press(&mut self, common: &mut Common, key: Key, ctrl: bool) {
-        match key {
-            Key::ENTER | Key::KEYPAD_ENTER => self.enter(common),
-            Key::TAB => self.complete(common),
-            Key::UP => self.recall(self.recalled + 1),
-            Key::DOWN => self.recall(self.recalled.saturating_sub(1)),
-            Key::PAGE_UP | Key::WHEEL_UP => self.scrolled += SCROLL_STEP,
-            Key::PAGE_DOWN | Key::WHEEL_DOWN => self.scrolled = self.scrolled.saturating_sub(SCROLL_STEP),
-            _ => self.line.press(key, ctrl),
+    /// Follows the pointer, which selects while it `is_dragged`.
+    pub fn point(&mut self, log: &Log, pointer: Vec2, is_dragged: bool) {
+        self.pointer = pointer;
+        if let Some([from, _]) = self.scrollback.selection.filter(|_| is_dragged) {
+            self.scrollback.selection = self.spot_at_pointer(log).map(|to| [from, to]);
         }
     }
 
-    fn enter(&mut self, common: &mut Common) {
-        let text = self.line.take();
-        common.queue(command(&text), Rights::Operator);
-        let (text, had_secret) = without_secrets(common, &text);
-        common.println(format_args!("]{text}{}", if had_secret { "..." } else { "" }));
-        (self.recalled, self.scrolled, self.is_used) = (0, 0, true);
-        if !text.is_empty() && self.history.last() != Some(&text) {
-            self.history.push(text);
-            self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
-        }
-    }
-
-    fn recall(&mut self, back: usize) {
-        if let Some(index) = self.history.len().checked_sub(back) {
-            self.recalled = back;
-            self.line.set(self.history.get(index).map_or("", String::as_str));
-        }
-    }
-
-    /// Extends the command or cvar being typed as far as is certain, and lists the choices.
-    fn complete(&mut self, common: &mut Common) {
-        let typed = self.line.text();
-        let word = command(&typed);
-        let mut names: Vec<String> = common
-            .commands
-            .complete(word)
-            .into_iter()
-            .chain(common.cvars.complete(word))
-            .map(str::to_owned)
-            .collect();
-        names.sort_by_key(|name| name.to_ascii_lowercase());
-        match &names[..] {
-            _ if word.is_empty() => {}
-            [] => {}
-            [only] => self.line.set(&format!("{only} ")),
-            [first, .., last] => {
-                let shared = first.chars().zip(last.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
-                self.line.set(&shared.map(|(character, _)| character).collect::<String>());
-                common.println(format_args!("]{typed}\n    {}", names.join("\n    ")));
+    /// Takes a key. Returns what it asks of the clipboard.
+    pub fn press(
+        &mut self,
+        common: &mut Common,
+        settings: &Settings,
+        key: Key,
+        chord: Chord,
+    ) -> Option<Clipboard> {
+        let letter = u8::try_from(key.0).ok().filter(|_| chord.ctrl);
+        let (page, log) = (self.grid.rows.saturating_sub(1).max(1) as isize, &common.log);
+        let is_searching = self.sought.is_some();
+        match (key, letter) {
+            (_, Some(b'c')) if !self.scrollback.selected().is_empty() => {
+                let text = self.scrollback.selected_text(log);
+                self.scrollback.selection.take_if(|_| !is_searching);
+                return Some(Clipboard::Copy(text));
             }
+            (_, Some(b'c' | b'x')) => {
+                return Some(self.line.take()).filter(|it| !it.is_empty()).map(Clipboard::Copy);
+            }
+            (Key::MOUSE_MIDDLE, _) => return Some(Clipboard::Paste),
+            (Key::MOUSE_LEFT, _) => {
+                self.scrollback.selection = self.spot_at_pointer(log).map(|spot| [spot; 2])
+            }
+            (Key::WHEEL_UP, _) | (_, Some(b'=' | b'+')) if chord.ctrl => zoom(common, settings, SCALE_STEP),
+            (Key::WHEEL_DOWN, _) | (_, Some(b'-')) if chord.ctrl => zoom(common, settings, -SCALE_STEP),
+            (Key::WHEEL_UP, _) => self.scroll(log, WHEEL_STEP),
+            (Key::WHEEL_DOWN, _) => self.scroll(log, -WHEEL_STEP),
+            (Key::PAGE_UP, _) => self.scroll(log, page),
+            (Key::PAGE_DOWN, _) => self.scroll(log, -page),
+            (Key::HOME, _) if chord.ctrl => self.scroll(log, isize::MAX),
+            (Key::END, _) if chord.ctrl => self.scrollback.bottom = None,
+            (_, Some(b'l')) => common.log.clear(),
+            (Key::ENTER | Key::KEYPAD_ENTER | Key::UP | Key::DOWN, _) | (_, Some(b'f')) if is_searching => {
+                self.find(log, key != Key::DOWN && !chord.shift);
+            }
+            (_, Some(b'f')) => self.sought = Some(Line::default()),
+            (Key::ENTER | Key::KEYPAD_ENTER, _) => self.enter(common, settings),
+            (Key::TAB, _) if !is_searching => self.complete(common),
+            (Key::UP, _) | (_, Some(b'p')) => self.recall.step(&mut self.line, 1),
+            (Key::DOWN, _) | (_, Some(b'n')) => self.recall.step(&mut self.line, -1),
+            _ => self.edit(log, |line| line.press(key, chord.ctrl)),
+        }
+        None
+    }
+
+    /// Changes the line that has the keys. A search starts again whenever its word changes.
+    fn edit(&mut self, log: &Log, change: impl FnOnce(&mut Line)) {
+        let Some(sought) = &mut self.sought else { return change(&mut self.line) };
+        let before = sought.text();
+        change(sought);
+        if sought.text() != before {
+            self.scrollback.selection = None;
+            self.find(log, true);
         }
     }
-}
 
-/// `line` up to the first place where it may give a password away, and whether it has such a place.
-fn without_secrets(common: &Common, line: &str) -> (String, bool) {
-    let lower = line.to_ascii_lowercase();
-    let places = SECRETS.into_iter().flat_map(|name| {
-        let value =
-            common.cvars.get(name, Rights::Operator).map(|cvar| cvar.text()).filter(|it| !it.is_empty());
-        let after_name = lower.find(name).map(|start| start + name.len());
-        [after_name.filter(|&end| !line[end..].trim().is_empty()), value.and_then(|value| line.find(value))]
-    });
-    match places.flatten().min() {
-        Some(place) => (format!("{} ", line[..place].trim_end()), true),
-        None => (line.to_owned(), false),
+    fn rows<'a>(&self, log: &'a Log) -> Rows<'a> {
+        Rows { log, columns: self.grid.columns }
+    }
+
+    fn scroll(&mut self, log: &Log, count: isize) {
+        self.scrollback.scroll(self.rows(log), count, self.grid.rows);
+    }
+
+    fn find(&mut self, log: &Log, is_backwards: bool) {
+        let word = self.sought.as_ref().map(Line::text).unwrap_or_default();
+        self.scrollback.find(self.rows(log), &word, is_backwards, self.grid.rows);
+    }
+
+    fn spot_at_pointer(&self, log: &Log) -> Option<Spot> {
+        let cells = (self.pointer - self.grid.corner) / self.grid.cell;
+        let above = (-cells.y as usize).min(self.grid.rows);
+        let (line, start) = self.rows(log).up_from(self.scrollback.bottom).take(above + 1).last()?;
+        Some((line, start + (cells.x.round() as usize).min(self.grid.columns)))
+    }
+
+    fn enter(&mut self, common: &mut Common, settings: &Settings) {
+        let text = self.line.take();
+        let command = text.trim_start().trim_start_matches(['/', '\\']);
+        let is_chat =
+            common.cvars[settings.controls.auto_chat].bool() && command == text && is_talk(common, command);
+        common.queue(
+            &if is_chat { format!("cmd say {}", quote(command)) } else { command.to_owned() },
+            Rights::Operator,
+        );
+        self.recall.add(common, &text);
+        (self.scrollback, self.is_used) = (Scrollback::default(), true);
+    }
+
+    /// Extends the word before the cursor as far as is certain, and lists the choices.
+    fn complete(&mut self, common: &mut Common) {
+        let typed = self.line.before_cursor();
+        let unfinished = Unfinished::new(&typed);
+        let names = match unfinished.is_argument_of(&["bind", "unbind"]) {
+            true => unfinished.among(Key::names().collect()),
+            false => unfinished.candidates(common),
+        };
+        let word = match &names[..] {
+            _ if typed.is_empty() => return,
+            [] => return,
+            [only] => format!("{only} "),
+            [first, .., last] => {
+                let table = in_columns(&names, self.grid.columns);
+                common.print(&format!("]{}\n{table}", &typed[unfinished.start..]));
+                self.scrollback.bottom = None;
+                let shared = first.chars().zip(last.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
+                shared.map(|(character, _)| character).collect()
+            }
+        };
+        self.line.replace_back(typed[unfinished.start..].chars().count(), &word);
     }
 }
 
-/// Players are used to starting a command with a slash.
-fn command(line: &str) -> &str {
-    line.trim_start().trim_start_matches(['/', '\\'])
+fn zoom(common: &mut Common, settings: &Settings, step: f32) {
+    let scale = common.cvars[settings.controls.console_scale].float() + step;
+    common.cvars.set("con_scale", &scale.to_string(), Rights::Operator).ok();
+}
+
+/// Whether a line is neither a command nor a slip for one, which might give a password away.
+fn is_talk(common: &Common, line: &str) -> bool {
+    let args = Args::parse(line);
+    let name = args.name();
+    let is_known = common.commands.get(name).is_some() || common.cvars.get(name, Rights::Operator).is_some();
+    !name.is_empty() && !is_known && (name.len() < 6 || common.nearest_name(name, Rights::Operator).is_none())
+}
+
+fn in_columns(names: &[String], room: usize) -> String {
+    let width = names.iter().map(String::len).max().unwrap_or(0) + 2;
+    let rows = names.chunks((room.saturating_sub(2) / width).max(1));
+    let row =
+        |names: &[String]| names.iter().fold("  ".to_owned(), |row, name| format!("{row}{name:width$}"));
+    rows.map(|names| format!("{}\n", row(names).trim_end())).collect()
 }

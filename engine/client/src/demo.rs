@@ -1,7 +1,9 @@
 //! The commands that record and play demos.
 
+mod cursor;
 mod playback;
 mod recording;
+mod steering;
 
 use harena_common::Common;
 use harena_console::{Command, Rights};
@@ -10,6 +12,7 @@ use harena_vfs::{Vfs, VfsError};
 
 pub(crate) use self::playback::{Ending, Playback, Step};
 pub(crate) use self::recording::Recording;
+pub(crate) use self::steering::COMMANDS;
 use crate::Client;
 use crate::client::Shared;
 use crate::connection::{Connection, Source};
@@ -73,17 +76,15 @@ impl Client {
 
     /// Moves the demo on by a frame. Returns whether its match has just started.
     pub(crate) fn advance_demo(&mut self, common: &mut Shared, elapsed: i32) -> bool {
-        let step = match [self.settings.timedemo, self.settings.freeze_demo].map(|id| common.cvars[id].bool())
-        {
+        let [is_timed, is_frozen] =
+            [self.settings.timedemo, self.settings.freeze_demo].map(|id| common.cvars[id].bool());
+        let step = match is_timed && self.stage.filming.is_none() {
             _ if !self.modules.is_loaded() => Step::Loading,
-            [true, _] if self.stage.filming.is_none() => Step::Timed(self.stage.last_frame),
-            [_, true] => Step::By(0),
-            _ => Step::By(elapsed),
+            true => Step::Timed(self.stage.last_frame),
+            false => Step::By(elapsed),
         };
-        let Some(Connection { source: Source::Demo(playback), session, .. }) = &mut self.stage.connection
-        else {
-            return false;
-        };
+        let Some((playback, session)) = self.stage.demo() else { return false };
+        playback.is_frozen = is_frozen;
         let ending = match playback.advance(common, session, step) {
             Ok(started) => return started,
             Err(ending) => ending,

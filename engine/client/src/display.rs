@@ -3,6 +3,7 @@
 
 mod commands;
 mod recovery;
+mod trial;
 
 use std::time::Duration;
 
@@ -30,7 +31,6 @@ pub(crate) struct Screen {
     /// How much longer.
     settling: Duration,
     has_window: bool,
-    desktop: Desktop,
     latched: Latched,
     /// The version of `r_textureMode` that has been checked.
     texture_mode: u64,
@@ -39,15 +39,15 @@ pub(crate) struct Screen {
 
 impl Screen {
     pub fn new(size: UVec2, has_window: bool, latched: Latched) -> Self {
-        let (settling, desktop, texture_mode, recovery) = Default::default();
-        Self { size, settling, has_window, desktop, latched, texture_mode, recovery }
+        let (settling, texture_mode, recovery) = Default::default();
+        Self { size, settling, has_window, latched, texture_mode, recovery }
     }
 }
 
 impl Client {
     /// The window that the player wants.
     pub fn video(&self, common: &Common) -> Video {
-        self.settings.screen.video(&common.cvars, &self.screen.latched, &self.screen.desktop)
+        self.settings.screen.video(&common.cvars, &self.screen.latched, &self.stage.desktop)
     }
 
     /// The window is on this monitor.
@@ -56,7 +56,7 @@ impl Client {
         let modes: Vec<String> = largest.iter().map(|size| format!("{}x{}", size.x, size.y)).collect();
         let name = common.cvars[self.settings.screen.modes].name().to_owned();
         common.cvars.force(&name, &modes.join(" "), Rights::Operator).ok();
-        self.screen.desktop = desktop;
+        self.stage.desktop = desktop;
     }
 
     /// The window has a new size in pixels. One with no pixels, as when it is minimized, is ignored.
@@ -72,13 +72,14 @@ impl Client {
 
     /// The player has given the window its present size, which is to last.
     pub fn keep_window_size(&mut self, common: &mut Common) {
-        let Screen { size, desktop, latched, .. } = &mut self.screen;
-        self.settings.screen.keep_size(&mut common.cvars, latched, desktop, *size);
+        let Screen { size, latched, .. } = &mut self.screen;
+        self.settings.screen.keep_size(&mut common.cvars, latched, &self.stage.desktop, *size);
     }
 
     /// Begins a frame. Fails if the graphics device is gone for good.
     pub(crate) fn follow_screen(&mut self, common: &mut Shared) -> Result<(), RenderError> {
         self.follow_device(common)?;
+        self.follow_trial(common);
         self.follow_size(common);
         self.apply_display(common);
         if common.cvars[self.settings.screen.speeds].bool() {
@@ -110,7 +111,7 @@ impl Client {
         // The window follows a little later, but modules ask for its size as they start.
         let expected = match self.video(common) {
             _ if !self.screen.has_window => self.screen.size,
-            Video { fullscreen: true, .. } if self.screen.size == before.size => self.screen.desktop.size,
+            Video { fullscreen: true, .. } if self.screen.size == before.size => self.stage.desktop.size,
             Video { fullscreen: false, size, .. } if size != before.size => size,
             _ => self.screen.size,
         };

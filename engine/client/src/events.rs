@@ -1,13 +1,18 @@
 //! Who gets the player's input: the console, then the prompt, then a menu, then cgame, the chat line, the match.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use harena_common::Common;
 use harena_console::{Rights, quote};
 use harena_vm::host::{KeyHost, Phase};
 use harena_vm::{CgameCall, Coverage, Lendable, Menu, UiCall};
 
 use crate::client::Shared;
-use crate::{Client, Input, Key};
+use crate::console::Chord;
+use crate::input::pad::{self, Pad};
+use crate::{Client, Clipboard, Input, Key, Stick};
+
+/// How many characters one paste may type.
+const MAX_PASTE: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Focus {
@@ -22,36 +27,79 @@ pub(crate) enum Focus {
 impl Client {
     /// Takes something that the player did.
     pub fn input(&mut self, common: &mut Lendable<Common>, input: Input) {
+        let is_pads =
+            matches!(input, Input::Tilt(..)) || matches!(input, Input::Press(key) if Key::PAD.contains(&key));
+        if is_pads && !common.cvars[self.settings.controls.use_pad].bool() {
+            return;
+        } else if is_pads {
+            self.stage.keyboard.binds.lay_out_pad(common);
+        }
         if self.cinematic_takes(common, input) {
             return;
         }
         match (input, self.focus()) {
+            (Input::Tilt(stick, position), _) => self.tilt(common, stick, position),
             (_, Focus::Prompt) => self.input_to_prompt(common, input),
             (Input::Press(key), _) => self.press(common, key),
             (Input::Release(key), focus) => {
                 self.stage.keyboard.down.remove(&key);
                 self.stage.keyboard.binds.release(common, key);
                 match focus {
-                    Focus::Menu => self.tell_ui(common, UiCall::Key(key.0, false)),
+                    Focus::Menu => self.tell_ui(common, UiCall::Key(self.for_menu(key).0, false)),
                     Focus::Cgame => self.tell_cgame(common, CgameCall::Key(key.0, false)),
                     _ => {}
                 }
             }
-            (Input::Character(character), Focus::Console) => self.console.type_character(character),
+            (Input::Character(character), Focus::Console) => {
+                self.console.type_text(&common.log, &character.to_string())
+            }
             (Input::Character(character), Focus::Menu) if !character.is_control() => {
                 self.tell_ui(common, UiCall::Character(harena_formats::text::byte(character).into()));
             }
             (Input::Character(character), Focus::Chat) => {
                 self.chat.iter_mut().for_each(|(_, line)| line.insert(character))
             }
-            (Input::Motion(counts), Focus::Chat | Focus::Match) => self.buttons.motion += counts,
+            (Input::Motion(counts), Focus::Chat | Focus::Match) => self.buttons.mouse.counts += counts,
             (Input::Motion(counts), Focus::Menu | Focus::Cgame) => self.motion += counts,
-            (Input::Pointer(position), _) => self.pointer = Some(position),
+            (Input::Pointer(position), focus) => {
+                let is_dragged =
+                    focus == Focus::Console && self.stage.keyboard.down.contains(&Key::MOUSE_LEFT);
+                self.console.point(&common.log, position, is_dragged);
+                self.pointer = Some(position);
+            }
             (Input::FocusLost, _) => {
-                self.stage.keyboard.down.clear();
+                self.buttons.pad = Pad::default();
+                for key in self.stage.keyboard.down.clone() {
+                    self.input(common, Input::Release(key));
+                }
                 self.stage.keyboard.binds.release_all(common);
             }
             (Input::Character(_) | Input::Motion(_), _) => {}
+        }
+    }
+
+    /// What the player has asked of the clipboard since this was last called. No module can ask.
+    pub fn poll_clipboard(&mut self) -> Option<Clipboard> {
+        self.clipboard.take()
+    }
+
+    /// Types the clipboard's text. It stays one line, so nothing in it is entered.
+    pub fn paste(&mut self, common: &mut Lendable<Common>, text: &str) {
+        let spaced = text.trim().chars().map(|it| if it.is_whitespace() { ' ' } else { it });
+        let typed: String = spaced.take(MAX_PASTE).collect();
+        match self.focus() {
+            Focus::Console => self.console.type_text(&common.log, &typed),
+            _ => typed.chars().for_each(|character| self.input(common, Input::Character(character))),
+        }
+    }
+
+    /// Repeats the gamepad's key that is held in a menu, as the system does for a keyboard.
+    pub(crate) fn repeat_pad(&mut self, common: &mut Shared) {
+        let (in_menu, elapsed) = (self.focus() == Focus::Menu, self.stage.last_frame.as_millis() as i32);
+        if let Some(key) =
+            self.buttons.pad.repeat(elapsed, |key| in_menu && self.stage.keyboard.down.contains(&key))
+        {
+            self.press(common, key);
         }
     }
 
@@ -63,7 +111,13 @@ impl Client {
 
     pub(crate) fn toggle_menu(&mut self, common: &mut Shared) {
         match self.phase() {
-            Phase::Playing if self.stage.plays_demo() => self.leave(common, None),
+            // An old ui has no menu for a demo.
+            Phase::Playing
+                if self.stage.plays_demo()
+                    && (self.modules.has_legacy_ui() || self.modules.has_no_menu()) =>
+            {
+                self.leave(common, None);
+            }
             Phase::Playing if self.modules.coverage == Coverage::Hidden => {
                 self.stage.keyboard.binds.release_all(common);
                 self.tell_ui(common, UiCall::Open(Menu::InGame));
@@ -110,20 +164,45 @@ impl Client {
         }
     }
 
+    fn tilt(&mut self, common: &mut Shared, stick: Stick, position: Vec2) {
+        let (dead_zone, in_match) =
+            (common.cvars[self.settings.controls.dead_zone].float(), self.focus() == Focus::Match);
+        for (key, is_down) in self.buttons.pad.tilt(stick, position, dead_zone, in_match) {
+            self.input(common, if is_down { Input::Press(key) } else { Input::Release(key) });
+        }
+    }
+
+    fn for_menu(&self, key: Key) -> Key {
+        if self.modules.has_legacy_ui() { pad::on_keyboard(key) } else { key }
+    }
+
     fn press(&mut self, common: &mut Shared, key: Key) {
         let repeated = !self.stage.keyboard.down.insert(key);
         let [alt, ctrl, shift] =
             [Key::ALT, Key::CTRL, Key::SHIFT].map(|key| self.stage.keyboard.down.contains(&key));
+        let is_paste = key == Key(b'v'.into()) && ctrl && !alt || key == Key::INSERT && shift;
         match (key, self.focus()) {
             (Key::CONSOLE | Key::ESCAPE, _) if repeated => {}
+            (Key::ESCAPE, Focus::Console) if !shift && self.console.end_search() => {}
             (Key::CONSOLE, _) | (Key::ESCAPE, Focus::Console) => self.toggle_console(common),
             (Key::ESCAPE, _) if shift => self.toggle_console(common),
             (Key::ENTER, _) if alt && !repeated => common.queue("toggle r_fullscreen", Rights::Operator),
-            (_, Focus::Console) => self.console.press(common, key, ctrl),
+            (_, Focus::Console | Focus::Menu | Focus::Chat) if is_paste => {
+                self.clipboard = Some(Clipboard::Paste)
+            }
+            (_, Focus::Console) => {
+                // On Windows, AltGr is Ctrl with Alt.
+                let asked =
+                    self.console.press(common, &self.settings, key, Chord { ctrl: ctrl && !alt, shift });
+                self.clipboard = asked.or(self.clipboard.take());
+            }
             (_, Focus::Menu) => {
+                if !repeated {
+                    self.buttons.pad.hold(key);
+                }
                 // A click must land where the pointer is now, not where the last frame had it.
                 self.deliver_pointer(common);
-                self.tell_ui(common, UiCall::Key(key.0, true));
+                self.tell_ui(common, UiCall::Key(self.for_menu(key).0, true));
             }
             (Key::ESCAPE, Focus::Cgame) => {
                 self.stage.catch_input(common, false, false);
@@ -134,7 +213,7 @@ impl Client {
                 self.tell_cgame(common, CgameCall::Key(key.0, true));
             }
             (_, Focus::Chat) => self.press_in_chat(common, key, ctrl),
-            (Key::ESCAPE, Focus::Match) => self.toggle_menu(common),
+            (Key::ESCAPE | Key::PAD_START, Focus::Match) => self.toggle_menu(common),
             (_, Focus::Match) if !repeated => self.stage.keyboard.binds.press(common, key),
             (_, Focus::Match | Focus::Prompt) => {}
         }

@@ -29,8 +29,8 @@ pub(crate) const COMMANDS: &[(&str, &str, Run)] = &[
 /// What bears on sound from outside a module's calls.
 #[derive(Default)]
 pub(crate) struct Hearing {
-    is_unfocused: bool,
-    is_minimized: bool,
+    pub is_unfocused: bool,
+    pub is_minimized: bool,
     /// `s_underwater`, as of the last frame.
     pub water_muffles: bool,
 }
@@ -46,6 +46,7 @@ impl Client {
     pub(crate) fn tend_sound(&mut self, common: &mut Common) {
         let (stage, ids, cvars) = (&mut *self.stage, &self.settings, &common.cvars);
         stage.hearing.water_muffles = cvars[ids.underwater].bool();
+        stage.sound.choose_output(cvars[ids.sound_device].text());
         let settings = harena_sound::Settings {
             volume: cvars[ids.volume].float(),
             music_volume: cvars[ids.music_volume].float(),
@@ -105,9 +106,12 @@ fn list(client: &mut Client, common: &mut Shared, command: &Command) {
     common.println(totals(client));
 }
 
-fn describe(client: &mut Client, common: &mut Shared, _: &Command) {
+fn describe(client: &mut Client, common: &mut Shared, command: &Command) {
     let sound = &mut client.stage.sound;
     common.println(format_args!("Output: {}", sound.describe()));
+    if command.rights == Rights::Operator {
+        sound.outputs().iter().for_each(|name| common.println(format_args!("Device: {name}")));
+    }
     common.println(format_args!("Voices: {} of {MAX_VOICES}", sound.voices()));
     common.println(format_args!("Music: {}", sound.music().unwrap_or("none")));
     common.println(format_args!("Loaded: {}", totals(client)));

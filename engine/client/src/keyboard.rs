@@ -23,23 +23,23 @@ impl Keyboard {
 }
 
 impl KeyHost for Stage {
-    fn is_down(&self, key: u8) -> bool {
+    fn is_down(&self, key: u16) -> bool {
         // What is typed in the console may be a password.
-        !self.keyboard.catchers.console && self.keyboard.down.contains(&Key(key.into()))
+        !self.keyboard.catchers.console && self.keyboard.down.contains(&Key(key))
     }
 
-    fn key_name(&self, key: u8) -> String {
-        Key(key.into()).to_string()
+    fn key_name(&self, key: u16) -> String {
+        Key(key).to_string()
     }
 
-    fn binding(&self, key: u8) -> &str {
-        self.keyboard.binds.text(Key(key.into()))
+    fn binding(&self, key: u16) -> &str {
+        self.keyboard.binds.text(Key(key))
     }
 
-    fn bind(&mut self, common: &mut Common, key: u8, text: &str, rights: Rights) {
+    fn bind(&mut self, common: &mut Common, key: u16, text: &str, rights: Rights) {
         // Menus write back every bind that they show, which must not take the player's rights from them.
         if self.binding(key) != text {
-            self.keyboard.binds.set(common, Key(key.into()), text, rights);
+            self.keyboard.binds.set(common, Key(key), text, rights);
         }
     }
 

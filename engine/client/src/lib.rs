@@ -29,6 +29,7 @@ mod visit;
 
 pub use client::{Client, Devices, Event, Startup};
 pub use connection::{Fetch, Fetched};
-pub use input::{Input, Key};
+pub use console::Clipboard;
+pub use input::{Input, Key, Stick};
 pub use network::Request;
 pub use settings::{Desktop, Video};

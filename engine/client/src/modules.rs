@@ -20,6 +20,8 @@ const LOADING_SLICE: i32 = 100;
 const STEPS_PER_SLICE: usize = 10_000;
 /// How long a cgame counts as having just started.
 const NEW_FOR: Duration = Duration::from_millis(500);
+/// An error that no menu has taken stops growing here.
+const MAX_ERROR_BYTES: usize = 8192;
 
 pub(crate) struct Modules {
     runtime: Arc<Runtime>,
@@ -36,8 +38,10 @@ pub(crate) struct Modules {
     pub coverage: Coverage,
     /// Why cgame failed. The match must end for it.
     pub failure: Option<String>,
-    /// What the main menu is yet to show.
+    /// What the menu is yet to show.
     pub error: Option<String>,
+    /// Whether the menu is to open over the match, as soon as that is loaded.
+    pub wants_menu: bool,
 }
 
 /// Each failure of a ui moves one step down.
@@ -63,6 +67,7 @@ impl Modules {
             coverage: Coverage::Hidden,
             failure: None,
             error: None,
+            wants_menu: false,
         }
     }
 
@@ -165,9 +170,44 @@ impl Modules {
     }
 
     pub fn show_main_menu(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        self.take_notices(common);
+        self.wants_menu = false;
         if self.coverage == Coverage::Hidden {
             self.call_ui(common, stage, UiCall::Open(Menu::Main));
         }
+        self.show_error(common, stage);
+    }
+
+    /// Opens the menu over a match if there is cause, and tells an open one of errors.
+    pub fn tend_match_menu(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
+        // An old ui shows an error only in its main menu.
+        if self.has_legacy_ui() {
+            common.take_notices();
+            return;
+        }
+        self.wants_menu |= self.take_notices(common);
+        if self.is_loaded() && std::mem::take(&mut self.wants_menu) && self.coverage == Coverage::Hidden {
+            self.call_ui(common, stage, UiCall::Open(Menu::InGame));
+        }
+        if self.coverage != Coverage::Hidden {
+            self.show_error(common, stage);
+        }
+    }
+
+    /// Adds the engine's notices to the error, and says whether there were any.
+    fn take_notices(&mut self, common: &mut Shared) -> bool {
+        let notices = common.take_notices();
+        for notice in &notices {
+            match &mut self.error {
+                Some(error) if error.contains(notice) || error.len() > MAX_ERROR_BYTES => {}
+                Some(error) => *error += &format!("\n{notice}"),
+                None => self.error = Some(notice.clone()),
+            }
+        }
+        !notices.is_empty()
+    }
+
+    fn show_error(&mut self, common: &mut Shared, stage: &mut Lendable<Stage>) {
         if let Some(error) = self.error.take_if(|_| self.ui.is_some()) {
             let error = common.hide_paths(&error);
             self.call_ui(common, stage, UiCall::ShowError(&error));
@@ -241,6 +281,8 @@ impl Modules {
         backtrace: &str,
     ) {
         common.report_fault(kind, error, backtrace);
+        // A player who was in the menu is told at once, and one who was playing when the menu next opens.
+        self.wants_menu |= kind == ModuleKind::Ui && self.coverage != Coverage::Hidden;
         self.discard(common, kind);
         if self.lineage(kind).fall_back(common) {
             self.must_restart |= kind == ModuleKind::Cgame;

@@ -36,8 +36,12 @@ impl Prompt {
             Input::Press(key) if !self.takes_keys() => _ = self.early.insert(key),
             Input::Press(key) if !self.early.contains(&key) => self.chosen = Some(key),
             Input::Release(key) if self.early.remove(&key) || self.chosen != Some(key) => {}
-            Input::Release(key) if key == Key(b'y'.into()) && self.fits => return Some(true),
-            Input::Release(key) if key == Key(b'n'.into()) || key == Key::ESCAPE => return Some(false),
+            Input::Release(key) if [Key(b'y'.into()), Key::PAD_Y].contains(&key) && self.fits => {
+                return Some(true);
+            }
+            Input::Release(key) if [Key(b'n'.into()), Key::ESCAPE, Key::PAD_B].contains(&key) => {
+                return Some(false);
+            }
             Input::FocusLost => (self.shown_for, self.early, self.chosen) = Default::default(),
             _ => {}
         }
@@ -71,8 +75,16 @@ impl Client {
     }
 
     pub(crate) fn input_to_prompt(&mut self, common: &mut Common, input: Input) {
-        if input == Input::Press(Key::CONSOLE) {
-            self.stage.keyboard.down.insert(Key::CONSOLE);
+        let down = &mut self.stage.keyboard.down;
+        match input {
+            Input::Press(Key::SHIFT) => _ = down.insert(Key::SHIFT),
+            Input::Release(Key::SHIFT) | Input::FocusLost => _ = down.remove(&Key::SHIFT),
+            _ => {}
+        }
+        if let Input::Press(key) = input
+            && (key == Key::CONSOLE || key == Key::ESCAPE && down.contains(&Key::SHIFT))
+        {
+            down.insert(key);
             self.prompt = None;
             self.toggle_console(common);
         } else if let Some(yes) = self.prompt.as_mut().and_then(|prompt| prompt.take(input))

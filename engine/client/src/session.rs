@@ -90,6 +90,14 @@ impl Session {
         self.clock = Some(Clock::starting_at(time));
     }
 
+    /// Leaves a new cgame only the present: the configstrings as they are now, and the newest snapshot.
+    pub fn forget_past(&mut self, common: &mut Common) {
+        while self.next_command(common, i32::MAX).is_some() {}
+        self.snapshots.drain(..self.snapshots.len().saturating_sub(1));
+        self.taken_snapshot = None;
+        self.clock = self.newest_time().map(Clock::starting_at);
+    }
+
     /// The configstrings after every command that has come, whether or not cgame has taken it.
     pub fn latest_configstrings(&self) -> Configstrings {
         let mut configstrings = self.configstrings.clone();

@@ -1,5 +1,6 @@
 //! The client's cvars.
 
+mod controls;
 mod look;
 mod screen;
 
@@ -84,6 +85,8 @@ settings! { Settings {
     paused: "cl_paused", "0", Flags::ROM, "Whether a menu asks for a pause";
     server_paused: "sv_paused", "0", Flags::ROM, "Whether the match is paused";
     max_fps: "com_maxfps", "125", SAVED, "The most frames a second; 0 for no limit", 0.0..=1000.0;
+    unfocused_fps: "com_maxfpsUnfocused", "0", SAVED, "The most frames a second while another window has the keyboard; 0 for com_maxfps", 0.0..=1000.0;
+    minimized_fps: "com_maxfpsMinimized", "0", SAVED, "The same while the window is minimized", 0.0..=1000.0;
     notify_time: "con_notifytime", "3", SAVED, "Seconds that new console lines stay on the screen";
     volume: "s_volume", "0.8", SAVED, "The volume of all sound", 0.0..=1.0;
     music_volume: "s_musicvolume", "0.25", SAVED, "The volume of music, as a part of s_volume", 0.0..=1.0;
@@ -92,6 +95,7 @@ settings! { Settings {
     mute_unfocused: "s_muteWhenUnfocused", "0", SAVED, "Whether sound is off while another window has the keyboard";
     mute_minimized: "s_muteWhenMinimized", "0", SAVED, "Whether sound is off while the window is minimized";
     use_sound: "s_initsound", "1", Flags::empty(), "Whether the audio device is used";
+    sound_device: "s_device", "", SAVED, "The audio device, as s_info lists it; empty for the system's choice";
     intro_played: "com_introplayed", "0", SAVED, "Whether the intro has been shown";
     film_rate: "cl_aviFrameRate", "25", SAVED, "Frames a second in a file that `video` writes", 1.0..=1000.0;
     film_jpeg: "cl_aviMotionJpeg", "1", SAVED, "Whether `video` writes JPEG frames, not uncompressed ones";
@@ -122,6 +126,7 @@ settings! { Settings {
     pitch_speed: "cl_pitchspeed", "140", SAVED, "Degrees a second for +lookup and +lookdown", -1e5..=1e5;
     angle_speed: "cl_anglespeedkey", "1.5", Flags::empty(), "A factor on those two while +speed is held", -100.0..=100.0;
 }
+    controls: controls::Controls;
     look: look::Look;
     screen: screen::ScreenCvars;
 }

@@ -18,6 +18,7 @@ use harena_sound::Sound;
 use harena_vm::host::{AssetError, Violation};
 
 use self::refusals::Refused;
+use crate::Desktop;
 use crate::cinema::Cinema;
 use crate::connection::{Connection, Link};
 use crate::filming::Filming;
@@ -38,6 +39,10 @@ pub(crate) struct Stage {
     pub connection: Option<Connection>,
     pub keyboard: Keyboard,
     pub browser: Browser,
+    /// The monitor that the window is on.
+    pub desktop: Desktop,
+    /// How long until the video settings on trial are taken back.
+    pub trial_left: Option<Duration>,
     /// The sum of all frames, in game time.
     pub now: Duration,
     /// The same in real time, which the network goes by, and its last term.
@@ -69,6 +74,8 @@ impl Stage {
             connection: None,
             keyboard: Keyboard::new(binds),
             browser,
+            desktop: Desktop::default(),
+            trial_left: None,
             now: Duration::ZERO,
             real: Duration::ZERO,
             last_frame: Duration::ZERO,

@@ -193,6 +193,7 @@ impl Client {
             common.replace_vfs(files);
         } else {
             common.cvars.forget_server();
+            self.end_trial(common);
             self.save_settings(common);
             self.stage.keyboard.binds.release_all(common);
             visit.own_settings = Some((common.cvars.checkpoint(), self.stage.keyboard.binds.clone()));
@@ -234,6 +235,7 @@ impl Client {
         let Some(visit) = &mut self.visit else { return };
         let Some((cvars, binds)) = visit.own_settings.take() else { return };
         let own_files = visit.own_files.clone();
+        self.end_trial(common);
         self.save_settings(common);
         self.stage.keyboard.binds.release_all(common);
         // What the mod has left waiting would run on the player's own settings.

@@ -1,6 +1,7 @@
 //! The commands that need neither a server nor a client.
 
 mod cvars;
+mod help;
 mod listings;
 #[cfg(test)]
 mod tests;
@@ -69,6 +70,19 @@ const BUILTINS: &[Builtin] = &[
         run: cvars::print,
     },
     Builtin { name: "vstr", usage: "<cvar>", help: "Run a cvar's value as commands", run: cvars::run_value },
+    Builtin { name: "help", usage: "[name]", help: "Describe a command or a cvar", run: help::describe },
+    Builtin {
+        name: "find",
+        usage: "<word>",
+        help: "List the commands and cvars that mention words",
+        run: help::find,
+    },
+    Builtin {
+        name: "writereference",
+        usage: "<file>",
+        help: "Write a page on all commands and cvars",
+        run: help::write_reference,
+    },
     Builtin { name: "cvarlist", usage: "[pattern]", help: "List cvars", run: listings::cvars },
     Builtin { name: "cmdlist", usage: "[pattern]", help: "List commands", run: listings::commands },
     Builtin {
@@ -97,8 +111,8 @@ const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "permit",
-        usage: "",
-        help: "Grant the present mod what its mod.toml asks for, in policy.toml",
+        usage: "[mod]",
+        help: "Grant a mod, or the present one, what its mod.toml asks for, in policy.toml",
         run: requests::permit,
     },
     Builtin { name: "path", usage: "", help: "Show the search path, first place first", run: listings::path },
@@ -164,7 +178,8 @@ impl Common {
 }
 
 pub(crate) fn declare(commands: &mut Commands) {
-    for builtin in BUILTINS {
-        commands.declare(builtin.name, builtin.help);
+    for Builtin { name, usage, help, .. } in BUILTINS {
+        let usage = if usage.is_empty() { String::new() } else { format!(": {name} {usage}") };
+        commands.declare(name, &format!("{help}{usage}"));
     }
 }

@@ -71,6 +71,8 @@ pub struct Common {
     pub(crate) standings: Standings,
     pub(crate) disk: Disk,
     pub(crate) requests: Requests,
+    /// What the menu is yet to show.
+    pub(crate) notices: Vec<String>,
     pub(crate) workbench: Workbench,
     /// What has been printed since [`Self::begin_capture`].
     pub(crate) captured: Option<String>,
@@ -85,6 +87,8 @@ pub struct Common {
     /// The version of the saved cvars that is on disk, or `None` until start-up has finished.
     pub(crate) saved_version: Option<u64>,
     pub(crate) saves: Saves,
+    /// The page that describes the stock modules' cvars and commands.
+    pub(crate) reference: &'static str,
 }
 
 pub(crate) struct CommonCvars {
@@ -184,8 +188,11 @@ impl Common {
         self.print(&format!("^3WARNING: {line}\n"));
     }
 
-    /// Prints a line in red, after `ERROR: `.
+    /// Prints a line in red, after `ERROR: `. If the menu has caused it, the menu is told too.
     pub fn error(&mut self, line: impl Display) {
+        if self.buffer.origin() == crate::requests::UI {
+            self.keep_notice(&line.to_string());
+        }
         self.print(&format!("^1ERROR: {line}\n"));
     }
 

@@ -23,9 +23,11 @@ impl Common {
                     {
                         self.warn(format_args!("{name} has format {format}, from a newer Harena"));
                     }
+                    let text = if name == self.settings_file() { self.vet_settings(text) } else { text };
                     configs.push((name, text, rights));
                 }
                 Err(error) if error.is_not_found() && name != "default.cfg" => {}
+                Err(error) if name == self.settings_file() => self.notify(error),
                 Err(error) => self.warn(error),
             }
         }

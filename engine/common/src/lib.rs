@@ -12,13 +12,18 @@
 
 mod attempt;
 mod builtins;
+mod catalog;
 mod command_line;
 mod common;
+mod completion;
 mod configs;
+mod history;
+mod import;
 mod licence;
 mod log;
 mod mod_files;
 mod mount;
+mod notices;
 mod requests;
 mod settings;
 mod standing;
@@ -29,8 +34,12 @@ mod usage;
 mod workbench;
 
 pub use attempt::Attempt;
+pub use catalog::{InstalledMod, Stored};
 pub use common::Common;
+pub use completion::Unfinished;
 pub use harena_console::Pass;
+pub use history::History;
+pub use import::{ForeignConfig, ImportStatus};
 pub use licence::{Licence, digest, module_stem};
 pub use log::{Line, Log, for_terminal};
 pub use mod_files::{FileError, ModFile};

@@ -5,7 +5,7 @@ use std::{fs, path};
 
 use harena_console::ModuleKind;
 use harena_policy::{Digest, Grant, Manifest, Permissions, Policy};
-use harena_vfs::{Located, path_text};
+use harena_vfs::{Located, Vfs, path_text};
 use sha2::{Digest as _, Sha256};
 
 use crate::Common;
@@ -44,10 +44,7 @@ pub fn digest(bytes: &[u8]) -> Digest {
 impl Common {
     /// The first module of a kind on the search path, unless that is OpenArena's own.
     pub fn module_file(&self, kind: ModuleKind) -> Option<Located> {
-        let [wasm, bytecode] =
-            ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
-        let found = self.vfs.locate_first(&[&wasm, &bytecode]);
-        found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
+        module_in(&self.vfs, kind)
     }
 
     /// What the policy file, as it is now, allows the module `bytes` from `file`; or why it may not run.
@@ -63,7 +60,7 @@ impl Common {
                 format!("To allow it, add \"{digest}\" to sha256 {}", self.place_in_policy(&file.place.game));
             return Err(format!("the policy does not pin this file. {remedy}"));
         }
-        let is_borrowed = !self.is_the_mods_own(file);
+        let is_borrowed = !is_the_mods_own(&self.vfs, file);
         if is_borrowed {
             return Ok(Licence {
                 granted: Permissions::default(),
@@ -74,7 +71,7 @@ impl Common {
         }
         // Any server can send a mod under the name of one that is trusted.
         let granted = if is_download && !is_pinned { Permissions::default() } else { permissions };
-        match self.manifest().map(|manifest| manifest.asks.beyond(&granted)) {
+        match manifest_of(&self.vfs).map(|manifest| manifest.asks.beyond(&granted)) {
             Ok(lacking) if lacking.is_empty() => {}
             Ok(lacking) => self.remark(format!("this mod asks to {lacking}. The command permit grants that")),
             Err(error) => self.remark(error),
@@ -82,19 +79,19 @@ impl Common {
         Ok(Licence { granted, digest: Some(digest), is_download, is_borrowed })
     }
 
-    /// What `permit` would add to the policy: what the mod asks for, and its pins where those are needed.
-    pub(crate) fn wanted_grant(&self) -> Result<Grant, String> {
+    /// What `permit` would add to the policy: what the mod of `vfs` asks for, and its pins where those are needed.
+    pub(crate) fn wanted_grant(&self, vfs: &Vfs) -> Result<Grant, String> {
         let policy = self.policy()?;
-        let old = policy.of(self.vfs.roots().current_game());
-        let files = ModuleKind::ALL.into_iter().filter_map(|kind| self.module_file(kind));
-        let files: Vec<Located> = files.filter(|file| self.is_the_mods_own(file)).collect();
+        let old = policy.of(vfs.roots().current_game());
+        let files = ModuleKind::ALL.into_iter().filter_map(|kind| module_in(vfs, kind));
+        let files: Vec<Located> = files.filter(|file| is_the_mods_own(vfs, file)).collect();
         let mut pins = None;
         if old.pins.is_some() || policy.pinned_only || files.iter().any(|file| file.place.is_download) {
-            let digests = files.iter().map(|file| self.vfs.read_located(file).map(|bytes| digest(&bytes)));
+            let digests = files.iter().map(|file| vfs.read_located(file).map(|bytes| digest(&bytes)));
             pins = Some(digests.collect::<Result<_, _>>().map_err(|error| error.to_string())?);
         }
         let pins = pins.filter(|pins| !old.pins.unwrap_or_default().is_superset(pins));
-        let asks = self.manifest()?.asks;
+        let asks = manifest_of(vfs)?.asks;
         // With a new pin comes all that was granted under the name before, so that must be shown too.
         let permissions = match pins {
             Some(_) => asks.iter().chain(old.permissions.iter()).cloned().collect(),
@@ -123,7 +120,7 @@ impl Common {
         Ok(draft.persist(target).map(drop)?)
     }
 
-    fn policy(&self) -> Result<Policy, String> {
+    pub(crate) fn policy(&self) -> Result<Policy, String> {
         let (name, bytes) = self.policy_file()?;
         Policy::parse(&name, &bytes).map_err(|error| error.to_string())
     }
@@ -137,21 +134,28 @@ impl Common {
             _ => Ok((name, bytes)),
         }
     }
+}
 
-    /// Whether `file` is not one of the base game's, below the present mod.
-    fn is_the_mods_own(&self, file: &Located) -> bool {
-        file.place.game.eq_ignore_ascii_case(self.vfs.roots().current_game())
-    }
+/// The manifest of the mod that `vfs` is for.
+pub(crate) fn manifest_of(vfs: &Vfs) -> Result<Manifest, String> {
+    let Some(file) = vfs.locate_first(&[Manifest::FILE]).filter(|file| is_the_mods_own(vfs, file)) else {
+        return Ok(Manifest::default());
+    };
+    let bytes =
+        vfs.read_at_most(Manifest::FILE, MAX_POLICY_BYTES as usize).map_err(|error| error.to_string())?;
+    Manifest::parse(&path_text(&file.place.path.join(Manifest::FILE)), &bytes)
+        .map_err(|error| error.to_string())
+}
 
-    fn manifest(&self) -> Result<Manifest, String> {
-        let Some(file) = self.vfs.locate_first(&[Manifest::FILE]).filter(|file| self.is_the_mods_own(file))
-        else {
-            return Ok(Manifest::default());
-        };
-        let bytes = self.vfs.read_located(&file).map_err(|error| error.to_string())?;
-        Manifest::parse(&path_text(&file.place.path.join(Manifest::FILE)), &bytes)
-            .map_err(|error| error.to_string())
-    }
+fn module_in(vfs: &Vfs, kind: ModuleKind) -> Option<Located> {
+    let [wasm, bytecode] = ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
+    let found = vfs.locate_first(&[&wasm, &bytecode]);
+    found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
+}
+
+/// Whether `file` is not one of the base game's, below the mod that `vfs` is for.
+fn is_the_mods_own(vfs: &Vfs, file: &Located) -> bool {
+    file.place.game.eq_ignore_ascii_case(vfs.roots().current_game())
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::io::Write;
+use std::ops::Range;
 
 use harena_formats::text;
 
 /// How many lines the scroll-back keeps.
-const MAX_LINES: usize = 2048;
+const MAX_LINES: usize = 8192;
 /// A longer line is kept as several, in bytes.
 const MAX_LINE_LENGTH: usize = 1024;
 
@@ -25,12 +26,14 @@ pub struct Log {
     lines: VecDeque<Line>,
     /// How many more bytes the last line takes, or `None` if it has ended.
     room: Option<usize>,
+    /// How many lines came before those that are kept.
+    dropped: usize,
 }
 
 impl Log {
     /// A log that copies its text to `output`.
     pub fn new(output: Box<dyn Write + Send>) -> Self {
-        Self { output, lines: VecDeque::new(), room: None }
+        Self { output, lines: VecDeque::new(), room: None, dropped: 0 }
     }
 
     /// Copies the text to `output` from now on.
@@ -61,8 +64,19 @@ impl Log {
         self.lines.iter()
     }
 
+    /// The numbers of those lines. A line keeps its number as others come and go.
+    pub fn numbers(&self) -> Range<usize> {
+        self.dropped..self.dropped + self.lines.len()
+    }
+
+    /// The text of a line, or nothing if it is not kept.
+    pub fn line(&self, number: usize) -> &str {
+        number.checked_sub(self.dropped).and_then(|index| self.lines.get(index)).map_or("", |line| &line.text)
+    }
+
     /// Empties the scroll-back.
     pub fn clear(&mut self) {
+        self.dropped += self.lines.len();
         self.lines.clear();
         self.room = None;
     }
@@ -73,6 +87,7 @@ impl Log {
         if self.room.is_none() {
             if self.lines.len() == MAX_LINES {
                 self.lines.pop_front();
+                self.dropped += 1;
             }
             self.lines.push_back(Line { text: String::new(), time });
             self.room = Some(MAX_LINE_LENGTH - length);

@@ -127,6 +127,28 @@ impl Common {
         Ok(ModFile { rights, path: path.to_owned(), sink, position: length, is_draft: !append, tally })
     }
 
+    /// Renames a damaged file for a module that could have replaced it. Returns the new name.
+    pub fn set_aside_for(&mut self, kind: ModuleKind, path: &str) -> Result<String, FileError> {
+        let rights = Rights::Module(kind);
+        self.judge(rights, Want::Write, path, self.vfs.check_module_write(path))?;
+        let size = self.vfs.written_size(path).ok_or(FileError::NotFound)?;
+        self.check_read(rights, path)?;
+        let new = self.vfs.name_aside(path)?;
+        let (old_key, key) = (Want::path(path), Want::path(&new));
+        self.open_ledger();
+        if self.disk.open_files().any(|open| open.key == old_key) {
+            return Err(FileError::Failed(format!("{path}: it is being written")));
+        }
+        let uncounted = if self.disk.ledger.contains(&old_key) { 0 } else { size };
+        self.check_room(rights, entry_size(&key).saturating_add(uncounted))?;
+        if !self.disk.ledger.contains(&key) {
+            self.add_to_ledger(key)?;
+        }
+        self.vfs.rename(path, &new)?;
+        self.disk.in_ledger += uncounted;
+        Ok(new)
+    }
+
     /// Counts `bytes` of a screenshot or a demo against the quota, if it was a module that asked for it.
     pub fn charge_disk(&mut self, rights: Rights, bytes: u64) -> Result<(), Denial> {
         if rights != Rights::Operator {

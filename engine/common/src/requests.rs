@@ -1,12 +1,17 @@
 //! What a ui may only ask for. The client puts the question to the player in a prompt of the engine's own.
 
+use std::sync::Arc;
+
 use harena_console::{Command, CvarError, ModuleKind, Rights, SetOutcome, leading_int};
 use harena_policy::Grant;
+use harena_vfs::Vfs;
 
-use crate::Common;
+use crate::import::Import;
+use crate::{Common, ImportStatus};
 
-const UI: Rights = Rights::Module(ModuleKind::Ui);
+pub(crate) const UI: Rights = Rights::Module(ModuleKind::Ui);
 const DOWNLOADS: &str = "cl_allowDownload";
+const GUESTS: &str = "net_guests";
 
 /// After this many refusals in a row nothing more is asked, so that a menu cannot nag its way to a yes.
 const MAX_REFUSALS: u32 = 3;
@@ -21,8 +26,9 @@ pub struct Request {
 
 /// Exactly what the question described, whatever has changed since.
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Action {
-    AllowDownloads(i32),
+pub(crate) enum Action {
+    Set(&'static str, i32),
+    Import(Import),
     Permit { game: String, grant: Grant },
 }
 
@@ -30,6 +36,7 @@ enum Action {
 pub(crate) struct Requests {
     open: Option<Request>,
     refusals: u32,
+    pub import: ImportStatus,
 }
 
 impl Common {
@@ -44,6 +51,8 @@ impl Common {
         self.requests.refusals = if yes { 0 } else { self.requests.refusals + 1 };
         if yes {
             self.carry_out(request.action);
+        } else if matches!(request.action, Action::Import(_)) {
+            self.requests.import = ImportStatus::Declined;
         }
     }
 
@@ -54,37 +63,53 @@ impl Common {
         value: &str,
         rights: Rights,
     ) -> Option<Result<SetOutcome, CvarError>> {
-        if rights != UI || !name.eq_ignore_ascii_case(DOWNLOADS) {
-            return None;
-        }
-        Some(match leading_int(value) {
+        let cvar =
+            [DOWNLOADS, GUESTS].into_iter().find(|it| rights == UI && it.eq_ignore_ascii_case(name))?;
+        let (setting, present) = (leading_int(value), self.cvars.get(cvar, rights).map_or(0, |it| it.int()));
+        let question = match (cvar, setting) {
+            // A server's mod has no say in who reaches the player's own matches.
+            (GUESTS, _) if self.vfs.is_guest() => return None,
             // Closing a door needs no consent.
-            0 => self.cvars.force(DOWNLOADS, "0", Rights::Operator),
-            setting => {
-                let question = "The menu asks to turn downloads on.\n\
-                                Servers could then send maps and mods, which run in the sandbox.";
-                self.ask(question.to_owned(), Action::AllowDownloads(setting));
-                Err(CvarError::Protected { name: name.to_owned(), rights })
+            (DOWNLOADS, 0) => None,
+            (GUESTS, _) if setting <= present => None,
+            (GUESTS, 1) => Some("The menu asks to let the local network see and join your matches."),
+            (GUESTS, _) => {
+                Some("The menu asks to let anybody who can reach this machine see and join your matches.")
             }
-        })
+            _ => Some(
+                "The menu asks to turn downloads on.\n\
+                 Servers could then send maps and mods, which run in the sandbox.",
+            ),
+        };
+        let Some(question) = question else {
+            return Some(self.cvars.force(cvar, &setting.to_string(), Rights::Operator));
+        };
+        self.ask(question.to_owned(), Action::Set(cvar, setting));
+        Some(Err(CvarError::Protected { name: name.to_owned(), rights }))
     }
 
-    /// An open question stays as it is, so that it cannot be swapped under the player's finger.
-    fn ask(&mut self, question: String, action: Action) {
-        if self.requests.refusals >= MAX_REFUSALS {
+    /// Says whether the player will be asked. An open question stays as it is, so that it cannot be swapped under
+    /// the player's finger.
+    pub(crate) fn ask(&mut self, question: String, action: Action) -> bool {
+        let may_ask = self.requests.refusals < MAX_REFUSALS;
+        if !may_ask {
             self.remark(format!(
                 "the menu has been refused {MAX_REFUSALS} times, and may ask no more; use the console"
             ));
-        } else if self.requests.open.is_none() {
+        }
+        let is_asked = may_ask && self.requests.open.is_none();
+        if is_asked {
             self.requests.open = Some(Request { question, action });
         }
+        is_asked
     }
 
     fn carry_out(&mut self, action: Action) {
         let outcome = match action {
-            Action::AllowDownloads(setting) => self
+            Action::Import(import) => return self.take_over(import),
+            Action::Set(cvar, setting) => self
                 .cvars
-                .force(DOWNLOADS, &setting.to_string(), Rights::Operator)
+                .force(cvar, &setting.to_string(), Rights::Operator)
                 .map(drop)
                 .map_err(|it| it.to_string()),
             Action::Permit { game, grant } => self.store_grant(&game, &grant).map(|()| {
@@ -104,9 +129,21 @@ pub(crate) fn is_request(rights: Rights, name: &str) -> bool {
 }
 
 /// The `permit` command.
-pub(crate) fn permit(common: &mut Common, _: &Command) {
-    let game = common.vfs.roots().current_game().to_owned();
-    match common.wanted_grant() {
+pub(crate) fn permit(common: &mut Common, Command { args, .. }: &Command) {
+    let roots = common.vfs.roots();
+    let game = match args.get(1) {
+        "" if args.len() > 1 => roots.base_game.clone(),
+        "" => roots.current_game().to_owned(),
+        folder => folder.to_owned(),
+    };
+    let files = if game.eq_ignore_ascii_case(roots.current_game()) {
+        common.vfs.clone()
+    } else if roots.has_game(&game) && !common.vfs.is_guest() {
+        Arc::new(Vfs::open(&roots.only(&game)))
+    } else {
+        return common.error(format_args!("permit: there is no mod {game}"));
+    };
+    match common.wanted_grant(&files) {
         Err(error) => common.warn(format_args!("permit: {error}")),
         Ok(grant) if grant == Grant::default() => {
             common.println(format_args!("{game} asks for nothing that it has not been granted"));

@@ -1,6 +1,9 @@
 //! Saving archived cvars and key bindings as a config file.
 
-use harena_console::{CvarFlags, saved_command};
+mod damage;
+mod provisional;
+
+use harena_console::{Cvar, CvarFlags, saved_command};
 use harena_formats::text;
 use harena_vfs::VfsError;
 
@@ -25,13 +28,15 @@ pub(crate) struct Saves {
     /// By the live clock.
     latest: i32,
     in_a_row: u32,
+    /// What is saved in place of the cvars that are provisional.
+    confirmed: Vec<Cvar>,
 }
 
 impl Common {
     /// A `seta` line for each archived cvar, sorted by name, including those that nobody has registered.
     pub fn settings_text(&self) -> String {
         let lines = self.cvars.with_flags(CvarFlags::ARCHIVE).filter_map(|cvar| {
-            let (value, writer) = cvar.saved()?;
+            let (value, writer) = self.confirmed(cvar).saved()?;
             Some(saved_command("seta", cvar.name(), value, writer))
         });
         lines.collect()
@@ -51,7 +56,8 @@ impl Common {
     /// Saves the settings for the next start. `binds` is config text; see [`saved_command`].
     ///
     /// Nothing is saved until start-up has finished, since the old settings may not have run yet.
-    /// A file from another engine or a newer Harena is first copied to a `.bak` beside it.
+    /// A file from another engine or a newer Harena is first copied to a `.bak` beside it, and a damaged
+    /// one is set aside.
     pub fn save_settings(&mut self, binds: &str) -> Result<(), VfsError> {
         let Some(saved) = &mut self.saved_version else { return Ok(()) };
         // Counted even if it fails, so that a read-only home is reported once a change, not once a frame.
@@ -59,12 +65,17 @@ impl Common {
 
         let is_soon = self.now().wrapping_sub(self.saves.latest) < 2 * SAVE_INTERVAL;
         let in_a_row = if is_soon { self.saves.in_a_row.saturating_add(1) } else { 1 };
-        self.saves = Saves { latest: self.now(), in_a_row };
+        (self.saves.latest, self.saves.in_a_row) = (self.now(), in_a_row);
 
         let name = self.settings_file();
         let new = self.config_bytes(binds);
         match self.vfs.read_home(name) {
             Ok(old) if old == new => return Ok(()),
+            Ok(old) if damage::damage(&text::decode_file(&old)).is_some() => {
+                if let Some(new) = self.set_settings_aside()? {
+                    self.notify(format_args!("{name} is damaged. It is kept as {new}."));
+                }
+            }
             Ok(old) if format_of(&text::decode_file(&old)).is_none_or(|format| format > FORMAT) => {
                 self.vfs.write(&format!("{name}.bak"), &old)?;
             }

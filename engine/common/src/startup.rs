@@ -101,6 +101,7 @@ impl Common {
             standings: Default::default(),
             disk: Default::default(),
             requests: Default::default(),
+            notices: Vec::new(),
             captured: None,
             passes: 0,
             command_began: None,
@@ -109,9 +110,11 @@ impl Common {
             quit_requested: false,
             saved_version: None,
             saves: Default::default(),
+            reference: "",
         };
         builtins::declare(&mut common.commands);
         common.publish(&DEDICATED, &level.to_string());
+        common.cvars.declare(&crate::import::USER_FOLDER);
         common.publish_roots();
         common.report_mount();
         common.queue_configs(Vec::new());

@@ -174,6 +174,11 @@ impl Cvar {
         self.value.writer
     }
 
+    /// Whether the engine or a module has registered it, and so reads it.
+    pub fn is_registered(&self) -> bool {
+        self.owner >= Owner::Module
+    }
+
     /// Who first made it.
     pub fn maker(&self) -> Rights {
         self.maker

@@ -8,7 +8,7 @@ use crate::{CvarFlags, ModuleKind, Rights};
 /// The cvar that chooses the mod. The menu and a server may set it, but no other module.
 pub(crate) const GAME_CVAR: &str = "fs_game";
 
-const PRIVATE: &[&str] = &["fs_basepath", "fs_homepath", "rconpassword", "sv_privatepassword"];
+const PRIVATE: &[&str] = &["fs_basepath", "fs_homepath", "fs_userpath", "rconpassword", "sv_privatepassword"];
 
 const PROTECTED: &[&str] = &[
     "cl_allowdownload",
@@ -53,13 +53,15 @@ const OPERATORS_COMMANDS: &[&str] = &[
     "vmstoprecord",
     "vmtrace",
     "writeconfig",
+    "writereference",
 ];
 
-/// Commands that end the process, or turn to another server, demo or saved game. A menu needs them.
+/// Commands that end the process, change the player's set-up, or turn to another server, demo or saved game. A menu needs them.
 const MENU_COMMANDS: &[&str] = &[
     "connect",
     "demo",
     "globalservers",
+    "importconfig",
     "loadgame",
     "localservers",
     "ping",
@@ -67,6 +69,8 @@ const MENU_COMMANDS: &[&str] = &[
     "reconnect",
     "savegame",
     "serverstatus",
+    "vid_keep",
+    "vid_try",
 ];
 
 impl Rights {

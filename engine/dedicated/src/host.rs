@@ -84,7 +84,7 @@ impl Host {
             || common.execute_cvar(command)
             || server.offer_to_game(common, command);
         if !known {
-            process::unknown(common, command);
+            common.report_unknown(command);
         }
     }
 }

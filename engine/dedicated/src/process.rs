@@ -55,7 +55,7 @@ pub fn main(program: &Program, run: impl FnOnce(Common) -> anyhow::Result<()>) -
         Some("--version" | "-V") => println!("{name} {}", env!("CARGO_PKG_VERSION")),
         Some("--help" | "-h") => println!(
             "{about}\n\nUsage:   {name} [+set CVAR VALUE]... [+COMMAND ARGUMENT...]...\nExample: {name} {example}\n\n\
-             `{name} +cmdlist +cvarlist +quit` lists the commands and cvars."
+             `{name} +find WORD +quit` describes the commands and cvars that have to do with a word."
         ),
         _ => {
             let started = Instant::now();
@@ -102,6 +102,7 @@ pub fn seed() -> u64 {
 /// Runs the start-up configs. `early` is offered what is neither a shared command nor a cvar; what it
 /// declines is put off until the engine is whole. So is all that follows a `map`, which would undo a `nextmap`.
 pub fn run_configs(common: &mut Common, mut early: impl FnMut(&mut Common, &Command) -> bool) {
+    common.set_reference(include_str!("../../../docs/reference.md"));
     let (mut put_off, mut has_map) = (Vec::new(), false);
     let mut pass = common.begin_pass();
     while let Some(command) = common.next_command(&mut pass) {
@@ -117,11 +118,6 @@ pub fn run_configs(common: &mut Common, mut early: impl FnMut(&mut Common, &Comm
             common.warn(format_args!("{}: {error}", args.name()));
         }
     }
-}
-
-/// Says that nobody knows `command`.
-pub fn unknown(common: &mut Common, command: &Command) {
-    common.println(format_args!("Unknown command \"{}\"", command.args.name()));
 }
 
 /// Measures frames in whole milliseconds, and carries the rest over to the next.

@@ -1,8 +1,6 @@
 //! Commands from standard input, and the signals that ask a program to end.
 
-mod completion;
 mod editor;
-mod history;
 mod tty;
 
 use std::io::{self, BufRead, IsTerminal, Read};
@@ -12,7 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use editor::Editor;
-use harena_common::Common;
+use harena_common::{Common, Unfinished};
 use harena_console::{CvarFlags, CvarSpec, Rights};
 use harena_formats::text;
 use harena_net::Waker;
@@ -90,7 +88,7 @@ impl Terminal {
                     common.queue(line.trim_start_matches(['/', '\\']), Rights::Operator);
                     has_lines = true;
                 }
-                Input::Complete(line, reply) => drop(reply.send(completion::candidates(common, &line))),
+                Input::Complete(line, reply) => drop(reply.send(Unfinished::new(&line).candidates(common))),
             }
         }
         has_lines

@@ -28,7 +28,7 @@ const DRAW_CONNECTING: i32 = 9;
 /// Marks the number in a key event as a character.
 const CHARACTER: i32 = 1024;
 const BACKSPACE: u16 = 127;
-const CTRL: u8 = 137;
+const CTRL: u16 = 137;
 
 /// A running QVM or C ui.
 pub struct LegacyUi(Module<Ui>);

@@ -103,6 +103,13 @@ impl<'a> Entry<'a> {
         number.filter(|number| (1..=most).contains(number)).ok_or_else(expected)
     }
 
+    /// A string, or a number as it is written.
+    pub fn words(&self) -> Option<String> {
+        let is_number = self.item.is_integer() || self.item.is_float();
+        let written = || self.reader.document.raw().get(self.item.span().filter(|_| is_number)?);
+        self.item.as_str().or_else(written).map(str::to_owned)
+    }
+
     /// One string, or a list of them.
     pub fn strings(&self) -> Result<Vec<&'a str>> {
         let strings = match self.item.as_array() {

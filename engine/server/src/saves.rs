@@ -10,6 +10,7 @@ use harena_console::{Command, Cvar, CvarFlags, ModuleKind, Rights};
 use harena_formats::info::Info;
 use harena_formats::text;
 use harena_protocol::{Configstrings, UserCommand};
+use harena_vm::envelope::{SAVE_EXTENSION, SAVE_FOLDER};
 use harena_vm::{Fault, GameCall, Lendable, Occasion, SavedState};
 
 pub use self::file::SavedGame;
@@ -26,9 +27,6 @@ use crate::starts::Start;
 use crate::wire::Wire;
 use crate::{Event, Server};
 
-const FOLDER: &str = "saves";
-const EXTENSION: &str = ".save";
-
 /// A loaded game stands still for this long at most, while players on other machines load the map.
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -37,7 +35,8 @@ pub(crate) fn save(server: &mut Server, common: &mut Shared, Command { args, .. 
     if args.len() != 2 {
         return common.println("usage: savegame NAME");
     }
-    match named_file(FOLDER, args.get(1), EXTENSION).and_then(|file| server.save_game(common, file)) {
+    match named_file(SAVE_FOLDER, args.get(1), SAVE_EXTENSION).and_then(|file| server.save_game(common, file))
+    {
         Ok(file) => common.println(format_args!("Saved {file}")),
         Err(cause) => common.error(format_args!("savegame: {cause}")),
     }
@@ -46,13 +45,13 @@ pub(crate) fn save(server: &mut Server, common: &mut Shared, Command { args, .. 
 /// The `loadgame` command.
 pub(crate) fn load(server: &mut Server, common: &mut Shared, Command { args, .. }: &Command) {
     if args.len() != 2 {
-        let mut names = common.vfs.list(FOLDER, EXTENSION);
+        let mut names = common.vfs.list(SAVE_FOLDER, SAVE_EXTENSION);
         names.sort();
         let names: String =
-            names.iter().map(|name| format!("\n    {}", name.trim_end_matches(EXTENSION))).collect();
+            names.iter().map(|name| format!("\n    {}", name.trim_end_matches(SAVE_EXTENSION))).collect();
         return common.println(format_args!("usage: loadgame NAME{names}"));
     }
-    let loaded = named_file(FOLDER, args.get(1), EXTENSION)
+    let loaded = named_file(SAVE_FOLDER, args.get(1), SAVE_EXTENSION)
         .and_then(|file| server.load_game(common, &file).map_err(|cause| format!("{file}: {cause}")));
     if let Err(cause) = loaded {
         common.error(format_args!("loadgame: {cause}"));

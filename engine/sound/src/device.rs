@@ -23,12 +23,29 @@ pub struct Device {
 }
 
 impl Device {
-    /// Starts the default device, and gives the means to play on it.
-    pub fn open() -> Result<(Self, Output), SoundError> {
+    /// The names of the system's outputs.
+    pub fn names() -> Vec<String> {
+        let mut names: Vec<String> = outputs().map(|(name, _)| name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Starts the device `wanted`, or else the default one, and gives the means to play on it.
+    pub fn open(wanted: &str) -> Result<(Self, Output), SoundError> {
         if cfg!(target_os = "linux") && !alsa_has_somewhere_to_play() {
             return Err(SoundError::NoDevice);
         }
-        let device = cpal::default_host().default_output_device().ok_or(SoundError::NoDevice)?;
+        // ALSA has several devices to one name, of which some are busy.
+        let chosen =
+            (!wanted.is_empty()).then(outputs).into_iter().flatten().filter(|(name, _)| name == wanted);
+        chosen.map(|(_, device)| Self::start_on(device)).find_map(Result::ok).map_or_else(
+            || Self::start_on(cpal::default_host().default_output_device().ok_or(SoundError::NoDevice)?),
+            Ok,
+        )
+    }
+
+    fn start_on(device: cpal::Device) -> Result<(Self, Output), SoundError> {
         let supported = device.default_output_config().map_err(describe)?;
         let start = match supported.sample_format() {
             SampleFormat::U8 => Self::start::<u8>,
@@ -72,6 +89,16 @@ impl Device {
         let description = format!("{name}, {} Hz, {channels} channels", config.sample_rate);
         Ok((Self { description, _stream: Box::new(stream), failures }, output))
     }
+}
+
+/// Each output, with a name that a cvar and a command can hold.
+fn outputs() -> impl Iterator<Item = (String, cpal::Device)> {
+    let may_ask = !cfg!(target_os = "linux") || alsa_has_somewhere_to_play();
+    let devices = may_ask.then(|| cpal::default_host().output_devices().ok()).flatten();
+    devices.into_iter().flatten().filter_map(|device| {
+        let is_odd = |character| !matches!(character, ' '..='~') || "\";".contains(character);
+        Some((device.description().ok()?.name().replace(is_odd, "?"), device))
+    })
 }
 
 /// Mixes into the first two of the device's `channels`, or into its only one.

@@ -26,6 +26,9 @@ pub struct Sound {
     /// How many times the sound has gone somewhere new.
     moves: u64,
     news: Vec<News>,
+    /// The device that the player has chosen, and those that there were when first asked.
+    chosen: String,
+    outputs: Option<Vec<String>>,
 }
 
 /// What the player has chosen.
@@ -76,7 +79,7 @@ impl Default for Settings {
 impl Sound {
     /// Plays through the system's default device whenever there is one, from the first [`Self::tend`] on.
     pub fn speakers() -> Self {
-        Self::opening_with(Arc::new(Device::open))
+        Self::opening_with(Arc::new(|| Device::open("")))
     }
 
     /// Accepts and checks everything, and plays nothing.
@@ -95,8 +98,18 @@ impl Sound {
     }
 
     fn new(usual: Sink) -> Self {
-        let (bank, scene, streams, settings, news) = Default::default();
-        Self { sinks: Sinks { usual, recording: None }, bank, scene, streams, settings, moves: 0, news }
+        let (bank, scene, streams, settings, news, chosen, outputs) = Default::default();
+        Self {
+            sinks: Sinks { usual, recording: None },
+            bank,
+            scene,
+            streams,
+            settings,
+            moves: 0,
+            news,
+            chosen,
+            outputs,
+        }
     }
 
     /// Takes the player's settings, looks after the device and keeps the streams fed. Call it in every
@@ -118,8 +131,28 @@ impl Sound {
         std::mem::take(&mut self.news)
     }
 
-    /// Lets go of the device, and opens the system's default afresh.
+    /// The names of the devices, as of the first call since [`Self::reopen`]. Asking the system is slow.
+    pub fn outputs(&mut self) -> &[String] {
+        match self.sinks.usual {
+            Sink::Speakers(_) => self.outputs.get_or_insert_with(Device::names),
+            Sink::Nowhere | Sink::Offline(_) => &[],
+        }
+    }
+
+    /// Plays on the device of this name from now on. If there is none, the system's default stands in.
+    pub fn choose_output(&mut self, name: &str) {
+        if let Sink::Speakers(speakers) = &mut self.sinks.usual
+            && self.chosen != name
+        {
+            name.clone_into(&mut self.chosen);
+            let name = name.to_owned();
+            speakers.switch(Arc::new(move || Device::open(&name)));
+        }
+    }
+
+    /// Lets go of the device, and opens it afresh.
     pub fn reopen(&mut self) {
+        self.outputs = None;
         if let Sink::Speakers(speakers) = &mut self.sinks.usual {
             speakers.close();
         }

@@ -52,6 +52,14 @@ impl Speakers {
         Self { open, state: State::Unused, pause: SHORTEST_PAUSE, complaint: None }
     }
 
+    /// Changes to another device.
+    pub fn switch(&mut self, open: Opener) {
+        self.open = open;
+        if !matches!(self.state, State::Unused) {
+            self.close();
+        }
+    }
+
     pub fn output(&mut self) -> Option<&mut Output> {
         if let State::Open { output, .. } = &mut self.state { Some(output) } else { None }
     }

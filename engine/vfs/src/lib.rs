@@ -9,6 +9,7 @@ mod checksum;
 mod download;
 mod error;
 mod folders;
+mod foreign;
 mod key;
 mod listed;
 mod loose;
@@ -29,6 +30,7 @@ pub use error::VfsError;
 pub use folders::{
     BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates, is_install,
 };
+pub use foreign::{file_beside, foreign_configs, host_path};
 pub use key::KEY_BYTES;
 pub use listed::{ListedPak, PakNameError, ServerPaks};
 pub use name::{is_game_name, is_plain_name};

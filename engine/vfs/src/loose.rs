@@ -58,11 +58,11 @@ fn existing_child(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 #[cfg(unix)]
-fn host_name(name: &str) -> OsString {
+pub(crate) fn host_name(name: &str) -> OsString {
     std::os::unix::ffi::OsStringExt::from_vec(text::encode(name))
 }
 
 #[cfg(not(unix))]
-fn host_name(name: &str) -> OsString {
+pub(crate) fn host_name(name: &str) -> OsString {
     String::from_utf8_lossy(&text::encode(name)).into_owned().into()
 }

@@ -62,6 +62,11 @@ impl Roots {
         self.game.as_deref().unwrap_or(&self.base_game)
     }
 
+    /// The roots of a search path with nothing on it but the folders of `game`.
+    pub fn only(&self, game: &str) -> Self {
+        Self { base_game: game.to_owned(), game: None, ..self.clone() }
+    }
+
     /// Whether either root has a folder named `game`.
     pub fn has_game(&self, game: &str) -> bool {
         is_game_name(game) && [&self.home, &self.install].iter().any(|root| loose::child(root, game).is_dir())

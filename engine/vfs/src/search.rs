@@ -169,6 +169,15 @@ impl Vfs {
         })
     }
 
+    /// The size of the file at `path`, and unless it is in a pak when it was written.
+    pub fn measure(&self, path: &str) -> Option<(u64, Option<std::time::SystemTime>)> {
+        let name = Name::parse(path).ok()?;
+        match self.sources.iter().find_map(|source| self.find(source, &name))? {
+            Found::Packed(_, file) => Some((file.size, None)),
+            Found::Loose(path) => path.metadata().ok().map(|about| (about.len(), about.modified().ok())),
+        }
+    }
+
     /// The file that [`Self::locate_first`] found.
     pub fn read_located(&self, located: &Located) -> Result<Vec<u8>, VfsError> {
         self.read_from(&located.name, MAX_FILE_SIZE, |place, _| *place == located.place)

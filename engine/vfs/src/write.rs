@@ -11,6 +11,8 @@ use cap_std::fs::{Dir, OpenOptions};
 use crate::name::Name;
 use crate::{Vfs, VfsError, is_game_name, loose, policy};
 
+const MAX_SET_ASIDE: u32 = 99;
+
 /// A file that is being written under another name. Unless it is published, it is removed when dropped.
 pub struct Draft {
     file: File,
@@ -84,6 +86,22 @@ impl Vfs {
     /// Deletes the file at `path` in the writable folder.
     pub fn remove(&self, path: &str) -> Result<(), VfsError> {
         self.confined(path, |root, target| root.remove_file(target))
+    }
+
+    /// A name for the damaged file at `path` that nothing in the writable folder has.
+    pub fn name_aside(&self, path: &str) -> Result<String, VfsError> {
+        let mut names = (1..=MAX_SET_ASIDE).map(|number| format!("{path}.damaged-{number}"));
+        let free = names.find(|name| self.written_size(name).is_none());
+        free.ok_or_else(|| VfsError::refused(path, "too many of its damaged copies are kept already"))
+    }
+
+    /// Gives a file in the writable folder another name there. A folder cannot be renamed.
+    pub fn rename(&self, path: &str, new: &str) -> Result<(), VfsError> {
+        let source = self.confined(path, |_, source| Ok(source.to_owned()))?;
+        self.confined(new, |root, target| match root.metadata(&source)?.is_file() {
+            true => root.rename(&source, root, target),
+            false => Err(io::Error::other("it is not a file")),
+        })
     }
 
     /// Checks `path`, makes its folders, and gives `act` the writable folder and the path in it.

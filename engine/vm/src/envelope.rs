@@ -8,9 +8,19 @@ use std::io::{Read, Write};
 use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use harena_formats::text;
 use sha2::{Digest, Sha256};
 
 const MAX_PARTS: usize = 1 << 20;
+
+/// A saved game. Its first part is a heading in MessagePack.
+pub const SAVED_GAME: Format = Format { name: "saved game", magic: *b"HRN-SAVE", version: 1 };
+/// The most bytes in that heading.
+pub const MAX_SAVE_HEADING: usize = 4 << 20;
+/// Where saved games lie.
+pub const SAVE_FOLDER: &str = "saves";
+/// What their names end in.
+pub const SAVE_EXTENSION: &str = ".save";
 
 /// What a file holds.
 pub struct Format {
@@ -119,6 +129,19 @@ impl Part<'_> {
             _ => Err(EnvelopeError::Damaged(format!("{what} cannot be inflated"))),
         }
     }
+}
+
+/// The map of a saved game that is whole.
+pub(crate) fn saved_map(file: &[u8]) -> Result<String, EnvelopeError> {
+    #[derive(serde::Deserialize)]
+    struct Heading {
+        map: String,
+    }
+    let nonsense = || EnvelopeError::Damaged("its heading makes no sense".to_owned());
+    let heading =
+        SAVED_GAME.open(file)?.first().ok_or_else(nonsense)?.unpack("its heading", MAX_SAVE_HEADING)?;
+    let Heading { map } = rmp_serde::from_slice(&heading).map_err(|_| nonsense())?;
+    Ok(text::narrow(text::truncate(&map, 256).to_owned()))
 }
 
 fn number(bytes: &mut &[u8]) -> Option<u32> {

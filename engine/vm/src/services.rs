@@ -84,15 +84,24 @@ impl Services {
         data: &[u8],
         append: bool,
     ) -> Result<(), FileError> {
-        if self.is_on_trial {
-            return Err(FileError::Denied(Denial(
-                "no file can be written while a state is restored".to_owned(),
-            )));
-        }
+        self.prepare_to_write(path)?;
         let mut file = common.open_for(self.kind, path, append)?;
-        self.has_written_bot_file |= path.split('/').any(|folder| folder.eq_ignore_ascii_case("botfiles"));
         file.write(common, data)?;
         self.publish(common, &mut file)
+    }
+
+    /// Renames a damaged file, and returns its new name.
+    pub(crate) fn set_file_aside(&mut self, common: &mut Common, path: &str) -> Result<String, FileError> {
+        self.prepare_to_write(path)?;
+        common.set_aside_for(self.kind, path)
+    }
+
+    fn prepare_to_write(&mut self, path: &str) -> Result<(), Denial> {
+        if self.is_on_trial {
+            return Err(Denial("no file can be written while a state is restored".to_owned()));
+        }
+        self.has_written_bot_file |= path.split('/').any(|folder| folder.eq_ignore_ascii_case("botfiles"));
+        Ok(())
     }
 
     /// Puts a file in the old one's place. Waiting for the disk counts against the module's time.

@@ -19,8 +19,17 @@ pub fn find(text: &str, part: &str, exact_case: bool) -> Option<usize> {
 /// `text` with a single space between its words, and none around them. All that is not a letter, a digit or
 /// ordinary punctuation parts words.
 pub fn tidy(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"()?:'/,.[]-_+=".contains(c));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    tidy_but_for(text, "")
+}
+
+/// As [`tidy`], but the marks around a speaker's name stay, since templates match on them.
+pub fn tidy_chat(text: &str) -> String {
+    tidy_but_for(text, "\x19")
+}
+
+fn tidy_but_for(text: &str, kept: &str) -> String {
+    let is_kept = |c: char| c.is_ascii_alphanumeric() || "()?:'/,.[]-_+=".contains(c) || kept.contains(c);
+    text.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// As much of `text` as a message holds, with nothing that could end a quoted argument, start another line or pass

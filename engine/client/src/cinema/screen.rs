@@ -84,7 +84,8 @@ impl Client {
             return false;
         }
         match input {
-            Input::Press(Key::CONSOLE) => return false,
+            Input::Press(Key::CONSOLE | Key::SHIFT) => return false,
+            Input::Press(Key::ESCAPE) if self.stage.keyboard.down.contains(&Key::SHIFT) => return false,
             // The key that chose it from a menu may still be repeating.
             Input::Press(key) if self.stage.keyboard.down.insert(key) => {
                 self.stop_cinematic();

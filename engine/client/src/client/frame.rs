@@ -39,8 +39,11 @@ impl Client {
         self.follow_reload(common);
         self.follow_screen(common)?;
         self.show_modules_who_types();
-        self.load(common);
-        self.keep_time(common, elapsed);
+        self.repeat_pad(common);
+        if !self.follow_seek(common) {
+            self.load(common);
+            self.keep_time(common, elapsed);
+        }
         self.send_input(common, elapsed);
         if !self.show_cinematic(common) {
             self.draw_modules(common);
@@ -159,7 +162,7 @@ impl Client {
         }
         match self.phase() {
             Phase::Disconnected => self.modules.show_main_menu(common, &mut self.stage),
-            Phase::Playing => {}
+            Phase::Playing => self.modules.tend_match_menu(common, &mut self.stage),
             Phase::Connecting if self.stage.connection.as_ref().is_some_and(|it| !it.is_local()) => {
                 self.modules.call_ui(common, &mut self.stage, UiCall::DrawConnecting { overlay: false });
             }
@@ -182,15 +185,22 @@ impl Client {
             // A module can read its screenshots, but must not read the log or what is being typed.
             self.stage.screenshots.retain(|screenshot| screenshot.rights == Rights::Operator);
         }
-        let mut painter = Painter::new(self.stage.screen_size(), self.font);
+        let (controls, number) = (self.settings.controls, |id| common.cvars[id].float());
+        let mut painter = Painter::new(self.stage.screen_size(), self.font, number(controls.console_scale));
         if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
             let since = self.stage.shown_ago(common, shown_for).max(self.quiet_before);
-            painter.overlay(&common.log, since, self.chat.as_ref().map(|(_, line)| line), common.now());
+            let chat = self.chat.as_ref().map(|(command, line)| match &**command {
+                "say" => ("say: ", line),
+                "say_team" => ("team: ", line),
+                _ => ("tell: ", line),
+            });
+            painter.overlay(&common.log, since, number(controls.notify_lines) as usize, chat, common.now());
         }
-        painter.console(&mut self.console, &common.log, common.now(), is_alone);
+        let height = if is_alone { 1.0 } else { number(controls.console_height) };
+        painter.console(&mut self.console, &common.log, common.now(), height);
         if let Some(prompt) = &mut self.prompt {
-            painter = Painter::new(self.stage.screen_size(), None);
+            painter = Painter::new(self.stage.screen_size(), None, 1.0);
             prompt.fits = painter.prompt(&prompt.question, prompt.takes_keys());
         }
         self.stage.renderer.begin_overlay();

@@ -5,11 +5,14 @@ use harena_common::Log;
 use harena_formats::text;
 use harena_scene::{Quad, Rect, ShaderId};
 
-use super::{Console, Line, font};
+use super::scrollback::{self, Spot};
+use super::{Console, Grid, Line, font};
 
 const WHITE: [u8; 4] = [235, 235, 235, 255];
 const ACCENT: [u8; 4] = [255, 150, 40, 255];
 const BACKDROP: [u8; 4] = [10, 12, 18, 232];
+const SELECTED: [u8; 4] = [150, 85, 20, 255];
+const FOUND: [u8; 4] = [50, 65, 105, 255];
 
 /// The colours of `^0` to `^8`, light enough to read on the backdrop.
 const PALETTE: [[u8; 4]; 9] = [
@@ -27,8 +30,8 @@ const PALETTE: [[u8; 4]; 9] = [
 /// A glyph of the built-in font, with the space around it.
 const DOTS_PER_CELL: Vec2 = Vec2::new(font::WIDTH as f32 + 1.0, font::HEIGHT as f32 + 4.0);
 
-/// How many new lines show over a match.
-const NOTIFY_ROWS: usize = 4;
+/// However large the text is asked to be, a row has room for this many characters.
+const MIN_COLUMNS: f32 = 40.0;
 /// How wide the prompt is at most.
 const PROMPT_COLUMNS: usize = 76;
 
@@ -45,10 +48,16 @@ pub(crate) struct Painter {
 
 impl Painter {
     /// `font` is a picture of 16 by 16 characters. Without one, the built-in font is used.
-    pub fn new(screen: Vec2, font: Option<ShaderId>) -> Self {
+    pub fn new(screen: Vec2, font: Option<ShaderId>, scale: f32) -> Self {
+        let widest = screen.x / MIN_COLUMNS;
         let cell = match font {
-            Some(_) => Vec2::new(8.0, 16.0) * ((screen.y / 360.0).floor() / 2.0).max(1.0),
-            None => DOTS_PER_CELL * (screen / Vec2::new(480.0, 320.0)).min_element().floor().max(1.0),
+            Some(_) => {
+                Vec2::new(1.0, 2.0) * ((screen.y / 90.0).max(8.0) * scale).min(widest).floor().max(6.0)
+            }
+            None => {
+                let dot = (screen / Vec2::new(480.0, 320.0)).min_element() * scale;
+                DOTS_PER_CELL * dot.min(widest / DOTS_PER_CELL.x).floor().max(1.0)
+            }
         };
         Self {
             quads: Vec::new(),
@@ -59,40 +68,50 @@ impl Painter {
         }
     }
 
-    /// The console, over half the screen, or over all of it if there is nothing else to show.
-    pub fn console(&mut self, console: &mut Console, log: &Log, now: i32, whole_screen: bool) {
-        let bottom = (self.screen.y * if whole_screen { 1.0 } else { console.shown / 2.0 }).round();
+    /// The console, over the share `height` of the screen once it has slid open.
+    pub fn console(&mut self, console: &mut Console, log: &Log, now: i32, height: f32) {
+        let bottom = (self.screen.y * height * console.shown).round();
         if bottom <= 0.0 {
             return;
         }
         self.fill(0.0, bottom, BACKDROP);
         self.fill(bottom, 2.0, ACCENT);
-        let prompt = bottom - self.cell.y * 1.25;
-        self.input("]", &console.line, prompt, now);
+        let mut top = bottom - self.cell.y * 1.25;
+        match &console.sought {
+            Some(word) if word.characters.is_empty() || console.scrollback.selection.is_some() => {
+                self.input("find: ", word, top, now)
+            }
+            Some(word) => self.input("none: ", word, top, now),
+            None => self.input("]", &console.line, top, now),
+        }
+        if console.scrollback.bottom.is_some() {
+            top -= self.cell.y;
+            self.row("^   ".chars().cycle().take(self.columns).map(|character| (ACCENT, character)), top);
+        }
 
-        let visible = (prompt / self.cell.y).ceil().max(0.0) as usize;
-        let newest_first = log.lines().rev().flat_map(|line| self.wrap(&line.text).into_iter().rev());
-        let rows: Vec<_> = newest_first.take(console.scrolled + visible).collect();
-        console.scrolled = console.scrolled.min(rows.len().saturating_sub(visible.saturating_sub(1)));
-        for (row, above) in rows.iter().skip(console.scrolled).zip(1u16..) {
-            self.row(row.iter().copied(), prompt - f32::from(above) * self.cell.y);
+        let rows = (top / self.cell.y) as usize;
+        console.grid =
+            Grid { corner: Vec2::new(self.cell.x, top), cell: self.cell, columns: self.columns, rows };
+        for row in console.rows(log).up_from(console.scrollback.bottom).take(rows + 1) {
+            top -= self.cell.y;
+            self.log_row(console, log, row, top);
         }
     }
 
     /// The lines printed after the time `since`, and below them what the player is about to say.
-    pub fn overlay(&mut self, log: &Log, since: i32, chat: Option<&Line>, now: i32) {
+    pub fn overlay(&mut self, log: &Log, since: i32, count: usize, chat: Option<(&str, &Line)>, now: i32) {
         let recent =
             log.lines().rev().take_while(|line| line.time > since).filter(|line| !line.text.is_empty());
         let rows: Vec<_> =
-            recent.flat_map(|line| self.wrap(&line.text).into_iter().rev()).take(NOTIFY_ROWS).collect();
+            recent.flat_map(|line| self.wrap(&line.text).into_iter().rev()).take(count).collect();
         let mut top = self.cell.y / 4.0;
         for row in rows.iter().rev() {
             self.row(row.iter().copied(), top);
             top += self.cell.y;
         }
-        if let Some(line) = chat {
+        if let Some((prompt, line)) = chat {
             self.fill(top, self.cell.y, BACKDROP);
-            self.input("say: ", line, top, now);
+            self.input(prompt, line, top, now);
         }
     }
 
@@ -123,7 +142,7 @@ impl Painter {
 
     /// A line being typed, scrolled so that its cursor shows.
     fn input(&mut self, prompt: &str, line: &Line, top: f32, now: i32) {
-        let room = self.columns - prompt.len();
+        let room = self.columns.saturating_sub(prompt.len()).max(1);
         let hidden = (line.cursor + 1).saturating_sub(room);
         let typed = line.characters.iter().skip(hidden).take(room).map(|&character| (WHITE, character));
         self.row(prompt.chars().map(|character| (ACCENT, character)).chain(typed), top);
@@ -133,10 +152,26 @@ impl Painter {
         }
     }
 
+    /// A row of the log, over marks for what is selected and what a search has found.
+    fn log_row(&mut self, console: &Console, log: &Log, (line, start): Spot, top: f32) {
+        let (text, selected) = (log.line(line), console.scrollback.selected());
+        let sought = console.sought.as_ref().map(Line::text).unwrap_or_default();
+        let (found, length) = (scrollback::places(text, &sought), sought.chars().count());
+        let shown = glyphs(text).skip(start).take(self.columns).collect::<Vec<_>>();
+        for (at, column) in (start..start + shown.len()).zip(1u16..) {
+            let is_found = found.iter().any(|&place| (place..place + length).contains(&at));
+            if let Some(color) =
+                selected.contains(&(line, at)).then_some(SELECTED).or(is_found.then_some(FOUND))
+            {
+                let position = Vec2::new(f32::from(column) * self.cell.x, top.round());
+                self.push(Rect { position, size: self.cell }, color, None);
+            }
+        }
+        self.row(shown.into_iter(), top);
+    }
+
     fn wrap(&self, line: &str) -> Vec<Vec<Glyph>> {
-        let color = |code: Option<u8>| code.map_or(WHITE, |code| PALETTE[usize::from(code)]);
-        let glyphs: Vec<Glyph> =
-            text::colored(line).map(|(code, character)| (color(code), character)).collect();
+        let glyphs: Vec<Glyph> = glyphs(line).collect();
         if glyphs.is_empty() {
             vec![glyphs]
         } else {
@@ -173,6 +208,11 @@ impl Painter {
         let texture = [corner / 16.0, (corner + 1.0) / 16.0];
         self.quads.push(Quad { rect, texture, color, shader: character.and(self.font) });
     }
+}
+
+fn glyphs(line: &str) -> impl Iterator<Item = Glyph> {
+    text::colored(line)
+        .map(|(code, character)| (code.map_or(WHITE, |code| PALETTE[usize::from(code)]), character))
 }
 
 /// `line` as rows of at most `columns` characters, broken after a space where there is one.

@@ -5,6 +5,7 @@ use harena_console::Command;
 use harena_renderer::{Mipmaps, PictureFormat, Renderer, StereoLayout};
 use harena_vm::host::Phase;
 
+use super::trial;
 use crate::Client;
 use crate::client::Shared;
 use crate::commands::{Run, change_game, is_players, would_loop};
@@ -18,6 +19,13 @@ pub(crate) const COMMANDS: &[(&str, &str, Run)] = &[
     ("screenshotJPEG", "Save the screen as JPEG", shoot),
     ("screenshotPNG", "Save the screen as PNG", shoot),
     ("vid_restart", "Apply the video settings, and load cgame and ui again", restart_video),
+    (
+        "vid_try",
+        "Change video settings for 15 seconds: vid_try <cvar> <value> [cvar value ...]",
+        trial::begin,
+    ),
+    ("vid_keep", "Keep the video settings that vid_try has set", trial::keep),
+    ("vid_revert", "Take back the video settings that vid_try has set", trial::revert),
     ("vid_crash", "Destroy the graphics device, to try out the recovery", destroy_device),
     ("gfxinfo", "Show the graphics device and the settings in effect", describe),
     ("modelist", "List the sizes that r_mode stands for", list_modes),
@@ -76,7 +84,7 @@ fn destroy_device(client: &mut Client, common: &mut Shared, command: &Command) {
 fn describe(client: &mut Client, common: &mut Shared, _: &Command) {
     let renderer = &client.stage.renderer;
     let (device, (display, shortfalls)) = (renderer.abilities(), renderer.display());
-    let (video, desktop) = (client.video(common), &client.screen.desktop);
+    let (video, desktop) = (client.video(common), &client.stage.desktop);
     let on = |is_on| if is_on { "on" } else { "off" };
     let place = match (client.screen.has_window, video.fullscreen) {
         (false, _) => "off screen".to_owned(),
@@ -115,7 +123,7 @@ fn describe(client: &mut Client, common: &mut Shared, _: &Command) {
 }
 
 fn list_modes(client: &mut Client, common: &mut Shared, _: &Command) {
-    common.println(format_args!("Mode -2: {}, the desktop's size", by(client.screen.desktop.size)));
+    common.println(format_args!("Mode -2: {}, the desktop's size", by(client.stage.desktop.size)));
     common.println("Mode -1: r_customwidth by r_customheight");
     MODES
         .iter()

@@ -13,6 +13,8 @@ use crate::client::Shared;
 const FORGOTTEN_AFTER: Duration = Duration::from_secs(60);
 /// From this loss in a row on, costly settings are left out, since the device may lack the memory.
 const RESTRAINED_FROM: u32 = 2;
+/// At this loss the window gets a shape that works everywhere.
+const SAFE_FROM: u32 = 3;
 /// At this loss the match is left, since it may be the cause. The next ends the program.
 const LAST_LOSS: u32 = 4;
 /// A driver that is being reset offers no device for a while.
@@ -64,7 +66,16 @@ impl Client {
             common
                 .warn("r_ext_multisample, r_bloom and an r_renderScale over 1 are ignored until vid_restart");
         }
-        if recovery.losses == LAST_LOSS {
+        let losses = recovery.losses;
+        if self.end_trial(common) {
+            common.notify("The graphics failed with the new video settings, so the old ones are back.");
+        } else if losses == SAFE_FROM
+            && self.screen.has_window
+            && self.settings.screen.make_safe(common, &failure)
+        {
+            self.apply_video(common);
+        }
+        if losses == LAST_LOSS {
             self.give_up(common, format!("The graphics keep failing: {failure}"));
         }
         self.restart_media(common);

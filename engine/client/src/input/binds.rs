@@ -6,7 +6,7 @@ use harena_common::Common;
 use harena_console::{Command, Commands, Rights, saved_command};
 use harena_formats::text;
 
-use super::Key;
+use super::{Key, pad};
 
 /// The longest text that a key can be bound to, in bytes.
 const MAX_BIND: usize = 8191;
@@ -14,8 +14,8 @@ const MAX_BIND: usize = 8191;
 type Run = fn(&mut Binds, &mut Common, &Command);
 
 const COMMANDS: [(&str, &str, Run); 4] = [
-    ("bind", "Give a key its commands, or show them", Binds::bind),
-    ("unbind", "Take away a key's commands", Binds::unbind),
+    ("bind", "Give a key its commands, or show them: bind <key> [commands]", Binds::bind),
+    ("unbind", "Take away a key's commands: unbind <key>", Binds::unbind),
     ("unbindall", "Take away every key's commands", Binds::unbind_all),
     ("bindlist", "List the keys and their commands", Binds::list),
 ];
@@ -66,6 +66,14 @@ impl Binds {
     pub fn release_all(&mut self, common: &mut Common) {
         while let Some(&key) = self.held.keys().next() {
             self.release(common, key);
+        }
+    }
+
+    /// Binds a gamepad's keys, unless the player has bound any.
+    pub fn lay_out_pad(&mut self, common: &mut Common) {
+        if self.bound.range(Key::PAD).next().is_none() {
+            let keys = pad::LAYOUT.into_iter().filter_map(|(name, text)| Some((Key::named(name)?, text)));
+            keys.for_each(|(key, text)| self.set(common, key, text, Rights::Operator));
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec2;
 use harena_console::{Args, Commands, Cvars};
 use harena_protocol::UserCommand;
 
+use super::Key;
+use super::mouse::Mouse;
+use super::pad::Pad;
 use crate::settings::Settings;
 
 /// What can be held. The first are in the order of [`Control`], and `button0` to `button14` follow.
@@ -43,6 +45,11 @@ enum Control {
 }
 
 const GAME_BUTTONS: usize = 15;
+/// What the first of them do in the stock game.
+const BUTTON_USES: [&str; 4] = ["Fire", "Show that the player is typing", "Use the item held", "Gesture"];
+
+/// The steps that `j_yaw` and `j_pitch` count in a stick's full tilt.
+const STICK_STEPS: f32 = 32767.0;
 
 /// The bits of a user command's buttons that the engine sets itself.
 const TALKING: i32 = 2;
@@ -53,7 +60,8 @@ const ANY_KEY: i32 = 2048;
 #[derive(Default)]
 pub(crate) struct Buttons {
     buttons: [Button; CONTROLS.len() + GAME_BUTTONS],
-    pub motion: Vec2,
+    pub mouse: Mouse,
+    pub pad: Pad,
     /// In degrees, before the server's correction.
     pub pitch: f32,
     yaw: f32,
@@ -62,7 +70,7 @@ pub(crate) struct Buttons {
 #[derive(Default)]
 struct Button {
     /// The keys that hold it. `None` stands for the console.
-    holders: BTreeSet<Option<u8>>,
+    holders: BTreeSet<Option<Key>>,
     /// So that a tap between two frames is not lost.
     pressed: bool,
 }
@@ -86,8 +94,12 @@ impl Buttons {
         };
         CONTROLS.iter().for_each(|(name, help)| declare(name, help));
         declare("attack", "Fire");
-        (0..GAME_BUTTONS)
-            .for_each(|number| declare(&format!("button{number}"), "Hold one of the game's buttons"));
+        for number in 0..GAME_BUTTONS {
+            declare(
+                &format!("button{number}"),
+                BUTTON_USES.get(number).unwrap_or(&"Hold one of the game's buttons"),
+            );
+        }
     }
 
     /// Runs `args` if it presses or releases a button, and returns whether it does.
@@ -95,10 +107,10 @@ impl Buttons {
         let name = args.name().to_ascii_lowercase();
         let Some((sign @ ("+" | "-"), name)) = name.split_at_checked(1) else { return false };
         let Some(button) = index(name).map(|index| &mut self.buttons[index]) else { return false };
-        let key = args.get(1).parse().ok();
+        let key = args.get(1).parse().ok().map(Key);
         if sign == "+" {
             button.holders.insert(key);
-            button.pressed = true;
+            button.pressed |= key.is_none_or(|key| self.pad.tilt_of(key).is_none());
         } else if key.is_none() {
             button.holders.clear();
         } else {
@@ -119,18 +131,21 @@ impl Buttons {
         let pace = if running { 127.0 } else { 64.0 };
         let hurry = if self.is_on(Control::Speed) { number(settings.angle_speed) } else { 1.0 };
         let seconds = moment.elapsed as f32 / 1000.0 * hurry;
-        let mouse = std::mem::take(&mut self.motion) * number(settings.sensitivity) * moment.sensitivity;
+        let mouse = self.mouse.take(cvars, settings, moment.elapsed) * moment.sensitivity;
+        let stick = STICK_STEPS * number(settings.controls.pad_sensitivity) * moment.sensitivity;
 
         let mut forward = pace * self.axis(Control::Forward, Control::Back);
         let mut right = pace * self.axis(Control::MoveRight, Control::MoveLeft);
-        let turn = self.axis(Control::Left, Control::Right);
         let strafing = self.is_on(Control::Strafe);
         if strafing {
-            right += mouse.x * number(settings.mouse_side) - pace * turn;
+            right += mouse.x * number(settings.mouse_side) - pace * self.axis(Control::Left, Control::Right);
         } else {
-            self.yaw += turn * seconds * number(settings.yaw_speed) - mouse.x * number(settings.mouse_yaw);
+            let speeds = [number(settings.yaw_speed), -stick * number(settings.controls.pad_yaw)];
+            self.yaw += self.turn(Control::Left, Control::Right, speeds) * seconds
+                - mouse.x * number(settings.mouse_yaw);
         }
-        let mut tilt = self.axis(Control::LookDown, Control::LookUp) * seconds * number(settings.pitch_speed);
+        let speeds = [number(settings.pitch_speed), stick * number(settings.controls.pad_pitch)];
+        let mut tilt = self.turn(Control::LookDown, Control::LookUp, speeds) * seconds;
         if !strafing && (self.is_on(Control::MouseLook) || cvars[settings.free_look].bool()) {
             tilt += mouse.y * number(settings.mouse_pitch);
         } else {
@@ -163,8 +178,21 @@ impl Buttons {
         self.buttons[control as usize].is_on()
     }
 
+    /// The tilt of the stick that holds `control`, unless a key holds it too.
+    fn tilt(&self, control: Control) -> Option<f32> {
+        let button = &self.buttons[control as usize];
+        let mut tilts = button.holders.iter().map(|key| self.pad.tilt_of((*key)?));
+        tilts.try_fold(0.0, |most: f32, tilt| Some(most.max(tilt?))).filter(|_| !button.pressed)
+    }
+
     fn axis(&self, plus: Control, minus: Control) -> f32 {
-        f32::from(self.is_on(plus)) - f32::from(self.is_on(minus))
+        self.tilt(plus).unwrap_or(1.0) - self.tilt(minus).unwrap_or(1.0)
+    }
+
+    /// In degrees a second. A stick's tilt is squared, which leaves most of its travel for fine aim.
+    fn turn(&self, plus: Control, minus: Control, [by_key, by_stick]: [f32; 2]) -> f32 {
+        let speed = |control| self.tilt(control).map_or(by_key, |tilt| tilt * tilt * by_stick);
+        speed(plus) - speed(minus)
     }
 }
 
@@ -185,7 +213,10 @@ fn index(name: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
+
     use super::*;
+    use crate::Stick;
 
     fn frame(buttons: &mut Buttons, commands: &[&str]) -> UserCommand {
         let mut cvars = Cvars::new();
@@ -225,10 +256,23 @@ mod tests {
 
     #[test]
     fn keys_and_the_mouse_turn_by_quakes_scale() {
-        let mut buttons = Buttons { motion: Vec2::new(-100.0, 100.0), ..Buttons::default() };
+        let mut buttons = Buttons::default();
+        buttons.mouse.counts = Vec2::new(-100.0, 100.0);
         let angles =
             frame(&mut buttons, &["+left"]).angles.map(|angle| (angle as f32 * 360.0 / 65536.0).round());
         assert_eq!(angles, [11.0, 70.0 + 11.0, 0.0]);
+    }
+
+    #[test]
+    fn a_stick_moves_and_turns_in_proportion_unless_a_key_is_held_too() {
+        let mut buttons = Buttons::default();
+        buttons.pad.tilt(Stick::Left, Vec2::new(0.0, -0.5), 0.0, true);
+        buttons.pad.tilt(Stick::Right, Vec2::new(-0.5, 0.0), 0.0, true);
+
+        let command = frame(&mut buttons, &["+forward 357", "+left 359"]);
+
+        assert_eq!((command.forward, command.angles[1] * 360 / 65536), (63, 32));
+        assert_eq!(frame(&mut buttons, &["+forward 119"]).forward, 127);
     }
 
     #[test]

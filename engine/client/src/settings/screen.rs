@@ -1,6 +1,7 @@
 //! The cvars about the window, and about how frames reach it.
 
 use glam::UVec2;
+use harena_common::Common;
 use harena_console::{CvarFlags as Flags, CvarId, Cvars, Rights};
 use harena_renderer::{Bloom, Display, Filter, Mipmaps, Stereo, StereoLayout};
 
@@ -20,6 +21,19 @@ pub(crate) const MODES: [UVec2; 12] = [
     UVec2::new(1600, 1200),
     UVec2::new(2048, 1536),
     UVec2::new(856, 480),
+];
+
+/// For a monitor that names no sizes but its own, as under Wayland.
+const USUAL_SIZES: [(u32, u32); 9] = [
+    (640, 480),
+    (800, 600),
+    (1024, 768),
+    (1280, 720),
+    (1366, 768),
+    (1600, 900),
+    (1920, 1080),
+    (2560, 1440),
+    (3840, 2160),
 ];
 
 /// The values of `r_textureMode`: whether each blends texels, and how it uses mipmaps.
@@ -99,6 +113,18 @@ pub struct Desktop {
     pub modes: Vec<UVec2>,
 }
 
+impl Desktop {
+    /// Its own sizes, or with only one of those the usual ones that fit it too, from the smallest to the largest.
+    pub(crate) fn sizes(&self) -> Vec<UVec2> {
+        let usual = USUAL_SIZES.map(UVec2::from).into_iter().filter(|_| self.modes.len() < 2);
+        let usual = usual.filter(|size| size.cmple(self.size).all());
+        let mut sizes: Vec<UVec2> = usual.chain(self.modes.clone()).chain([self.size]).collect();
+        sizes.sort_by_key(|size| (size.x, size.y));
+        sizes.dedup();
+        sizes
+    }
+}
+
 /// Stands in where there is no monitor to ask.
 impl Default for Desktop {
     fn default() -> Self {
@@ -164,6 +190,20 @@ impl ScreenCvars {
             cvars.force(&name, &value.to_string(), Rights::Operator).ok();
         }
         *latched = Latched { size: self.latched(cvars).size, is_players: true, ..*latched };
+    }
+
+    /// Asks for a plain window of 800 by 600 after a `failure`, and says whether that is a change.
+    pub fn make_safe(&self, common: &mut Common, failure: &dyn std::fmt::Display) -> bool {
+        let safe = [(self.fullscreen, 0), (self.mode, 4), (self.no_border, 0)];
+        let is_change = safe.iter().any(|&(id, value)| common.cvars[id].int() != value);
+        for (id, value) in safe {
+            let name = common.cvars[id].name().to_owned();
+            common.cvars.force(&name, &value.to_string(), Rights::Operator).ok();
+        }
+        if is_change {
+            common.notify(format_args!("The video mode failed ({failure}), so a safe one is used."));
+        }
+        is_change
     }
 
     /// `None` if `r_textureMode` names no mode.

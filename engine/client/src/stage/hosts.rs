@@ -1,12 +1,16 @@
 //! What only a cgame or only a ui asks of the client.
 
+use std::time::Duration;
+
 use glam::Vec3;
 use harena_browser::Browser;
 use harena_collision::CollisionMap;
 use harena_common::Common;
 use harena_protocol::{Snapshot, UserCommand};
 use harena_scene::Illumination;
-use harena_vm::host::{CgameHost, Checked, Joining, Phase, Progress, ServerCommand, UiHost};
+use harena_vm::host::{
+    CgameHost, Checked, DemoProgress, Joining, Monitor, Phase, Progress, ServerCommand, UiHost,
+};
 
 use super::{Stage, violation};
 use crate::session::Session;
@@ -93,6 +97,33 @@ impl UiHost for Stage {
     fn joining(&self) -> Option<Joining> {
         let connection = self.connection.as_ref().filter(|connection| connection.session.is_none());
         connection.map(|connection| connection.joining(self.real))
+    }
+
+    fn playback(&self) -> Option<DemoProgress> {
+        self.demo_progress()
+    }
+
+    fn monitor(&self) -> Monitor {
+        let device = self.renderer.abilities();
+        Monitor {
+            desktop: self.desktop.size,
+            modes: self.desktop.sizes(),
+            samples: device
+                .samples
+                .iter()
+                .filter_map(|&it| u8::try_from(it).ok())
+                .filter(|it| *it > 1)
+                .collect(),
+            max_anisotropy: device.max_anisotropy.try_into().unwrap_or(u8::MAX),
+        }
+    }
+
+    fn trial_left(&self) -> Option<Duration> {
+        self.trial_left
+    }
+
+    fn sound_outputs(&mut self) -> Vec<String> {
+        self.sound.outputs().to_vec()
     }
 
     fn browser(&mut self) -> &mut Browser {

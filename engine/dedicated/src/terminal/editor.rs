@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use harena_common::Common;
+use harena_common::{Common, History, Unfinished};
 use harena_formats::text;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -16,9 +16,8 @@ use rustyline::history::MemHistory;
 use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Context, ExternalPrinter, Helper};
 
-use super::history::{self, History};
 use super::tty::{self, Mode};
-use super::{Input, Outlet, RETRY, completion};
+use super::{Input, Outlet, RETRY};
 
 const PROMPT: &str = "] ";
 
@@ -55,7 +54,7 @@ impl Editor {
         let config = Config::builder()
             .completion_type(CompletionType::List)
             .bracketed_paste(false)
-            .max_history_size(history::MAX_LINES)
+            .max_history_size(History::MAX_LINES)
             .ok()?
             .build();
         let mut editor = LineEditor::with_history(config.clone(), MemHistory::with_config(&config)).ok()?;
@@ -74,10 +73,10 @@ impl Editor {
             has_gap: false,
         }));
 
-        let (history, outlet) = (History::load(common.vfs.clone()), outlet.clone());
+        let (history, outlet) = (History::new(common.vfs.clone()), outlet.clone());
         let this = Self { texts, printed, mode: Arc::default() };
         let (mode, texts) = (this.mode.clone(), this.texts.clone());
-        thread::spawn(move || edit(editor, history, &outlet, &mode, &texts));
+        thread::spawn(move || edit(editor, &history, &outlet, &mode, &texts));
         Some(this)
     }
 }
@@ -129,7 +128,7 @@ impl Completer for Outlet {
         if let [only] = &mut candidates[..] {
             only.push(' ');
         }
-        Ok((completion::word_start(&line[..cursor]), candidates))
+        Ok((Unfinished::new(&line[..cursor]).start, candidates))
     }
 }
 
@@ -145,12 +144,12 @@ impl Helper for Outlet {}
 
 fn edit(
     mut editor: LineEditor,
-    mut history: History,
+    history: &History,
     outlet: &Outlet,
     mode: &OnceLock<Option<Mode>>,
     texts: &SyncSender<Option<String>>,
 ) {
-    history.lines.iter().for_each(|line| drop(editor.add_history_entry(line)));
+    history.lines().iter().for_each(|line| drop(editor.add_history_entry(line)));
     let mut is_saving = true;
     loop {
         if !tty::is_in_foreground() {

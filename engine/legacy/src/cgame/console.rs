@@ -32,8 +32,8 @@ impl Trap<'_, Cgame> {
     /// The first key that runs some text, or -1.
     pub(super) fn key_bound_to(&mut self) -> Checked<i32> {
         let text = self.string(0)?;
-        let key =
-            (0..=u8::MAX).find(|&key| !text.is_empty() && self.host.binding(key).eq_ignore_ascii_case(&text));
+        let key = (0..harena_vm::host::KEY_COUNT)
+            .find(|&key| !text.is_empty() && self.host.binding(key).eq_ignore_ascii_case(&text));
         Ok(key.map_or(-1, i32::from))
     }
 }

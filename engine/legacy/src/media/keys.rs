@@ -1,6 +1,6 @@
 //! Keys, and who catches them.
 
-use harena_vm::host::{Catchers, KeyHost};
+use harena_vm::host::{Catchers, KEY_COUNT, KeyHost};
 
 use super::Presenter;
 use crate::trap::Trap;
@@ -11,8 +11,8 @@ const CHAT: i32 = 4;
 const CGAME: i32 = 8;
 
 /// The key with this number. Menus pass -1 for none.
-pub(crate) fn key(word: i32) -> Option<u8> {
-    word.try_into().ok()
+pub(crate) fn key(word: i32) -> Option<u16> {
+    word.try_into().ok().filter(|key| *key < KEY_COUNT)
 }
 
 impl<W: Presenter> Trap<'_, W> {

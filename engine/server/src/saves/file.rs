@@ -4,15 +4,11 @@ use harena_formats::info::Info;
 use harena_formats::text;
 use harena_protocol::MAX_CLIENTS;
 use harena_vm::SavedState;
-use harena_vm::envelope::{EnvelopeError, Format};
+use harena_vm::envelope::{EnvelopeError, MAX_SAVE_HEADING, SAVED_GAME};
 use harena_vm::sandbox::MAX_SYSCALL_BYTES;
 use serde::{Deserialize, Serialize};
 
 use crate::server::LATEST_TIME;
-
-const FORMAT: Format = Format { name: "saved game", magic: *b"HRN-SAVE", version: 1 };
-
-const MAX_SETTING_BYTES: usize = 4 << 20;
 
 /// A match at one moment.
 pub struct SavedGame {
@@ -52,10 +48,10 @@ impl SavedGame {
     /// Reads a file that is whole and makes sense. Whether its game takes the state is found out later.
     pub fn parse(file: &[u8]) -> Result<Self, EnvelopeError> {
         let damaged = |how: &str| EnvelopeError::Damaged(how.to_owned());
-        let [setting, data] = FORMAT.open(file)?[..] else {
+        let [setting, data] = SAVED_GAME.open(file)?[..] else {
             return Err(damaged("it does not have two parts"));
         };
-        let setting: Setting = rmp_serde::from_slice(&setting.unpack("its heading", MAX_SETTING_BYTES)?)
+        let setting: Setting = rmp_serde::from_slice(&setting.unpack("its heading", MAX_SAVE_HEADING)?)
             .map_err(|_| damaged("its heading makes no sense"))?;
         let is_too_long = |occupant: &Occupant| match occupant {
             Occupant::Bot(text) | Occupant::Host(text) | Occupant::Guest(text) => {
@@ -76,10 +72,10 @@ impl SavedGame {
 
     pub(crate) fn encode(&self) -> Result<Vec<u8>, String> {
         let setting = rmp_serde::to_vec_named(&self.setting).map_err(|error| error.to_string())?;
-        if setting.len() > MAX_SETTING_BYTES {
-            return Err(format!("the game's cvars hold more than {} MiB", MAX_SETTING_BYTES >> 20));
+        if setting.len() > MAX_SAVE_HEADING {
+            return Err(format!("the game's cvars hold more than {} MiB", MAX_SAVE_HEADING >> 20));
         }
-        let mut file = FORMAT.begin();
+        let mut file = SAVED_GAME.begin();
         file.add(&setting);
         file.add(&self.state.data);
         Ok(file.seal())

@@ -54,4 +54,4 @@ pub use cgame::harena::engine::{assets, audio, cinema, connection, graphics, key
 pub use game::harena::engine::{
     bot_files, commands, cvars, files, geometry, level, navigation, precompiler, server, state, system,
 };
-pub use ui::harena::engine::{client, servers};
+pub use ui::harena::engine::{catalog, client, devices, servers};

@@ -26,23 +26,26 @@ impl<H: ?Sized, L> system::Host for Context<H, L> {
     }
 
     fn local_time(&mut self) -> Result<system::DateTime> {
-        self.syscall("local-time", |engine| {
-            let date = engine.common.date();
-            Ok(system::DateTime {
-                year: date.year(),
-                month: date.month().cast_unsigned(),
-                day: date.day().cast_unsigned(),
-                weekday: date.weekday().to_sunday_zero_offset().cast_unsigned(),
-                hour: date.hour().cast_unsigned(),
-                minute: date.minute().cast_unsigned(),
-                second: date.second().cast_unsigned(),
-                unix: date.timestamp().as_second(),
-            })
-        })
+        self.syscall("local-time", |engine| Ok(engine.common.date().into()))
     }
 
     fn fail(&mut self, message: String) -> Result<()> {
         Err(format_err!("{message}"))
+    }
+}
+
+impl From<jiff::Zoned> for system::DateTime {
+    fn from(date: jiff::Zoned) -> Self {
+        Self {
+            year: date.year(),
+            month: date.month().cast_unsigned(),
+            day: date.day().cast_unsigned(),
+            weekday: date.weekday().to_sunday_zero_offset().cast_unsigned(),
+            hour: date.hour().cast_unsigned(),
+            minute: date.minute().cast_unsigned(),
+            second: date.second().cast_unsigned(),
+            unix: date.timestamp().as_second(),
+        }
     }
 }
 
@@ -76,6 +79,18 @@ impl<H: ?Sized, L> cvars::Host for Context<H, L> {
     fn get(&mut self, name: String) -> Result<Option<String>> {
         self.syscall("get", |Engine { common, services, .. }| {
             Ok(common.read_cvar(&narrow(name), services.rights()).map(|cvar| cvar.text().to_owned()))
+        })
+    }
+
+    fn describe(&mut self, name: String) -> Result<Option<cvars::CvarInfo>> {
+        self.syscall("describe", |Engine { common, services, .. }| {
+            Ok(common.read_cvar(&narrow(name), services.rights()).map(|cvar| cvars::CvarInfo {
+                default: cvar.default_text().to_owned(),
+                latched: cvar.latched_text().map(str::to_owned),
+                range: cvar.range(),
+                help: cvar.help().to_owned(),
+                registered: cvar.is_registered(),
+            }))
         })
     }
 
@@ -149,6 +164,12 @@ impl<H: ?Sized, L> files::Host for Context<H, L> {
     fn append(&mut self, path: String, data: Vec<u8>) -> Result<Result<(), files::FileError>> {
         self.syscall("append", |engine| {
             Ok(engine.services.write_file(engine.common, &narrow(path), &data, true).map_err(Into::into))
+        })
+    }
+
+    fn set_aside(&mut self, path: String) -> Result<Result<String, files::FileError>> {
+        self.syscall("set-aside", |engine| {
+            Ok(engine.services.set_file_aside(engine.common, &narrow(path)).map_err(Into::into))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The `ui` world.
 
+mod menus;
 mod servers;
 
 use harena_common::Common;
@@ -9,7 +10,7 @@ use super::bindings::client;
 use super::bindings::ui::Ui;
 use super::bindings::ui::exports::harena::engine::ui_events as wit;
 use super::instance::Instance;
-use crate::host::{self, Awaited, Download, Joining, Phase, UiHost};
+use crate::host::{self, Awaited, DemoProgress, Download, Joining, Phase, UiHost};
 use crate::sandbox::Context;
 use crate::{Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 
@@ -90,6 +91,22 @@ impl client::Host for UiContext {
 
     fn is_demo(&mut self) -> Result<bool> {
         self.syscall("is-demo", |engine| Ok(engine.host.is_demo()))
+    }
+
+    fn current_playback(&mut self) -> Result<Option<client::Playback>> {
+        self.syscall("current-playback", |engine| {
+            let lower = |DemoProgress { position, length, paused, speed }| client::Playback {
+                position,
+                length,
+                paused,
+                speed,
+            };
+            Ok(engine.host.playback().map(lower))
+        })
+    }
+
+    fn own_slot(&mut self) -> Result<Option<u8>> {
+        self.syscall("own-slot", |engine| Ok(engine.host.slot()))
     }
 
     fn configstring(&mut self, index: u16) -> Result<String> {

@@ -3,6 +3,9 @@
 use harena_common::Common;
 use harena_console::Rights;
 
+/// Keys, mouse buttons and a pad's buttons have numbers below this.
+pub const KEY_COUNT: u16 = 371;
+
 /// Who is taking input that would otherwise move the player. Of those that are, the first named gets it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Catchers {
@@ -19,13 +22,13 @@ pub struct Catchers {
 /// The keyboard, as a cgame or a ui sees it. Keys have Quake III's numbers.
 pub trait KeyHost {
     /// Whether a key is held.
-    fn is_down(&self, key: u8) -> bool;
+    fn is_down(&self, key: u16) -> bool;
     /// What `bind` calls a key.
-    fn key_name(&self, key: u8) -> String;
+    fn key_name(&self, key: u16) -> String;
     /// The commands that a key runs; empty if it has none.
-    fn binding(&self, key: u8) -> &str;
+    fn binding(&self, key: u16) -> &str;
     /// Gives a key commands that will run with `rights`, or with no text takes them away.
-    fn bind(&mut self, common: &mut Common, key: u8, text: &str, rights: Rights);
+    fn bind(&mut self, common: &mut Common, key: u16, text: &str, rights: Rights);
     /// Lets go of every button that a key holds.
     fn release_keys(&mut self, common: &mut Common);
     /// Who is taking the input.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use glam::UVec2;
 use harena_browser::Browser;
 
 use super::{KeyHost, MediaHost};
@@ -61,6 +62,32 @@ pub struct Download {
     pub files_left: u32,
 }
 
+/// How far a demo has come.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct DemoProgress {
+    /// Milliseconds since its start. During a seek, where that will end.
+    pub position: u32,
+    /// In milliseconds, once it has been measured.
+    pub length: Option<u32>,
+    /// Whether it stands still.
+    pub paused: bool,
+    /// 1 is as it was played.
+    pub speed: f32,
+}
+
+/// What the monitor and the graphics device offer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Monitor {
+    /// The desktop's size in pixels.
+    pub desktop: UVec2,
+    /// Sizes for the window, from the smallest to the largest.
+    pub modes: Vec<UVec2>,
+    /// The numbers of samples above 1 that a pixel may have.
+    pub samples: Vec<u8>,
+    /// The highest anisotropy.
+    pub max_anisotropy: u8,
+}
+
 /// The client, as a ui sees it.
 pub trait UiHost: MediaHost + KeyHost {
     /// The time that menus are drawn at, in milliseconds.
@@ -75,6 +102,14 @@ pub trait UiHost: MediaHost + KeyHost {
     fn joining(&self) -> Option<Joining>;
     /// Whether the match is a demo.
     fn is_demo(&self) -> bool;
+    /// How far the demo has come, while one plays.
+    fn playback(&self) -> Option<DemoProgress>;
+    /// The monitor that the window is on.
+    fn monitor(&self) -> Monitor;
+    /// How long until video settings on trial are taken back.
+    fn trial_left(&self) -> Option<Duration>;
+    /// The names of the audio devices.
+    fn sound_outputs(&mut self) -> Vec<String>;
     /// The lists of servers.
     fn browser(&mut self) -> &mut Browser;
     /// A configstring, by an index that is in range; empty with no server.

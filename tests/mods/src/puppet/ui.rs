@@ -10,7 +10,7 @@ mod wild;
 use std::cell::Cell;
 
 use harena_sdk::bindings::ui::exports::harena::engine::ui_events::{Coverage, Guest, Menu};
-use harena_sdk::bindings::ui::harena::engine::{client, servers};
+use harena_sdk::bindings::ui::harena::engine::{catalog, client, devices, servers};
 
 use self::dice::{Dice, Text};
 use self::media::obey;
@@ -72,6 +72,16 @@ fn call(name: &str, dice: &mut Dice) -> bool {
             "client.current-joining" => client::current_joining(),
             "client.server-name" => client::server_name(),
             "client.is-demo" => client::is_demo(),
+            "client.current-playback" => client::current_playback(),
+            "client.own-slot" => client::own_slot(),
+            "catalog.mods" => catalog::mods(),
+            "catalog.demos" => catalog::demos(),
+            "catalog.saved-games" => catalog::saved_games(),
+            "catalog.foreign-configs" => catalog::foreign_configs(),
+            "catalog.current-import" => catalog::current_import(),
+            "devices.current-monitor" => devices::current_monitor(),
+            "devices.trial-left" => devices::trial_left(),
+            "devices.sound-outputs" => devices::sound_outputs(),
             "servers.refresh" => servers::refresh(any(dice)),
             "servers.stop" => servers::stop(any(dice)),
             "servers.changes" => servers::changes(any(dice), i64::from(dice.integer(0, 3)).cast_unsigned()),

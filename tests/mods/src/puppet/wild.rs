@@ -135,6 +135,7 @@ pub fn call(name: &str, dice: &mut Dice) -> bool {
         "cvars.register" => cvars::register(&dice.text(Text::Cvar), &dice.text(Text::Word), flags, &dice.text(Text::Word)),
         "cvars.changes" => cvars::changes(),
         "cvars.get" => cvars::get(&dice.text(Text::Cvar)),
+        "cvars.describe" => cvars::describe(&dice.text(Text::Cvar)),
         "cvars.set" => cvars::set(&dice.text(Text::Cvar), &dice.text(Text::Word)),
         "commands.register" => commands::register(&dice.text(Text::Word), &dice.text(Text::Word)),
         "commands.run" => commands::run(&dice.text(Text::Command)),
@@ -142,6 +143,7 @@ pub fn call(name: &str, dice: &mut Dice) -> bool {
         "files.list" => files::list(&dice.text(Text::Folder), &dice.text(Text::Extension)),
         "files.write" => files::write(&dice.text(Text::File), &list(dice)),
         "files.append" => files::append(&dice.text(Text::File), &list(dice)),
+        "files.set-aside" => files::set_aside(&dice.text(Text::File)),
         "precompiler.precompile" => {
             precompiler::precompile(dice.pick(&["botfiles", "botfiles", "", "../"]), &dice.text(Text::Script), &texts(dice, Text::Define))
         },

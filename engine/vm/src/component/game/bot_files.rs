@@ -138,7 +138,7 @@ impl wit::Host for GameContext {
     fn understand(&mut self, heard: String, templates: u32, synonyms: u32) -> Result<Option<wit::Meaning>> {
         self.with_files("understand", |mut files| {
             let language = files.language();
-            let plain = language.replace_synonyms(&chat::tidy(&message(heard)), synonyms);
+            let plain = language.replace_synonyms(&chat::tidy_chat(&message(heard)), synonyms);
             Ok(language.find_match(&plain, templates).map(|found| wit::Meaning {
                 kind: found.kind,
                 subkind: found.subkind,
