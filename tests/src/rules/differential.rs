@@ -4,8 +4,11 @@
 //! equal to the last bit, unless a [`Tolerance`] names the fact and the reason. A tolerance that a case does
 //! not need fails it, and so does a script under which OpenArena never changes the fact that it is about.
 
+mod damage;
 mod facts;
+mod items;
 mod movers;
+mod weapons;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

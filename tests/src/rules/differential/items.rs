@@ -1,0 +1,188 @@
+//! Each item: what it gives, what that does, and when it returns.
+
+use super::Step::*;
+use super::weapons::*;
+use super::*;
+use crate::rules::ATTACK;
+
+/// Ana runs east over a row of items.
+fn harvest(name: &str, classes: &[&str], keys: &str) -> Case {
+    let place = |stage: Stage, (index, class)| {
+        stage.entity(class, &format!("origin={} 500 40, {keys}", 600 + 90 * index))
+    };
+    let case = Case::new(name, "log Item", (0..).zip(classes.iter().copied()).fold(Stage::new(), place));
+    let run = [Move(ANA, [127, 0, 0]), Wait(300 * classes.len() as i32 + 400), Move(ANA, [0; 3])];
+    case.set("g_runes 1").player(500, 500).then(run)
+}
+
+const GUNS: [&str; 13] = [
+    "weapon_gauntlet",
+    "weapon_machinegun",
+    "weapon_shotgun",
+    "weapon_grenadelauncher",
+    "weapon_rocketlauncher",
+    "weapon_lightning",
+    "weapon_railgun",
+    "weapon_plasmagun",
+    "weapon_bfg",
+    "weapon_grapplinghook",
+    "weapon_nailgun",
+    "weapon_prox_launcher",
+    "weapon_chaingun",
+];
+const AMMO: [&str; 11] = [
+    "ammo_bullets",
+    "ammo_shells",
+    "ammo_grenades",
+    "ammo_rockets",
+    "ammo_lightning",
+    "ammo_slugs",
+    "ammo_cells",
+    "ammo_bfg",
+    "ammo_nails",
+    "ammo_mines",
+    "ammo_belt",
+];
+const SUPPLIES: [&str; 9] = [
+    "item_health_large",
+    "item_health",
+    "item_health_small",
+    "item_health_mega",
+    "item_armor_shard",
+    "item_armor_combat",
+    "item_armor_body",
+    "item_armor_body",
+    "holdable_kamikaze",
+];
+
+#[test]
+fn weapons_ammunition_health_and_armour_are_taken_and_return_alike() {
+    let back = [Move(ANA, [-127, 0, 0]), Wait(4500)];
+    compare([
+        harvest("guns", &GUNS, "").then([Wait(5000)]).then(back),
+        harvest("guns of teams", &GUNS[1..4], "").set("g_gametype 3").then([Wait(30_500)]),
+        harvest("ammunition", &AMMO, "").then([Wait(40_500)]),
+        harvest("supplies", &SUPPLIES, "").then([Wait(60_500)]),
+        harvest("handicap", &SUPPLIES, "").userinfo(ANA, "handicap", "60").userinfo(
+            ANA,
+            "cg_predictItems",
+            "1",
+        ),
+        harvest("keys", &["ammo_slugs", "weapon_bfg", "item_health_small"], "count=33, wait=2, spawnflags=1")
+            .then([Wait(2500)]),
+        harvest("disabled", &AMMO[..2], "wait=-1").set("disable_ammo_shells 1").then([Wait(1000)]),
+    ]);
+}
+
+#[test]
+fn health_heals_the_wounded_alike() {
+    let hurt = || {
+        duel("wounded", "bo.health", RAILGUN, 300).then([Send(BO, "give Armor"), Tap(ANA, ATTACK), Wait(200)])
+    };
+    let given = ["give 25 Health", "give 50 Health", "give Medkit", "give Regeneration"];
+    compare(given.map(|item| hurt().then([Send(BO, item), Wait(100), Tap(BO, USE), Wait(5000)])));
+}
+
+#[test]
+fn powerups_and_runes_act_alike() {
+    let names = [
+        "give Quad Damage",
+        "give Battle Suit",
+        "give Speed",
+        "give Invisibility",
+        "give Regeneration",
+        "give Flight",
+        "give Scout",
+        "give Guard",
+        "give Doubler",
+        "give Ammo Regen",
+    ];
+    compare(names.map(|item| {
+        // Both have it. Ana shoots, and then her rocket bursts beside Bo as he runs and jumps.
+        let case =
+            Case::new(item, "ana.powerups", range()).set("g_runes 1").player(500, 500).player(800, 503);
+        case.then([
+            Send(BO, "give Heavy Armor"),
+            Send(ANA, "give Rocket Launcher"),
+            Wait(100),
+            Send(ANA, item),
+            Send(BO, item),
+        ])
+        .then([Wait(100), Face(ANA, BO)])
+        .then(burst(200))
+        .then([Select(ANA, ROCKETS), Wait(600), Aim(ANA, [880, 590, 0]), Tap(ANA, ATTACK), Wait(300)])
+        .then([
+            Move(BO, [0, 127, 127]),
+            Wait(600),
+            Move(BO, [0; 3]),
+            Send(BO, "give Armor"),
+            Wait(4200),
+        ])
+    }));
+}
+
+#[test]
+fn a_rune_is_for_its_team_and_returns_when_its_carrier_dies() {
+    let die = [Wait(200), Send(ANA, "kill"), Wait(300)];
+    compare([
+        harvest("runes", &["item_guard", "item_scout"], "").then(die),
+        harvest("red", &["item_doubler", "item_armor_shard"], "spawnflags=2").set("g_gametype 4"),
+        harvest("blue", &["item_doubler", "item_armor_shard"], "spawnflags=4").set("g_gametype 4"),
+    ]);
+}
+
+#[test]
+fn the_dead_drop_the_same_things() {
+    let case = duel("drops", "item 28.details", ROCKETS, 900).then([
+        Send(ANA, "give Quad Damage"),
+        Send(ANA, "give Speed"),
+        Wait(1200),
+    ]);
+    let arc = Tolerance {
+        facts: &["item 12.position", "item 28.position", "item 30.position"],
+        slack: 100.0,
+        ..DROPS_BY_CHANCE
+    };
+    compare([case.then([Send(ANA, "kill"), Wait(350)]).tolerate(arc)]);
+}
+
+#[test]
+fn holdables_act_alike() {
+    let holding =
+        |item, about| duel(item, about, MACHINEGUN, 400).then([Send(ANA, item), Wait(100), Tap(ANA, USE)]);
+    let run = |forward| [Move(ANA, [forward, 0, 0]), Wait(600), Move(ANA, [0; 3]), Wait(500)];
+    compare([
+        holding("give Personal Teleporter", "ana.origin").then([Wait(500)]),
+        holding("give Invulnerability", "ana.powerups").then([Move(ANA, [127, 0, 0]), Wait(10_500)]),
+        holding("give Portal", "event 42").then(run(127)).then([Tap(ANA, USE), Wait(1500)]),
+    ]);
+}
+
+#[test]
+fn the_kamikaze_reaches_as_far_and_as_soon() {
+    let quake = Tolerance {
+        facts: &[".origin", ".velocity", ".view", "bo.position", "cy.position", "bo.rotation", "cy.rotation"],
+        slack: 500.0,
+        why: "the quake shakes everybody by chance",
+    };
+    // Bo is in reach of the fireball and Cy of the shock wave alone.
+    let bomber = |name| {
+        duel(name, "log Kill: 0 1 26", RAILGUN, 200)
+            .player(500, 1500)
+            .then([Send(ANA, "give Kamikaze"), Wait(100)])
+    };
+    compare([
+        bomber("used").then([Tap(ANA, USE), Wait(2500)]).tolerate(quake),
+        bomber("on a body")
+            .then([
+                Select(ANA, MACHINEGUN),
+                Send(BO, "give Railgun"),
+                Select(BO, RAILGUN),
+                Wait(600),
+                Face(BO, ANA),
+                Tap(BO, ATTACK),
+                Wait(7500),
+            ])
+            .tolerate(quake),
+    ]);
+}
