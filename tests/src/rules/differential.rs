@@ -66,6 +66,7 @@ struct Case {
     settings: String,
     userinfo: Vec<(usize, &'static str, &'static str)>,
     places: Vec<[i32; 3]>,
+    sides: &'static [&'static str],
     script: Vec<Step>,
     about: &'static str,
     tolerances: Vec<Tolerance>,
@@ -74,8 +75,8 @@ struct Case {
 impl Case {
     /// A case in which a fact whose name holds `about` must change.
     fn new(name: impl Into<String>, about: &'static str, stage: Stage) -> Self {
-        let (settings, userinfo, places, script, tolerances) = Default::default();
-        Self { name: name.into(), stage, settings, userinfo, places, script, about, tolerances }
+        let (settings, userinfo, places, sides, script, tolerances) = Default::default();
+        Self { name: name.into(), stage, settings, userinfo, places, sides, script, about, tolerances }
     }
 
     /// Sets a cvar before the map loads, as in `g_speed 400`.
@@ -93,6 +94,15 @@ impl Case {
     fn player(mut self, x: i32, y: i32) -> Self {
         self.places.push([x - super::SLIDE as i32, y, 24]);
         self
+    }
+
+    /// Has the players join these teams.
+    fn sides(self, sides: &'static [&'static str]) -> Self {
+        Self { sides, ..self }
+    }
+
+    fn tolerate_if(self, needed: bool, tolerance: Tolerance) -> Self {
+        if needed { self.tolerate(tolerance) } else { self }
     }
 
     fn then(mut self, steps: impl IntoIterator<Item = Step>) -> Self {
@@ -125,6 +135,9 @@ impl Case {
             let seat =
                 arena.connect_as(settings.fold(visitor, |it, (_, key, value)| it.with(key, value))).unwrap();
             arena.run_for(300);
+            if let Some(side) = self.sides.get(index) {
+                arena.order(seat, &format!("team {side}"));
+            }
             arena.command(seat, &format!("setviewpos {x} {y} {z} 0"));
             seat
         };

@@ -86,7 +86,7 @@ fn items_of_a_team_appear_one_at_a_time() {
 #[test]
 fn only_what_works_in_this_game_type_is_on_the_map() {
     let mut arena = Stage::new()
-        .entity("weapon_prox_launcher", "origin=0 0 20")
+        .entity("item_guard", "origin=0 0 20")
         .entity("team_CTF_redflag", "origin=0 100 20")
         .entity("item_health", "origin=0 200 20, notfree=1")
         .entity("item_health", "origin=0 300 20, gametype=ctf")

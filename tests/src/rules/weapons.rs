@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{ATTACK, Reading, SOLID, Stage};
 use crate::arena::{Arena, Seat};
+use crate::home::Home;
 
 const GAUNTLET: u8 = 1;
 const MACHINEGUN: u8 = 2;
@@ -14,8 +15,12 @@ const LIGHTNING: u8 = 6;
 const RAILGUN: u8 = 7;
 const PLASMA: u8 = 8;
 const BFG: u8 = 9;
+const GRAPPLE: u8 = 10;
 const NAILGUN: u8 = 11;
+const MINES: u8 = 12;
 const CHAINGUN: u8 = 13;
+const USE: i32 = 4;
+const PULLED: i32 = 2048;
 
 /// Ana, holding `weapon`, and Bo at `distance` east of her.
 fn duel(stage: Stage, weapon: u8, distance: f32) -> (Arena, Seat, Seat) {
@@ -192,4 +197,130 @@ fn overkill_leaves_gibs_and_no_body() {
     arena.respawn(bo);
 
     assert_eq!(arena[ana].of_kind(1).count(), 1);
+}
+
+#[test]
+fn nails_scatter_within_openarenas_bounds() {
+    let (mut arena, ana, _) = duel(Stage::new(), NAILGUN, -900.0);
+    arena.tap(ana, ATTACK);
+    arena.run_for(50);
+
+    let nails: Vec<_> = arena[ana].of_kind(3).map(|nail| nail.position.delta).collect();
+    let (speeds, strays): (Vec<_>, Vec<_>) =
+        nails.iter().map(|it| (it.length(), it.with_x(0.0).length() / it.x * 8192.0)).unzip();
+    assert!(nails.len() == 15 && speeds.iter().all(|speed| (553.0..2355.0).contains(speed)), "{speeds:?}");
+    assert!(speeds.iter().any(|&it| it < 1400.0) && speeds.iter().any(|&it| it > 1500.0), "{speeds:?}");
+    assert!(strays.iter().all(|&it| it <= 500.0) && strays.iter().any(|&it| it > 200.0), "{strays:?}");
+}
+
+#[test]
+fn a_hook_and_a_mine_ride_a_mover_and_outlast_a_reload() {
+    let stage = Stage::new().volume("func_bobbing", [300, -500, -400], [340, 500, 600], "height=60, speed=2");
+    let (mut arena, ana, _) = duel(stage, MINES, -900.0);
+    arena.tap(ana, ATTACK);
+    arena.order(ana, "give Grappling Hook");
+    arena[ana].input.weapon = GRAPPLE;
+    arena.run_for(1200);
+    arena[ana].input.buttons = ATTACK;
+    arena.run_for(600);
+    let heights = |arena: &Arena| {
+        [3, 11].map(|kind| arena[ana].of_kind(kind).next().expect("in sight").position.base.z)
+    };
+    let before = heights(&arena);
+
+    arena.operate("vmreload");
+    arena.run_for(250);
+
+    let [mine, hook] = [0, 1].map(|index| heights(&arena)[index] - before[index]);
+    assert!(mine.abs() > 1.0 && (mine - hook).abs() < 0.01, "{mine} {hook}");
+    assert!(arena[ana].state().move_flags & PULLED != 0 && arena[ana].state().origin.x > 250.0);
+    arena[ana].input.weapon = MACHINEGUN;
+    arena.run_for(900);
+    assert_eq!((arena[ana].state().move_flags & PULLED, arena[ana].of_kind(11).count()), (0, 0));
+}
+
+#[test]
+fn a_kamikaze_goes_with_the_body_unless_that_is_burst() {
+    let goes_off = |burst| {
+        let (mut arena, ana, bo) = duel(Stage::new(), RAILGUN, 300.0);
+        arena.order(bo, "give Kamikaze");
+        arena.shoot(ana, bo);
+        let body = arena[bo].state().origin - Vec3::Z * 14.0;
+        arena.respawn(bo);
+        arena[ana].aim_at(body);
+        arena.tap(ana, if burst { ATTACK } else { 0 });
+        arena.run_for(4000);
+        arena.log().contains("bo killed ana by MOD_KAMIKAZE")
+    };
+    assert_eq!([false, true].map(goes_off), [true, false]);
+}
+
+#[test]
+fn a_multikill_is_announced_with_the_name_as_text() {
+    let sprees = "[mkill]\r\nkills = 2\r\nmessage = [n] got [k]\r\nvolume = 11\r\n";
+    let mut arena =
+        Stage::new().open_in(Home::default().with("baseoa/sprees.dat", sprees), "+set g_altExcellent 1");
+    let [ana, bo, cy] = arena.join(["[k]", "bo", "cy"]);
+    for (seat, x) in [(cy, 600.0), (bo, 300.0), (ana, 0.0)] {
+        arena.stand(seat, x, 0.0);
+    }
+    arena.arm(ana, RAILGUN);
+
+    arena.shoot(ana, cy);
+
+    assert!(arena[bo].was_told("chat \"[k] got 2\""), "{:?}", arena[bo].commands);
+    assert!(arena.console().contains("sprees.dat: line 4: expected"));
+}
+
+#[test]
+fn true_ping_is_the_age_of_commands() {
+    let mut arena = Stage::new().open_with("+set g_truePing 1");
+    let [ana] = arena.join(["ana"]);
+    // Commands follow the snapshots' clock, so hearing late makes them old.
+    arena[ana].downlink.loss = 100;
+    arena[ana].snapshot.server_time -= 400;
+    arena[ana].input.server_time -= 400;
+    arena.run_for(2000);
+    arena.order(ana, "score");
+    arena[ana].downlink.loss = 0;
+    arena.run_for(300);
+
+    let scores = arena[ana].commands.iter().rfind(|it| it.starts_with("scores ")).expect("scores");
+    let ping: i32 = scores.split(' ').nth(7).unwrap().parse().unwrap();
+    assert!((250..=400).contains(&ping), "{scores}");
+}
+
+#[test]
+fn with_no_entity_left_everything_is_refused_and_the_match_goes_on() {
+    let crowded = (0..790).fold(Stage::new(), |stage, _| stage.entity("info_notnull", "targetname=clutter"));
+    let mut arena = crowded.open();
+    let [ana, bo, cy] = arena.join(["ana", "bo", "cy"]);
+    // Nails that meet nothing stay for ten seconds.
+    for (seat, y) in [(bo, 300.0), (cy, 600.0)] {
+        arena.stand(seat, 0.0, y);
+        arena.order(seat, "god");
+        arena.order(seat, "give Speed");
+        arena.arm(seat, NAILGUN);
+        arena[seat].aim_at(Vec3::new(900.0, y, 900.0));
+        arena[seat].input.buttons = ATTACK;
+    }
+    arena.stand(ana, 0.0, 0.0);
+    arena.order(ana, "give Grappling Hook");
+    assert!(arena.run_until(9000, |arena| arena[ana].entities().iter().any(|it| it.number == 1021)));
+
+    arena.order(ana, "give Portal");
+    arena.tap(ana, USE);
+    for weapon in [MINES, GRAPPLE, ROCKETS] {
+        arena.arm(ana, weapon);
+        arena.tap(ana, ATTACK);
+        arena.run_for(500);
+    }
+    arena.order(ana, "kill");
+    arena.respawn(ana);
+    arena.order(ana, "give Kamikaze");
+    arena.tap(ana, USE);
+    arena.respawn(ana);
+
+    assert!(arena.log().contains("ana killed ana by MOD_KAMIKAZE") && arena[ana].health() > 100);
+    assert!(!arena.console().contains("ERROR"), "{}", arena.console());
 }

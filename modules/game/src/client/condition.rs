@@ -129,7 +129,8 @@ fn burn(world: &mut World, id: ClientId) {
 fn hum(world: &mut World, id: ClientId) {
     let life = &world.clients[id].life;
     let burning = LIQUIDS.iter().any(|(liquid, ..)| life.water_type.contains(*liquid));
-    let sound = if life.limpet.is_some() { Some(mine::TICKING) } else { burning.then_some(SIZZLE) };
+    let mined = world.entities[id.entity()].state.flags().contains(EntityFlags::TICKING);
+    let sound = if mined { Some(mine::TICKING) } else { burning.then_some(SIZZLE) };
     world.clients[id].state.loop_sound = sound.map_or(0, |sound| effects::sound(world, sound));
 }
 

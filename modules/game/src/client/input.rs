@@ -100,6 +100,10 @@ fn play(world: &mut World, id: ClientId, mut command: UserCommand, elapsed: i32)
         }
     }
 
+    if world.clients[id].state.event_sequence != sequence {
+        world.entities[id.entity()].event_time = Some(world.time);
+    }
+
     if world.clients[id].is_alive() {
         forget_old_push(world, id);
         items::runes::refill(world, id, elapsed);

@@ -120,11 +120,12 @@ pub(crate) fn spawn(world: &mut World, id: ClientId) {
         flash(world, id, origin, Event::PLAYER_TELEPORT_IN);
     }
 
-    // A first move puts the player on the floor and starts the animations.
+    // A first move puts the player on the floor and starts the animations. A person's goes by their own clock,
+    // as their prediction does.
     let client = &world.clients[id];
-    let command =
-        UserCommand { server_time: world.time, weapon: client.state.weapon as u8, ..client.command };
-    input::apply(world, id, command);
+    let server_time = if client.bot.is_some() { world.time } else { client.command.server_time };
+    input::apply(world, id, UserCommand { server_time, weapon: client.state.weapon as u8, ..client.command });
+    super::show(world, id);
     world.send(id, "respawn 0");
 }
 

@@ -139,6 +139,7 @@ pub(crate) fn watch(world: &mut World, id: EntityId, mine: Mine) {
         world.entities[id].state.loop_sound = 0;
         effects::add(world, id, Event::MINE_TRIGGER, 0);
         // The step that did it was taken since the last frame.
+        world.entities[id].event_time = Some(world.level.previous_time);
         set_off(world, id, world.level.previous_time + WARNING_TIME);
     }
 }

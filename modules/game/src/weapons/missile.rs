@@ -15,7 +15,7 @@ use crate::{World, effects, toss};
 /// A single missile starts as if fired this many milliseconds ago, so that it is clear of the gun at once.
 const HEAD_START: i32 = 50;
 /// The share of its speed that a lobbed missile keeps in a bounce.
-const BOUNCE: f32 = 0.65;
+const BOUNCE: f64 = 0.65;
 /// How much a lobbed missile is thrown upwards, beside an aim of length 1.
 pub(crate) const LOB: f32 = 0.2;
 
@@ -218,7 +218,7 @@ fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
     if entity.state.position.kind() == TrajectoryKind::Stationary {
         return;
     }
-    let velocity = toss::rebound(world.level, &entity.state.position, trace) * BOUNCE;
+    let velocity = (toss::rebound(world.level, &entity.state.position, trace).as_dvec3() * BOUNCE).as_vec3();
     if trace.start_solid || trace.normal.z > 0.2 && velocity.length() < toss::REST_SPEED {
         entity.rest_at(trace.end);
         // Clients take a resting grenade's roll from this.
@@ -233,6 +233,9 @@ fn bounce(world: &mut World, id: EntityId, trace: &Trace) {
 
 fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, trace: &Trace) {
     let path = world.entities[id].state.position;
+    // A grenade that is stepped on throws upwards.
+    let direction = Some(path.velocity_at(world.time)).filter(|&it| it != Vec3::ZERO).or(Some(Vec3::Z));
+    let direct = combat::damage(world, victim, Hit { direction, ..missile.hit(missile.spec.harm) });
     let event = if world.entities[victim].bleeds() {
         world.entities[id].state.other_entity = victim.0.into();
         Event::MISSILE_HIT
@@ -241,8 +244,6 @@ fn strike(world: &mut World, id: EntityId, missile: Missile, victim: EntityId, t
     } else {
         Event::MISSILE_MISS
     };
-    let direction = Some(path.velocity_at(world.time).normalize_or(Vec3::Z));
-    let direct = combat::damage(world, victim, Hit { direction, ..missile.hit(missile.spec.harm) });
     let place = effects::snap_towards(trace.end, path.base);
     let splashed = explode(world, id, missile, place, (event, trace.normal), Some(victim));
     credit(world, missile.shooter(), world.entities[id].state.weapon(), direct || splashed);

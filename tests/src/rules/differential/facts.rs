@@ -110,7 +110,9 @@ fn of_entity(viewer: &Player, it: &EntityState) -> Vec<(String, Vec<f32>)> {
         }
         // Only those that nothing else shows: what a player's own events carry is compared in its state.
         FIRST_EVENT..256 if it.flags & 0x10 == 0 => {
-            let details = vec![it.event_parm, slot(it.other_entity), it.other_entity2, it.weapon, it.time];
+            // A slug's trail names its shooter in another field.
+            let other = if carried == 53 { it.client } else { slot(it.other_entity) };
+            let details = vec![it.event_parm, other, it.other_entity2, it.weapon, it.time];
             (format!("event {carried}"), details)
         }
         _ => return Vec::new(),

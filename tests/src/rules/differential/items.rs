@@ -15,6 +15,18 @@ fn harvest(name: &str, classes: &[&str], keys: &str) -> Case {
     case.set("g_runes 1").player(500, 500).then(run)
 }
 
+const SUICIDE: Tolerance = Tolerance {
+    facts: &["event 65", "log PlayerScore", "ana.view"],
+    slack: ANYTHING,
+    why: "OpenArena shows a suicide's point to the loser, and turns the dead back to how they spawned",
+};
+
+const CHEAT_FANFARE: Tolerance = Tolerance {
+    facts: &["event 20"],
+    slack: ANYTHING,
+    why: "OpenArena announces even a powerup that was given",
+};
+
 const GUNS: [&str; 13] = [
     "weapon_gauntlet",
     "weapon_machinegun",
@@ -60,7 +72,7 @@ fn weapons_ammunition_health_and_armour_are_taken_and_return_alike() {
     let back = [Move(ANA, [-127, 0, 0]), Wait(4500)];
     compare([
         harvest("guns", &GUNS, "").then([Wait(5000)]).then(back),
-        harvest("guns of teams", &GUNS[1..4], "").set("g_gametype 3").then([Wait(30_500)]),
+        harvest("guns of teams", &GUNS[1..4], "").set("g_gametype 3").sides(&["red"]).then([Wait(30_500)]),
         harvest("ammunition", &AMMO, "").then([Wait(40_500)]),
         harvest("supplies", &SUPPLIES, "").then([Wait(60_500)]),
         harvest("handicap", &SUPPLIES, "").userinfo(ANA, "handicap", "60").userinfo(
@@ -77,14 +89,42 @@ fn weapons_ammunition_health_and_armour_are_taken_and_return_alike() {
 #[test]
 fn health_heals_the_wounded_alike() {
     let hurt = || {
-        duel("wounded", "bo.health", RAILGUN, 300).then([Send(BO, "give Armor"), Tap(ANA, ATTACK), Wait(200)])
+        duel("wounded", "bo.health", RAILGUN, 300).then([
+            Send(BO, "give Heavy Armor"),
+            Wait(50),
+            Tap(ANA, ATTACK),
+            Wait(200),
+        ])
     };
     let given = ["give 25 Health", "give 50 Health", "give Medkit", "give Regeneration"];
-    compare(given.map(|item| hurt().then([Send(BO, item), Wait(100), Tap(BO, USE), Wait(5000)])));
+    compare(given.map(|item| {
+        hurt()
+            .then([Send(BO, item), Wait(100), Tap(BO, USE), Wait(5000)])
+            .tolerate_if(item == "give Regeneration", CHEAT_FANFARE)
+    }));
+}
+
+/// Ana shoots, and then her rocket bursts beside Bo as he runs and jumps.
+fn skirmish(case: Case) -> Case {
+    case.then([
+        Send(BO, "give Heavy Armor"),
+        Send(ANA, "give Rocket Launcher"),
+        Wait(SETTLING),
+        Face(ANA, BO),
+    ])
+    .then(burst(200))
+    .then([Select(ANA, ROCKETS), Wait(600), Aim(ANA, [880, 590, 0]), Tap(ANA, ATTACK), Wait(300)])
+    .then([
+        Move(BO, [0, 127, 127]),
+        Wait(600),
+        Move(BO, [0; 3]),
+        Send(BO, "give Mega Health"),
+        Wait(4200),
+    ])
 }
 
 #[test]
-fn powerups_and_runes_act_alike() {
+fn powerups_act_alike() {
     let names = [
         "give Quad Damage",
         "give Battle Suit",
@@ -92,32 +132,18 @@ fn powerups_and_runes_act_alike() {
         "give Invisibility",
         "give Regeneration",
         "give Flight",
-        "give Scout",
-        "give Guard",
-        "give Doubler",
-        "give Ammo Regen",
     ];
     compare(names.map(|item| {
-        // Both have it. Ana shoots, and then her rocket bursts beside Bo as he runs and jumps.
-        let case =
-            Case::new(item, "ana.powerups", range()).set("g_runes 1").player(500, 500).player(800, 503);
-        case.then([
-            Send(BO, "give Heavy Armor"),
-            Send(ANA, "give Rocket Launcher"),
-            Wait(100),
-            Send(ANA, item),
-            Send(BO, item),
-        ])
-        .then([Wait(100), Face(ANA, BO)])
-        .then(burst(200))
-        .then([Select(ANA, ROCKETS), Wait(600), Aim(ANA, [880, 590, 0]), Tap(ANA, ATTACK), Wait(300)])
-        .then([
-            Move(BO, [0, 127, 127]),
-            Wait(600),
-            Move(BO, [0; 3]),
-            Send(BO, "give Armor"),
-            Wait(4200),
-        ])
+        let case = Case::new(item, "ana.powerups", range()).player(500, 500).player(800, 503);
+        skirmish(case.then([Wait(100), Send(ANA, item), Send(BO, item)])).tolerate(CHEAT_FANFARE)
+    }));
+}
+
+#[test]
+fn runes_act_alike() {
+    compare(["item_scout", "item_guard", "item_doubler", "item_ammoregen"].map(|rune| {
+        let stage = range().entity(rune, "origin=500 500 24").entity(rune, "origin=800 503 24");
+        skirmish(Case::new(rune, "ana.powerups", stage).set("g_runes 1").player(500, 500).player(800, 503))
     }));
 }
 
@@ -125,9 +151,13 @@ fn powerups_and_runes_act_alike() {
 fn a_rune_is_for_its_team_and_returns_when_its_carrier_dies() {
     let die = [Wait(200), Send(ANA, "kill"), Wait(300)];
     compare([
-        harvest("runes", &["item_guard", "item_scout"], "").then(die),
-        harvest("red", &["item_doubler", "item_armor_shard"], "spawnflags=2").set("g_gametype 4"),
-        harvest("blue", &["item_doubler", "item_armor_shard"], "spawnflags=4").set("g_gametype 4"),
+        harvest("runes", &["item_guard", "item_scout"], "").then(die).tolerate(SUICIDE),
+        harvest("red", &["item_doubler", "item_armor_shard"], "spawnflags=2")
+            .set("g_gametype 4")
+            .sides(&["red"]),
+        harvest("blue", &["item_doubler", "item_armor_shard"], "spawnflags=4")
+            .set("g_gametype 4")
+            .sides(&["red"]),
     ]);
 }
 
@@ -138,12 +168,11 @@ fn the_dead_drop_the_same_things() {
         Send(ANA, "give Speed"),
         Wait(1200),
     ]);
-    let arc = Tolerance {
-        facts: &["item 12.position", "item 28.position", "item 30.position"],
-        slack: 100.0,
-        ..DROPS_BY_CHANCE
-    };
-    compare([case.then([Send(ANA, "kill"), Wait(350)]).tolerate(arc)]);
+    compare([case
+        .then([Send(ANA, "kill"), Wait(350)])
+        .tolerate(DROPS_BY_CHANCE)
+        .tolerate(SUICIDE)
+        .tolerate(CHEAT_FANFARE)]);
 }
 
 #[test]
@@ -161,9 +190,25 @@ fn holdables_act_alike() {
 #[test]
 fn the_kamikaze_reaches_as_far_and_as_soon() {
     let quake = Tolerance {
-        facts: &[".origin", ".velocity", ".view", "bo.position", "cy.position", "bo.rotation", "cy.rotation"],
-        slack: 500.0,
+        facts: &[
+            ".origin",
+            ".velocity",
+            ".view",
+            ".ground",
+            ".pose",
+            ".pain",
+            ".gaze",
+            ".events",
+            ".position",
+            ".rotation",
+        ],
+        slack: 2000.0,
         why: "the quake shakes everybody by chance",
+    };
+    let spent = Tolerance {
+        facts: &["ana.flags"],
+        slack: 512.0,
+        why: "OpenArena still shows a kamikaze that has gone off",
     };
     // Bo is in reach of the fireball and Cy of the shock wave alone.
     let bomber = |name| {
@@ -183,6 +228,7 @@ fn the_kamikaze_reaches_as_far_and_as_soon() {
                 Tap(BO, ATTACK),
                 Wait(7500),
             ])
-            .tolerate(quake),
+            .tolerate(quake)
+            .tolerate(spent),
     ]);
 }

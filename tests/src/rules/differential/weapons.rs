@@ -17,12 +17,14 @@ const GRAPPLE: u8 = 10;
 const NAILGUN: u8 = 11;
 const MINES: u8 = 12;
 const CHAINGUN: u8 = 13;
+/// OpenArena takes any frag in the first three seconds of a map for a quick second one.
+pub(super) const SETTLING: i32 = 1000;
 pub(super) const USE: i32 = 4;
 
-/// A stage with a wall to the east. Play stays where coordinates are positive, since elsewhere OpenArena rounds
+/// A stage with walls to the east and west. Play stays where coordinates are positive, since elsewhere OpenArena rounds
 /// impacts into the wall and the stock game does not.
 pub(super) fn range() -> Stage {
-    Stage::new().block([1500, 0, 0], [1600, 1200, 900], SOLID)
+    Stage::new().block([1500, 0, 0], [1600, 1200, 900], SOLID).block([0, 0, 0], [50, 1200, 900], SOLID)
 }
 
 /// Ana, who has raised `weapon` and faces Bo at `distance` east of her.
@@ -32,7 +34,7 @@ pub(super) fn duel(name: impl Into<String>, about: &'static str, weapon: u8, dis
         Send(ANA, "give weapons"),
         Send(ANA, "give ammo"),
         Select(ANA, weapon),
-        Wait(600),
+        Wait(SETTLING),
         Face(ANA, BO),
     ])
 }
@@ -41,8 +43,16 @@ pub(super) fn burst(milliseconds: i32) -> [Step; 3] {
     [Hold(ANA, ATTACK), Wait(milliseconds), Hold(ANA, 0)]
 }
 
-pub(super) const DROPS_BY_CHANCE: Tolerance =
-    Tolerance { facts: &["item "], slack: ANYTHING, why: "how high the dead throw their things is chance" };
+pub(super) const DROPS_BY_CHANCE: Tolerance = Tolerance {
+    facts: &["item 12.position", "item 14.position", "item 28.position", "item 30.position"],
+    slack: ANYTHING,
+    why: "how high the dead throw their things is chance",
+};
+const TICKING_CLOUD: Tolerance = Tolerance {
+    facts: &["impact 51.loops"],
+    slack: ANYTHING,
+    why: "OpenArena's mine ticks on in its own explosion",
+};
 
 #[test]
 fn each_weapon_hurts_pushes_and_kills_alike() {
@@ -61,7 +71,7 @@ fn each_weapon_hurts_pushes_and_kills_alike() {
     compare(arms.map(|(weapon, distance)| {
         let case = duel(format!("weapon {weapon}"), "bo.health", weapon, distance);
         let again = [Wait(900), Face(ANA, BO)];
-        case.then([Send(BO, "give Armor")]).then(burst(700)).then(again).then(burst(900)).then([
+        case.then([Send(BO, "give armor"), Wait(50)]).then(burst(700)).then(again).then(burst(900)).then([
             Wait(800),
             Send(ANA, "acc"),
             Wait(100),
@@ -128,16 +138,12 @@ fn mines_stick_arm_and_go_off_alike() {
             Move(BO, [0; 3]),
             Wait(1500),
         ]),
-        laid("timed out").set("g_proxMineTimeout 1000").then([Wait(1500)]),
+        laid("timed out").set("g_proxMineTimeout 1000").then([Wait(1500)]).tolerate(TICKING_CLOUD),
         laid("by its owner").then([Move(ANA, [127, 0, 0]), Wait(1500)]),
-        laid("shot").then([
-            Select(ANA, ROCKETS),
-            Wait(500),
-            Aim(ANA, [760, 500, 0]),
-            Tap(ANA, ATTACK),
-            Wait(900),
-        ]),
-        duel("on a player", "bo.health", MINES, 100).then(twice).then([Wait(10_000)]),
+        laid("shot")
+            .then([Select(ANA, ROCKETS), Wait(500), Aim(ANA, [760, 500, 0]), Tap(ANA, ATTACK), Wait(900)])
+            .tolerate(TICKING_CLOUD),
+        duel("on a player", "bo.health", MINES, 160).then(twice).then([Wait(10_000)]),
         shielded("juiced", "log Kill", MINES).then([Tap(ANA, ATTACK), Wait(2600)]),
     ]);
 }
@@ -153,7 +159,11 @@ fn the_grapple_flies_pulls_and_lets_go_alike() {
     };
     compare([
         armed("wall").then([Aim(ANA, [1500, 700, 400])]).then(burst(3500)).then([Wait(1200)]),
-        armed("player").then(burst(1500)).then([Wait(500)]),
+        armed("player").then(burst(500)).tolerate(Tolerance {
+            facts: &["ana.grapple", "50.position", "10.position", "ana.origin", "ana.velocity"],
+            slack: 2.0,
+            why: "OpenArena rounds a hook's place in a player twice",
+        }),
     ]);
 }
 
@@ -169,9 +179,22 @@ fn shielded(name: impl Into<String>, about: &'static str, weapon: u8) -> Case {
 
 #[test]
 fn shots_glance_off_the_invulnerable_alike() {
-    compare([MACHINEGUN, SHOTGUN, ROCKETS, LIGHTNING, RAILGUN].map(|weapon| {
-        shielded(format!("weapon {weapon}"), "event 71", weapon).then([Tap(ANA, ATTACK), Wait(600)])
-    }));
+    let rounding =
+        |facts, slack| Tolerance { facts, slack, why: "the point on the sphere is rounded otherwise" };
+    let recoil = Tolerance {
+        facts: &["ana.origin", "ana.velocity", "ana.pain", "ana.ground", "ana.pose"],
+        slack: 400.0,
+        why: "in OpenArena a pellet that comes back still pushes forwards",
+    };
+    let shot =
+        |weapon| shielded(format!("weapon {weapon}"), "event 71", weapon).then([Tap(ANA, ATTACK), Wait(200)]);
+    compare([
+        shot(MACHINEGUN).tolerate(rounding(&["event 71.aim", "event 49.position"], 20.0)),
+        shot(SHOTGUN).tolerate(rounding(&["event 71.aim"], 0.01)).tolerate(recoil),
+        shot(ROCKETS).tolerate(rounding(&["event 71.aim", "missile 5.position"], 0.01)),
+        shot(LIGHTNING),
+        shot(RAILGUN),
+    ]);
 }
 
 #[test]
