@@ -20,7 +20,7 @@ const THROW: (f32, f32) = (220.0, 560.0);
 const MINEFIELD: f32 = 560.0;
 /// For how many milliseconds a bot keeps at a spot, and how long it then leaves off.
 const SOWING: i32 = 2000;
-const FALLOW: i32 = 8000;
+const FALLOW: i32 = 6000;
 
 /// A guard's mining of the ground around its post.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -39,7 +39,8 @@ impl Minelayer {
         self.spot.take_if(|&mut (_, had)| post.is_none() || mines < had || turn.time - self.since > SOWING);
         if let Some(post) = post.filter(|_| self.since == 0 || turn.time - self.since > FALLOW) {
             let offset = footing::turned(Vec3::X, turn.random().unit() * std::f32::consts::TAU) * MINEFIELD;
-            let ground = turn.world.ray(me.eye(), (post + offset).with_z(post.z - 40.0), mask::SOLID, None);
+            let above = turn.world.ray(me.eye(), post + offset + Vec3::Z * 32.0, mask::SOLID, None).end;
+            let ground = turn.world.ray(above, above - Vec3::Z * 200.0, mask::SOLID, None);
             let fits = ground.normal.z > 0.7 && (THROW.0..THROW.1).contains(&ground.end.distance(me.origin));
             if fits {
                 (self.spot, self.since) = (Some((ground.end, mines)), turn.time);

@@ -7,6 +7,7 @@ use crate::arena::{Arena, Seat};
 use crate::home::Home;
 
 const FOG: u32 = 64;
+const RAILGUN: u8 = 7;
 const RED_SCORE: usize = 6;
 
 /// A stage with every objective: red's in the west, and blue's in the east.
@@ -107,7 +108,8 @@ fn a_team_shares_out_roles_and_changes_them_as_flags_are_taken() {
     assert_eq!(roles(&mut arena), [0, 0, 1, 2]);
 
     arena.stand(bo, 0.0, -500.0);
-    arena.order(bo, "kill");
+    arena.arm(ana, RAILGUN);
+    arena.shoot(ana, bo);
     arena.operate("bot_pause 0");
     assert!(logs_within(&mut arena, 8, "returned the RED flag"), "{}", arena.log());
 }
@@ -309,5 +311,16 @@ fn a_bot_spends_its_kamikaze_on_the_enemys_obelisk_and_its_sphere_too() {
 
         assert!(arena.run_until(20_000, has_used), "{holdable}: {}{}", status(&mut arena), arena.log());
         assert!(place_of(&arena, 0).x > 400.0);
+    }
+}
+
+#[test]
+fn bots_fight_in_instagib_and_with_all_rockets() {
+    for (variant, means) in [("g_instantgib", "by MOD_RAILGUN"), ("g_rockets", "by MOD_ROCKET")] {
+        let mut arena = field().open_with(&format!("+set g_gametype 3 +set {variant} 1"));
+
+        arena.operate("addbot sarge 4 red; addbot major 4 blue");
+
+        assert!(logs_within(&mut arena, 40, means), "{}", arena.log());
     }
 }
