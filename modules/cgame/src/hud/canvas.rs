@@ -191,16 +191,6 @@ impl<'a> Canvas<'a> {
         self.indent = width;
     }
 
-    /// Lifts the bottom stacks above `top`, if something this wide in the middle would reach into them.
-    pub(super) fn clear_bottom(&mut self, width: f32, top: f32) {
-        let (room, height) = ((self.size.x - width) / 2.0 - MARGIN, self.size.y - top + GAP);
-        for (anchor, needed) in [(Anchor::BottomLeft, 180.0), (Anchor::BottomRight, 120.0)] {
-            if room < needed {
-                self.skip_to(anchor, height);
-            }
-        }
-    }
-
     pub(super) fn to_pixel(&self, point: Vec2) -> Vec2 {
         (point + Vec2::X * self.side) * self.scale
     }

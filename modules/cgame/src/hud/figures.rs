@@ -41,7 +41,9 @@ pub(super) fn item(stage: &mut Stage, canvas: &mut Canvas, square: Rect, item: O
         let (bounds, axes) = (model.bounds(), angles::axes(Vec3::Y * yaw));
         let middle = Orientation { origin: Vec3::ZERO, axes }
             .attach(&Orientation { origin: bounds.center(), ..Orientation::IDENTITY });
-        let origin = Vec3::X * distance(0.7 * bounds.size().max_element()) - middle.origin;
+        // What is squat needs room for its corners as it turns; a flag does not.
+        let reach = (0.7 * bounds.size().truncate().max_element()).max(0.55 * bounds.size().z);
+        let origin = Vec3::X * distance(reach) - middle.origin;
         canvas.model(square, &figure(model, None, origin, axes), stage.state.time);
     } else if stage.hud.settings.draw_icons.get() {
         let center = square.position + square.size / 2.0;

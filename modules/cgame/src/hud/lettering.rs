@@ -33,7 +33,7 @@ const ELLIPSIS: &str = "...";
 /// The colours of `^0` to `^8`. Black and blue are lighter than the console's, or they would be lost on a
 /// dark panel.
 const PALETTE: [Color; 9] = [
-    Color::rgb(130, 130, 138),
+    Color::rgb(150, 150, 158),
     Color::rgb(255, 64, 56),
     Color::rgb(64, 255, 64),
     Color::rgb(255, 255, 48),

@@ -135,7 +135,7 @@ fn list_title(state: &Match, team: Team, players: usize, rows: usize) -> String 
 
 /// In a tournament this is the queue, so each has a record.
 fn draw_watchers(state: &Match, canvas: &mut Canvas, strip: Rect, watchers: &[ClientId]) {
-    const LABEL: f32 = 68.0;
+    const LABEL: f32 = 78.0;
     let (each, style) =
         ((strip.size.x - LABEL) / WATCHERS_ACROSS as f32, Style::new(size::SMALL, Align::Left));
     let duel = state.server.game_type == GameType::TOURNAMENT;

@@ -62,7 +62,7 @@ pub(super) fn draw_status(stage: &mut Stage, canvas: &mut Canvas) {
     };
     let head = gauge(canvas, Vec2::new(middle - 6.0, y), player.health(), color);
     draw_head(stage, canvas, head);
-    draw_burden(stage, canvas, head.position + Vec2::new(ICON * 1.6, ICON / 2.0), spin);
+    draw_burden(stage, canvas, head.position + Vec2::new(ICON * 1.7, ICON / 2.0), spin);
 
     // The corner is the lagometer's.
     let right = canvas.size.x - MARGIN - if super::lagometer::is_shown(stage) { BAR } else { 0.0 };
@@ -145,7 +145,7 @@ fn draw_head(stage: &mut Stage, canvas: &mut Canvas, place: Rect) {
     let (flinch, side) = (notices.hurt.0.remaining(now, FLINCH_TIME), notices.hurt.1);
     let glance = Vec3::new(5.0 * wave(now, 3700), 14.0 * wave(now, 5300) + 7.0 * wave(now, 2300), 0.0);
     let side_length = BAR * (1.0 + 0.5 * flinch);
-    let center = Vec2::new(place.position.x + place.size.x / 2.0, canvas.size.y - side_length / 2.0);
+    let center = Vec2::new(place.position.x + BAR / 2.0, canvas.size.y - side_length / 2.0);
     let turn = FACING + glance.lerp(Vec3::Y * 45.0 * side, flinch);
     figures::head(stage, canvas, square(center, side_length), stage.state.player.client, turn);
 }

@@ -21,7 +21,7 @@ const NAME: f32 = 72.0;
 const PLACE: f32 = 88.0;
 const STATE: f32 = 60.0;
 
-const CHAT_WIDTH: f32 = 380.0;
+pub(super) const CHAT_WIDTH: f32 = 380.0;
 
 pub(super) fn draw_overlay(stage: &mut Stage, canvas: &mut Canvas) {
     let anchor = match stage.hud.settings.team_overlay.get() {

@@ -6,7 +6,8 @@ use harena_shared::prelude::*;
 use harena_shared::{ItemKind, Weapon};
 
 use super::status::BAR;
-use super::{ACCENT, ALARM, Align, Canvas, GOOD, MARGIN, PANEL, Style, figures, size};
+use super::team::CHAT_WIDTH;
+use super::{ACCENT, ALARM, Align, Anchor, Canvas, GOOD, MARGIN, PANEL, Style, figures, size};
 use crate::Stage;
 
 /// Milliseconds that the bar stays after a change.
@@ -63,9 +64,17 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
         Shape::Column => Vec2::new(MARGIN, (canvas.size.y - span.y) / 2.0 - cell.y),
         _ => Vec2::new((canvas.size.x - span.x - cell.x) / 2.0, top),
     };
-    match style.0 {
-        Shape::Column => canvas.indent_left(cell.x + 6.0),
-        _ => canvas.clear_bottom(span.x + cell.x, top),
+    if style.0 == Shape::Column {
+        canvas.indent_left(cell.x + 6.0);
+    } else {
+        // A corner rises above the bar if they would meet. Team chat is wide enough to meet the name too.
+        let (room, height) = (position.x - MARGIN, canvas.size.y - top + 4.0);
+        let left = if settings.team_chat_height.get() > 0 { (CHAT_WIDTH + 10.0, 18.0) } else { (180.0, 0.0) };
+        for (anchor, (needed, more)) in [(Anchor::BottomLeft, left), (Anchor::BottomRight, (120.0, 0.0))] {
+            if room < needed {
+                canvas.skip_to(anchor, height + more);
+            }
+        }
     }
 
     canvas.opacity = opacity;
