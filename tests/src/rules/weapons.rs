@@ -101,7 +101,7 @@ fn the_quad_triples_damage_and_drops_with_its_owner() {
 
     arena.order(ana, "kill");
 
-    assert!(arena.run_until(2000, |arena| arena[bo].state().powerups[1] != 0), "Bo stands where it lands");
+    assert_eq!(arena[bo].items(), [28]);
 }
 
 #[test]
@@ -217,6 +217,7 @@ fn nails_scatter_within_openarenas_bounds() {
 fn a_hook_and_a_mine_ride_a_mover_and_outlast_a_reload() {
     let stage = Stage::new().volume("func_bobbing", [300, -500, -400], [340, 500, 600], "height=60, speed=2");
     let (mut arena, ana, _) = duel(stage, MINES, -900.0);
+    arena[ana].aim_at(Vec3::new(300.0, 0.0, 200.0));
     arena.tap(ana, ATTACK);
     arena.order(ana, "give Grappling Hook");
     arena[ana].input.weapon = GRAPPLE;
@@ -228,7 +229,7 @@ fn a_hook_and_a_mine_ride_a_mover_and_outlast_a_reload() {
     };
     let before = heights(&arena);
 
-    arena.operate("vmreload");
+    arena.operate("vm_reload game");
     arena.run_for(250);
 
     let [mine, hook] = [0, 1].map(|index| heights(&arena)[index] - before[index]);
@@ -249,8 +250,7 @@ fn a_kamikaze_goes_with_the_body_unless_that_is_burst() {
         arena.respawn(bo);
         arena[ana].aim_at(body);
         arena.tap(ana, if burst { ATTACK } else { 0 });
-        arena.run_for(4000);
-        arena.log().contains("bo killed ana by MOD_KAMIKAZE")
+        arena.run_until(4000, |arena| arena[ana].event(68).is_some())
     };
     assert_eq!([false, true].map(goes_off), [true, false]);
 }
@@ -260,10 +260,11 @@ fn a_multikill_is_announced_with_the_name_as_text() {
     let sprees = "[mkill]\r\nkills = 2\r\nmessage = [n] got [k]\r\nvolume = 11\r\n";
     let mut arena =
         Stage::new().open_in(Home::default().with("baseoa/sprees.dat", sprees), "+set g_altExcellent 1");
-    let [ana, bo, cy] = arena.join(["[k]", "bo", "cy"]);
-    for (seat, x) in [(cy, 600.0), (bo, 300.0), (ana, 0.0)] {
+    let [ana, bo, cy] = [("[k]", 0.0), ("bo", 300.0), ("cy", 600.0)].map(|(name, x)| {
+        let [seat] = arena.join([name]);
         arena.stand(seat, x, 0.0);
-    }
+        seat
+    });
     arena.arm(ana, RAILGUN);
 
     arena.shoot(ana, cy);
@@ -294,9 +295,9 @@ fn true_ping_is_the_age_of_commands() {
 fn with_no_entity_left_everything_is_refused_and_the_match_goes_on() {
     let crowded = (0..790).fold(Stage::new(), |stage, _| stage.entity("info_notnull", "targetname=clutter"));
     let mut arena = crowded.open();
-    let [ana, bo, cy] = arena.join(["ana", "bo", "cy"]);
     // Nails that meet nothing stay for ten seconds.
-    for (seat, y) in [(bo, 300.0), (cy, 600.0)] {
+    for (name, y) in [("bo", 300.0), ("cy", 600.0)] {
+        let [seat] = arena.join([name]);
         arena.stand(seat, 0.0, y);
         arena.order(seat, "god");
         arena.order(seat, "give Speed");
@@ -304,6 +305,7 @@ fn with_no_entity_left_everything_is_refused_and_the_match_goes_on() {
         arena[seat].aim_at(Vec3::new(900.0, y, 900.0));
         arena[seat].input.buttons = ATTACK;
     }
+    let [ana] = arena.join(["ana"]);
     arena.stand(ana, 0.0, 0.0);
     arena.order(ana, "give Grappling Hook");
     assert!(arena.run_until(9000, |arena| arena[ana].entities().iter().any(|it| it.number == 1021)));

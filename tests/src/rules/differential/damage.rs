@@ -11,6 +11,12 @@ const BODY_ROUNDING: Tolerance = Tolerance {
     why: "OpenArena cuts a body's place to whole numbers, which may be in a wall",
 };
 
+const FLASH: Tolerance = Tolerance {
+    facts: &["event 42.position"],
+    slack: 7.0,
+    why: "OpenArena flashes where a new player has fallen to",
+};
+
 #[test]
 fn falls_liquids_and_telefrags_hurt_alike() {
     let pool = |name, contents, depth, time| {
@@ -41,10 +47,11 @@ fn a_body_lies_sinks_and_bursts_alike() {
         duel(name, "body", RAILGUN, 300).then([Tap(ANA, ATTACK), Wait(1900), Tap(BO, ATTACK), Wait(200)])
     };
     compare([
-        killed("sinking").then([Wait(7000)]).tolerate(BODY_ROUNDING),
+        killed("sinking").then([Wait(7000)]).tolerate(BODY_ROUNDING).tolerate(FLASH),
         killed("bursting")
             .then([Aim(ANA, [897, 503, 10]), Tap(ANA, ATTACK), Wait(250)])
-            .tolerate(BODY_ROUNDING),
+            .tolerate(BODY_ROUNDING)
+            .tolerate(FLASH),
     ]);
 }
 
@@ -61,7 +68,7 @@ fn the_settings_change_a_fight_alike() {
         "g_speed 500",
     ];
     compare(settings.map(|setting| {
-        let case = duel(setting, "bo.health", ROCKETS, 160).set(setting);
+        let case = duel(setting, "bo.health", ROCKETS, 160).then([Operate(setting), Wait(100)]);
         case.then([
             Aim(ANA, [580, 520, 0]),
             Tap(ANA, ATTACK),
@@ -90,7 +97,7 @@ fn medals_sprees_and_catching_up_are_alike() {
         [Send(BO, "give health"), Wait(50), Face(ANA, BO), Tap(ANA, ATTACK)].into_iter().chain(back)
     };
     let case = duel("spree", "killing spree", RAILGUN, 300).set("g_catchup 20");
-    compare([case.then((0..7).flat_map(|_| round())).tolerate(BODY_ROUNDING)]);
+    compare([case.then((0..7).flat_map(|_| round())).tolerate(BODY_ROUNDING).tolerate(FLASH)]);
 }
 
 #[test]

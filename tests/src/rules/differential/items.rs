@@ -3,7 +3,7 @@
 use super::Step::*;
 use super::weapons::*;
 use super::*;
-use crate::rules::ATTACK;
+use crate::rules::{ATTACK, SOLID};
 
 /// Ana runs east over a row of items.
 fn harvest(name: &str, classes: &[&str], keys: &str) -> Case {
@@ -199,6 +199,7 @@ fn the_kamikaze_reaches_as_far_and_as_soon() {
             ".pain",
             ".gaze",
             ".events",
+            ".cue",
             ".position",
             ".rotation",
         ],
@@ -210,25 +211,24 @@ fn the_kamikaze_reaches_as_far_and_as_soon() {
         slack: 512.0,
         why: "OpenArena still shows a kamikaze that has gone off",
     };
-    // Bo is in reach of the fireball and Cy of the shock wave alone.
-    let bomber = |name| {
-        duel(name, "log Kill: 0 1 26", RAILGUN, 200)
-            .player(500, 1500)
-            .then([Send(ANA, "give Kamikaze"), Wait(100)])
+    // Each stands in a pen, so that chance cannot change the distances. The shock wave alone reaches Cy.
+    let pen = |stage: Stage, (x, y): (i32, i32)| {
+        let walls = [(-24, -24, -17, 24), (17, -24, 24, 24), (-24, -24, 24, -17), (-24, 17, 24, 24)];
+        walls
+            .iter()
+            .fold(stage, |stage, it| stage.block([x + it.0, y + it.1, 0], [x + it.2, y + it.3, 40], SOLID))
     };
+    let bomber = |name| {
+        let places = [(500, 500), (720, 500), (500, 1470)];
+        let case = Case::new(name, "log Kill: 0 1 26", places.into_iter().fold(Stage::new(), pen));
+        let case =
+            places.into_iter().fold(case, |case, (x, y)| case.player(x + crate::rules::SLIDE as i32, y));
+        case.then([Send(ANA, "give Kamikaze"), Send(BO, "give Railgun"), Wait(SETTLING)]).tolerate(quake)
+    };
+    let gun = Tolerance { facts: &["item 14"], slack: ANYTHING, ..DROPS_BY_CHANCE };
+    let shot = [Select(BO, RAILGUN), Wait(600), Aim(BO, [500, 500, 52]), Tap(BO, ATTACK), Wait(7500)];
     compare([
-        bomber("used").then([Tap(ANA, USE), Wait(2500)]).tolerate(quake),
-        bomber("on a body")
-            .then([
-                Select(ANA, MACHINEGUN),
-                Send(BO, "give Railgun"),
-                Select(BO, RAILGUN),
-                Wait(600),
-                Face(BO, ANA),
-                Tap(BO, ATTACK),
-                Wait(7500),
-            ])
-            .tolerate(quake)
-            .tolerate(spent),
+        bomber("used").then([Tap(ANA, USE), Wait(2500)]),
+        bomber("on a body").then(shot).tolerate(spent).tolerate(gun),
     ]);
 }

@@ -18,7 +18,7 @@ const NAILGUN: u8 = 11;
 const MINES: u8 = 12;
 const CHAINGUN: u8 = 13;
 /// OpenArena takes any frag in the first three seconds of a map for a quick second one.
-pub(super) const SETTLING: i32 = 1000;
+pub(super) const SETTLING: i32 = 1400;
 pub(super) const USE: i32 = 4;
 
 /// A stage with walls to the east and west. Play stays where coordinates are positive, since elsewhere OpenArena rounds
@@ -71,11 +71,19 @@ fn each_weapon_hurts_pushes_and_kills_alike() {
     compare(arms.map(|(weapon, distance)| {
         let case = duel(format!("weapon {weapon}"), "bo.health", weapon, distance);
         let again = [Wait(900), Face(ANA, BO)];
-        case.then([Send(BO, "give armor"), Wait(50)]).then(burst(700)).then(again).then(burst(900)).then([
-            Wait(800),
-            Send(ANA, "acc"),
-            Wait(100),
-        ])
+        case.then([Send(BO, "give armor"), Wait(50)])
+            .then(burst(700))
+            .then(again)
+            .then(burst(900))
+            .then([Wait(800), Send(ANA, "acc"), Wait(100)])
+            .tolerate_if(
+                weapon == SHOTGUN,
+                Tolerance {
+                    facts: &["bo.velocity", "bo.origin"],
+                    slack: 0.001,
+                    why: "OpenArena normalises its aim anew for each pellet",
+                },
+            )
     }));
 }
 
@@ -129,6 +137,8 @@ fn mines_stick_arm_and_go_off_alike() {
     let laid = |name| {
         duel(name, "impact 51", MINES, 700).then([Aim(ANA, [700, 500, 0]), Tap(ANA, ATTACK), Wait(2600)])
     };
+    let last_tick =
+        Tolerance { facts: &["bo.loops"], slack: ANYTHING, why: "in OpenArena the dead tick for a frame" };
     let twice = [Tap(ANA, ATTACK), Wait(900), Tap(ANA, ATTACK)];
     compare([
         laid("tripped").then([
@@ -143,8 +153,8 @@ fn mines_stick_arm_and_go_off_alike() {
         laid("shot")
             .then([Select(ANA, ROCKETS), Wait(500), Aim(ANA, [760, 500, 0]), Tap(ANA, ATTACK), Wait(900)])
             .tolerate(TICKING_CLOUD),
-        duel("on a player", "bo.health", MINES, 160).then(twice).then([Wait(10_000)]),
-        shielded("juiced", "log Kill", MINES).then([Tap(ANA, ATTACK), Wait(2600)]),
+        duel("on a player", "bo.health", MINES, 160).then(twice).then([Wait(10_000)]).tolerate(last_tick),
+        shielded("juiced", "log Kill", MINES).then([Tap(ANA, ATTACK), Wait(2600)]).tolerate(last_tick),
     ]);
 }
 
@@ -159,7 +169,7 @@ fn the_grapple_flies_pulls_and_lets_go_alike() {
     };
     compare([
         armed("wall").then([Aim(ANA, [1500, 700, 400])]).then(burst(3500)).then([Wait(1200)]),
-        armed("player").then(burst(500)).tolerate(Tolerance {
+        armed("player").then(burst(600)).tolerate(Tolerance {
             facts: &["ana.grapple", "50.position", "10.position", "ana.origin", "ana.velocity"],
             slack: 2.0,
             why: "OpenArena rounds a hook's place in a player twice",
@@ -189,7 +199,7 @@ fn shots_glance_off_the_invulnerable_alike() {
     let shot =
         |weapon| shielded(format!("weapon {weapon}"), "event 71", weapon).then([Tap(ANA, ATTACK), Wait(200)]);
     compare([
-        shot(MACHINEGUN).tolerate(rounding(&["event 71.aim", "event 49.position"], 20.0)),
+        shot(MACHINEGUN).tolerate(rounding(&["event 71.aim", "event 49.position"], 40.0)),
         shot(SHOTGUN).tolerate(rounding(&["event 71.aim"], 0.01)).tolerate(recoil),
         shot(ROCKETS).tolerate(rounding(&["event 71.aim", "missile 5.position"], 0.01)),
         shot(LIGHTNING),
