@@ -46,6 +46,8 @@ mod scouting;
 #[cfg(test)]
 mod server;
 #[cfg(test)]
+mod setup;
+#[cfg(test)]
 mod surveys;
 #[cfg(test)]
 mod tutorial;

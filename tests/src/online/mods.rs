@@ -188,3 +188,19 @@ fn no_servers_mod_starts_while_the_downloads_are_over_their_limit() {
     assert!(wire.fail_to_join().contains("over its limit of 1 MiB"), "{}", wire.consoles());
     assert!(!wire.desk.home.path("downloads/fresh").exists());
 }
+
+#[test]
+fn a_servers_mod_learns_nothing_of_the_players_games_and_its_video_trial_ends_with_it() {
+    let mut wire = offering("green", &mods::component("unruly_cgame"));
+    wire.join();
+    let common = &mut wire.desk.engine.common;
+    assert!(common.installed_mods().is_empty() && common.foreign_configs().is_empty());
+
+    let text = "r_gamma 2; net_guests 2; permit baseoa; vid_try r_gamma 3";
+    common.queue(text, Rights::Module(ModuleKind::Ui));
+    wire.run_for(100);
+    assert!(wire.desk.cvar("r_gamma") == "3" && wire.desk.engine.client.question().is_none());
+
+    wire.operate("disconnect; vid_revert");
+    assert_eq!([wire.desk.cvar("r_gamma"), wire.desk.cvar("net_guests")], ["1", "1"]);
+}
