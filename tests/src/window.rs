@@ -1,11 +1,12 @@
 //! The real window, from the menu to a shot fired.
 
-mod screen;
+pub(crate) mod screen;
 mod shape;
 
 use glam::Vec3;
 use screen::Screen;
 
+use crate::menus::visitor::Visitor;
 use crate::pictures;
 
 /// A place on oa_dm1, and the yaw, from which a straight walk leads over armour shards.
@@ -36,10 +37,9 @@ fn type_line(screen: &Screen, line: &str) {
 fn a_player_goes_from_the_menu_into_a_map_walks_picks_up_armor_and_shoots() {
     let mut screen = Screen::open();
     screen.wait_for("the main menu", |screen| pictures::colors(&screen.picture()) > 50);
-    let menu = screen.picture();
 
-    screen.xdotool("key Return");
-    screen.wait_for("the map picker", |screen| pictures::difference(&menu, &screen.picture()) > 0.1);
+    screen.press("ESCAPE");
+    screen.choose(&["Skirmish"]);
     type_line(&screen, "oa_dm1");
     screen.wait_for("the match", |screen| status(screen, "health").is_some_and(|health| health > 0));
     assert!(screen.ask("status").contains("map: oa_dm1"));

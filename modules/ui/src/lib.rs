@@ -29,14 +29,19 @@
 //! harena_sdk::export_ui!(Menus<Mutators>);
 //! ```
 //!
-//! The menus act only through cvars, console commands and the lists of servers. The toolkit must never know
-//! the game's.
+//! The menus act only through syscalls that any ui has. The toolkit must never know the game's cvars or commands.
 
+pub mod campaign;
+pub mod figure;
 mod library;
+mod memory;
 mod menus;
+pub mod options;
 pub mod pages;
 mod registry;
+mod server;
 pub mod toolkit;
+mod words;
 
 pub use menus::{Menus, Page, Transition};
 pub use registry::{Action, Entry, Mod, Registry, Situation, Stock};
@@ -46,6 +51,7 @@ pub mod prelude {
     pub use harena_sdk::graphics::{Color, Rect};
     pub use harena_sdk::prelude::*;
 
+    pub use crate::options::{Control, Mode, Setting};
     pub use crate::toolkit::{Frame, Input, Layout, theme};
     pub use crate::{Action, Entry, Menus, Mod, Page, Registry, Transition, pages};
 }

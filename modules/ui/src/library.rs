@@ -16,52 +16,49 @@ pub struct Map {
     pub title: String,
     /// The bots that its author chose for it.
     pub regulars: Vec<String>,
-    pub purpose: Purpose,
-}
-
-/// What a map is made for, in the order of the list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Purpose {
-    Deathmatch,
-    /// No arena file describes it.
-    Unknown,
-    Teams,
+    /// The words for the game types that it is made for, if an arena file describes it.
+    pub types: Option<Vec<String>>,
 }
 
 impl Map {
     pub fn new(name: &str, arenas: &[Info]) -> Self {
         let arena = arena_index(name, arenas).map(|index| &arenas[index]);
         let value = |key| arena.and_then(|arena| arena.get(key)).filter(|value| !value.trim().is_empty());
-        let has_deathmatch =
-            |types: &str| types.split_whitespace().any(|kind| kind.eq_ignore_ascii_case("ffa"));
-        let purpose = match arena {
-            None => Purpose::Unknown,
-            Some(_) if value("type").is_none_or(has_deathmatch) => Purpose::Deathmatch,
-            Some(_) => Purpose::Teams,
-        };
+        let words = |text: &str| text.split_whitespace().map(str::to_ascii_lowercase).collect();
         Self {
             name: name.to_owned(),
             title: text::strip_colors(value("longname").unwrap_or(name)),
-            regulars: value("bots").unwrap_or("").split_whitespace().map(str::to_owned).collect(),
-            purpose,
+            regulars: words(value("bots").unwrap_or("")),
+            types: arena.map(|_| words(value("type").unwrap_or("ffa"))),
         }
     }
 
-    pub fn shot(&self) -> String {
-        format!("levelshots/{}", self.name)
+    pub fn is_made_for(&self, word: &str) -> bool {
+        self.types.iter().flatten().any(|kind| kind == word)
     }
+
+    pub fn shot(&self) -> String {
+        shot(&self.name)
+    }
+}
+
+/// The picture of a map. The name may be a stranger's, and must not pick just any picture.
+pub fn shot(map: &str) -> String {
+    let is_plain =
+        map.len() < 64 && map.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte));
+    format!("levelshots/{}", if is_plain { map } else { "" })
 }
 
 pub fn maps() -> Vec<Map> {
     describe_maps(&files::list("maps", ".bsp"), &catalog::arenas())
 }
 
-/// The maps with these file names: deathmatch maps first, and then as the arena files list them, which starts
-/// with the easy ones.
+/// The maps with these file names: as the arena files list them, which starts with the easy ones, and then
+/// the rest.
 pub fn describe_maps(files: &[String], arenas: &[Info]) -> Vec<Map> {
     let names = files.iter().filter_map(|file| file.rsplit_once('.'));
     let mut maps: Vec<_> = names.map(|(name, _)| Map::new(name, arenas)).collect();
-    maps.sort_by_cached_key(|map| (map.purpose, arena_index(&map.name, arenas), map.name.clone()));
+    maps.sort_by_cached_key(|map| (map.types.is_none(), arena_index(&map.name, arenas), map.name.clone()));
     maps
 }
 
@@ -88,8 +85,11 @@ impl Character {
     }
 
     pub fn card(&self) -> Card {
-        let picture = format!("models/players/{}", self.model.replacen('/', "/icon_", 1));
-        Card { picture, title: text::strip_colors(&self.name), ..Card::default() }
+        Card { picture: self.icon(), title: self.name.clone(), ..Card::default() }
+    }
+
+    pub fn icon(&self) -> String {
+        format!("models/players/{}", self.model.replacen('/', "/icon_", 1))
     }
 }
 
@@ -125,10 +125,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_installed_map_is_listed_with_deathmatch_first() {
+    fn every_installed_map_is_listed_with_those_of_the_arena_files_first() {
         let (arenas, _) =
             catalog::parse("{map CTF1 type ctf} {map dm longname ^1Zoo type \"team ffa\"} {map gone}");
         let maps = describe_maps(&["ctf1.bsp", "new.BSP", "dm.bsp"].map(String::from), &arenas);
-        assert_eq!(maps.iter().map(|map| &*map.title).collect::<Vec<_>>(), ["Zoo", "new", "ctf1"]);
+        assert_eq!(maps.iter().map(|map| &*map.title).collect::<Vec<_>>(), ["ctf1", "Zoo", "new"]);
+        assert_eq!(maps.iter().map(|map| map.is_made_for("ffa")).collect::<Vec<_>>(), [false, true, false]);
     }
 }

@@ -3,17 +3,38 @@
 use std::marker::PhantomData;
 
 use glam::Vec2;
+use harena_sdk::console::{self, Args};
 use harena_sdk::graphics::Screen;
-use harena_sdk::ui::{self, Coverage, Key, Menu, Ui};
+use harena_sdk::log;
+use harena_sdk::ui::{self, Coverage, Key, Menu, Phase, Ui, devices};
 
-use crate::pages::{ErrorDialog, draw_connecting};
-use crate::toolkit::{Cue, Focus, Frame, Input, Toolkit};
-use crate::{Mod, Registry, Stock};
+use crate::pages::{self, DemoBar, Dialog, Podium, Settings, VideoTrial, Welcome};
+use crate::toolkit::{Cue, Focus, Frame, Input, Toolkit, Transcript};
+use crate::{Action, Mod, Registry, Stock, memory};
+
+const COMMANDS: [(&str, &str); 3] = [
+    ("ui_open", "Opens an entry of the menu by its name, such as: ui_open Join a server"),
+    ("ui_read", "Prints all that the open menu says, with > before what has the focus"),
+    ("ui_teamorders", "Opens the orders for your team's bots"),
+];
 
 /// One screen of the menus.
 pub trait Page {
     /// Lays the page out and acts on what its widgets report. It is called for each input, and to draw.
     fn show(&mut self, frame: &mut Frame) -> Option<Transition>;
+
+    /// Whether the page before shows around this one.
+    fn is_dialog(&self) -> bool {
+        false
+    }
+
+    /// The page that was on top of this one has closed.
+    fn resume(&mut self) {}
+
+    /// The console has a command that the engine does not know. Returns whether the page took it.
+    fn command(&mut self, _args: &Args) -> bool {
+        false
+    }
 
     /// The page is closing, by whatever way.
     fn leave(&mut self) {}
@@ -23,6 +44,10 @@ pub trait Page {
 pub enum Transition {
     /// To another page, on top of this one.
     Open(Box<dyn Page>),
+    /// To a page that is made from the tables in the registry.
+    Build(fn(&Registry) -> Box<dyn Page>),
+    /// To another page, in place of this one.
+    Replace(Box<dyn Page>),
     /// To the page before. Escape does this too, unless a widget wants it.
     Back,
     /// To the match, or without one to the first page.
@@ -56,24 +81,36 @@ impl<M> Menus<M> {
         closing.rev().for_each(|(mut page, _)| page.leave());
     }
 
+    fn go(&mut self, transition: Transition) {
+        let below = self.stack.len().saturating_sub(1);
+        // Without a match there is nothing behind the first page.
+        let floor = usize::from(!self.toolkit.over_match);
+        match transition {
+            Transition::Open(page) => self.push(page),
+            Transition::Build(build) => self.push(build(&self.registry)),
+            Transition::Replace(page) => {
+                self.close_to(below);
+                self.push(page);
+            }
+            Transition::Back => {
+                self.close_to(below.max(floor));
+                self.stack.last_mut().into_iter().for_each(|(page, _)| page.resume());
+            }
+            Transition::Close => self.close_to(floor),
+        }
+    }
+
     fn show_top(&mut self, screen: Option<&mut Screen>, input: Option<Input>) {
         let Some((page, focus)) = self.stack.last_mut() else { return };
         let mut frame = self.toolkit.frame(focus, screen, input);
-        let transition =
-            page.show(&mut frame).or_else(|| frame.take(Input::Back).then_some(Transition::Back));
-        let mut cue = frame.finish();
-
-        match transition {
-            Some(Transition::Open(page)) => self.push(page),
-            // Without a match there is nothing behind the first page.
-            Some(Transition::Back) if self.stack.len() > 1 || self.toolkit.over_match => {
-                self.close_to(self.stack.len() - 1);
-                cue = Some(Cue::Back);
-            }
-            Some(Transition::Close) => self.close_to(usize::from(!self.toolkit.over_match)),
-            Some(Transition::Back) | None => {}
-        }
-        cue.into_iter().for_each(|cue| self.toolkit.play(cue));
+        let transition = page.show(&mut frame).or_else(|| {
+            frame.take(Input::Back).then(|| {
+                frame.sound(Cue::Back);
+                Transition::Back
+            })
+        });
+        frame.finish().into_iter().for_each(|cue| self.toolkit.play(cue));
+        transition.into_iter().for_each(|transition| self.go(transition));
     }
 
     fn handle(&mut self, input: Option<Input>) {
@@ -81,28 +118,73 @@ impl<M> Menus<M> {
             self.show_top(None, input);
         }
     }
+
+    fn start_over(&mut self, over_match: bool) {
+        self.close_to(0);
+        self.toolkit.controls.release_all();
+        self.toolkit.over_match = over_match;
+    }
+
+    fn first_page(&self) -> Box<dyn Page> {
+        match self.toolkit.over_match {
+            false => (self.registry.main_page)(self.registry.main.clone()),
+            true if ui::is_demo() => Box::new(DemoBar::default()),
+            true => (self.registry.in_game_page)(self.registry.in_game.clone()),
+        }
+    }
+
+    /// Opens the page behind an entry of the first page. Returns whether there is one.
+    fn open_entry(&mut self, label: &str) -> bool {
+        let entries = if self.toolkit.over_match { &self.registry.in_game } else { &self.registry.main };
+        let entry = entries.iter().find(|entry| entry.label.eq_ignore_ascii_case(label));
+        let action = entry
+            .map(|entry| entry.action)
+            .filter(|action| matches!(action, Action::Open(_) | Action::Build(_)));
+        action.map(|action| self.go(action.perform())).is_some()
+    }
+
+    fn read_aloud(&mut self) {
+        let mut transcript = Transcript::default();
+        if let Some((page, focus)) = self.stack.last_mut() {
+            let mut frame = self.toolkit.frame(focus, None, None).transcribed(&mut transcript);
+            let transition = page.show(&mut frame);
+            frame.finish();
+            transition.into_iter().for_each(|transition| self.go(transition));
+        }
+        for (index, line) in transcript.lines.iter().enumerate() {
+            log!("{} {line}", if transcript.focus == Some(index) { '>' } else { '|' });
+        }
+    }
 }
 
 impl<M: Mod> Ui for Menus<M> {
     fn init() -> Self {
+        memory::register();
+        COMMANDS.into_iter().for_each(|(name, help)| console::register_command(name, help));
         let mut registry = Registry::default();
         M::extend(&mut registry);
         Self { registry, toolkit: Toolkit::load(), stack: Vec::new(), extension: PhantomData }
     }
 
     fn open(&mut self, menu: Menu) {
-        self.close_to(0);
-        self.toolkit.controls.release_all();
-        self.toolkit.over_match = menu != Menu::Main;
-        match menu {
-            Menu::Main => self.push((self.registry.main_page)(self.registry.main.clone())),
-            Menu::InGame => self.push((self.registry.in_game_page)(self.registry.in_game.clone())),
-            Menu::Closed => {}
+        self.start_over(menu != Menu::Main);
+        if menu == Menu::Closed {
+            return;
+        }
+        self.push(self.first_page());
+        if devices::trial_left().is_some() {
+            self.push(Box::new(Settings::load(&self.registry).on_tab("Video")));
+            self.push(Box::new(VideoTrial));
+        } else if menu == Menu::Main {
+            if !self.open_entry(&memory::recall(memory::RETURN)) && Welcome::is_due() {
+                self.push(Box::new(Welcome::load()));
+            }
+            pages::set(memory::RETURN, "");
         }
     }
 
     fn show_error(&mut self, message: &str) {
-        self.push(Box::new(ErrorDialog::new(message)));
+        self.push(Box::new(Dialog::notice("Something went wrong", message)));
     }
 
     fn coverage(&self) -> Coverage {
@@ -114,8 +196,10 @@ impl<M: Mod> Ui for Menus<M> {
     }
 
     fn key(&mut self, key: Key, down: bool) {
+        let is_fresh = down && !self.toolkit.controls.is_held(key);
         let input = self.toolkit.controls.key(key, down);
-        self.handle(input);
+        let is_wanted = self.stack.last().is_some_and(|(_, focus)| focus.is_capturing());
+        self.handle(if is_wanted { is_fresh.then_some(Input::Captured(key)) } else { input });
     }
 
     fn character(&mut self, character: char) {
@@ -129,6 +213,13 @@ impl<M: Mod> Ui for Menus<M> {
 
     fn draw(&mut self, screen: &mut Screen, time: i32) {
         self.toolkit.begin_drawing(screen.size(), time);
+        if let [below @ .., (top, _)] = &mut self.stack[..]
+            && top.is_dialog()
+            && let Some((page, focus)) = below.iter_mut().rfind(|(page, _)| !page.is_dialog())
+        {
+            let mut frame = self.toolkit.frame(focus, Some(screen), None).covered();
+            page.show(&mut frame);
+        }
         self.show_top(Some(screen), None);
     }
 
@@ -138,8 +229,39 @@ impl<M: Mod> Ui for Menus<M> {
             self.toolkit.begin_drawing(screen.size(), time);
             let mut focus = Focus::default();
             let mut frame = self.toolkit.frame(&mut focus, Some(screen), None);
-            draw_connecting(&mut frame, &ui::server_name(), &joining);
+            pages::draw_connecting(&mut frame, &ui::server_name(), &joining);
         }
+    }
+
+    fn console_command(&mut self, args: &Args) -> bool {
+        if self.stack.last_mut().is_some_and(|(page, _)| page.command(args)) {
+            return true;
+        }
+        let is_playing = ui::phase() == Phase::Playing;
+        match args.name().as_str() {
+            "ui_read" => self.read_aloud(),
+            "ui_open" if is_playing || ui::phase() == Phase::Disconnected => {
+                self.start_over(is_playing);
+                self.push(self.first_page());
+                if args.count() > 1 && !self.open_entry(&args.rest(1)) {
+                    log!("The menu has no page called {}.", args.rest(1));
+                }
+            }
+            "ui_teamorders" if is_playing && !ui::is_demo() => {
+                self.start_over(true);
+                self.push(pages::team_orders(&self.registry));
+            }
+            "postgame" if is_playing => {
+                if let Some(podium) = Podium::load(args) {
+                    self.start_over(true);
+                    self.push(Box::new(podium));
+                }
+            }
+            // Too early or too late to mean anything, but no business of the server's either.
+            "ui_open" | "ui_teamorders" | "ui_mappage" | "postgame" => {}
+            _ => return false,
+        }
+        true
     }
 
     fn shutdown(&mut self) {

@@ -1,11 +1,18 @@
-//! The entries of the two first pages, which a mod adds to.
+//! The tables that the menus are made from, which a mod adds to.
 
-use crate::pages::{self, AddBots, InGameMenu, JoinServer, MainMenu, MapPicker, RemoveBots, Settings};
-use crate::{Page, Transition};
+use harena_shared::{GameType, Team};
+
+use crate::options::{self, Binding, Mode, Rule, Section};
+use crate::pages::{
+    self, AddBots, Cinematics, Credits, Demos, Dialog, InGameMenu, JoinServer, Ladder, MainMenu, Mods,
+    RemoveBots, Saves, ServerInfo, Settings, Skirmish, Teams,
+};
+use crate::server::{self, Player};
+use crate::{Page, Transition, memory};
 
 /// A change to the stock menus. Export it as `Menus<YourMod>`.
 pub trait Mod: 'static {
-    /// Changes the stock entries, each time the menus start.
+    /// Changes the stock tables, each time the menus start.
     fn extend(registry: &mut Registry);
 }
 
@@ -16,12 +23,20 @@ impl Mod for Stock {
     fn extend(_: &mut Registry) {}
 }
 
-/// Where the menus begin. The default holds the stock entries and pages.
+/// What the menus are made from. The default holds the stock tables and pages.
 pub struct Registry {
     /// The entries of the main menu, from the top.
     pub main: Vec<Entry>,
     /// Those of the menu that Escape opens in a match.
     pub in_game: Vec<Entry>,
+    /// The tabs of the settings, after those for the player and the keys.
+    pub settings: Vec<Section>,
+    /// What keys can be bound to.
+    pub bindings: Vec<Binding>,
+    /// The game types; never empty.
+    pub modes: Vec<Mode>,
+    /// What a skirmish can change about them.
+    pub rules: Vec<Rule>,
     /// Makes the main menu from its entries.
     pub main_page: fn(Vec<Entry>) -> Box<dyn Page>,
     /// Makes the menu of a match from its entries.
@@ -30,29 +45,58 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        use Action::{Open, Resume, Run};
+        use Action::{Build, Open, Resume, Run};
         let when = |shown, label, action| Entry { label, shown, action };
+        let settings = Entry::new("Settings", Build(|registry| Box::new(Settings::load(registry))));
+        let load = Entry::new("Load game", Open(|| Box::new(Saves::to_load())));
+        let quit = || {
+            Box::new(Dialog::confirm("Quit", "Leave the match and quit?", "Quit", || pages::run("quit"))) as _
+        };
         Self {
             main: vec![
-                Entry::new("Play", Open(|| Box::new(MapPicker::load()))),
-                Entry::new("Join a server", Open(|| Box::new(JoinServer::load()))),
-                Entry::new("Settings", Open(|| Box::new(Settings::load()))),
+                Entry::new(Ladder::TITLE, Build(|registry| Box::new(Ladder::load(registry)))),
+                Entry::new("Skirmish", Build(|registry| Box::new(Skirmish::load(registry)))),
+                Entry::new(JoinServer::TITLE, Build(|registry| Box::new(JoinServer::load(registry)))),
+                Entry::new("Host a match", Build(|registry| Box::new(Skirmish::load(registry).hosting()))),
+                load,
+                Entry::new(Demos::TITLE, Open(|| Box::new(Demos::load()))),
+                Entry::new(Cinematics::TITLE, Open(|| Box::new(Cinematics::load()))),
+                Entry::new("Mods", Open(|| Box::new(Mods::load()))),
+                settings,
+                Entry::new("Credits", Open(|| Box::new(Credits))),
                 Entry::new("Quit", Run("quit")),
             ],
             in_game: vec![
                 Entry::new("Resume", Resume),
-                when(|player| player.spectating != Some(false), "Join the match", Run("team free")),
-                when(|player| player.spectating != Some(true), "Spectate", Run("team spectator")),
-                when(|player| player.hosting, "Add bots", Open(|| Box::new(AddBots::load()))),
-                when(|player| player.hosting, "Remove bots", Open(|| Box::new(RemoveBots::default()))),
-                Entry::new("Settings", Open(|| Box::new(Settings::load()))),
-                when(|player| player.hosting, "Restart match", Run("map_restart 0")),
+                when(|it| it.has_teams, "Team", Open(|| Box::new(Teams))),
+                when(|it| !it.has_teams && it.spectating, "Join the match", Run("team free")),
+                when(|it| !it.has_teams && !it.spectating && !it.is_solo, "Spectate", Run("team spectator")),
+                when(|it| it.has_teams && !it.spectating, "Team orders", Build(pages::team_orders)),
+                when(|it| it.hosting && !it.is_solo, "Add bots", Open(|| Box::new(AddBots::load()))),
+                when(|it| it.hosting && !it.is_solo, "Remove bots", Open(|| Box::new(RemoveBots::default()))),
+                when(|it| it.may_vote, "Vote", Build(pages::votes)),
+                Entry::new("Server info", Build(|registry| Box::new(ServerInfo::of_match(registry)))),
+                when(|it| it.hosting, "Save game", Open(|| Box::new(Saves::to_save()))),
+                Entry { shown: |it| it.hosting, ..load },
+                settings,
+                when(|it| it.hosting, "Restart match", Run("map_restart 0")),
                 Entry::new("Leave match", Run("disconnect")),
-                Entry::new("Quit", Run("quit")),
+                Entry::new("Quit", Open(quit)),
             ],
+            settings: options::sections(),
+            bindings: options::BINDINGS.into(),
+            modes: options::MODES.into(),
+            rules: options::RULES.into(),
             main_page: |entries| Box::new(MainMenu::load(entries)),
             in_game_page: |entries| Box::new(InGameMenu::load(entries)),
         }
+    }
+}
+
+impl Registry {
+    /// The settings on the tab with this title.
+    pub fn section(&mut self, title: &str) -> Option<&mut Vec<options::Setting>> {
+        self.settings.iter_mut().find(|section| section.title == title).map(|section| &mut section.settings)
     }
 }
 
@@ -79,8 +123,30 @@ impl Entry {
 pub struct Situation {
     /// The match runs on this machine.
     pub hosting: bool,
-    /// Whether the player watches the match, if that can be told.
-    pub spectating: Option<bool>,
+    /// The player watches the match.
+    pub spectating: bool,
+    /// Red plays blue.
+    pub has_teams: bool,
+    /// It is a match of the single-player game.
+    pub is_solo: bool,
+    /// The server takes votes.
+    pub may_vote: bool,
+}
+
+impl Situation {
+    /// Where the player stands in the match that is running.
+    pub fn in_match() -> Self {
+        let rules = server::rules();
+        let game_type = GameType(rules.integer("g_gametype"));
+        let is_solo = game_type == GameType::SINGLE_PLAYER;
+        Self {
+            hosting: memory::number("sv_running") != 0,
+            spectating: Player::own().is_some_and(|own| own.team == Team::Spectator),
+            has_teams: game_type.has_teams(),
+            is_solo,
+            may_vote: !is_solo && rules.get("g_allowVote") != Some("0"),
+        }
+    }
 }
 
 /// What choosing an entry does.
@@ -92,6 +158,8 @@ pub enum Action {
     Run(&'static str),
     /// Opens a page.
     Open(fn() -> Box<dyn Page>),
+    /// Opens a page that is made from the tables.
+    Build(fn(&Registry) -> Box<dyn Page>),
 }
 
 impl Action {
@@ -104,6 +172,7 @@ impl Action {
                 Transition::Close
             }
             Self::Open(page) => Transition::Open(page()),
+            Self::Build(page) => Transition::Build(page),
         }
     }
 }
@@ -114,9 +183,9 @@ mod tests {
 
     #[test]
     fn a_watching_guest_can_join_but_not_run_the_server() {
-        let guest = Situation { hosting: false, spectating: Some(true) };
+        let guest = Situation { spectating: true, ..Situation::default() };
         let shown = Registry::default().in_game.into_iter().filter(|entry| (entry.shown)(guest));
         let labels: Vec<_> = shown.map(|entry| entry.label).collect();
-        assert_eq!(labels, ["Resume", "Join the match", "Settings", "Leave match", "Quit"]);
+        assert_eq!(labels, ["Resume", "Join the match", "Server info", "Settings", "Leave match", "Quit"]);
     }
 }

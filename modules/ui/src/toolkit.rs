@@ -4,15 +4,23 @@
 //! runs once for every input, with nothing drawn, and once to draw, with no input. So no key waits for a
 //! frame, and a page can be tested without an engine.
 //!
+//! Every widget works by mouse, keyboard and gamepad. The arrows move the focus by where the widgets lie.
+//!
 //! Lengths are in units. The canvas is at least 960 by 540 of them and has the window's shape.
 
 mod canvas;
+mod chrome;
+mod fields;
+mod focus;
 mod frame;
 mod gallery;
 mod input;
+mod keyboard;
 mod layout;
+mod scroller;
+mod table;
+mod text;
 pub mod theme;
-mod typeface;
 mod widgets;
 
 use glam::Vec2;
@@ -20,11 +28,15 @@ use harena_sdk::audio::{Sound, Source};
 use harena_sdk::graphics::Screen;
 
 use canvas::Art;
-pub use canvas::{Align, Canvas, Face, Style};
-pub use frame::{Focus, Frame, Look};
+pub use canvas::Canvas;
+pub use focus::Focus;
+pub use frame::{Frame, Look};
 pub use gallery::{Card, Gallery, SCROLL_BAR};
-pub use input::{Controls, Input};
+pub use input::{Controls, Device, FIRST_PAD_KEY, Input, PAD_START};
 pub use layout::Layout;
+pub use scroller::Scroller;
+pub use table::Column;
+pub use text::{Align, Style, Transcript};
 
 /// A sound of the menus.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +54,7 @@ pub enum Cue {
 /// What all pages share. The default has no art or sound, and makes no syscalls until it draws.
 #[derive(Default)]
 pub struct Toolkit {
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse and the gamepad.
     pub controls: Controls,
     /// Whether a match shows through the menus.
     pub over_match: bool,
@@ -53,7 +65,7 @@ pub struct Toolkit {
 }
 
 impl Toolkit {
-    /// Loads the fonts and sounds. Those that are missing are done without.
+    /// Loads the sounds. Those that are missing are done without.
     pub fn load() -> Self {
         let sounds = [1, 2, 3, 4].map(|number| Sound::load(&format!("sound/misc/menu{number}.wav")).ok());
         Self { art: Art::load(), sounds, ..Self::default() }
@@ -73,7 +85,7 @@ impl Toolkit {
         input: Option<Input>,
     ) -> Frame<'a> {
         let canvas = Canvas::new(screen, &mut self.art, self.pixels);
-        Frame::new(canvas, focus, input, self.controls.pointer(), self.time, self.over_match)
+        Frame::new(canvas, focus, input, &self.controls, self.time, self.over_match)
     }
 
     /// Plays a sound.

@@ -40,8 +40,12 @@ impl Screen {
 
     /// Starts the game with `arguments`, on a desktop that has `scale` pixels to a unit.
     pub fn open_with(arguments: &str, scale: f32) -> Self {
+        Self::open_in(Home::default(), arguments, scale)
+    }
+
+    /// Like [`Self::open_with`], in a home of one's own.
+    pub fn open_in(home: Home, arguments: &str, scale: f32) -> Self {
         let [width, height] = SIZE;
-        let home = Home::default();
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -128,6 +132,13 @@ impl Screen {
             }
             thread::sleep(Duration::from_millis(20));
         }
+    }
+
+    /// Quits, and leaves the home folder for another start.
+    pub fn quit(mut self) -> Home {
+        writeln!(self.game.0.stdin.as_mut().unwrap(), "quit").unwrap();
+        assert!(self.exits_cleanly(), "{}", self.console());
+        self.home
     }
 
     /// Waits for the program to end, and says whether it ended well.

@@ -5,13 +5,13 @@ use harena_sdk::text;
 use harena_sdk::ui::{Awaited, Download, Joining};
 
 use crate::toolkit::{Align, Frame, Layout, theme};
+use crate::words::bytes;
 
-const WIDTH: f32 = 640.0;
-const MARGIN: f32 = 28.0;
+const WIDTH: f32 = 580.0;
 const LINE: f32 = 22.0;
 const MOST_LINES: usize = 6;
 /// The height of everything but the server's message.
-const TRIM: f32 = 2.0 * MARGIN + 190.0;
+const TRIM: f32 = 146.0;
 /// A rate means little before this many milliseconds.
 const SETTLING_TIME: u32 = 500;
 
@@ -19,15 +19,11 @@ const SETTLING_TIME: u32 = 500;
 pub fn draw_connecting(frame: &mut Frame, server: &str, joining: &Joining) {
     frame.backdrop();
     let message = text::strip_colors(joining.message.trim());
-    let mut lines = frame.canvas.wrap(&message, WIDTH - 2.0 * MARGIN, theme::BODY);
+    let mut lines = frame.canvas.wrap(&message, WIDTH, theme::BODY);
     lines.truncate(if message.is_empty() { 0 } else { MOST_LINES });
 
-    let panel = frame.page().centered(WIDTH, TRIM + lines.len() as f32 * LINE);
-    frame.canvas.fill(panel, theme::PANEL);
-    frame.canvas.fill({ panel }.cut_top(4.0), theme::ACCENT);
-    let mut rest = panel.inset(MARGIN, MARGIN);
     let title = if joining.download.is_some() { "Downloading" } else { "Connecting" };
-    frame.canvas.text(rest.cut_top(32.0), title, theme::TITLE);
+    let mut rest = frame.dialog(title, WIDTH, TRIM + lines.len() as f32 * LINE);
     frame.canvas.text(rest.row(LINE), &text::strip_colors(server), theme::BODY.colored(theme::MUTED));
     for line in lines {
         frame.canvas.text(rest.cut_top(LINE), line, theme::BODY.colored(theme::ACCENT));
@@ -85,13 +81,6 @@ fn pace(download: &Download) -> String {
         Some(seconds) => format!(", {} min left", seconds.div_ceil(60)),
     };
     format!("{}/s{left}", bytes(rate))
-}
-
-fn bytes(count: u64) -> String {
-    match count {
-        ..1_000_000 => format!("{} kB", count / 1000),
-        _ => format!("{:.1} MB", count as f64 / 1e6),
-    }
 }
 
 #[cfg(test)]

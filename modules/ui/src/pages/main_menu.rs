@@ -11,6 +11,8 @@ use crate::toolkit::{Frame, Layout, theme};
 use crate::{Entry, Page, Situation, Transition};
 
 const TILE: Vec2 = Vec2::new(176.0, 132.0);
+/// The room for the name.
+const MASTHEAD: f32 = 96.0;
 const TILE_GAP: f32 = 6.0;
 /// How many maps the wall shows, so that an idle menu does not load every level shot.
 const WALL_MAPS: usize = 36;
@@ -60,11 +62,12 @@ impl Page for MainMenu {
         self.draw_wall(frame, wall);
 
         frame.hints(column.cut_bottom(22.0), &[("Arrows", "Choose"), ("Enter", "Accept")]);
+        column.cut_bottom(theme::GAP);
         let entries: Vec<_> =
             self.entries.iter().filter(|entry| (entry.shown)(Situation::default())).collect();
-        let pitch = ((column.size.y - 124.0) / entries.len() as f32).min(theme::BUTTON + theme::GAP);
-        let mut column = column.centered(column.size.x, 124.0 + entries.len() as f32 * pitch);
-        wordmark::draw(&mut frame.canvas, column.cut_top(124.0).position, 68.0);
+        let pitch = ((column.size.y - MASTHEAD) / entries.len() as f32).min(theme::BUTTON);
+        let mut column = column.centered(column.size.x, MASTHEAD + entries.len() as f32 * pitch);
+        wordmark::draw(&mut frame.canvas, column.cut_top(MASTHEAD).position + Vec2::new(20.0, 12.0), 56.0);
 
         super::list(frame, column, pitch, &entries)
     }

@@ -1,85 +1,34 @@
-//! Drawing in units: fills, shapes, pictures and text.
+//! Drawing in units: fills, shapes, pictures and scenes.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use harena_sdk::graphics::{Color, Quad, Rect, Screen, Shader, ShaderUse};
+use harena_sdk::graphics::{Color, Fonts, Orientation, Quad, Rect, Scene, Screen, Shader, ShaderUse, View};
 
-use super::Layout;
-use super::typeface::Typeface;
+use super::{Layout, Transcript};
 
 /// The least room that a page has.
 const SMALLEST: Vec2 = Vec2::new(960.0, 540.0);
 /// How many pictures may load while one frame is drawn, so that a page full of them opens at once.
 const LOADS_PER_FRAME: u32 = 4;
 
-/// One of the two fonts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Face {
-    /// Capitals only, and good at large sizes.
-    Capitals,
-    /// Both cases, for running text.
-    Text,
-}
-
-/// Where a line goes in its rectangle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Align {
-    /// At the left edge.
-    Left,
-    /// In the middle.
-    Center,
-    /// At the right edge.
-    Right,
-}
-
-/// How text looks.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Style {
-    /// Its font.
-    pub face: Face,
-    /// The height of a line.
-    pub size: f32,
-    /// Its colour.
-    pub color: Color,
-    /// Where it goes.
-    pub align: Align,
-}
-
-impl Style {
-    /// The same style in another colour.
-    pub const fn colored(self, color: Color) -> Self {
-        Self { color, ..self }
-    }
-
-    /// The same style in another place.
-    pub const fn aligned(self, align: Align) -> Self {
-        Self { align, ..self }
-    }
-}
-
 /// The fonts, and the pictures asked for so far.
 #[derive(Default)]
 pub(super) struct Art {
-    capitals: Option<Typeface>,
-    text: Typeface,
+    /// With none, as in a test without an engine, all characters are equally wide.
+    pub fonts: Option<RefCell<Fonts>>,
     pictures: BTreeMap<String, Option<Shader>>,
     allowance: u32,
 }
 
 impl Art {
     pub fn load() -> Self {
-        Self { capitals: Typeface::load_capitals(), text: Typeface::load_text(), ..Self::default() }
+        Self { fonts: Some(RefCell::default()), ..Self::default() }
     }
 
     pub fn renew_allowance(&mut self) {
         self.allowance = LOADS_PER_FRAME;
-    }
-
-    /// Each font stands in for the other.
-    fn typeface(&self, face: Face) -> &Typeface {
-        let wanted = face == Face::Capitals || self.text.shader.is_none();
-        self.capitals.as_ref().filter(|_| wanted).unwrap_or(&self.text)
     }
 
     fn picture(&mut self, name: &str) -> Option<Shader> {
@@ -93,10 +42,11 @@ impl Art {
 
 /// What a page draws on. While input is handled it measures, but draws nothing.
 pub struct Canvas<'a> {
-    screen: Option<&'a mut Screen>,
-    art: &'a mut Art,
+    pub(super) screen: Option<&'a mut Screen>,
+    pub(super) art: &'a mut Art,
+    pub(super) transcript: Option<&'a mut Transcript>,
     /// Pixels to the unit.
-    scale: f32,
+    pub(super) scale: f32,
     size: Vec2,
 }
 
@@ -106,7 +56,7 @@ impl<'a> Canvas<'a> {
         let fit = (pixels / SMALLEST).min_element();
         // A large window shows somewhat more, rather than only larger.
         let scale = fit.min(fit.powf(0.8));
-        Self { screen, art, scale, size: pixels / scale }
+        Self { screen, art, transcript: None, scale, size: pixels / scale }
     }
 
     /// The whole window.
@@ -182,43 +132,29 @@ impl<'a> Canvas<'a> {
         true
     }
 
-    /// Draws a line halfway down `rect`, cut short if it is too long. Colour codes mean nothing here.
-    pub fn text(&mut self, rect: Rect, text: &str, style: Style) {
-        let Some(screen) = &mut self.screen else { return };
-        let typeface = self.art.typeface(style.face);
-        let Some(shader) = typeface.shader else { return };
-        let text = typeface.elide(text, rect.size.x / style.size);
+    /// Whether this run draws.
+    pub fn is_drawing(&self) -> bool {
+        self.screen.is_some()
+    }
 
-        let height = style.size * self.scale;
-        let spare = rect.size * self.scale - Vec2::new(typeface.width(&text), 1.0) * height;
-        let share = match style.align {
-            Align::Left => 0.0,
-            Align::Center => 0.5,
-            Align::Right => 1.0,
-        };
-        let mut position = (rect.position * self.scale + spare * Vec2::new(share, 0.5)).round();
-        for glyph in text.chars().map(|character| typeface.glyph(character)) {
-            if glyph.width > 0.0 {
-                let rect = Rect { position, size: Vec2::new(glyph.width, 1.0) * height };
-                screen.draw_quad(&Quad {
-                    rect,
-                    texture: glyph.texture,
-                    color: style.color,
-                    shader: Some(shader),
-                });
-            }
-            position.x += glyph.advance * height;
+    /// Draws models as `eye` sees them, with `fov` degrees from the top of `rect` to its bottom.
+    pub fn scene(&mut self, rect: Rect, eye: Orientation, fov: f32, time: i32, scene: &mut Scene) {
+        let viewport = self.to_pixels(rect);
+        if let Some(screen) = self.screen.as_mut().filter(|_| viewport.size.min_element() >= 1.0) {
+            let across = ((fov / 2.0).to_radians().tan() * viewport.size.x / viewport.size.y).atan();
+            let fov = Vec2::new(2.0 * across.to_degrees(), fov);
+            screen.draw_scene(&View { viewport, fov, eye, time, hidden_areas: None }, scene);
         }
     }
 
-    /// The width of a line.
-    pub fn text_width(&self, text: &str, style: Style) -> f32 {
-        self.art.typeface(style.face).width(text) * style.size
-    }
-
-    /// Breaks `text` into lines no wider than `width`.
-    pub fn wrap<'t>(&self, text: &'t str, width: f32, style: Style) -> Vec<&'t str> {
-        self.art.typeface(style.face).wrap(text, width / style.size)
+    /// Draws a padlock in the middle of `rect`.
+    pub fn padlock(&mut self, rect: Rect, height: f32, color: Color) {
+        let mut body = rect.centered(height * 0.8, height);
+        let mut shackle = body.cut_top(height * 0.42).inset(height * 0.14, 0.0);
+        for cut in [Rect::cut_top, Rect::cut_left, Rect::cut_right] {
+            self.fill(cut(&mut shackle, height * 0.13), color);
+        }
+        self.fill(body, color);
     }
 
     /// Edges fall on whole pixels, so that they are sharp and neighbours meet.

@@ -1,20 +1,10 @@
-//! One run of a page: who has the focus, who gets the input, and what surrounds every page.
+//! One run of a page: who has the focus, and who gets the input.
 
 use glam::Vec2;
 use harena_sdk::graphics::Rect;
+use harena_sdk::ui::Key;
 
-use super::{Canvas, Cue, Input, Layout, theme};
-
-/// The most room that a page takes, so that it holds together in a very wide window.
-const LARGEST_PAGE: Vec2 = Vec2::new(1240.0, 760.0);
-
-/// Which of a page's widgets has the keyboard. Widgets are counted in the order the page names them.
-#[derive(Debug, Default)]
-pub struct Focus {
-    current: usize,
-    /// The widget on which the mouse button last went down.
-    grabbed: Option<usize>,
-}
+use super::{Canvas, Controls, Cue, Device, Focus, Input, Transcript};
 
 /// How a widget stands in this run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,12 +25,15 @@ pub struct Frame<'a> {
     pub canvas: Canvas<'a>,
     /// Milliseconds, for animation.
     pub time: i32,
-    /// Where the pointer is; outside the canvas until it has been seen.
+    /// Where the pointer is; outside the canvas until it has been seen, and while a gamepad is in use.
     pub pointer: Vec2,
-    over_match: bool,
-    focus: &'a mut Focus,
-    input: Option<Input>,
-    widgets: usize,
+    /// What the player has in hand.
+    pub device: Device,
+    pub(super) over_match: bool,
+    pub(super) focus: &'a mut Focus,
+    pub(super) input: Option<Input>,
+    /// The page lies under a dialog.
+    pub(super) is_covered: bool,
     cue: Option<Cue>,
 }
 
@@ -48,29 +41,50 @@ impl<'a> Frame<'a> {
     pub(super) fn new(
         canvas: Canvas<'a>,
         focus: &'a mut Focus,
-        input: Option<Input>,
-        pointer: Option<Vec2>,
+        mut input: Option<Input>,
+        controls: &Controls,
         time: i32,
         over_match: bool,
     ) -> Self {
-        if input == Some(Input::Press) {
+        let (device, mut cue) = (controls.device(), None);
+        if matches!(input, Some(Input::Press | Input::Release)) {
             focus.grabbed = None;
         }
-        let pointer = pointer.map_or(Vec2::NEG_ONE, |pixel| canvas.locate(pixel));
-        Self { canvas, time, pointer, over_match, focus, input, widgets: 0, cue: None }
+        if device != Device::Pad {
+            focus.keyboard = None;
+        }
+        if let (Some(keyboard), Some(pressed)) = (focus.keyboard, input) {
+            (focus.keyboard, input) = keyboard.press(pressed);
+            cue = Some(Cue::Move);
+        }
+        focus.places.clear();
+        focus.is_capturing = false;
+        let pixel = controls.pointer().filter(|_| device != Device::Pad);
+        let pointer = pixel.map_or(Vec2::NEG_ONE, |pixel| canvas.locate(pixel));
+        Self { canvas, time, pointer, device, over_match, focus, input, is_covered: false, cue }
+    }
+
+    /// The run of a page that lies under a dialog, and so has no pointer and no hints.
+    pub fn covered(self) -> Self {
+        Self { pointer: Vec2::NEG_ONE, is_covered: true, ..self }
+    }
+
+    /// A run that also writes down all the text that it shows.
+    pub fn transcribed(mut self, transcript: &'a mut Transcript) -> Self {
+        self.canvas.transcript = Some(transcript);
+        self
     }
 
     /// Ends the run. Arrows and Tab that no widget took move the focus. Returns the sound to play.
     pub fn finish(mut self) -> Option<Cue> {
-        let count = self.widgets.max(1);
-        let step = match self.input {
-            Some(Input::Next | Input::Down) => 1,
-            Some(Input::Previous | Input::Up) => count - 1,
-            _ => 0,
-        };
-        self.focus.current = (self.focus.current.min(count - 1) + step) % count;
-        if step % count != 0 {
+        self.focus.has_run = true;
+        if self.focus.steer(self.input) {
             self.sound(Cue::Move);
+        }
+        if let (Some(keyboard), Some(&field)) =
+            (self.focus.keyboard, self.focus.places.get(self.focus.current))
+        {
+            keyboard.draw(&mut self, field);
         }
         self.cue
     }
@@ -85,6 +99,13 @@ impl<'a> Frame<'a> {
         meaning(self.input?).inspect(|_| self.input = None)
     }
 
+    /// Asks for the next key, whatever it usually does, and returns it once it has come. Ask in each run.
+    pub fn capture_key(&mut self) -> Option<Key> {
+        let key = self.take_as(|input| if let Input::Captured(key) = input { Some(key) } else { None });
+        self.focus.is_capturing = key.is_none();
+        key
+    }
+
     /// Asks for a sound.
     pub fn sound(&mut self, cue: Cue) {
         self.cue = Some(cue);
@@ -92,80 +113,36 @@ impl<'a> Frame<'a> {
 
     /// Makes `rect` the next widget that can have the focus.
     pub fn claim(&mut self, rect: Rect) -> Look {
-        let index = self.widgets;
-        self.widgets += 1;
+        let index = self.focus.places.len();
+        self.focus.places.push(rect);
         let hovered = rect.contains(self.pointer);
         let pressed = hovered && self.take(Input::Press);
         if pressed {
-            *self.focus = Focus { current: index, grabbed: Some(index) };
+            self.focus.set(index);
+            self.focus.grabbed = Some(index);
         }
         let dragged = self.focus.grabbed == Some(index) && self.take(Input::Drag);
-        Look { focused: self.focus.current == index, hovered, pressed, dragged }
+        let focused = self.focus.current == index;
+        if focused {
+            self.canvas.note_focus();
+        }
+        Look { focused, hovered, pressed, dragged }
     }
 
     /// Gives the focus to the widget that is named next.
     pub fn focus_next(&mut self) {
-        self.focus.current = self.widgets;
+        self.focus.set(self.focus.places.len());
     }
 
-    /// Gives the focus to the page's first widget.
-    pub fn focus_first(&mut self) {
-        self.focus.current = 0;
+    /// Has the page open with the focus on the widget that is named next.
+    pub fn prefer_next(&mut self) {
+        if !self.focus.has_run {
+            self.focus_next();
+        }
     }
 
     /// Whether the widget that is named next has the focus.
     pub fn is_next_focused(&self) -> bool {
-        self.focus.current == self.widgets
-    }
-
-    /// The part of the canvas that a page's content goes in.
-    pub fn page(&self) -> Rect {
-        let inner = self.canvas.bounds().inset(32.0, 18.0);
-        let size = inner.size.min(LARGEST_PAGE);
-        inner.centered(size.x, size.y)
-    }
-
-    /// Covers the canvas with the background. A match still shows through a little.
-    pub fn backdrop(&mut self) {
-        let opacity = if self.over_match { 0.96 } else { 1.0 };
-        let mut bounds = self.canvas.bounds();
-        self.canvas.fill(bounds.cut_top(bounds.size.y * 0.4), theme::BACKGROUND.faded(opacity));
-        self.canvas.blend_down(bounds, [theme::BACKGROUND, theme::EMBER].map(|color| color.faded(opacity)));
-    }
-
-    /// Draws what surrounds a page: the backdrop, a title that leads back when clicked, and hints for the
-    /// keys. Returns the room beside the title, and the room for the content.
-    pub fn sheet(&mut self, title: &str, hints: &[(&str, &str)]) -> (Rect, Rect) {
-        self.backdrop();
-        let mut body = self.page();
-        let mut header = body.cut_top(44.0);
-        body.cut_top(14.0);
-        self.hints(body.cut_bottom(22.0), hints);
-        body.cut_bottom(14.0);
-
-        let mut link = header.cut_left(30.0 + self.canvas.text_width(title, theme::TITLE));
-        let hovered = link.contains(self.pointer);
-        if hovered && self.take(Input::Press) {
-            self.input = Some(Input::Back);
-        }
-        self.canvas.chevron(link.cut_left(30.0).cut_left(16.0), -9.0, theme::ACCENT);
-        self.canvas.text(
-            link,
-            title,
-            theme::TITLE.colored(if hovered { theme::ACCENT } else { theme::TEXT }),
-        );
-        (header, body)
-    }
-
-    /// Lists keys, and what each does.
-    pub fn hints(&mut self, mut rect: Rect, hints: &[(&str, &str)]) {
-        for (key, effect) in hints {
-            let cap = rect.cut_left(self.canvas.text_width(key, theme::NOTE) + 14.0);
-            self.canvas.fill(cap, theme::RAISED);
-            self.canvas.text(cap.inset(7.0, 0.0), key, theme::NOTE.colored(theme::TEXT));
-            rect.cut_left(8.0);
-            let label = rect.cut_left(self.canvas.text_width(effect, theme::NOTE) + 22.0);
-            self.canvas.text(label, effect, theme::NOTE);
-        }
+        self.focus.current == self.focus.places.len()
     }
 }

@@ -9,7 +9,7 @@ const CARD_GAP: f32 = 8.0;
 const ROW_GAP: f32 = 2.0;
 /// The room that a gallery keeps along its right edge.
 pub const SCROLL_BAR: f32 = 14.0;
-const CAPTION_LINE: f32 = 16.0;
+const CAPTION_LINE: f32 = 17.0;
 const DOUBLE_CLICK_TIME: i32 = 500;
 
 /// What a gallery shows of one thing.
@@ -17,10 +17,14 @@ const DOUBLE_CLICK_TIME: i32 = 500;
 pub struct Card {
     /// The name of its picture, which is loaded when it first comes into view.
     pub picture: String,
-    /// Its caption.
+    /// Its caption, unless this is empty.
     pub title: String,
     /// A second line, unless this is empty.
     pub note: String,
+    /// The colour of that line, if it is to stand out.
+    pub accent: Option<Color>,
+    /// Its picture is dark, behind a padlock.
+    pub is_locked: bool,
 }
 
 /// The state of a grid of [`Card`]s.
@@ -28,6 +32,8 @@ pub struct Card {
 pub struct Gallery {
     /// The size that a card would like. Cards grow or shrink to fill the room.
     card: Vec2,
+    /// How many columns there are whatever the room, all in one row.
+    across: Option<usize>,
     gap: f32,
     /// How many times as wide as high the pictures are.
     aspect: f32,
@@ -77,6 +83,7 @@ impl Gallery {
         let gap = CARD_GAP;
         Self {
             card,
+            across: None,
             gap,
             aspect,
             selected: 0,
@@ -90,6 +97,11 @@ impl Gallery {
     /// A single column of rows of about this height, for [`Self::show_with`].
     pub fn rows(height: f32) -> Self {
         Self { gap: ROW_GAP, ..Self::new(Vec2::new(f32::INFINITY, height), 1.0) }
+    }
+
+    /// The same gallery with one row of so many cards in view, whatever their size.
+    pub fn in_a_row_of(self, count: usize) -> Self {
+        Self { across: Some(count.max(1)), ..self }
     }
 
     /// The index of the selected card.
@@ -129,7 +141,10 @@ impl Gallery {
         count: usize,
         draw: impl Fn(&mut Frame, Rect, usize, Option<Color>),
     ) -> bool {
-        let grid = Grid::new(rect, self.card, self.gap, count);
+        let mut grid = Grid::new(rect, self.card, self.gap, count);
+        if let Some(columns) = self.across {
+            (grid.columns, grid.rows) = (columns, 1);
+        }
         let look = frame.claim(rect);
         let before = self.selected;
         let chosen = self.use_mouse(frame, &grid, look) || look.focused && self.use_keys(frame, &grid);
@@ -148,6 +163,9 @@ impl Gallery {
         for (index, place) in grid.visible(self.first_row) {
             let mark =
                 (index == self.selected).then_some(if look.focused { theme::ACCENT } else { theme::MUTED });
+            if look.focused && mark.is_some() {
+                frame.canvas.note_focus();
+            }
             draw(frame, place, index, mark);
         }
         if grid.hidden_rows() > 0 {
@@ -159,9 +177,9 @@ impl Gallery {
     fn use_keys(&mut self, frame: &mut Frame, grid: &Grid) -> bool {
         let (at, columns, page) = (self.selected, grid.columns, grid.columns * grid.rows);
         let target = frame.take_as(|input| match input {
-            Input::Left => Some(at.saturating_sub(1)),
-            Input::Right => Some(at + 1),
-            // Past the first or last row, these move the focus instead.
+            // Past an edge, these move the focus instead.
+            Input::Left => (at % columns > 0).then(|| at - 1),
+            Input::Right => ((at + 1) % columns > 0 && at + 1 < grid.count).then_some(at + 1),
             Input::Up => at.checked_sub(columns),
             Input::Down => ((at / columns + 1) * columns < grid.count).then_some(at + columns),
             Input::PageUp => Some(at.saturating_sub(page)),
@@ -179,13 +197,13 @@ impl Gallery {
             self.scrubbing = grid.bar.contains(frame.pointer);
         }
         let wheel = frame.take_as(|input| match input {
-            Input::Scroll(way) if look.hovered => Some(self.first_row.saturating_add_signed(way)),
+            Input::Scroll(way) if look.hovered => {
+                Some(self.first_row.saturating_add_signed(way * if grid.columns > 1 { 1 } else { 3 }))
+            }
             _ => None,
         });
-        let scrubbed = (self.scrubbing && (look.pressed || look.dragged)).then(|| {
-            let along = (frame.pointer.y - grid.bar.position.y) / grid.bar.size.y;
-            (along * (grid.rows + grid.hidden_rows()) as f32 - grid.rows as f32 / 2.0).round() as usize
-        });
+        let scrubbed = (self.scrubbing && (look.pressed || look.dragged))
+            .then(|| frame.scrubbed_row(grid.bar, grid.rows, grid.rows + grid.hidden_rows()));
         if let Some(row) = wheel.or(scrubbed) {
             (self.first_row, self.following) = (row, false);
             return false;
@@ -209,11 +227,17 @@ fn draw_card(frame: &mut Frame, mut rect: Rect, card: &Card, aspect: f32, mark: 
     if let Some(color) = mark {
         canvas.outline(rect, 2.0, color);
     }
-    let lines = if card.note.is_empty() { 1.0 } else { 2.0 };
-    let mut caption = rect.cut_bottom(lines * CAPTION_LINE + 8.0).inset(6.0, 4.0);
-    canvas.text(caption.cut_top(CAPTION_LINE), &card.title, theme::NOTE.colored(theme::TEXT));
-    canvas.text(caption, &card.note, theme::NOTE);
-    frame.portrait(rect, &card.picture, aspect, if lit { 1.0 } else { 0.85 });
+    if !card.title.is_empty() {
+        let lines = if card.note.is_empty() { 1.0 } else { 2.0 };
+        let mut caption = rect.cut_bottom(lines * CAPTION_LINE + 8.0).inset(6.0, 4.0);
+        canvas.text(caption.cut_top(CAPTION_LINE), &card.title, theme::NOTE.colored(theme::TEXT));
+        canvas.text(caption, &card.note, theme::NOTE.colored(card.accent.unwrap_or(theme::MUTED)));
+    }
+    let brightness = if lit { 1.0 } else { 0.85 };
+    frame.portrait(rect, &card.picture, aspect, if card.is_locked { 0.3 } else { brightness });
+    if card.is_locked {
+        frame.canvas.padlock(rect, 30.0, theme::MUTED);
+    }
 }
 
 impl Frame<'_> {
@@ -223,15 +247,5 @@ impl Frame<'_> {
         if !self.canvas.picture(rect, picture, aspect, Color::WHITE.dimmed(brightness)) {
             self.canvas.text(rect, "?", theme::TITLE.colored(theme::RAISED).aligned(Align::Center));
         }
-    }
-
-    /// Shows along the right edge of `rect` that `shown` of `total` rows are in view, from `first` on.
-    pub fn scroll_bar(&mut self, mut rect: Rect, first: usize, shown: usize, total: usize) {
-        let hovered = rect.contains(self.pointer);
-        let mut track = rect.cut_right(6.0);
-        let row = track.size.y / total as f32;
-        self.canvas.fill(track, theme::PANEL);
-        track.cut_top(row * first as f32);
-        self.canvas.fill(track.cut_top(row * shown as f32), if hovered { theme::MUTED } else { theme::LINE });
     }
 }

@@ -3,6 +3,44 @@
 use glam::Vec2;
 use harena_sdk::ui::Key;
 
+/// The keys from this number on are a gamepad's.
+pub const FIRST_PAD_KEY: u16 = 340;
+/// The button that stands for Escape.
+pub const PAD_START: Key = Key(346);
+const F5: Key = Key(149);
+
+/// What the buttons, the cross and the left stick of a gamepad ask for.
+const PAD: [(u16, Input); 18] = [
+    (340, Input::Accept),
+    (341, Input::Back),
+    (342, Input::Remove),
+    (343, Input::Extra),
+    (344, Input::Next),
+    (PAD_START.0, Input::Back),
+    (349, Input::Turn(-1)),
+    (350, Input::Turn(1)),
+    (351, Input::Up),
+    (352, Input::Down),
+    (353, Input::Left),
+    (354, Input::Right),
+    (355, Input::Left),
+    (356, Input::Right),
+    (357, Input::Up),
+    (358, Input::Down),
+    (361, Input::PageUp),
+    (362, Input::PageDown),
+];
+
+/// What the player has in hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Device {
+    /// A keyboard and a mouse.
+    #[default]
+    Keyboard,
+    /// A gamepad.
+    Pad,
+}
+
 /// Something that the player asks of a page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Input {
@@ -30,14 +68,24 @@ pub enum Input {
     Home,
     /// Go to the last.
     End,
-    /// Remove the last character.
+    /// Turn to the next tab with 1, or the previous with -1.
+    Turn(isize),
+    /// Do the page's second thing, such as refreshing a list: F5, or Y on a gamepad.
+    Extra,
+    /// Remove what has the focus: Delete, or X on a gamepad.
+    Remove,
+    /// Remove the character before the caret.
     Erase,
+    /// This key went down while the page [captures](super::Frame::capture_key) keys.
+    Captured(Key),
     /// Add this character.
     Character(char),
     /// The button went down at the pointer.
     Press,
     /// The pointer moved with the button held.
     Drag,
+    /// The button came up.
+    Release,
     /// The wheel turned by a notch: 1 for down, -1 for up.
     Scroll(isize),
 }
@@ -45,15 +93,16 @@ pub enum Input {
 impl Input {
     /// The input for a typed character, if the fonts can show it.
     pub fn typed(character: char) -> Option<Self> {
-        matches!(character, ' '..='~').then_some(Self::Character(character))
+        matches!(character, ' '..='~' | '\u{A1}'..='\u{FF}').then_some(Self::Character(character))
     }
 }
 
-/// The state of the keyboard and the mouse.
+/// The state of the keyboard, the mouse and the gamepad.
 #[derive(Default)]
 pub struct Controls {
     held: Vec<Key>,
     pointer: Option<Vec2>,
+    device: Device,
 }
 
 impl Controls {
@@ -62,15 +111,30 @@ impl Controls {
         let repeated = self.held.contains(&key);
         self.held.retain(|held| *held != key);
         if !down {
-            return None;
+            return (key == Key::MOUSE_LEFT).then_some(Input::Release);
         }
         self.held.push(key);
+        self.device = if key.0 >= FIRST_PAD_KEY { Device::Pad } else { Device::Keyboard };
+        // Or a held key would run through page after page.
+        self.meaning(key).filter(|input| !repeated || !matches!(input, Input::Accept | Input::Back))
+    }
+
+    /// Whether a key is down.
+    pub fn is_held(&self, key: Key) -> bool {
+        self.held.contains(&key)
+    }
+
+    /// What the latest key was pressed on.
+    pub fn device(&self) -> Device {
+        self.device
+    }
+
+    fn meaning(&self, key: Key) -> Option<Input> {
         Some(match key {
-            // Or a held key would run through page after page.
-            Key::ENTER | Key::KEYPAD_ENTER | Key::ESCAPE if repeated => return None,
             Key::ENTER | Key::KEYPAD_ENTER => Input::Accept,
             Key::ESCAPE | Key::MOUSE_RIGHT => Input::Back,
-            Key::TAB if self.held.contains(&Key::SHIFT) => Input::Previous,
+            Key::TAB if self.is_held(Key::CTRL) => Input::Turn(if self.is_held(Key::SHIFT) { -1 } else { 1 }),
+            Key::TAB if self.is_held(Key::SHIFT) => Input::Previous,
             Key::TAB => Input::Next,
             Key::UP => Input::Up,
             Key::DOWN => Input::Down,
@@ -84,7 +148,9 @@ impl Controls {
             Key::MOUSE_LEFT => Input::Press,
             Key::WHEEL_UP => Input::Scroll(-1),
             Key::WHEEL_DOWN => Input::Scroll(1),
-            _ => return None,
+            Key::DELETE => Input::Remove,
+            F5 => Input::Extra,
+            _ => PAD.iter().find(|(number, _)| *number == key.0)?.1,
         })
     }
 

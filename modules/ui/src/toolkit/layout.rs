@@ -26,6 +26,34 @@ pub trait Layout: Sized {
         self.cut_top(theme::GAP);
         row
     }
+
+    /// Takes a widget's place off the bottom, and the gap above it.
+    fn last_row(&mut self, height: f32) -> Self {
+        let row = self.cut_bottom(height);
+        self.cut_bottom(theme::GAP);
+        row
+    }
+
+    /// Takes a widget's place off the left, and the gap after it.
+    fn cell(&mut self, width: f32) -> Self {
+        let cell = self.cut_left(width);
+        self.cut_left(theme::GAP);
+        cell
+    }
+
+    /// Takes a widget's place off the right, and the gap before it.
+    fn last_cell(&mut self, width: f32) -> Self {
+        let cell = self.cut_right(width);
+        self.cut_right(theme::GAP);
+        cell
+    }
+
+    /// Takes the column that goes beside a page's content off the right.
+    fn side(&mut self) -> Self {
+        let side = self.cut_right(theme::SIDE);
+        self.cut_right(theme::GUTTER - super::SCROLL_BAR);
+        side
+    }
 }
 
 impl Layout for Rect {

@@ -1,4 +1,4 @@
-//! Buttons, tabs, steppers, sliders, text fields and a progress bar.
+//! Buttons, tabs, steppers, switches, sliders and a progress bar.
 
 use std::ops::RangeInclusive;
 
@@ -8,6 +8,8 @@ use super::{Align, Cue, Frame, Input, Layout, Look, theme};
 
 /// The share of a labelled row that its value takes.
 const VALUE_SHARE: f32 = 0.56;
+/// The most room that it takes.
+const WIDEST_VALUE: f32 = 300.0;
 
 impl Frame<'_> {
     /// An entry of a menu. Returns whether it was chosen.
@@ -48,19 +50,33 @@ impl Frame<'_> {
         self.activated(look)
     }
 
-    /// Tabs, which a click turns, or Left and Right in a ring wherever the focus is. Returns whether they turned.
+    /// Tabs, which also turn by Ctrl+Tab or a gamepad's shoulders wherever the focus is. A page opens with the
+    /// focus on the widget after them. Returns whether they turned.
     pub fn tabs(&mut self, mut rect: Rect, labels: &[&str], current: &mut usize) -> bool {
-        let (count, width) = (labels.len(), rect.size.x / labels.len() as f32);
-        let mut wanted = self.take_as(|input| match input {
-            Input::Left => Some((*current + count - 1) % count),
-            Input::Right => Some((*current + 1) % count),
-            _ => None,
-        });
+        if !self.focus.has_run && self.is_next_focused() {
+            self.focus.current += 1;
+        }
+        let look = self.claim(rect);
+        let turn = self.take_as(|input| if let Input::Turn(way) = input { Some(way) } else { None });
+        if turn.is_some() || look.focused && self.take(Input::Accept) {
+            self.focus_next();
+        }
+        let way = turn.or_else(|| self.nudge(look).map(|way| way as isize));
+        let mut wanted =
+            way.map(|way| (*current as isize + way).rem_euclid(labels.len().max(1) as isize) as usize);
+
+        let lettered: f32 = labels.iter().map(|label| self.canvas.text_width(label, theme::BODY)).sum();
+        let margin = (rect.size.x - lettered) / labels.len() as f32;
         for (index, label) in labels.iter().enumerate() {
-            let mut tab = rect.cut_left(width);
+            let mut tab = rect.cut_left(self.canvas.text_width(label, theme::BODY) + margin);
             let (is_current, hovered) = (index == *current, tab.contains(self.pointer));
-            if hovered && self.take(Input::Press) {
+            if hovered && look.pressed {
                 wanted = Some(index);
+                self.focus_next();
+            }
+            if is_current && look.focused {
+                self.canvas.note_focus();
+                self.canvas.fill(tab, theme::RAISED);
             }
             self.canvas.fill(tab.cut_bottom(3.0), if is_current { theme::ACCENT } else { theme::PANEL });
             let color = if is_current || hovered { theme::TEXT } else { theme::MUTED };
@@ -69,9 +85,15 @@ impl Frame<'_> {
         wanted.is_some_and(|wanted| self.change(current, wanted))
     }
 
+    /// Room for tabs at the right of `header`.
+    pub fn tab_room(&self, header: &mut Rect, labels: &[&str]) -> Rect {
+        let width: f32 = labels.iter().map(|label| self.canvas.text_width(label, theme::BODY) + 36.0).sum();
+        header.cut_right(width.min(header.size.x - theme::GUTTER)).inset(0.0, 4.0)
+    }
+
     /// A bar of which a `share` from 0 to 1 is full. With none, a piece of it runs from end to end.
     pub fn progress_bar(&mut self, mut rect: Rect, share: Option<f32>) {
-        self.canvas.fill(rect, theme::BACKGROUND);
+        self.canvas.fill(rect, theme::RAISED);
         let along = self.time.rem_euclid(1600) as f32 / 1600.0 * 1.25;
         let ends = share.map_or([along - 0.25, along], |share| [0.0, share]);
         let [from, to] = ends.map(|end| end.clamp(0.0, 1.0) * rect.size.x);
@@ -88,24 +110,30 @@ impl Frame<'_> {
         (range, step): (RangeInclusive<i32>, i32),
         describe: impl Fn(i32) -> String,
     ) -> bool {
-        let (look, mut field) = self.labelled(rect, label);
-        let arrows = [(field.cut_left(26.0), -1), (field.cut_right(26.0), 1)];
+        let (look, field) = self.labelled(rect, label);
         let stepped =
             |value: i32, way: i32| value.saturating_add(way * step).clamp(*range.start(), *range.end());
+        let changed = self.arrow_way(look, field).is_some_and(|way| self.change(value, stepped(*value, way)));
+        self.arrows(look, field, &describe(*value), [-1, 1].map(|way| stepped(*value, way) != *value));
+        changed
+    }
 
-        let clicked = arrows.iter().find(|(arrow, _)| look.pressed && arrow.contains(self.pointer));
-        let way = clicked.map(|&(_, way)| way).or_else(|| self.nudge(look));
-        let changed = way.is_some_and(|way| self.change(value, stepped(*value, way)));
-
-        for (arrow, way) in arrows {
-            let color = match stepped(*value, way) == *value {
-                true => theme::LINE,
-                false if look.focused || arrow.contains(self.pointer) => theme::ACCENT,
-                false => theme::MUTED,
-            };
-            self.canvas.chevron(arrow, 5.0 * way as f32, color);
-        }
-        self.canvas.text(field, &describe(*value), theme::BODY.aligned(Align::Center));
+    /// One of `count` things in a ring, shown by `describe`. An `index` past them stands for none of them.
+    /// Returns whether it changed.
+    pub fn choice<T: AsRef<str>>(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        (index, count): (&mut usize, usize),
+        describe: impl Fn(usize) -> T,
+    ) -> bool {
+        let (look, field) = self.labelled(rect, label);
+        let way = self.arrow_way(look, field).or_else(|| self.activated(look).then_some(1));
+        let changed = way.filter(|_| count > 0).is_some_and(|way| {
+            let next = if way > 0 { index.saturating_add(1) } else { (*index).min(count) + count - 1 };
+            self.change(index, if *index >= count && way > 0 { 0 } else { next % count })
+        });
+        self.arrows(look, field, describe(*index).as_ref(), [count > 1 || *index >= count; 2]);
         changed
     }
 
@@ -136,7 +164,7 @@ impl Frame<'_> {
     ) -> bool {
         let (look, field) = self.labelled(rect, label);
         let mut track = field.inset(theme::PADDING, 0.0);
-        let readout = track.cut_right(56.0);
+        let readout = track.cut_right(62.0);
         let (low, high) = range.into_inner();
 
         let held = look.dragged || look.pressed && track.inset(-8.0, 0.0).contains(self.pointer);
@@ -155,42 +183,8 @@ impl Frame<'_> {
         changed
     }
 
-    /// A line of text, which takes only what `allowed` accepts. Returns whether it changed.
-    pub fn text_field(
-        &mut self,
-        rect: Rect,
-        label: &str,
-        text: &mut String,
-        allowed: impl Fn(&str) -> bool,
-    ) -> bool {
-        let (look, field) = self.labelled(rect, label);
-        let changed = look.focused && self.edit(text, allowed);
-        self.line_of_input(field, text, look.focused);
-        changed
-    }
-
-    /// A box that takes whatever is typed, wherever the focus is. Escape empties it. Returns whether it
-    /// changed.
-    pub fn search_box(&mut self, rect: Rect, prompt: &str, text: &mut String) -> bool {
-        let cleared = !text.is_empty() && self.take(Input::Back);
-        if cleared {
-            text.clear();
-        }
-        let changed = self.edit(text, |text| text.len() <= 64);
-        self.canvas.fill(rect, theme::PANEL);
-        self.canvas.fill({ rect }.cut_bottom(2.0), if text.is_empty() { theme::LINE } else { theme::ACCENT });
-        if text.is_empty() {
-            self.canvas.text(
-                rect.inset(theme::PADDING + 6.0, 0.0),
-                prompt,
-                theme::BODY.colored(theme::MUTED),
-            );
-        }
-        self.line_of_input(rect, text, true);
-        cleared || changed
-    }
-
-    fn activated(&mut self, look: Look) -> bool {
+    /// Whether a widget was clicked, or chosen by a key.
+    pub fn activated(&mut self, look: Look) -> bool {
         let activated = look.pressed || look.focused && self.take(Input::Accept);
         if activated {
             self.sound(Cue::Accept);
@@ -198,14 +192,16 @@ impl Frame<'_> {
         activated
     }
 
-    /// Draws a row with its label, and returns the room for its value.
-    fn labelled(&mut self, mut rect: Rect, label: &str) -> (Look, Rect) {
+    /// Draws a row with its label, and returns the room for its value. With no label that is all of it.
+    pub fn labelled(&mut self, mut rect: Rect, label: &str) -> (Look, Rect) {
         let look = self.claim(rect);
         self.canvas.fill(rect, if look.focused || look.hovered { theme::RAISED } else { theme::PANEL });
         if look.focused {
             self.canvas.fill({ rect }.cut_left(3.0), theme::ACCENT);
         }
-        let field = rect.cut_right(rect.size.x * VALUE_SHARE);
+        let width =
+            if label.is_empty() { rect.size.x } else { (rect.size.x * VALUE_SHARE).min(WIDEST_VALUE) };
+        let field = rect.cut_right(width);
         rect.cut_left(theme::PADDING);
         self.canvas.text(
             rect,
@@ -215,12 +211,11 @@ impl Frame<'_> {
         (look, field)
     }
 
-    /// -1 or 1, if the arrow keys or the wheel ask for less or more.
-    fn nudge(&mut self, look: Look) -> Option<i32> {
+    /// -1 or 1, if the arrow keys ask for less or more.
+    pub fn nudge(&mut self, look: Look) -> Option<i32> {
         self.take_as(|input| match input {
             Input::Left if look.focused => Some(-1),
             Input::Right if look.focused => Some(1),
-            Input::Scroll(way) if look.hovered => Some(-way as i32),
             _ => None,
         })
     }
@@ -234,31 +229,25 @@ impl Frame<'_> {
         changed
     }
 
-    fn edit(&mut self, text: &mut String, allowed: impl Fn(&str) -> bool) -> bool {
-        if self.take(Input::Erase) {
-            return text.pop().is_some();
-        }
-        let typed =
-            self.take_as(|input| if let Input::Character(typed) = input { Some(typed) } else { None });
-        let Some(typed) = typed else { return false };
-        text.push(typed);
-        let accepted = allowed(text);
-        if !accepted {
-            text.pop();
-            self.sound(Cue::Refuse);
-        }
-        accepted
+    fn arrow_way(&mut self, look: Look, field: Rect) -> Option<i32> {
+        let clicked =
+            arrow_places(field).into_iter().find(|(arrow, _)| look.pressed && arrow.contains(self.pointer));
+        clicked.map(|(_, way)| way).or_else(|| self.nudge(look))
     }
 
-    /// Draws as much of the end of `text` as fits, and a caret if it is `active`.
-    fn line_of_input(&mut self, rect: Rect, text: &str, active: bool) {
-        let mut rect = rect.inset(theme::PADDING, 0.0);
-        let mut tails = text.char_indices().map(|(start, _)| &text[start..]);
-        let shown = tails.find(|tail| self.canvas.text_width(tail, theme::BODY) <= rect.size.x).unwrap_or("");
-        self.canvas.text(rect, shown, theme::BODY);
-        if active && self.time % 1000 < 600 {
-            rect.cut_left(self.canvas.text_width(shown, theme::BODY));
-            self.canvas.fill(rect.cut_left(4.0).centered(2.0, 18.0), theme::ACCENT);
+    fn arrows(&mut self, look: Look, field: Rect, value: &str, is_open: [bool; 2]) {
+        for ((arrow, way), is_open) in arrow_places(field).into_iter().zip(is_open) {
+            let color = match is_open {
+                false => theme::LINE,
+                true if look.focused || arrow.contains(self.pointer) => theme::ACCENT,
+                true => theme::MUTED,
+            };
+            self.canvas.chevron(arrow, 5.0 * way as f32, color);
         }
+        self.canvas.text(field.inset(22.0, 0.0), value, theme::BODY.aligned(Align::Center));
     }
+}
+
+fn arrow_places(mut field: Rect) -> [(Rect, i32); 2] {
+    [(field.cut_left(28.0), -1), (field.cut_right(28.0), 1)]
 }

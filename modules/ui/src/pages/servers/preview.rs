@@ -3,15 +3,13 @@
 use std::cmp::Reverse;
 
 use harena_sdk::graphics::Rect;
-use harena_sdk::text;
 use harena_sdk::ui::servers::{self, Player};
 
 use super::rows::Row;
-use crate::library::SHOT_ASPECT;
+use crate::library::{self, SHOT_ASPECT};
 use crate::toolkit::{Align, Frame, Layout, theme};
 
 const LINE: f32 = 18.0;
-const SHOT_HEIGHT: f32 = 110.0;
 /// A row must stay selected for this many milliseconds, so that running down the list asks nobody.
 const DWELL: i32 = 200;
 
@@ -30,11 +28,8 @@ impl Preview {
         let Some(row) = row else { return };
         self.follow(row, frame.time);
 
-        // The name is a stranger's, and must not pick just any picture.
-        let is_plain = row.map.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte));
-        let shot =
-            format!("levelshots/{}", if is_plain && row.map.len() < 64 { row.map.as_str() } else { "" });
-        frame.portrait(rect.cut_top(SHOT_HEIGHT).inset(2.0, 2.0), &shot, SHOT_ASPECT, 1.0);
+        let height = (rect.size.y * 0.36).min(rect.size.x / SHOT_ASPECT);
+        frame.portrait(rect.cut_top(height).inset(2.0, 2.0), &library::shot(&row.map), SHOT_ASPECT, 1.0);
         let mut rest = rect.inset(theme::PADDING, 8.0);
         frame.canvas.text(rest.cut_top(20.0), &row.name, theme::BODY);
         frame.canvas.text(rest.cut_top(LINE), &row.address, theme::NOTE);
@@ -69,7 +64,7 @@ fn draw_players(frame: &mut Frame, mut rect: Rect, players: &[Player]) {
         let mut line = rect.cut_top(LINE);
         let style = theme::NOTE.colored(if player.ping == 0 { theme::MUTED } else { theme::TEXT });
         frame.canvas.text(line.cut_right(44.0), &player.score.to_string(), style.aligned(Align::Right));
-        frame.canvas.text(line, &text::strip_colors(&player.name), style);
+        frame.canvas.text(line, &player.name, style);
     }
     let rest = match players.len() - shown {
         0 if players.is_empty() => "Nobody is playing.".to_owned(),
