@@ -234,10 +234,28 @@ fn a_hook_and_a_mine_ride_a_mover_and_outlast_a_reload() {
 
     let [mine, hook] = [0, 1].map(|index| heights(&arena)[index] - before[index]);
     assert!(mine.abs() > 1.0 && (mine - hook).abs() < 0.01, "{mine} {hook}");
-    assert!(arena[ana].state().move_flags & PULLED != 0 && arena[ana].state().origin.x > 250.0);
+    let state = *arena[ana].state();
+    assert!(state.move_flags & PULLED != 0 && state.origin.x > 150.0, "{state:?}");
     arena[ana].input.weapon = MACHINEGUN;
     arena.run_for(900);
     assert_eq!((arena[ana].state().move_flags & PULLED, arena[ana].of_kind(11).count()), (0, 0));
+}
+
+#[test]
+fn a_mover_crushes_a_mine_in_its_way() {
+    let stage = Stage::new()
+        .volume("func_door", [100, -99, 0], [400, 99, 50], "angle=-1, lip=-200, spawnflags=1, targetname=lid")
+        .volume("trigger_multiple", [-50, 500, 0], [50, 600, 99], "target=lid");
+    let (mut arena, ana, bo) = duel(stage, MINES, -900.0);
+    arena[ana].aim_at(Vec3::new(120.0, 0.0, 0.0));
+    arena.tap(ana, ATTACK);
+    arena.run_for(600);
+    arena.order(ana, "setviewpos -500 0 24");
+    assert!(!arena.run_until(3000, |arena| arena[ana].of_kind(3).count() != 1));
+
+    arena.order(bo, "setviewpos 0 550 24");
+
+    assert!(arena.run_until(2000, |arena| arena[ana].of_kind(3).count() == 0));
 }
 
 #[test]

@@ -119,8 +119,10 @@ pub(crate) fn watch(world: &mut World, id: EntityId, mine: Mine) {
         world.link(id);
     }
     let place = world.entities[id].origin;
-    let crushers = world.server.contents_at(place + mine.normal * 2.0, mine.anchor.map(|it| it.mover()));
-    if crushers.contains(Contents::SOLID) {
+    let beside = place + mine.normal * 2.0;
+    let squeeze = world.ray(beside, beside, Contents::SOLID, mine.anchor.map(|it| it.mover()));
+    // The map alone crushes nothing, however tight the corner.
+    if squeeze.start_solid && (mine.anchor.is_some() || squeeze.entity != Some(EntityId::WORLD)) {
         return missile::go_off(world, id, mine.missile);
     }
     if mine.stage != Stage::Armed {

@@ -68,7 +68,7 @@ fn the_settings_change_a_fight_alike() {
         "g_speed 500",
     ];
     compare(settings.map(|setting| {
-        let case = duel(setting, "bo.health", ROCKETS, 160).then([Operate(setting), Wait(100)]);
+        let case = duel(setting, "bo.health", ROCKETS, 160).set(setting);
         case.then([
             Aim(ANA, [580, 520, 0]),
             Tap(ANA, ATTACK),

@@ -71,19 +71,11 @@ fn each_weapon_hurts_pushes_and_kills_alike() {
     compare(arms.map(|(weapon, distance)| {
         let case = duel(format!("weapon {weapon}"), "bo.health", weapon, distance);
         let again = [Wait(900), Face(ANA, BO)];
-        case.then([Send(BO, "give armor"), Wait(50)])
-            .then(burst(700))
-            .then(again)
-            .then(burst(900))
-            .then([Wait(800), Send(ANA, "acc"), Wait(100)])
-            .tolerate_if(
-                weapon == SHOTGUN,
-                Tolerance {
-                    facts: &["bo.velocity", "bo.origin"],
-                    slack: 0.001,
-                    why: "OpenArena normalises its aim anew for each pellet",
-                },
-            )
+        case.then([Send(BO, "give armor"), Wait(50)]).then(burst(700)).then(again).then(burst(900)).then([
+            Wait(800),
+            Send(ANA, "acc"),
+            Wait(100),
+        ])
     }));
 }
 
@@ -151,7 +143,14 @@ fn mines_stick_arm_and_go_off_alike() {
         laid("timed out").set("g_proxMineTimeout 1000").then([Wait(1500)]).tolerate(TICKING_CLOUD),
         laid("by its owner").then([Move(ANA, [127, 0, 0]), Wait(1500)]),
         laid("shot")
-            .then([Select(ANA, ROCKETS), Wait(500), Aim(ANA, [760, 500, 0]), Tap(ANA, ATTACK), Wait(900)])
+            .then([
+                Operate("g_knockback 500"),
+                Select(ANA, ROCKETS),
+                Wait(500),
+                Aim(ANA, [760, 500, 0]),
+                Tap(ANA, ATTACK),
+                Wait(900),
+            ])
             .tolerate(TICKING_CLOUD),
         duel("on a player", "bo.health", MINES, 160).then(twice).then([Wait(10_000)]).tolerate(last_tick),
         shielded("juiced", "log Kill", MINES).then([Tap(ANA, ATTACK), Wait(2600)]).tolerate(last_tick),
