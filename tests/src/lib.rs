@@ -30,6 +30,7 @@ mod legacy;
 #[cfg(test)]
 mod maps;
 #[cfg(test)]
+mod menus;
 mod online;
 #[cfg(test)]
 mod peers;

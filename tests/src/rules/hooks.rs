@@ -280,7 +280,10 @@ fn a_mods_menu_page_leads_to_a_match_in_which_its_cgame_draws_and_hears_what_its
         .entity("monster_dummy", "origin=200 0 24, angle=180")
         .entity("monster_dummy", "origin=200 800 24, angle=180, size=200");
     let home = extended(&[("qagame", "game"), ("cgame", "cgame"), ("ui", "ui")]);
-    let mut desk = Desk::start(home.with("baseoa/maps/stage.bsp", stage.to_bytes()), "+set con_notifytime 0");
+    let mut desk = Desk::start(
+        home.with("baseoa/maps/stage.bsp", stage.to_bytes()),
+        "+set con_notifytime 0 +set ui_welcomed 1",
+    );
     let main_menu = desk.picture();
     [Key::DOWN, Key::ENTER].into_iter().for_each(|key| desk.tap(key));
     assert!(pictures::difference(&main_menu, &desk.picture()) > 0.1);
