@@ -17,6 +17,7 @@ pub struct Group {
 /// What building and playing need.
 pub const PLAY: &[Group] = &[
     Group { purpose: "pkg-config and ALSA's headers, for sound", names: "pkg-config libasound2-dev" },
+    Group { purpose: "udev's headers, for gamepads", names: "libudev-dev" },
     Group { purpose: "the Vulkan loader and a driver, for drawing", names: "libvulkan1 mesa-vulkan-drivers" },
     Group {
         purpose: "xkbcommon-x11, Xcursor and Xi, for the window",
