@@ -14,6 +14,8 @@ mod browser;
 #[cfg(test)]
 mod client;
 #[cfg(test)]
+mod console;
+#[cfg(test)]
 mod content;
 #[cfg(test)]
 mod display;
@@ -31,6 +33,7 @@ mod legacy;
 mod maps;
 #[cfg(test)]
 mod menus;
+#[cfg(test)]
 mod online;
 #[cfg(test)]
 mod peers;

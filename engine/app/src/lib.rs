@@ -4,6 +4,7 @@
 
 mod clipboard;
 mod engine;
+mod gamepads;
 mod keyboard;
 mod mouse;
 mod online;

@@ -19,6 +19,7 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 
 use self::shape::Shape;
 use crate::clipboard::SystemClipboard;
+use crate::gamepads::Gamepads;
 use crate::keyboard::{self, Keyboard};
 use crate::mouse::{Echo, Wheel};
 use crate::pace::Pace;
@@ -49,6 +50,7 @@ struct Game {
     terminal: Terminal,
     pace: Pace,
     keyboard: Keyboard,
+    gamepads: Gamepads,
     clipboard: SystemClipboard,
     focused: bool,
     shape: Shape,
@@ -124,6 +126,7 @@ impl Game {
         let waker = online.waker();
         Ok(Self {
             terminal: Terminal::start(&mut online.engine.common, waker),
+            gamepads: Gamepads::open(&mut online.engine.common),
             online,
             pace: Pace::start(),
             keyboard: Keyboard::default(),
@@ -147,6 +150,10 @@ impl Game {
 
     fn frame(&mut self) -> anyhow::Result<()> {
         self.terminal.take_lines(&mut self.online.engine.common);
+        let inputs = self.gamepads.poll(&mut self.online.engine.common);
+        if self.focused {
+            inputs.into_iter().for_each(|input| self.input(input));
+        }
         // Asking costs a round trip to the X server, and a window that has the keyboard is not minimized.
         let is_minimized = !self.focused && self.window.is_minimized() == Some(true);
         self.online.engine.client.set_attention(self.focused, is_minimized);

@@ -41,7 +41,11 @@ fn the_reference_in_the_docs_is_current_and_describes_everything() {
     let home = tempfile::tempdir().unwrap();
     let small = "+set net_enabled 0 +set r_offscreen 1 +set r_mode 0 +set r_skipBackEnd 1";
     std::fs::create_dir(home.path().join("baseoa")).unwrap();
-    std::fs::write(home.path().join("baseoa/go.cfg"), "set activeAction \"writereference page; quit\"; map oa_dm1").unwrap();
+    std::fs::write(
+        home.path().join("baseoa/go.cfg"),
+        "set activeAction \"writereference page; quit\"; map oa_dm1",
+    )
+    .unwrap();
     let (_, text) = run(home.path(), &format!("{small} +exec go"));
     let page = std::fs::read_to_string(home.path().join("baseoa/page.md")).expect(&text);
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");

@@ -32,7 +32,8 @@ fn a_gamepad_alone_gets_through_the_first_start_and_into_a_skirmish() {
 
 #[test]
 fn the_first_start_offers_an_import_and_shows_what_it_brought() {
-    let home = Home::default().with("me/.openarena/baseoa/q3config.cfg", "bind i \"+forward\"\nseta name \"Veteran\"\n");
+    let home = Home::default()
+        .with("me/.openarena/baseoa/q3config.cfg", "bind i \"+forward\"\nseta name \"Veteran\"\n");
     let arguments = format!("+set fs_userpath {}", home.path("me").display());
     let mut desk = Desk::start(home, &arguments);
     desk.choose(&["Import settings"]);

@@ -86,7 +86,10 @@ fn a_server_is_found_through_a_master_and_joined_and_then_a_mod_is_started() {
     });
     let manifest = "format = 1\n[mod]\nname = \"Gravity well\"\n[permissions]\ncommands = [\"banaddr\"]\n";
     let empty_pak = [&b"PK\x05\x06"[..], &[0; 18]].concat();
-    let home = home().with("well/well.pk3", empty_pak).with("well/mod.toml", manifest).with("well/autoexec.cfg", "echo THE WELL OPENS");
+    let home = home()
+        .with("well/well.pk3", empty_pak)
+        .with("well/mod.toml", manifest)
+        .with("well/autoexec.cfg", "echo THE WELL OPENS");
     // It starts on the favourites, as the local list would ask the network around this machine.
     let settings = "+set name Ana +set ui_serverList 2 +set cl_maxPing 5000";
     let mut screen = Screen::open_in(home, &format!("{SMALL} {network} {settings}"), 1.0);

@@ -86,6 +86,12 @@ impl Screen {
         assert!(status.expect("xdotool, which `cargo xtask test` installs").success(), "xdotool {words}");
     }
 
+    /// Changes the keyboard's layout, to one such as `de`.
+    pub fn set_layout(&self, layout: &str) {
+        let status = Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status();
+        assert!(status.expect("setxkbmap, which comes with Xvfb").success());
+    }
+
     /// What the X server shows.
     pub fn picture(&self) -> RgbImage {
         let dump = fs::read(self.home.path("Xvfb_screen0")).unwrap();
