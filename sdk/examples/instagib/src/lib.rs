@@ -19,8 +19,8 @@ impl Rule for Instagib {
         items::announce_weapon(world, Weapon::RAILGUN);
     }
 
-    fn offers(&self, _: &ItemSpec, _: bool) -> bool {
-        false
+    fn offers(&self, item: &ItemSpec, offered: bool) -> bool {
+        offered && matches!(item.kind, ItemKind::Team(_))
     }
 
     fn join(&self, world: &mut World, client: ClientId) {

@@ -48,6 +48,16 @@ fn nothing_lies_on_the_map_and_the_dead_drop_nothing() {
 }
 
 #[test]
+fn capture_the_flag_keeps_its_flags() {
+    let setup = Setup::on_floor().entity("team_CTF_redflag", &[("origin", "200 200 24")]);
+    let mut arena = setup.set("g_gametype", 4).start();
+
+    let [ana] = arena.join(["ana"]);
+
+    assert!(arena[ana].entities.iter().any(|entity| entity.kind() == EntityKind::ITEM));
+}
+
+#[test]
 fn a_long_fall_does_no_harm() {
     let (mut arena, ana, _) = duel(Setup::on_floor());
     arena.command(ana, "give health");
