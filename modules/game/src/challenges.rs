@@ -1,5 +1,5 @@
 //! What OpenArena's clients count for their statistics page, and log parsers for theirs. Only play between
-//! people counts.
+//! people counts, and no warm-up.
 
 use harena_sdk::{ClientId, PlayerState};
 use harena_shared::prelude::*;
@@ -84,6 +84,9 @@ fn for_powerups(player: &PlayerState, table: &[(Powerup, u16)], several: u16) ->
 }
 
 fn count(world: &mut World, id: ClientId, challenge: u16) {
+    if world.level.warmup.is_some() {
+        return;
+    }
     world.send(id, &format!("ch {challenge}"));
     world.log(format_args!("Challenge: {0} {challenge} 1: Client {0} got award {challenge}", id.0));
 }

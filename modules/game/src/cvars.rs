@@ -88,6 +88,9 @@ cvars! {
     motd_file: String = "g_motdfile", "motd.cfg", PLAIN, "A file whose text greets each player.";
     password: String = "g_password", "", PLAIN, "What remote players must set password to.";
     needs_password: bool = "g_needpass", "0", SHOWN, "Whether g_password is set.";
+    people: String = "g_humanplayers", "0", CvarFlags::READ_ONLY, "How many people play or watch.";
+    red_slots: String = "g_redTeamClientNumbers", "", CvarFlags::READ_ONLY, "The slots of the red team.";
+    blue_slots: String = "g_blueTeamClientNumbers", "", CvarFlags::READ_ONLY, "The slots of the blue team.";
     max_players: i32 = "g_maxGameClients", "0", PUBLIC, "How many may play while the rest watch; 0 for all.";
     inactivity: i32 = "g_inactivity", "0", PLAIN, "The seconds until an idle player is dropped; 0 for never.";
     smooth_clients: bool = "g_smoothClients", "1", PLAIN, "Players whose input is late are shown running on.";
@@ -98,7 +101,7 @@ cvars! {
     gravity: i32 = "g_gravity", "800", PLAIN, "What pulls players down. Each map sets it.";
     knockback: i32 = "g_knockback", "1000", PLAIN, "How hard damage pushes.";
     quad_factor: f32 = "g_quadfactor", "3", PLAIN, "What the quad multiplies damage by.";
-    weapon_respawn: i32 = "g_weaponrespawn", "5", PLAIN, "The seconds until a weapon returns.";
+    weapon_respawn: i32 = "g_weaponrespawn", "5", PLAIN, "The seconds until a weapon returns; -1 for never.";
     team_weapon_respawn: i32 = "g_weaponTeamRespawn", "30", PLAIN, "The same as g_weaponrespawn, for team deathmatch.";
     instagib: i32 = "g_instantgib", "0", LATCHED, "1 plays with one-hit railguns alone, 2 with gauntlets too.";
     rockets: bool = "g_rockets", "0", LATCHED, "Play with rocket launchers alone.";
@@ -126,7 +129,7 @@ cvars! {
     float_moves: bool = "pmove_float", "1", PREDICTED, "Keep velocity unrounded at any frame rate.";
     min_players: i32 = "bot_minplayers", "0", CvarFlags::SERVER_INFO, "Bots fill each side up to this many.";
     bot_skill: f32 = "g_spSkill", "2", SAVED, "The skill, from 1 to 5, of bots that the game adds itself.";
-    bot_no_chat: bool = "bot_nochat", "0", PLAIN, "Bots say nothing but answers to their team.";
+    bot_no_chat: i32 = "bot_nochat", "0", PLAIN, "With 1 bots only answer their team, and with 2 not even that.";
     bot_fast_chat: bool = "bot_fastchat", "0", PLAIN, "Bots chat at every chance.";
     bot_rocket_jump: bool = "bot_rocketjump", "1", PLAIN, "Bots may take routes that need a rocket jump.";
     bot_grapple: bool = "bot_grapple", "0", PLAIN, "Bots that have the hook may take routes that need it.";

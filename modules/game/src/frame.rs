@@ -8,7 +8,10 @@ use crate::client::{condition, connection, input, lag, spectate};
 use crate::combat::corpse;
 use crate::entity::Kind;
 use crate::weapons::missile;
-use crate::{World, bots, devices, intermission, items, movers, notices, targets, teams, triggers, warmup};
+use crate::{
+    World, bots, census, devices, intermission, items, movers, notices, scores, targets, teams, triggers,
+    warmup,
+};
 
 pub(crate) fn run(world: &mut World) {
     connection::advertise_password(world);
@@ -30,8 +33,10 @@ pub(crate) fn run(world: &mut World) {
     }
     world.active_rules().for_each(|rule| rule.frame(world));
     notices::run(world);
+    census::run(world);
     warmup::run(world);
     intermission::run(world);
+    scores::refresh_final(world);
     spectate::run(world);
     teams::overlay::run(world);
     lag::start_clock(world);

@@ -32,6 +32,7 @@
 
 pub mod admin;
 pub mod bots;
+mod census;
 mod challenges;
 mod class;
 pub mod client;

@@ -39,10 +39,11 @@ const WATCHED: &[(&str, Reader)] = watched! {
 pub(crate) struct Known(Vec<f32>);
 
 pub(crate) fn run(world: &mut World) {
+    let due = world.passes(PERIOD);
     let known = &mut world.level.known_settings.0;
     if known.is_empty() {
         known.extend(WATCHED.iter().map(|(_, read)| read(world.cvars)));
-    } else if world.time / PERIOD != world.level.previous_time / PERIOD {
+    } else if due {
         for ((name, read), known) in WATCHED.iter().zip(known) {
             let value = read(world.cvars);
             if std::mem::replace(known, value) != value {

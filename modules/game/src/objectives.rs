@@ -86,6 +86,12 @@ pub fn carried_by<'w>(world: &'w World, id: ClientId) -> Option<&'w Objective> {
     world.level.objectives.iter().find(|objective| objective.state == State::Carried(id))
 }
 
+/// The home of an entity, if it is an objective that stands there.
+pub(crate) fn home_of(world: &World, id: EntityId) -> Option<Vec3> {
+    let mut all = world.level.objectives.iter();
+    all.find(|it| it.entity == Some(id) && it.state != State::Dropped).map(|it| it.home)
+}
+
 /// How many skulls a player carries.
 pub fn skulls(world: &World, id: ClientId) -> i32 {
     if find(world, Kind::Generator, Team::Free).is_some() { world.clients[id].state.generic } else { 0 }

@@ -127,10 +127,13 @@ pub fn rank(world: &mut World) {
     };
     world.set_configstring(configstring::SCORES1, &first.to_string());
     world.set_configstring(configstring::SCORES2, &second.to_string());
-    if world.level.phase.shows_scores() {
-        for id in world.clients.in_match() {
-            send(world, id);
-        }
+    world.level.ranked_anew = true;
+}
+
+/// Keeps the final scores up to date, with one scoreboard a frame however much has changed in it.
+pub(crate) fn refresh_final(world: &mut World) {
+    if std::mem::take(&mut world.level.ranked_anew) && world.level.phase.shows_scores() {
+        world.clients.in_match().for_each(|id| send(world, id));
     }
 }
 

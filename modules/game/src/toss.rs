@@ -6,7 +6,7 @@ use harena_shared::prelude::*;
 use harena_shared::{TrajectoryKind, mask};
 
 use crate::entity::Kind;
-use crate::{Level, World, effects};
+use crate::{Level, World, effects, objectives};
 
 /// Something that leaves the floor slower than this stays on it.
 pub(crate) const REST_SPEED: f32 = 40.0;
@@ -49,9 +49,13 @@ pub(crate) fn rebound(level: &Level, path: &Trajectory, trace: &Trace) -> Vec3 {
     velocity - trace.normal * (2.0 * velocity.dot(trace.normal))
 }
 
-/// Gets rid of a loose entity. An item of the map keeps its slot, since its team refers to it.
+/// Gets rid of a loose entity. An item of the map keeps its slot, since its team refers to it, and an
+/// objective goes back to its place.
 pub(crate) fn discard(world: &mut World, id: EntityId) {
-    if matches!(world.entities[id].kind, Kind::Item(pickup) if !pickup.dropped) {
+    if let Some(home) = objectives::home_of(world, id) {
+        world.entities[id].rest_at(home);
+        world.link(id);
+    } else if matches!(world.entities[id].kind, Kind::Item(pickup) if !pickup.dropped) {
         world.unlink(id);
     } else {
         world.remove(id);

@@ -156,12 +156,12 @@ fn sting(world: &mut World, trigger: Trigger, victim: EntityId) {
 pub(crate) fn activate(world: &mut World, id: EntityId, activator: Option<ClientId>) {
     let entity = &mut world.entities[id];
     match &mut entity.kind {
-        Kind::Trigger(Trigger::Multiple { rest, ready_at, team }) => {
-            if world.time >= *ready_at && !targets::is_outsider(world.clients, activator, *team) {
-                let pause = rest.roll(&mut world.level.random).max(1);
-                *ready_at = if rest.wait > 0 { world.time + pause } else { i32::MAX };
-                targets::fire(world, id, activator);
-            }
+        Kind::Trigger(Trigger::Multiple { rest, ready_at, team })
+            if world.time >= *ready_at && !targets::is_outsider(world.clients, activator, *team) =>
+        {
+            let pause = rest.roll(&mut world.level.random).max(1);
+            *ready_at = if rest.wait > 0 { world.time + pause } else { i32::MAX };
+            targets::fire(world, id, activator);
         }
         Kind::Trigger(Trigger::Hurt { .. }) if entity.linked => world.unlink(id),
         Kind::Trigger(Trigger::Hurt { .. }) => world.link(id),

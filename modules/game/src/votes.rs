@@ -135,7 +135,7 @@ impl Rule for Voting {
     }
 
     fn frame(&self, world: &mut World) {
-        if world.time / 1000 != world.level.previous_time / 1000 {
+        if world.passes(1000) {
             proposal::advertise(world);
         }
         if let Some((proposal, _)) = world.level.votes.won.take_if(|(_, due)| *due <= world.time) {

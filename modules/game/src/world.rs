@@ -92,6 +92,9 @@ pub struct Level {
     pub data: Store,
     #[serde(default)]
     pub(crate) sides: Sides,
+    /// The ranking has been sorted again since the last frame.
+    #[serde(default)]
+    pub(crate) ranked_anew: bool,
     #[serde(skip)]
     pub(crate) known_settings: Known,
     pub(crate) models: Vec<String>,
@@ -192,6 +195,11 @@ impl<'a> World<'a> {
     /// The seconds from the last frame to this one.
     pub fn frame_seconds(&self) -> f32 {
         (self.time - self.level.previous_time) as f32 / 1000.0
+    }
+
+    /// Whether this frame is the first of a new `period` of level time, in milliseconds.
+    pub fn passes(&self, period: i32) -> bool {
+        self.time / period != self.level.previous_time / period
     }
 
     /// Whether an entity is a player or a [creature](crate::Class::CREATURE), and is alive.

@@ -112,6 +112,24 @@ fn a_player_who_comes_back_to_the_match_has_her_score() {
 }
 
 #[test]
+fn a_player_whose_connection_was_lost_gets_her_name_and_score_back_at_once() {
+    let mut arena = Stage::new().open();
+    let visitor = || Visitor::named("ana").with("cl_guid", GUID);
+    let (ghost, [bo]) = (admit(&mut arena, visitor()), arena.join(["bo"]));
+    arena.order(bo, "kill");
+    let twin = admit(&mut arena, visitor());
+    assert!(arena[ghost].is_connected && arena[bo].was_told("ana(2)^7 connected"));
+    arena.order(twin, "team spectator");
+
+    arena[ghost].packets_to_lose = 1000;
+    arena.run_for(1500);
+    let ana = admit(&mut arena, visitor());
+
+    assert!(arena[ana].configstrings.get(544 + usize::from(arena[ana].client)).starts_with(r"n\ana\"));
+    assert!(arena[ana].score() == 1 && arena[bo].was_told("has connected again") && arena[twin].is_connected);
+}
+
+#[test]
 fn players_beyond_the_limit_watch_until_a_place_is_free() {
     let mut arena = Stage::new().open_with("+set g_maxGameClients 1");
     let [ana, bo] = arena.join(["ana", "bo"]);

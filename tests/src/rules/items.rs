@@ -25,6 +25,19 @@ fn armour_is_taken_and_returns_after_25_seconds() {
 }
 
 #[test]
+fn a_negative_g_weaponrespawn_keeps_a_weapon_from_returning() {
+    let stage = Stage::new().entity("weapon_rocketlauncher", "origin=200 0 20");
+    let mut arena = stage.open_with("+set g_weaponrespawn -1");
+    let [ana] = arena.join(["ana"]);
+    arena.stand(ana, 0.0, 0.0);
+    assert_eq!(arena[ana].items(), [ROCKET_LAUNCHER]);
+
+    arena.run_ahead(ana, 1000);
+
+    assert!(!arena.run_until(6000, |arena| !arena[ana].items().is_empty()));
+}
+
+#[test]
 fn a_healthy_player_leaves_health_but_takes_the_mega() {
     let stage =
         Stage::new().entity("item_health", "origin=100 0 20").entity("item_health_mega", "origin=250 0 20");

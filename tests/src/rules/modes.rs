@@ -3,6 +3,7 @@
 mod bases;
 mod duels;
 mod flags;
+mod interruptions;
 mod points;
 mod rounds;
 mod sides;
@@ -172,24 +173,5 @@ impl Arena {
     fn assert_ends(&mut self, seat: Seat, reason: &str) {
         assert!(self.run_until(3000, |arena| arena[seat].state().move_kind == INTERMISSION));
         assert!(self[seat].was_told(reason), "{:#?}", self[seat].commands);
-    }
-}
-
-#[test]
-fn every_objective_plays_on_through_a_reload() {
-    let carry: [(i32, &[[f32; 2]]); 4] = [
-        (4, &[BLUE_BASE, RED_BASE]),
-        (5, &[MIDDLE, BLUE_BASE]),
-        (11, &[RED_BASE, BLUE_BASE]),
-        (12, &[RED_BASE]),
-    ];
-    for (game_type, route) in carry {
-        let mut arena = open(game_type, "");
-        let [ana, _] = arena.pair();
-        for &place in route {
-            arena.visit(ana, place);
-            super::hooks::reload(&mut arena);
-        }
-        assert!(arena.run_until(11_000, |arena| arena.team_scores(ana) == [1, 0]), "game type {game_type}");
     }
 }

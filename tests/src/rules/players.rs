@@ -21,15 +21,21 @@ fn a_newcomer_gets_what_the_cgame_of_openarena_needs() {
 }
 
 #[test]
-fn a_player_respawns_far_from_where_she_died() {
-    let mut arena = Stage::new().open();
+fn a_player_respawns_at_any_point_but_the_nearest() {
+    let stage = [-500, 500].iter().fold(Stage::new(), |stage, x| {
+        stage.entity("info_player_deathmatch", &format!("origin={x} 1500 24"))
+    });
+    let mut arena = stage.open();
     let [ana] = arena.join(["ana"]);
-    for x in [1000.0, -1000.0] {
-        arena.stand(ana, x, 1500.0);
+
+    let places = (0..20).map(|_| {
+        arena.order(ana, "setviewpos 1400 1500 24");
         arena.order(ana, "kill");
         arena.respawn(ana);
-        assert_eq!(arena[ana].state().origin.x, -1.5 * x);
-    }
+        arena[ana].state().origin.x as i32
+    });
+
+    assert_eq!(places.collect::<std::collections::BTreeSet<_>>(), [-1500, -500, 500].into());
 }
 
 #[test]

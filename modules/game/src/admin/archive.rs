@@ -31,7 +31,8 @@ pub(super) struct Archive {
 impl Archive {
     /// Reads the file if it is not as it was, so that no edit by hand is written over.
     pub fn refresh(&mut self, path: &str) {
-        let contents = match path.is_empty().then(|| Ok(Vec::new())).unwrap_or_else(|| files::read(path)) {
+        let read = if path.is_empty() { Ok(Vec::new()) } else { files::read(path) };
+        let contents = match read {
             Ok(bytes) if bytes.len() > MAX_BYTES => Err(format!("it is larger than {MAX_BYTES} bytes")),
             Ok(bytes) => Ok(bytes),
             Err(FileError::NotFound) => Ok(Vec::new()),

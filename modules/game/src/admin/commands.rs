@@ -10,6 +10,7 @@ use super::call::{self, Call, Outcome};
 use super::rights::{self, Flag};
 use super::{bans, discipline, lists};
 use crate::client::commands::echo;
+use crate::client::lag;
 use crate::{World, intermission, log, operator, teams, votes};
 
 /// What the log has in place of the console's `cl_guid`.
@@ -269,11 +270,7 @@ fn put_in_team(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn bench_stalled(world: &mut World, call: &Call) -> Outcome {
-    let is_stalled = |id: &ClientId| {
-        let client = &world.clients[*id];
-        client.bot.is_none() && (world.server.ping(*id) >= 999 || world.time - client.last_input_at >= 999)
-    };
-    let stalled: Vec<_> = world.clients.players().filter(is_stalled).collect();
+    let stalled: Vec<_> = world.clients.players().filter(|&id| lag::is_cut_off(world, id)).collect();
     for &id in &stalled {
         call.announce(world, &format!("made a spectator of {}", world.clients[id].name));
         teams::change(world, id, Team::Spectator);

@@ -7,7 +7,7 @@ use crate::World;
 use crate::client::conduct;
 
 /// The length of a `cl_guid`. A shorter one could be guessed.
-const GUID_LENGTH: usize = 32;
+pub(crate) const GUID_LENGTH: usize = 32;
 
 /// A right, by its letter in the `flags` of `admin.dat`. Each command has one too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,7 +73,7 @@ pub(super) fn is_guid(guid: &str) -> bool {
     guid.len() == GUID_LENGTH
 }
 
-pub(super) fn same_guid(one: &str, other: &str) -> bool {
+pub(crate) fn same_guid(one: &str, other: &str) -> bool {
     is_guid(one) && one.eq_ignore_ascii_case(other)
 }
 

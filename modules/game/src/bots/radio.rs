@@ -75,7 +75,7 @@ pub(super) fn transmit(world: &mut World) {
 
 fn queue(world: &mut World, message: Message) {
     let waiting = &mut world.level.bots.radio.waiting;
-    if waiting.len() < MAX_WAITING && !waiting.contains(&message) {
+    if world.cvars.bot_no_chat.get() < 2 && waiting.len() < MAX_WAITING && !waiting.contains(&message) {
         waiting.push_back(message);
     }
 }

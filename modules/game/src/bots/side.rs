@@ -152,7 +152,7 @@ fn lead(world: &mut World, team: Team, bots: &[ClientId], people: &[ClientId]) {
     let Some(side) = of_mut(world, team) else { return };
     side.proclaimed = side.proclaimed.filter(|&id| Some(id) == leader);
     let unproclaimed = side.proclaimed.is_none();
-    let Some(leader) = leader.filter(|_| !world.cvars.bot_no_chat.get()) else { return };
+    let Some(leader) = leader.filter(|_| world.cvars.bot_no_chat.get() == 0) else { return };
     if unproclaimed {
         proclaim(world, leader);
     }

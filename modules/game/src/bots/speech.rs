@@ -168,7 +168,8 @@ pub fn remark(
     occasion: &str,
     variables: &[&str],
 ) -> bool {
-    let line = if world.cvars.bot_no_chat.get() { None } else { phrase(world, bot, occasion, variables) };
+    let line =
+        if world.cvars.bot_no_chat.get() != 0 { None } else { phrase(world, bot, occasion, variables) };
     line.map(|line| chat::speak(world, bot, listener.map_or(Channel::All, Channel::Private), &line)).is_some()
 }
 
@@ -381,7 +382,7 @@ fn react(
 }
 
 fn may_chat(world: &World) -> bool {
-    !world.cvars.bot_no_chat.get() && world.level.ranking.len() > 1
+    world.cvars.bot_no_chat.get() == 0 && world.level.ranking.len() > 1
 }
 
 pub(super) fn plain_name(world: &World, id: ClientId) -> String {

@@ -8,12 +8,11 @@ use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
+use crate::admin::GUID_LENGTH;
 use crate::scores::Accuracy;
 
 /// How many are remembered. The one who left first makes room.
 const MOST: usize = ClientId::COUNT;
-/// The length of a `cl_guid`.
-pub(super) const GUID_LENGTH: usize = 32;
 
 /// Those who have left, in that order.
 pub(crate) type Absentees = VecDeque<Absentee>;

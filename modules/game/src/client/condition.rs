@@ -48,7 +48,7 @@ pub(crate) fn drift(world: &mut World, id: ClientId, elapsed: i32) {
 
 pub(crate) fn end_frame(world: &mut World, id: ClientId) {
     if !world.clients[id].has_body() || world.level.phase.shows_scores() {
-        return;
+        return lag::excuse(world, id);
     }
     mine::tick(world, id);
     corpse::smoulder(world, id);

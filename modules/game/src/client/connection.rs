@@ -4,8 +4,8 @@ use harena_sdk::{ClientId, Info, PlayerState, files, text};
 use harena_shared::prelude::*;
 use harena_shared::{GameType, Persistant, Stat, Team, configstring};
 
-use super::{Client, Connection, absent, conduct, session, spawn};
-use crate::admin::visitors;
+use super::{Client, Connection, absent, conduct, lag, session, spawn};
+use crate::admin::{self, visitors};
 use crate::bots::{self, Bot};
 use crate::combat::death;
 use crate::{World, cvars, scores, teams};
@@ -31,13 +31,17 @@ pub(crate) fn connect(world: &mut World, id: ClientId, first_time: bool, bot: bo
     }
 
     world.active_rules().try_for_each(|rule| rule.admit(world, id))?;
+    let guid = guid(&userinfo);
+    if first_time {
+        drop_ghosts(world, &guid);
+    }
 
     let bot = bot.then(|| Box::new(Bot::new(world, &userinfo, first_time)));
     world.clients[id] = Client {
         connection: Connection::Loading,
         bot,
         local,
-        guid: guid(&userinfo),
+        guid,
         entered_at: world.time,
         ..Client::default()
     };
@@ -132,6 +136,16 @@ pub(crate) fn advertise_password(world: &World) {
     }
 }
 
+/// Frees the name, the seat and the score that a lost connection holds of a player who has come back.
+fn drop_ghosts(world: &mut World, guid: &str) {
+    for id in world.clients.matching(|client| admin::same_guid(guid, &client.guid)) {
+        if lag::is_cut_off(world, id) {
+            disconnect(world, id);
+            world.server.drop_client(id, "has connected again");
+        }
+    }
+}
+
 /// What remote players must know to join.
 fn password(world: &World) -> Option<String> {
     Some(world.cvars.password.get()).filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("none"))
@@ -165,7 +179,7 @@ pub(crate) fn read_userinfo(world: &mut World, id: ClientId) {
 /// Admin tools give rights by this, so it is only hex digits, and cannot change during a visit.
 fn guid(userinfo: &Info) -> String {
     let digits = userinfo.get("cl_guid").unwrap_or_default().chars().take_while(char::is_ascii_hexdigit);
-    digits.take(absent::GUID_LENGTH).collect()
+    digits.take(admin::GUID_LENGTH).collect()
 }
 
 /// Shows a person the file that `g_motdfile` names, if there is one.

@@ -114,6 +114,20 @@ pub(super) fn drop_if_idle(world: &mut World, id: ClientId) {
     }
 }
 
+/// Keeps this frame from counting as idle time, for a client that can only watch.
+pub(super) fn excuse(world: &mut World, id: ClientId) {
+    let (time, elapsed) = (world.time, world.time - world.level.previous_time);
+    let since = &mut world.clients[id].last_active_at;
+    *since = (*since + elapsed).min(time);
+}
+
+/// Whether a person in the match has as good as lost the connection.
+pub(crate) fn is_cut_off(world: &World, id: ClientId) -> bool {
+    let client = &world.clients[id];
+    let delay = i32::from(world.server.ping(id)).max(world.time - client.last_input_at);
+    client.in_match() && client.bot.is_none() && delay >= WORST_PING
+}
+
 /// The milliseconds of whole frames that have passed without input. A bot's always comes in time.
 fn missed(world: &World, id: ClientId) -> i32 {
     let client = &world.clients[id];

@@ -47,7 +47,7 @@ pub fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, Spa
     })
 }
 
-/// A free point of the first of `groups` that has one, or else one of the farther half of the common points.
+/// A free point of the first of `groups` that has one, or else any common point but the nearest.
 /// Where none is good, the least bad will do.
 pub(super) fn choose(world: &mut World, id: ClientId, groups: &[Group], first: bool) -> Option<EntityId> {
     let client = &world.clients[id];
@@ -69,7 +69,7 @@ pub(super) fn choose(world: &mut World, id: ClientId, groups: &[Group], first: b
     let least @ (_, _, choice, ..) = points.iter().map(|&(flaws, ..)| flaws).min()?;
     points.retain(|&(flaws, ..)| flaws == least);
     points.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let among = if choice < groups.len() { points.len() } else { points.len() / 2 };
+    let among = if choice < groups.len() { points.len() } else { points.len() - 1 };
     Some(points[world.level.random.below(among)].2)
 }
 

@@ -39,7 +39,9 @@ pub(super) fn open(world: &mut World, id: ClientId, userinfo: &Info, first_time:
             if !first_time && (last == now || last.has_teams() && now.has_teams()) =>
         {
             let client = &mut world.clients[id];
-            client.team = Team::from_wire(team).unwrap_or(Team::Spectator);
+            client.team = Team::from_wire(team)
+                .filter(|team| teams::BOTH.contains(team) == now.has_teams())
+                .unwrap_or(Team::Spectator);
             client.camera = Camera::ALL.get(camera as usize).copied().unwrap_or_default();
             (client.ticket, client.record) = (ticket, Record { wins, losses });
             if leads != 0 {

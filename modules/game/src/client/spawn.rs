@@ -74,7 +74,7 @@ pub fn teleport(world: &mut World, id: ClientId, origin: Vec3, facing: Option<Ve
     super::show(world, id);
 }
 
-/// Teleports a player to a spawn point far away.
+/// Teleports a player to a spawn point, which is not the nearest.
 pub fn teleport_away(world: &mut World, id: ClientId) {
     let point = points::choose(world, id, &[], false);
     let (origin, facing) = stance(world, point);
@@ -164,8 +164,7 @@ fn reset(world: &mut World, id: ClientId, origin: Vec3, facing: Vec3) {
         move_kind: if playing { MoveKind::Normal } else { MoveKind::Spectator }.wire(),
         move_flags: (MoveFlags::RESPAWNED | MoveFlags::TIME_KNOCKBACK).bits(),
         move_time: 100,
-        flags: !client.state.flags & teleport
-            | client.state.flags & (EntityFlags::VOTED | EntityFlags::TEAM_VOTED).bits(),
+        flags: !client.state.flags & teleport,
         ground_entity: EntityId::NONE.0.into(),
         legs_anim: Animation::LegsIdle.wire(),
         torso_anim: Animation::TorsoStand.wire(),

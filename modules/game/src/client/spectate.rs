@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::{Client, Clients, connection};
 use crate::{World, teams};
 
-/// The flags that stay the follower's own.
-const OWN_FLAGS: EntityFlags = EntityFlags::VOTED.union(EntityFlags::TEAM_VOTED);
-
 /// How a spectator watches. Only a free one waits for a turn in a tournament.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum Camera {
@@ -138,8 +135,6 @@ pub(crate) fn view(clients: &Clients, id: ClientId) -> Option<PlayerState> {
     let client = &clients[id];
     let mut view = Some(&clients[client.following?]).filter(|target| target.has_body())?.state;
     view.set_move_flags(MoveFlags::FOLLOW, true);
-    view.set_flags(OWN_FLAGS, false);
-    view.set_flags(client.state.flags() & OWN_FLAGS, true);
     if client.is_playing() {
         view.persistant = client.state.persistant;
     }

@@ -51,6 +51,7 @@ pub(super) fn respawn_time(spec: &ItemSpec, cvars: &Cvars, game_type: GameType) 
     let weapons =
         if game_type == GameType::TEAM_DEATHMATCH { cvars.team_weapon_respawn } else { cvars.weapon_respawn };
     1000 * match spec.kind {
+        ItemKind::Weapon(_) if weapons.get() < 0 => 0,
         ItemKind::Weapon(_) => weapons.get().clamp(1, 86_400),
         ItemKind::Armor => 25,
         ItemKind::Health => 35,

@@ -19,7 +19,9 @@ const STOCK: &[(&str, Build)] = &[
     ("info_notnull", marker),
     ("misc_teleporter_dest", marker),
     ("target_position", marker),
-    ("info_camp", landmarks::camp),
+    ("info_camp", |world, keys, entity| {
+        landmarks::camp(world, keys, entity).and(marker(world, keys, entity))
+    }),
     ("item_botroam", landmarks::roam),
     ("misc_portal_surface", portal_surface),
     ("misc_portal_camera", portal_camera),

@@ -72,10 +72,7 @@ impl Rule for Domination {
     fn frame(&self, world: &mut World) {
         let period = if points(world).count() > FEW { 2 * PERIOD } else { PERIOD };
         let open = world.level.phase == Phase::Playing && world.level.warmup.is_none();
-        if !open
-            || world.time / period == world.level.previous_time / period
-            || world.clients.players().count() == 0
-        {
+        if !open || !world.passes(period) || world.clients.players().count() == 0 {
             return;
         }
         let holdings: Vec<_> = points(world).map(|point| (point.team, point.name.clone())).collect();

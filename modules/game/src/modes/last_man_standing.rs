@@ -85,7 +85,7 @@ fn judge(world: &mut World, variant: Variant) {
 }
 
 fn waste_away(world: &mut World) {
-    if world.time / 1000 != world.level.previous_time / 1000 {
+    if world.passes(1000) {
         let hit = Hit { flags: HitFlags::PIERCING, ..Hit::new(OVERTIME_DAMAGE, MeansOfDeath::UNKNOWN) };
         for id in world.clients.living() {
             combat::damage(world, id.entity(), hit);

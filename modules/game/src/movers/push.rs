@@ -7,7 +7,7 @@ use harena_shared::{MeansOfDeath, TrajectoryKind, angles, mask, movement};
 
 use crate::combat::{self, Hit};
 use crate::entity::Kind;
-use crate::{World, client};
+use crate::{World, client, objectives};
 
 /// A move of something loose, kept so that it can be taken back.
 struct Shove {
@@ -73,6 +73,8 @@ fn advance_part(world: &mut World, mover: EntityId, shoves: &mut Vec<Shove>) -> 
         } else if !is_stuck(world, id, from) {
             // A trapdoor has slid out from under it.
             unsettle(world, id);
+        } else if objectives::home_of(world, id).is_some() {
+            // The match needs it, so the mover passes through.
         } else if !relentless {
             return Err(id);
         } else {

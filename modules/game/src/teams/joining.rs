@@ -20,6 +20,7 @@ pub fn command(world: &mut World, id: ClientId, args: &Args) -> bool {
         "team" => choose(world, id, args.get(1)),
         "teamtask" => set_task(world, id, text::integer(args.get(1))),
         "follow" => spectate::follow_named(world, id, args.get(1)),
+        "freespectator" => spectate::follow_named(world, id, ""),
         "follownext" => spectate::follow_another(world, id, true),
         "followprev" => spectate::follow_another(world, id, false),
         _ => return false,

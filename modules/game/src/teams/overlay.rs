@@ -14,8 +14,7 @@ const PERIOD: i32 = 1000;
 const MAX_ROWS: usize = 32;
 
 pub(crate) fn run(world: &mut World) {
-    let due = world.time / PERIOD != world.level.previous_time / PERIOD;
-    if !due || !world.level.game_type.has_teams() || world.level.phase.shows_scores() {
+    if !world.passes(PERIOD) || !world.level.game_type.has_teams() || world.level.phase.shows_scores() {
         return;
     }
     for team in super::BOTH {

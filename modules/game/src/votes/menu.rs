@@ -95,7 +95,10 @@ pub(super) fn names(votes: &[CustomVote]) -> String {
 }
 
 fn read(path: &str) -> Result<Option<String>, String> {
-    match path.is_empty().then_some(Err(FileError::NotFound)).unwrap_or_else(|| files::read_text(path)) {
+    if path.is_empty() {
+        return Ok(None);
+    }
+    match files::read_text(path) {
         Ok(text) => Ok(Some(text)),
         Err(FileError::NotFound) => Ok(None),
         Err(error) => Err(error.reason().to_owned()),

@@ -185,6 +185,8 @@ fn bots_answer_each_wording_and_only_their_own_team() {
     arena.order(bo, "vtell 1 followme");
     arena.order(ana, "say Rex follow me");
     arena.order(ana, "say_team I saw Rex kill Bo");
+    arena.operate("bot_nochat 2");
+    arena.order(ana, "say_team Rex report");
     arena.run_for(1500);
     assert!(!arena.log()[before..].contains("tell: Rex"), "{}", &arena.log()[before..]);
 }

@@ -110,6 +110,8 @@ fn triggers_and_targets_act_alike() {
         .entity("item_armor_combat", "targetname=gift, origin=0 600 30")
         .volume("trigger_multiple", [300, -50, 0], [340, 50, 99], "target=strip")
         .entity("target_remove_powerups", "targetname=strip");
+    let camp = fired("target_teleporter", "target=camp")
+        .entity("info_camp", "origin=-900 -900 24, angle=90, targetname=camp");
     let fire = Stage::new().volume("trigger_hurt", [100, -50, 0], [300, 50, 99], "dmg=3");
     compare([
         run_in("jump pad", "ana.velocity", pad, 400, 2000).tolerate(Tolerance {
@@ -128,10 +130,22 @@ fn triggers_and_targets_act_alike() {
             slack: ANYTHING,
             why: "OpenArena turns the dead to the map's origin, and logs a score that has not changed",
         }),
+        run_in("info_camp", "ana.view", camp, 500, 500),
         run_in("speaker", "ana.cue", fired("target_speaker", "noise=*taunt.wav"), 500, 300),
         Case::new("laser", "bo.health", fired("target_laser", "origin=500 300 30, angle=180, dmg=9"))
             .player(0, 0)
             .player(0, 300)
             .then([AHEAD, Wait(1000)]),
     ]);
+}
+
+#[test]
+fn shooters_fire_alike() {
+    compare(["shooter_rocket", "shooter_grenade", "shooter_plasma"].map(|class| {
+        let stage = super::weapons::range()
+            .volume("trigger_multiple", [100, -50, 0], [140, 50, 99], "target=it, wait=-1")
+            .entity(class, "targetname=it, origin=800 200 60, target=mark, random=0.000001")
+            .entity("target_position", "targetname=mark, origin=613 493 30");
+        run_in(class, "bo.health", stage, 500, 1000).player(600, 500)
+    }));
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::*;
 use crate::rules::ATTACK;
 
-fn shoot_obelisk(arena: &mut Arena, seat: Seat, [x, y]: [f32; 2]) {
+pub(super) fn shoot_obelisk(arena: &mut Arena, seat: Seat, [x, y]: [f32; 2]) {
     arena[seat].aim_at(Vec3::new(x, y, 50.0));
     arena.tap(seat, ATTACK);
     arena.run_for(1600);
@@ -72,7 +72,7 @@ fn pair_for_skulls(arena: &mut Arena) -> [Seat; 2] {
 }
 
 /// Walks over the only skull there is, once it has come to rest.
-fn fetch_skull(arena: &mut Arena, seat: Seat) {
+pub(super) fn fetch_skull(arena: &mut Arena, seat: Seat) {
     arena.run_for(2000);
     let skull = skulls(arena, seat)[0];
     arena.visit(seat, [skull.x, skull.y]);

@@ -33,6 +33,17 @@ fn a_warm_up_waits_for_players_scores_nothing_and_ends_in_a_restart() {
 }
 
 #[test]
+fn a_frag_in_a_warm_up_is_not_for_the_statistics() {
+    let counted = ["g_doWarmup 0", "g_doWarmup 1"].map(|setting| {
+        let mut arena = open(0, setting);
+        let [ana, bo] = arena.enter(["ana", "bo"]);
+        arena.frag(ana, bo, MIDDLE);
+        arena[ana].was_told("ch 208")
+    });
+    assert_eq!(counted, [true, false]);
+}
+
+#[test]
 fn the_winner_of_a_duel_stays_on_against_the_next_in_the_queue() {
     on_both(1, "g_warmup 3, fraglimit 1", |arena| {
         let seats @ [ana, bo, cy, di] = arena.enter(["ana", "bo", "cy", "di"]);

@@ -111,3 +111,24 @@ fn the_neutral_flag_scores_at_the_enemys_base() {
         assert_eq!(arena[ana].score(), 8);
     });
 }
+
+#[test]
+fn no_mover_does_away_with_a_flag() {
+    const NO_DROP: u32 = 0x8000_0000;
+    let stage = Stage::new()
+        .entity("team_CTF_blueflag", "origin=1200 0 24")
+        .volume("func_door", [1100, -99, 100], [1300, 99, 200], "angle=-2, lip=0, targetname=trap")
+        .entity("team_CTF_redflag", "origin=-1200 0 240")
+        .volume("func_door", [-1300, -99, 190], [-1100, 99, 200], "angle=0, targetname=trap")
+        .block([-1180, -200, 200], [-1170, 200, 300], crate::rules::SOLID)
+        .block([-1400, -200, 0], [-1000, 200, 100], NO_DROP)
+        .entity("trigger_always", "target=trap");
+    let mut arena = stage.open_with("+set g_gametype 4 +set g_teamAutoJoin 1");
+    let [ana, bo] = arena.pair();
+    arena.run_for(3000);
+
+    arena.visit(ana, BLUE_BASE);
+    arena.order(bo, "setviewpos -1200 0 226");
+
+    assert_eq!(status(&arena, ana), "11");
+}

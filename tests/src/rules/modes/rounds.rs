@@ -7,7 +7,7 @@ const WEAPONS_LOCKED: i32 = 32768;
 const FOLLOWING: i32 = 4096;
 const FLYING: i32 = 2;
 /// One slug kills, and a round soon follows another.
-const BRISK: &str =
+pub(super) const BRISK: &str =
     "elimination_startHealth 100, elimination_startArmor 0, elimination_warmup 4, elimination_activewarmup 2";
 
 fn brisk(settings: &str) -> String {
@@ -19,7 +19,7 @@ fn is_locked(arena: &Arena, seat: Seat) -> bool {
 }
 
 #[track_caller]
-fn await_round(arena: &mut Arena, number: i32) {
+pub(super) fn await_round(arena: &mut Arena, number: i32) {
     let line = format!("Round {number} has started!");
     let started = (0..20).any(|_| {
         arena.run_for(500);
@@ -195,4 +195,35 @@ fn g_elimination_gives_the_kit_in_any_game_type() {
     arena.tap(ana, ATTACK);
     arena.run_for(300);
     assert!(arena[ana].state().origin.z > 60.0 && arena[ana].health() >= before - 1, "a rocket jump is free");
+}
+
+#[test]
+fn watching_a_round_from_the_sidelines_is_not_idling() {
+    let mut arena = open(10, &brisk("g_inactivity 10"));
+    let [ana, bo, cy] = arena.enter(["ana", "bo", "cy"]);
+    [ana, bo, cy].into_iter().for_each(|seat| arena[seat].input.up = -127);
+    await_round(&mut arena, 1);
+    arena[ana].input.up = 0;
+    arena.order(ana, "kill");
+    arena.run_for(12_000);
+
+    arena.order(bo, "kill");
+    await_round(&mut arena, 2);
+    assert!(arena[ana].is_connected && arena[ana].health() == 100);
+    assert!(arena.run_until(10_000, |arena| !arena[ana].is_connected), "she still does nothing");
+}
+
+#[test]
+fn the_final_scores_are_sent_once_however_many_were_out() {
+    let mut arena = open(10, BRISK);
+    let [ana, _, fallen @ ..] = arena.enter(["ana", "bo", "cy", "di", "ed"]);
+    await_round(&mut arena, 1);
+    fallen.into_iter().for_each(|seat| arena.order(seat, "kill"));
+    arena.run_for(2000);
+    arena[ana].commands.clear();
+
+    arena.operate("endgamenow");
+    arena.run_for(2000);
+
+    assert_eq!(arena[ana].commands.iter().filter(|it| it.starts_with("scores 5 ")).count(), 1);
 }

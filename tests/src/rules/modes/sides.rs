@@ -125,8 +125,10 @@ fn a_spectator_sees_through_a_players_eyes_until_it_lets_go() {
     arena.tap(cy, ATTACK);
     arena.run_for(150);
     assert_eq!(arena[cy].state().client, 1);
-    arena.order(cy, "followprev");
-    assert_eq!(arena[cy].state().client, 0);
+    for (command, eyes) in [("followprev", 0), ("freespectator", 2), ("follownext", 0)] {
+        arena.order(cy, command);
+        assert_eq!(arena[cy].state().client, eyes, "{command}");
+    }
 
     let last_seen = arena[ana].state().origin;
     arena[ana].leave();
@@ -149,4 +151,15 @@ fn the_dead_return_in_waves() {
     assert!(arena.run_until(10_000, |arena| arena[seats[0]].health() > 0));
     arena.run_for(100);
     assert!(arena[seats[1]].health() > 0);
+}
+
+#[test]
+fn admin_tools_can_read_who_is_on_each_side() {
+    let mut arena = open(3, "");
+    let [bo, ..] = arena.enter(["bo", "ana", "cy", "di"]);
+    arena.order(bo, "team spectator");
+    arena.run_for(1000);
+
+    let names = ["g_humanplayers", "g_redTeamClientNumbers", "g_blueTeamClientNumbers"];
+    assert_eq!(names.map(|name| arena.cvar(name)), ["4", "1,3", "2"]);
 }
