@@ -46,7 +46,7 @@ struct Controls {
 impl Gamepads {
     pub fn open(common: &mut Common) -> Self {
         // The client has a dead zone of its own, which the player sets.
-        let builder = GilrsBuilder::new().with_default_filters(false).with_update_state(false);
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
         let builder = builder.with_force_feedback(false);
         let system = builder.set_axis_to_btn(TRIGGER_TRAVEL.0, TRIGGER_TRAVEL.1).build();
         let system = system.map_err(|error| common.debug(format_args!("No gamepads: {error}"))).ok();
