@@ -51,16 +51,17 @@ struct Outlook {
     /// The team's flag is away, or a foe has the only one.
     robbed: bool,
     carrying: bool,
-    /// The enemy scores at the team's base, so that it is worth guarding when a flag is taken.
-    besieged: bool,
+    /// There is one flag, so the base needs guards while the enemy has it, and none while the team does.
+    one_flag: bool,
     leading: bool,
 }
 
 impl Quota {
-    fn of(players: usize, Outlook { robbed, carrying, besieged, leading }: Outlook) -> Self {
+    fn of(players: usize, Outlook { robbed, carrying, one_flag, leading }: Outlook) -> Self {
         let (half, third) = (players.div_ceil(2), players / 3);
         let (retrieve, escort, defend) = match (robbed, carrying) {
-            (true, _) if besieged => (half, 0, players - half),
+            (true, _) if one_flag => (half, 0, third),
+            (false, true) if one_flag => (0, players, 0),
             (true, true) => (players - third, third, 0),
             (true, false) => (half, 0, 0),
             (false, true) => (0, half.min(MOST_ESCORTS), (players + 1) / 3),
@@ -138,7 +139,7 @@ fn posts(world: &World, situation: &Situation, free: usize, defenders: usize) ->
     let outlook = Outlook {
         robbed: loss.is_some(),
         carrying: situation.carrier.is_some(),
-        besieged: situation.ward.is_some_and(|it| it.kind != Kind::Flag),
+        one_flag: situation.ward.is_some_and(|it| it.kind == Kind::Base),
         leading: teams::score(world, team) > teams::score(world, teams::opponent(team)),
     };
     let mut quota = Quota::of(free + defenders, outlook);
@@ -187,12 +188,18 @@ mod tests {
     #[test]
     fn no_quota_asks_for_more_players_than_there_are() {
         for (players, bits) in (0..=32).flat_map(|players| (0..16).map(move |bits| (players, bits))) {
-            let [robbed, carrying, besieged, leading] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-            let quota = Quota::of(players, Outlook { robbed, carrying, besieged, leading });
+            let [robbed, carrying, one_flag, leading] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+            let quota = Quota::of(players, Outlook { robbed, carrying, one_flag, leading });
 
             assert!(quota.retrieve + quota.escort + quota.defend <= players, "{quota:?} of {players}");
             assert_eq!(quota.retrieve > 0, robbed && players > 0);
         }
+    }
+
+    #[test]
+    fn nobody_stays_at_home_while_the_team_has_the_only_flag() {
+        let quota = Quota::of(3, Outlook { carrying: true, one_flag: true, ..Outlook::default() });
+        assert_eq!(quota, Quota { escort: 3, ..Quota::default() });
     }
 
     #[test]

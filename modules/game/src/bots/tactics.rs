@@ -142,7 +142,7 @@ fn play(turn: &Turn, situation: &Situation, role: Role) -> Option<Order> {
         Role::Roam => return None,
         Role::Attack => None,
         Role::Defend => defend(),
-        Role::Escort => situation.carrier.map(|carrier| escort(turn, carrier)),
+        Role::Escort => situation.carrier.map(|carrier| escort(turn, situation, carrier)),
         Role::Retrieve => retrieve(turn, situation),
         Role::Hold(number) => situation.points().nth(number.into()).map(|(_, it)| hold(turn, situation, it)),
     };
@@ -150,10 +150,14 @@ fn play(turn: &Turn, situation: &Situation, role: Role) -> Option<Order> {
 }
 
 fn raid(turn: &Turn, situation: &Situation, prize: &Objective) -> Order {
+    // Hunting a thief is for those who retrieve, unless a person has asked for the flag.
+    let is_told = turn.world.clients[turn.id].bot.as_ref().is_some_and(|bot| bot.charge.is_some());
     match (prize.kind, prize.state, prize.entity) {
         (Kind::Generator, ..) => match nearest_skull(turn, situation) {
             Some(skull) => advance(turn, touch(turn, skull), skull.place(turn.world)),
-            None => situation.carrier.map_or(guard(prize.home, FIELD), |carrier| escort(turn, carrier)),
+            None => {
+                situation.carrier.map_or(guard(prize.home, FIELD), |carrier| escort(turn, situation, carrier))
+            }
         },
         (Kind::Obelisk, State::Home, Some(entity)) if turn.world.entities[entity].vulnerable => {
             advance(turn, Task::Attack(entity), prize.home)
@@ -161,7 +165,7 @@ fn raid(turn: &Turn, situation: &Situation, prize: &Objective) -> Order {
         (Kind::Flag, State::Home | State::Dropped, _) => {
             advance(turn, touch(turn, prize), prize.place(turn.world))
         }
-        (_, State::Carried(bearer), _) if situation.thief == Some(bearer) => {
+        (_, State::Carried(bearer), _) if situation.thief == Some(bearer) && is_told => {
             retrieve(turn, situation).unwrap_or(guard(prize.home, BASE))
         }
         // It will be back there.
@@ -199,8 +203,14 @@ fn retrieve(turn: &Turn, situation: &Situation) -> Option<Order> {
     })
 }
 
-fn escort(turn: &Turn, carrier: ClientId) -> Order {
-    let behind = turn.world.clients[carrier].state.origin.distance(turn.me.origin) > BASE;
+/// Keeps up with a carrier. One who is ahead on the way into the enemy's base goes on, and draws its guards.
+fn escort(turn: &Turn, situation: &Situation, carrier: ClientId) -> Order {
+    let (mine, theirs) = (turn.me.origin, turn.world.clients[carrier].state.origin);
+    let stormed = situation.goal.filter(|goal| goal.team != situation.team).map(|goal| goal.home);
+    if let Some(goal) = stormed.filter(|goal| goal.distance(mine) < goal.distance(theirs)) {
+        return guard(goal, BASE);
+    }
+    let behind = theirs.distance(mine) > BASE;
     Order { urgent: behind && arsenal::is_confident(turn), ..Order::new(Task::Follow(carrier.entity())) }
 }
 

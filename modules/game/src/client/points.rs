@@ -1,9 +1,9 @@
 //! Choosing a spawn point.
 
-use glam::Vec3;
-use harena_sdk::{ClientId, EntityId};
-use harena_shared::Team;
+use glam::{IVec3, Vec3};
+use harena_sdk::{Bounds, ClientId, Contents, EntityId, Sweep};
 use harena_shared::movement::STANDING;
+use harena_shared::{Team, mask};
 use serde::{Deserialize, Serialize};
 
 use crate::World;
@@ -12,6 +12,8 @@ use crate::map::{Build, Keys, Place, SpawnPoint};
 
 /// Spawn points are often drawn a little into the floor.
 const CLEARANCE: Vec3 = Vec3::new(0.0, 0.0, 9.0);
+/// The spacing of players who share a point.
+const ELBOW_ROOM: f32 = 48.0;
 
 /// Whom a spawn point is meant for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -51,25 +53,29 @@ pub fn spawn_points<'w>(world: &'w World) -> impl Iterator<Item = (EntityId, Spa
 /// Where none is good, the least bad will do.
 pub(super) fn choose(world: &mut World, id: ClientId, groups: &[Group], first: bool) -> Option<EntityId> {
     let client = &world.clients[id];
-    let others: Vec<_> = (world.entities.ids())
-        .filter(|&other| other != id.entity() && world.is_alive(other))
-        .map(|other| world.entities[other].area())
-        .collect();
+    let others = bodies(world, id);
     let mut points: Vec<_> = spawn_points(world)
         .map(|(point_id, point)| {
             let origin = world.entities[point_id].origin;
             let choice = groups.iter().position(|&group| group == point.group);
             let foreign = choice.is_none() && point.group != Group::Common;
             let barred = if client.bot.is_some() { point.no_bots } else { point.no_humans };
-            let taken = others.iter().any(|other| other.meets(STANDING.at(origin + CLEARANCE)));
-            let flaws = (foreign, taken, choice.unwrap_or(groups.len()), barred, !(first && point.initial));
+            let taken = is_taken(&others, origin + CLEARANCE);
+            let flaws = (
+                foreign,
+                choice.is_none(),
+                taken,
+                choice.unwrap_or(groups.len()),
+                barred,
+                !(first && point.initial),
+            );
             (flaws, origin.distance(client.state.origin), point_id)
         })
         .collect();
-    let least @ (_, _, choice, ..) = points.iter().map(|&(flaws, ..)| flaws).min()?;
+    let least @ (_, common, ..) = points.iter().map(|&(flaws, ..)| flaws).min()?;
     points.retain(|&(flaws, ..)| flaws == least);
     points.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let among = if choice < groups.len() { points.len() } else { points.len() - 1 };
+    let among = points.len() - usize::from(common);
     Some(points[world.level.random.below(among)].2)
 }
 
@@ -79,6 +85,36 @@ pub(super) fn stance(world: &World, point: Option<EntityId>) -> (Vec3, Vec3) {
         .map(|id| &world.entities[id])
         .map(|point| (point.origin + CLEARANCE, point.angles))
         .unwrap_or_default()
+}
+
+/// The nearest place to `origin`, on the same floor, where a player would telefrag nobody. Failing that, `origin`.
+pub(super) fn elbow_room(world: &mut World, id: ClientId, origin: Vec3) -> Vec3 {
+    let others = bodies(world, id);
+    if !is_taken(&others, origin) {
+        return origin;
+    }
+    let mut steps: Vec<_> = (-2..=2).flat_map(|x| (-2..=2).map(move |y| IVec3::new(x, y, 0))).collect();
+    steps.sort_by_key(|step| step.length_squared());
+    let mut places = steps.into_iter().map(|step| origin + step.as_vec3() * ELBOW_ROOM);
+    let harmful = Contents::LAVA | Contents::SLIME;
+    let is_sound = |&place: &Vec3| {
+        let mut trace = |from, to, mask| world.server.trace(&Sweep::new(from, to, STANDING, mask), None);
+        let floor = trace(place, place - Vec3::Z * ELBOW_ROOM, mask::DEAD_SOLID | harmful);
+        !is_taken(&others, place)
+            && trace(origin, place, mask::DEAD_SOLID).fraction == 1.0
+            && (floor.fraction < 1.0 && !floor.contents.intersects(harmful))
+    };
+    places.find(is_sound).unwrap_or(origin)
+}
+
+/// The room that the living take up, other than `id`.
+fn bodies(world: &World, id: ClientId) -> Vec<Bounds> {
+    let living = world.entities.ids().filter(|&other| other != id.entity() && world.is_alive(other));
+    living.map(|other| world.entities[other].area()).collect()
+}
+
+fn is_taken(bodies: &[Bounds], origin: Vec3) -> bool {
+    bodies.iter().any(|body| body.meets(STANDING.at(origin)))
 }
 
 fn build(keys: &Keys, entity: &mut Entity, group: Group) -> Result<(), String> {

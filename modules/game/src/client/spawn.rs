@@ -91,6 +91,11 @@ pub(crate) fn spawn(world: &mut World, id: ClientId) {
     let playing = client.has_body();
     let point = if playing { choose_point(world, id) } else { None };
     let (origin, facing) = match &world.clients[id] {
+        // A telefrag would be of a teammate, or would set off a chain of them as all line up for a round.
+        _ if playing && (world.level.game_type.has_teams() || world.level.round.is_some()) => {
+            let (origin, facing) = stance(world, point);
+            (points::elbow_room(world, id, origin), facing)
+        }
         _ if playing => stance(world, point),
         // The eliminated look on from where they fell.
         client if out && client.has_spawned => (client.state.origin, client.state.view_angles.with_z(0.0)),

@@ -227,3 +227,13 @@ fn the_final_scores_are_sent_once_however_many_were_out() {
 
     assert_eq!(arena[ana].commands.iter().filter(|it| it.starts_with("scores 5 ")).count(), 1);
 }
+
+#[test]
+fn more_players_than_spawn_points_line_up_side_by_side() {
+    let mut arena = Stage::new().open_with("+set g_gametype 10 +set elimination_warmup 2");
+    let seats = arena.join(["ana", "bo", "cy", "di", "ed"]);
+
+    await_round(&mut arena, 1);
+
+    assert!(seats.iter().all(|&seat| arena[seat].health() == 200) && !arena.log().contains("Kill:"));
+}
