@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use harena_app::{Engine, Launcher};
 use harena_client::{Devices, Input, Key};
 use harena_console::Rights;
@@ -68,6 +68,12 @@ impl Desk {
         self.input(Input::Press(key));
         self.input(Input::Release(key));
         self.run_for(FRAME);
+    }
+
+    /// Clicks on a pixel, and runs a frame.
+    pub fn click(&mut self, x: f32, y: f32) {
+        self.input(Input::Pointer(Vec2::new(x, y)));
+        self.tap(Key::named("MOUSE1").expect("a key"));
     }
 
     /// Types characters.

@@ -1,5 +1,6 @@
 //! The stock menus, worked by keys and read through `ui_read`.
 
+mod fit;
 mod in_match;
 mod options;
 mod pages;

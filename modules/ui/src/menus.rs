@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use glam::Vec2;
 use harena_sdk::console::{self, Args};
 use harena_sdk::graphics::Screen;
-use harena_sdk::log;
 use harena_sdk::ui::{self, Coverage, Key, Menu, Phase, Ui, devices};
+use harena_sdk::{keys, log};
 
 use crate::pages::{self, DemoBar, Dialog, Podium, Settings, VideoTrial, Welcome};
 use crate::toolkit::{Cue, Focus, Frame, Input, Toolkit, Transcript};
@@ -114,14 +114,22 @@ impl<M> Menus<M> {
     }
 
     fn handle(&mut self, input: Option<Input>) {
-        if input.is_some() {
-            self.show_top(None, input);
+        match input {
+            None => {}
+            Some(_) if self.stack.is_empty() => self.show_joining(None, input),
+            Some(_) => self.show_top(None, input),
         }
+    }
+
+    fn show_joining(&mut self, screen: Option<&mut Screen>, input: Option<Input>) {
+        let mut focus = Focus::default();
+        self.toolkit.over_match &= ui::joining().is_none();
+        pages::show_joining(&mut self.toolkit.frame(&mut focus, screen, input));
     }
 
     fn start_over(&mut self, over_match: bool) {
         self.close_to(0);
-        self.toolkit.controls.release_all();
+        self.toolkit.controls.keep_held(|_| false);
         self.toolkit.over_match = over_match;
     }
 
@@ -150,6 +158,9 @@ impl<M> Menus<M> {
             let transition = page.show(&mut frame);
             frame.finish();
             transition.into_iter().for_each(|transition| self.go(transition));
+        } else {
+            let mut focus = Focus::default();
+            pages::show_joining(&mut self.toolkit.frame(&mut focus, None, None).transcribed(&mut transcript));
         }
         for (index, line) in transcript.lines.iter().enumerate() {
             log!("{} {line}", if transcript.focus == Some(index) { '>' } else { '|' });
@@ -189,6 +200,7 @@ impl<M: Mod> Ui for Menus<M> {
 
     fn coverage(&self) -> Coverage {
         match (self.stack.is_empty(), self.toolkit.over_match) {
+            (true, _) if ui::joining().is_some() => Coverage::Full,
             (true, _) => Coverage::Hidden,
             (false, true) => Coverage::Overlay,
             (false, false) => Coverage::Full,
@@ -213,24 +225,23 @@ impl<M: Mod> Ui for Menus<M> {
 
     fn draw(&mut self, screen: &mut Screen, time: i32) {
         self.toolkit.begin_drawing(screen.size(), time);
+        self.toolkit.controls.keep_held(|key| keys::is_down(key.0));
         if let [below @ .., (top, _)] = &mut self.stack[..]
             && top.is_dialog()
             && let Some((page, focus)) = below.iter_mut().rfind(|(page, _)| !page.is_dialog())
         {
             let mut frame = self.toolkit.frame(focus, Some(screen), None).covered();
-            page.show(&mut frame);
+            // A message that comes up meanwhile must not be lost.
+            if let Some(Transition::Open(message)) = page.show(&mut frame) {
+                self.push(message);
+            }
         }
         self.show_top(Some(screen), None);
     }
 
     fn draw_connecting(&mut self, screen: &mut Screen, time: i32) {
-        if let Some(joining) = ui::joining() {
-            self.toolkit.over_match = false;
-            self.toolkit.begin_drawing(screen.size(), time);
-            let mut focus = Focus::default();
-            let mut frame = self.toolkit.frame(&mut focus, Some(screen), None);
-            pages::draw_connecting(&mut frame, &ui::server_name(), &joining);
-        }
+        self.toolkit.begin_drawing(screen.size(), time);
+        self.show_joining(Some(screen), None);
     }
 
     fn console_command(&mut self, args: &Args) -> bool {

@@ -75,7 +75,7 @@ pub enum Control {
     Choice(&'static [(&'static str, &'static str)]),
     /// Likewise, from a list that is made when the form opens.
     Listed(fn() -> Vec<(String, String)>),
-    /// A number from the first to the second, in steps of the third, with a unit. That may be `%` of 1.
+    /// A number from the first to the second, in steps of the third or typed, with a unit. That may be `%` of 1.
     Slider(f32, f32, f32, &'static str),
     /// Up to this many characters that can be sent to a server.
     Text(usize),

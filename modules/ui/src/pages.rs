@@ -23,7 +23,7 @@ use harena_sdk::graphics::Rect;
 use harena_sdk::{console, set_cvar, warn};
 
 pub use choices::{Choices, Outcome};
-pub use connecting::draw_connecting;
+pub use connecting::show_joining;
 pub use credits::Credits;
 pub use demos::{Cinematics, DemoBar, Demos};
 pub use dialog::Dialog;

@@ -16,6 +16,11 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
+/// A number with as many decimals as it needs, up to four.
+pub fn decimal(number: f32) -> String {
+    format!("{:.4}", number + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 pub fn date(date: Option<DateTime>) -> String {
     date.map_or_else(String::new, |DateTime { year, month, day, hour, minute, .. }| {
         format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}")

@@ -7,6 +7,7 @@ use crate::arena::Arena;
 use crate::desk::Desk;
 use crate::home::Home;
 use crate::legacy::openarena;
+use crate::menus::visitor::Visitor;
 use crate::online::{SERVER, Wire, map_pak};
 use crate::pictures;
 
@@ -47,6 +48,19 @@ fn the_stock_bar_grows_with_the_download_and_escape_leads_back_to_the_menu() {
     assert_eq!(wire.phase(), Phase::Disconnected);
     wire.run_for(200);
     assert!(pictures::colors(&wire.desk.picture()) > 200);
+}
+
+#[test]
+fn the_mouse_and_a_gamepad_cancel_too_but_a_held_enter_does_not() {
+    let ways: [fn(&mut Desk); 2] = [|desk| desk.click(235.0, 148.0), |desk| desk.press("PAD0_B")];
+    let mut desk = Desk::start(Home::default(), "+set net_enabled 1 +set r_picmip 4");
+    for cancel in ways {
+        desk.operate(&format!("connect {SERVER}"));
+        desk.press("ENTER");
+        desk.sees("Connecting");
+        cancel(&mut desk);
+        assert_eq!(desk.engine.client.phase(), Phase::Disconnected);
+    }
 }
 
 #[test]

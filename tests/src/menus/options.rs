@@ -129,7 +129,7 @@ fn every_setting_changes_a_cvar_that_is_read_and_the_video_reverts_unless_kept()
 
 #[test]
 fn every_action_can_take_a_key_from_another_and_is_a_command() {
-    let mut desk = desk(home(), "+bind F9 kill +devmap stage");
+    let mut desk = desk(home(), "+bind F9 kill +set r_intensity 2 +devmap stage");
     desk.wait_for(Phase::Playing);
     let known = desk.command("cmdlist");
     desk.command("ui_open Settings");
@@ -150,6 +150,7 @@ fn every_action_can_take_a_key_from_another_and_is_a_command() {
     desk.press("ENTER");
     desk.choose(&["Restore"]);
     assert!(desk.command("bind w").contains("+forward") && !desk.command("bind F9").contains("screenshot"));
+    assert_eq!(cvars(&desk)["r_intensity"], "2");
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use glam::Vec2;
 use harena_client::{Input, Key};
 use harena_vm::host::Phase;
 
@@ -32,31 +31,63 @@ fn a_gamepad_alone_gets_through_the_first_start_and_into_a_skirmish() {
 
 #[test]
 fn the_first_start_offers_an_import_and_shows_what_it_brought() {
-    let home = Home::default()
-        .with("me/.openarena/baseoa/q3config.cfg", "bind i \"+forward\"\nseta name \"Veteran\"\n");
+    let config = "bind i +forward\nseta name Veteran\nseta server1 \"\"\nseta server2 192.0.2.7:27961\n";
+    let home = Home::default().with("me/.openarena/baseoa/q3config.cfg", config);
     let arguments = format!("+set fs_userpath {}", home.path("me").display());
     let mut desk = Desk::start(home, &arguments);
     desk.choose(&["Import settings"]);
-    desk.press("ENTER");
+    // It is still down when the engine's question comes.
+    desk.input(Input::Press(Key::ENTER));
     desk.run_for(1000);
+    desk.input(Input::Release(Key::ENTER));
     desk.press("y");
-    desk.sees("Imported 1 key and 1 setting");
-    desk.choose(&["Close"]);
+    desk.sees("Imported 1 key and 2 settings");
+    desk.press("ENTER");
     desk.sees("Veteran");
     desk.choose(&["Continue"]);
     assert_eq!([desk.cvar("name"), desk.cvar("ui_welcomed")], ["Veteran", "1"]);
+    desk.command("set ui_serverList 2; ui_open Join a server");
+    desk.sees("192.0.2.7:27961");
 }
 
 #[test]
 fn the_mouse_chooses_an_entry_and_a_click_on_the_title_leads_back() {
     let mut desk = desk(Home::default(), "");
-    let mut click = |x, y| {
-        desk.input(Input::Pointer(Vec2::new(x, y)));
-        desk.tap(Key::named("MOUSE1").unwrap());
-        desk.read()
-    };
-    assert!(click(50.0, 60.0).has("arenas won"));
-    assert!(click(30.0, 13.0).has("Credits"));
+    desk.click(50.0, 60.0);
+    desk.sees("arenas won");
+    desk.click(30.0, 13.0);
+    desk.sees("Credits");
+}
+
+#[test]
+fn one_click_picks_a_bot_and_the_summary_says_who_can_join() {
+    let mut desk = desk(home(), "+set g_password sesame");
+    desk.choose(&["Skirmish"]);
+    ["CTRL+TAB"; 2].into_iter().for_each(|keys| desk.press(keys));
+    desk.click(23.0, 73.0);
+    ["Playing", "local network, by password"].into_iter().for_each(|text| desk.sees(text));
+    desk.press("F5");
+    desk.wait_for(Phase::Playing);
+}
+
+#[test]
+fn a_key_that_came_up_in_the_console_is_not_held_in_the_menu() {
+    let mut desk = desk(Home::default(), "");
+    ["SHIFT+ESCAPE", "ESCAPE", "TAB"].into_iter().for_each(|keys| desk.press(keys));
+    assert_eq!(desk.read().focused(), "Skirmish");
+}
+
+#[test]
+fn a_slider_shows_and_takes_an_exact_number() {
+    let mut desk = desk(Home::default(), "+set sensitivity 2.75");
+    desk.choose(&["Settings"]);
+    ["CTRL+TAB"; 2].into_iter().for_each(|keys| desk.press(keys));
+    desk.sees("2.75");
+    for (typed, value) in [("1,234", "1.234"), ("999", "20"), (".", "20")] {
+        desk.type_text(typed);
+        desk.press("ENTER");
+        assert_eq!(desk.cvar("sensitivity"), value);
+    }
 }
 
 #[test]
@@ -68,6 +99,13 @@ fn damaged_progress_is_set_aside_and_openarenas_scores_count() {
     desk.choose(&["OK"]);
     assert_eq!(fs::read_to_string(desk.home.path("baseoa/progress.dat.damaged-1")).unwrap(), damaged);
     desk.sees("0 of");
+
+    // Another message comes up at the same moment.
+    let home = home().with("baseoa/progress.dat", damaged).with("baseoa/q3config.cfg", "\0\n");
+    let mut desk = super::desk(home, "+set ui_returnTo Single player");
+    desk.sees("progress.dat.damaged-1");
+    desk.choose(&["OK"]);
+    desk.sees("q3config.cfg.damaged-1");
 
     let mut desk = super::desk(Home::default(), r"+set g_spScores4 \l0\1\l1\2 +set g_spAwards \a4\137");
     desk.choose(&["Single player"]);

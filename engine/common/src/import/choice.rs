@@ -35,6 +35,10 @@ pub(super) fn is_wanted(name: &str, value: &str, cvars: &Cvars) -> bool {
     {
         return false;
     }
+    // OpenArena's favourite servers, most of which are empty.
+    if key.strip_prefix("server").is_some_and(|number| number.parse::<u8>().is_ok()) {
+        return !value.is_empty();
+    }
     let flags = cvars.get(name, Rights::Operator).map(|cvar| cvar.flags());
     match flags.filter(|flags| !flags.contains(CvarFlags::USER_CREATED)) {
         // One that is not saved, such as `activeAction`, is no setting.

@@ -78,21 +78,14 @@ fn edit(
         Control::Choice(choices) => choose(frame, rect, label, &value, choices),
         Control::Listed(_) => choose(frame, rect, label, &value, listed),
         Control::Slider(low, high, step, unit) => {
-            let decimals = if step.fract() == 0.0 {
-                0
-            } else if (step * 10.0).fract() == 0.0 {
-                1
-            } else {
-                2
-            };
-            let describe = |number: f32| match unit {
-                "%" => format!("{:.0}%", number * 100.0),
-                _ => format!("{number:.decimals$}{unit}"),
-            };
-            let mut number = number;
-            frame
-                .slider(rect, label, &mut number, (low..=high, step), describe)
-                .then(|| format!("{:.decimals$}", number + 0.0))
+            let scale = if unit == "%" { 100.0 } else { 1.0 };
+            let typed = frame.typed_number().map(|typed| (typed / scale).clamp(low, high));
+            // A whole step is a count of something.
+            let typed = typed.map(|typed| if step.fract() == 0.0 { typed.round() } else { typed });
+            let mut number = typed.unwrap_or(number);
+            let describe = |number: f32| format!("{}{unit}", words::decimal(number * scale));
+            let is_moved = frame.slider(rect, label, &mut number, (low..=high, step), describe);
+            (is_moved || typed.is_some()).then(|| words::decimal(number))
         }
         Control::Text(longest) => frame
             .text_field(rect, label, &mut value, |text| words::is_sendable(text, longest))

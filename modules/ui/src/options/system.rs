@@ -12,7 +12,7 @@ const fn row(label: &'static str, cvars: &'static str, control: Control, help: &
 
 #[rustfmt::skip]
 pub const MOUSE: &[Setting] = &[
-    row("Sensitivity", "sensitivity", Slider(0.1, 20.0, 0.1, ""), "How fast the view turns, on Quake III's scale."),
+    row("Sensitivity", "sensitivity", Slider(0.1, 20.0, 0.1, ""), "How fast the view turns, on Quake III's scale. You can type an exact number."),
     row("Invert look", "m_pitch", Inverted, "Pushing the mouse forward looks down."),
     row("Acceleration", "cl_mouseAccel", Slider(0.0, 5.0, 0.05, ""),
         "A fast move turns farther than a slow one of the same length. 0 turns that off."),

@@ -1,22 +1,23 @@
-//! What shows from `connect` until the map starts to load. The engine takes Escape as giving up.
+//! What shows from `connect` until the map starts to load.
 
 use harena_sdk::graphics::Rect;
 use harena_sdk::text;
-use harena_sdk::ui::{Awaited, Download, Joining};
+use harena_sdk::ui::{self, Awaited, Download};
 
-use crate::toolkit::{Align, Frame, Layout, theme};
+use crate::toolkit::{Align, Frame, Input, Layout, theme};
 use crate::words::bytes;
 
 const WIDTH: f32 = 580.0;
 const LINE: f32 = 22.0;
 const MOST_LINES: usize = 6;
 /// The height of everything but the server's message.
-const TRIM: f32 = 146.0;
+const TRIM: f32 = 166.0;
 /// A rate means little before this many milliseconds.
 const SETTLING_TIME: u32 = 500;
 
-/// Draws how far the client has come in joining `server`.
-pub fn draw_connecting(frame: &mut Frame, server: &str, joining: &Joining) {
+/// Shows how far the client has come in joining a server, if it is, and lets the player give up.
+pub fn show_joining(frame: &mut Frame) {
+    let Some(joining) = ui::joining() else { return };
     frame.backdrop();
     let message = text::strip_colors(joining.message.trim());
     let mut lines = frame.canvas.wrap(&message, WIDTH, theme::BODY);
@@ -24,12 +25,22 @@ pub fn draw_connecting(frame: &mut Frame, server: &str, joining: &Joining) {
 
     let title = if joining.download.is_some() { "Downloading" } else { "Connecting" };
     let mut rest = frame.dialog(title, WIDTH, TRIM + lines.len() as f32 * LINE);
-    frame.canvas.text(rest.row(LINE), &text::strip_colors(server), theme::BODY.colored(theme::MUTED));
+    frame.canvas.text(
+        rest.row(LINE),
+        &text::strip_colors(&ui::server_name()),
+        theme::BODY.colored(theme::MUTED),
+    );
     for line in lines {
         frame.canvas.text(rest.cut_top(LINE), line, theme::BODY.colored(theme::ACCENT));
     }
 
-    frame.hints(rest.cut_bottom(LINE), &[("Esc", "Cancel")]);
+    let mut foot = rest.cut_bottom(theme::BUTTON);
+    // The Enter that chose the server may still be repeating.
+    frame.take(Input::Accept);
+    if frame.small_button(foot.cut_right(130.0), "Cancel") || frame.take(Input::Back) {
+        super::run("disconnect");
+    }
+    frame.hints(foot.centered(foot.size.x, LINE), &[("Esc", "Cancel")]);
     rest.cut_top(20.0);
     let (above, bar, below) = (rest.row(LINE), rest.row(10.0), rest.row(LINE));
     match &joining.download {

@@ -5,12 +5,14 @@ use harena_sdk::text;
 use crate::toolkit::{Frame, Layout, SCROLL_BAR, Scroller, theme};
 use crate::{Page, Transition};
 
+/// The button that says yes to a question, and what it does.
+type Offer = (&'static str, Box<dyn FnMut()>);
+
 /// Text, which is wrapped and scrolls if it is as long as a backtrace, and one or two buttons.
 pub struct Dialog {
     title: &'static str,
     message: String,
-    /// The button that says yes to a question, and what it does.
-    offer: Option<(&'static str, Box<dyn FnMut()>)>,
+    offer: Option<Offer>,
     is_grave: bool,
     scroller: Scroller,
 }

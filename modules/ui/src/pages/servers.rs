@@ -40,6 +40,7 @@ impl JoinServer {
     /// Fills the list that was open last. That is the local one at first, so no master server is asked until
     /// the player has turned to the internet list.
     pub fn load(registry: &Registry) -> Self {
+        adopt_old_favorites();
         let tab = memory::number(memory::SOURCE).clamp(0, 2) as usize;
         let list = ServerList::new(SOURCES[tab]);
         list.refresh();
@@ -81,7 +82,9 @@ impl JoinServer {
             None => (rows::tally(&self.rows, &self.list), theme::MUTED),
         };
         frame.canvas.text(rect.cut_bottom(24.0), &note, theme::NOTE.colored(color));
-        if let Some(column) = frame.table_head(&mut rect, rows::COLUMNS, Some(self.view.column())) {
+        if let Some(column) =
+            frame.table_head(&mut rect, rows::COLUMNS, Some((self.view.column(), self.view.is_rising())))
+        {
             self.view.sort_by(column);
             self.arrange();
         }
@@ -101,7 +104,7 @@ impl JoinServer {
         let chosen = self.table.show_with(frame, rect, rows.len(), |frame, place, index, mark| {
             rows[index].draw(frame, place, mark);
         });
-        self.has_picked |= !rows.is_empty() && self.table.selected() != before;
+        self.has_picked |= self.table.was_clicked() || !rows.is_empty() && self.table.selected() != before;
         chosen
     }
 
@@ -177,6 +180,18 @@ impl Page for JoinServer {
 
     fn leave(&mut self) {
         self.list.stop();
+    }
+}
+
+/// Moves the favourites of an imported config, which has them in sixteen cvars, to the list.
+fn adopt_old_favorites() {
+    for cvar in (1..=16).map(|number| format!("server{number}")) {
+        let address = memory::recall(&cvar);
+        if !address.is_empty()
+            && (servers::is_favorite(&address) || servers::add_favorite(&address, "").is_ok())
+        {
+            set(&cvar, "");
+        }
     }
 }
 

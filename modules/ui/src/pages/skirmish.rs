@@ -15,7 +15,7 @@ use crate::toolkit::{Card, Cue, Frame, Gallery, Input, Layout, SCROLL_BAR, theme
 use crate::{Page, Registry, Transition, memory, server, words};
 
 const TABS: [&str; 4] = ["Map", "Rules", "Bots", "Hosting"];
-const HINTS: &[(&str, &str)] = &[("Enter", "Choose"), ("Ctrl+Tab", "Page"), ("Esc", "Back")];
+const HINTS: &[(&str, &str)] = &[("Enter", "Choose"), ("F5", "Fight"), ("Ctrl+Tab", "Page"), ("Esc", "Back")];
 const SIDES: [Team; 3] = [Team::Red, Team::Blue, Team::Spectator];
 
 /// Tabs for the map, the rules, the bots and hosting, beside a summary of the match.
@@ -47,7 +47,7 @@ impl Skirmish {
             search: String::new(),
             found: Vec::new(),
             gallery: Gallery::new(Vec2::new(148.0, 128.0), SHOT_ASPECT),
-            roster: Gallery::new(Vec2::new(92.0, 128.0), 1.0),
+            roster: Gallery::new(Vec2::new(92.0, 128.0), 1.0).by_one_click(),
             form: Form::default(),
         };
         page.list_maps();
@@ -206,6 +206,7 @@ impl Skirmish {
             &(bots + &limits.collect::<String>()),
             theme::NOTE.colored(theme::TEXT),
         );
+        frame.canvas.paragraph(&mut room, &guests(), theme::NOTE);
         room.cut_top(theme::PADDING);
         self.form.explain(frame, &mut room);
         frame.button(button, "Fight")
@@ -230,6 +231,16 @@ impl Skirmish {
     }
 }
 
+/// Who could join the match.
+fn guests() -> String {
+    let lock = if memory::recall("g_password").is_empty() { "" } else { ", by password" };
+    match memory::number("net_guests") {
+        0 => "Nobody else can join".to_owned(),
+        1 => format!("Open to the local network{lock}"),
+        _ => format!("Open to anyone{lock}"),
+    }
+}
+
 impl Page for Skirmish {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
         let (mut header, mut body) = frame.sheet("New match", HINTS);
@@ -247,7 +258,8 @@ impl Page for Skirmish {
             }
             _ => {}
         }
-        if self.show_summary(frame, side) || is_chosen || self.tab == 0 && frame.take(Input::Accept) {
+        let is_asked = self.show_summary(frame, side) || frame.take(Input::Extra);
+        if is_asked || is_chosen || self.tab == 0 && frame.take(Input::Accept) {
             match self.selected() {
                 Some(map) => self.start(map),
                 None => frame.sound(Cue::Refuse),

@@ -6,6 +6,7 @@ use super::keyboard::Keyboard;
 use super::{Cue, Device, Frame, Input, Layout, Look, theme};
 
 const LONGEST_SEARCH: usize = 64;
+const LONGEST_NUMBER: usize = 6;
 
 impl Frame<'_> {
     /// A line of text, which takes only what `allowed` accepts. Returns whether it changed. Enter is left to
@@ -52,6 +53,28 @@ impl Frame<'_> {
         }
         self.line_of_input(rect, text, look.focused);
         cleared || changed
+    }
+
+    /// Takes a number that is typed on the widget that is named next. Returns it each time it changes. Any other
+    /// input ends it.
+    pub fn typed_number(&mut self) -> Option<f32> {
+        if !self.is_next_focused() {
+            return None;
+        }
+        let digits = &mut self.focus.digits;
+        match self.input? {
+            Input::Character(digit @ ('0'..='9' | '.' | ',')) if digits.len() < LONGEST_NUMBER => {
+                digits.push(if digit == ',' { '.' } else { digit });
+            }
+            Input::Erase => _ = digits.pop(),
+            Input::Character(_) => {}
+            _ => {
+                digits.clear();
+                return None;
+            }
+        }
+        self.input = None;
+        digits.parse().ok()
     }
 
     fn field(

@@ -17,6 +17,8 @@ pub struct Focus {
     pub(super) has_run: bool,
     /// How many characters of a text field come after the caret.
     pub(super) after_caret: usize,
+    /// The digits that have been typed on a slider.
+    pub(super) digits: String,
     pub(super) keyboard: Option<Keyboard>,
     pub(super) is_capturing: bool,
 }
@@ -30,6 +32,7 @@ impl Focus {
     pub(super) fn set(&mut self, widget: usize) {
         if widget != self.current {
             (self.current, self.after_caret, self.keyboard) = (widget, 0, None);
+            self.digits.clear();
         }
     }
 

@@ -134,6 +134,13 @@ impl<'a> Frame<'a> {
         self.focus.set(self.focus.places.len());
     }
 
+    /// Likewise if a character is being typed, for a page's only text field.
+    pub fn focus_next_if_typing(&mut self) {
+        if matches!(self.input, Some(Input::Character(_))) {
+            self.focus_next();
+        }
+    }
+
     /// Has the page open with the focus on the widget that is named next.
     pub fn prefer_next(&mut self) {
         if !self.focus.has_run {

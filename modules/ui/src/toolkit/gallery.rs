@@ -44,6 +44,8 @@ pub struct Gallery {
     /// Whether the mouse button last went down on the scroll bar.
     scrubbing: bool,
     last_click: Option<(usize, i32)>,
+    takes_one_click: bool,
+    was_clicked: bool,
 }
 
 /// How the cards fill the room.
@@ -91,6 +93,8 @@ impl Gallery {
             following: true,
             scrubbing: false,
             last_click: None,
+            takes_one_click: false,
+            was_clicked: false,
         }
     }
 
@@ -102,6 +106,16 @@ impl Gallery {
     /// The same gallery with one row of so many cards in view, whatever their size.
     pub fn in_a_row_of(self, count: usize) -> Self {
         Self { across: Some(count.max(1)), ..self }
+    }
+
+    /// The same gallery, in which a single click chooses.
+    pub fn by_one_click(self) -> Self {
+        Self { takes_one_click: true, ..self }
+    }
+
+    /// Whether a card was clicked in the latest run, even the one that was selected already.
+    pub fn was_clicked(&self) -> bool {
+        self.was_clicked
     }
 
     /// The index of the selected card.
@@ -147,6 +161,7 @@ impl Gallery {
         }
         let look = frame.claim(rect);
         let before = self.selected;
+        self.was_clicked = false;
         let chosen = self.use_mouse(frame, &grid, look) || look.focused && self.use_keys(frame, &grid);
         self.selected = self.selected.min(count.saturating_sub(1));
         if chosen {
@@ -213,10 +228,11 @@ impl Gallery {
             grid.visible(self.first_row).find(|(_, place)| look.pressed && place.contains(frame.pointer));
         let Some((index, _)) = clicked else { return false };
         self.select(index);
+        self.was_clicked = true;
         let last = self.last_click.take();
         let twice = last.is_some_and(|(card, time)| card == index && frame.time - time < DOUBLE_CLICK_TIME);
         self.last_click = (!twice).then_some((index, frame.time));
-        twice
+        twice || self.takes_one_click
     }
 }
 

@@ -165,9 +165,10 @@ impl Controls {
         self.pointer
     }
 
-    /// Forgets which keys are down, as they may have come up while the menus were hidden.
-    pub fn release_all(&mut self) {
-        self.held.clear();
+    /// Forgets the keys that are no longer down. They come up unseen while the match, the console or a question of
+    /// the engine's has the input.
+    pub fn keep_held(&mut self, is_down: impl Fn(Key) -> bool) {
+        self.held.retain(|&key| is_down(key));
     }
 }
 

@@ -8,13 +8,13 @@ use super::{Align, Frame, Input, Layout, SCROLL_BAR, theme};
 pub type Column = (&'static str, f32, Align);
 
 impl Frame<'_> {
-    /// Takes the titles off the top of `table`, and marks the column that it is `sorted` by. Returns the one
-    /// that was clicked, if it is sorted at all.
+    /// Takes the titles off the top of `table`, and marks the column that it is `sorted` by and whether that
+    /// rises. Returns the one that was clicked, if it is sorted at all.
     pub fn table_head(
         &mut self,
         table: &mut Rect,
         columns: &[Column],
-        sorted: Option<usize>,
+        sorted: Option<(usize, bool)>,
     ) -> Option<usize> {
         let mut rect = table.cut_top(24.0);
         rect.cut_right(SCROLL_BAR);
@@ -24,8 +24,17 @@ impl Frame<'_> {
             if hovered && self.take(Input::Press) {
                 clicked = Some(index);
             }
+            let rises = sorted.filter(|sorted| sorted.0 == index).map(|sorted| sorted.1);
+            if let Some(rises) = rises {
+                let (width, y) = (self.canvas.text_width(title, theme::NOTE), place.position.y + 12.0);
+                let x = place.position.x
+                    + if align == Align::Right { place.size.x - width - 8.0 } else { width + 8.0 };
+                let [tip, base] = [[x, x], [x - 4.0, x + 4.0]];
+                let (top, bottom) = if rises { (tip, base) } else { (base, tip) };
+                self.canvas.trapezoid((y - 2.5, top), (y + 2.5, bottom), theme::ACCENT);
+            }
             let color = match hovered {
-                _ if sorted == Some(index) => theme::ACCENT,
+                _ if rises.is_some() => theme::ACCENT,
                 true => theme::TEXT,
                 false => theme::MUTED,
             };

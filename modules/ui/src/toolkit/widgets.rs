@@ -179,7 +179,11 @@ impl Frame<'_> {
         self.canvas.fill(filled, theme::ACCENT);
         self.canvas.fill(rest, theme::LINE);
         self.canvas.fill(rest.cut_left(0.0).centered(8.0, 16.0), theme::TEXT);
-        self.canvas.text(readout, &describe(*value), theme::BODY.aligned(Align::Right));
+        let (text, color) = match self.focus.digits.as_str() {
+            digits if look.focused && !digits.is_empty() => (digits.to_owned(), theme::ACCENT),
+            _ => (describe(*value), theme::TEXT),
+        };
+        self.canvas.text(readout, &text, theme::BODY.colored(color).aligned(Align::Right));
         changed
     }
 

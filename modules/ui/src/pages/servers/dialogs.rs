@@ -2,7 +2,7 @@
 
 use harena_sdk::text;
 
-use super::rows::COLUMNS;
+use super::rows::{COLUMNS, View};
 use crate::memory::{self, GIVEN_PASSWORD};
 use crate::options::{Control, Form, Mode, Setting};
 use crate::pages::{run, set};
@@ -108,12 +108,16 @@ impl Filters {
 
 impl Page for Filters {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
-        let mut room = frame.dialog("Filters", WIDTH, 6.0 * PITCH + theme::BUTTON + theme::PADDING);
-        let mut column = (memory::number(memory::SORT).unsigned_abs() as usize).clamp(1, COLUMNS.len()) - 1;
+        let mut room = frame.dialog("Filters", WIDTH, 7.0 * PITCH + theme::BUTTON + theme::PADDING);
+        let mut view = View::recall();
+        let mut column = view.column();
         if frame
             .choice(room.row(theme::ROW), "Sort by", (&mut column, COLUMNS.len()), |index| COLUMNS[index].0)
         {
-            set(memory::SORT, column + 1);
+            view.sort_by(column);
+        }
+        if frame.toggle(room.row(theme::ROW), "Reverse the order", &mut (view.sort < 0)) {
+            view.sort_by(column);
         }
         let wanted = memory::number(memory::GAME_TYPE);
         let mut index = self.modes.iter().position(|mode| mode.kind.0 == wanted).unwrap_or(self.modes.len());

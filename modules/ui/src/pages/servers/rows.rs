@@ -16,7 +16,7 @@ pub const COLUMNS: &[Column] = &[
     ("Map", 124.0, Align::Left),
     ("Game", 142.0, Align::Left),
     ("Players", 84.0, Align::Right),
-    ("Ping", 48.0, Align::Right),
+    ("Ping", 58.0, Align::Right),
 ];
 
 /// What the table shows of a server.
@@ -112,6 +112,11 @@ impl View {
 
     pub fn column(&self) -> usize {
         (self.sort.unsigned_abs() as usize).clamp(1, COLUMNS.len()) - 1
+    }
+
+    /// Whether the least comes first. Of players, the usual order has the most first.
+    pub fn is_rising(&self) -> bool {
+        (self.column() == 3) == (self.sort < 0)
     }
 
     /// Choosing the same column again reverses it.

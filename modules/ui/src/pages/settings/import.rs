@@ -38,7 +38,7 @@ impl Page for Import {
             }
             ImportStatus::Failed(reason) => (format!("Nothing was imported: {reason}"), theme::RED),
             _ => (
-                "Take over your name, keys, mouse and progress. The other game's file is left as it is."
+                "Take over your name, keys, mouse, favourites and progress. The other game's file is left as it is."
                     .to_owned(),
                 theme::TEXT,
             ),
@@ -52,15 +52,20 @@ impl Page for Import {
         );
         frame.canvas.paragraph(&mut room.cut_top(3.0 * theme::LEADING), &message, theme::BODY.colored(color));
         for config in offered {
-            if frame.small_button(
-                room.row(theme::ROW),
-                format!("{}   {}", config.game, words::date(config.date)).trim(),
-            ) {
+            let date = config.date.map(|date| format!(", last played {}", words::date(Some(date))));
+            let label = format!("Import from {}{}", config.game, date.unwrap_or_default());
+            if frame.small_button(room.row(theme::ROW), &label) {
                 queued(config.ask_to_import());
                 self.has_asked = true;
             }
         }
-        frame.button(room.cut_bottom(theme::BUTTON).cut_right(150.0), "Close").then_some(Transition::Back)
+        let place = room.cut_bottom(theme::BUTTON).cut_right(150.0);
+        let is_left = if offered.is_empty() {
+            frame.button(place, "Close")
+        } else {
+            frame.small_button(place, "Cancel")
+        };
+        is_left.then_some(Transition::Back)
     }
 
     fn is_dialog(&self) -> bool {

@@ -1,9 +1,9 @@
 //! Binding keys and the buttons of a gamepad.
 
 use harena_sdk::graphics::Rect;
-use harena_sdk::keys;
 use harena_sdk::text::quote;
 use harena_sdk::ui::Key;
+use harena_sdk::{files, keys};
 
 use crate::Transition;
 use crate::options::Binding;
@@ -88,7 +88,6 @@ impl Keys {
         frame.canvas.paragraph(&mut room, title, theme::STRONG);
         frame.canvas.paragraph(&mut room, help, theme::NOTE);
         if is_reset {
-            let restore = || run("exec default.cfg");
             return Some(Transition::to(
                 Dialog::confirm("Restore defaults", "Give every key its default?", "Restore", restore)
                     .grave(),
@@ -122,6 +121,17 @@ impl Keys {
         let message = format!("{key} is already used for {present}. Use it for {} instead?", binding.label);
         Some(Dialog::confirm("That is taken", &message, "Replace", move || run(&commands)))
     }
+}
+
+/// The game's own file has settings too, which stay as they are.
+fn restore() {
+    let defaults = files::read_text("default.cfg").unwrap_or_default();
+    let is_bind = |line: &&str| {
+        line.split_whitespace()
+            .next()
+            .is_some_and(|word| ["bind", "unbindall"].contains(&&*word.to_ascii_lowercase()))
+    };
+    run(&defaults.lines().filter(is_bind).collect::<Vec<_>>().join("\n"));
 }
 
 /// Returns the slot that the player chose.

@@ -57,6 +57,7 @@ impl Wardrobe {
     pub fn show_name(&mut self, frame: &mut Frame, column: &mut Rect) {
         let mut row = column.row(theme::ROW);
         row.cut_right(SCROLL_BAR);
+        frame.focus_next_if_typing();
         self.is_renamed |=
             frame.text_field(row, "Name", &mut self.name, |name| words::is_sendable(name, LONGEST_NAME));
     }
