@@ -4,6 +4,7 @@ use harena_sdk::{Cvar, CvarFlags, get_cvar, text};
 
 pub const WELCOMED: &str = "ui_welcomed";
 pub const RETURN: &str = "ui_returnTo";
+pub const ON_TRIAL: &str = "ui_onTrial";
 pub const MATCH: &str = "ui_match";
 pub const BOT_SKILL: &str = "ui_botSkill";
 pub const SKILL: &str = "g_spSkill";
@@ -21,6 +22,7 @@ pub fn register() {
     for (name, default, flags, help) in [
         (WELCOMED, "0", saved, "Whether the first start is done; 0 brings its page back."),
         (RETURN, "", plain, "The entry of the main menu that opens when the match or demo ends."),
+        (ON_TRIAL, "0", plain, "Whether the video settings open again, since new ones were on trial."),
         (MATCH, "", saved, "The map, rules and bots of the last skirmish."),
         (BOT_SKILL, "2", saved, "The skill of bots added from the menu, from 1 to 5."),
         (SKILL, "2", saved, "The skill, from 1 to 5, of bots that the game adds itself."),

@@ -183,7 +183,8 @@ impl<M: Mod> Ui for Menus<M> {
             return;
         }
         self.push(self.first_page());
-        if devices::trial_left().is_some() {
+        if devices::trial_left().is_some() || memory::number(memory::ON_TRIAL) != 0 {
+            pages::set(memory::ON_TRIAL, 1);
             self.push(Box::new(Settings::load(&self.registry).on_tab("Video")));
             self.push(Box::new(VideoTrial));
         } else if menu == Menu::Main {

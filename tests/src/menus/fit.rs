@@ -16,7 +16,6 @@ const MAIN: &[(&str, usize)] = &[
     ("Load game", 1),
     ("Demos", 1),
     ("Cinematics", 1),
-    ("Mods", 1),
     ("Settings", 9),
     ("Credits", 1),
 ];
@@ -35,6 +34,10 @@ fn cut_lines(desk: &mut Desk, pages: &[(&str, usize)]) -> Vec<String> {
     let mut lines = Vec::new();
     for &(entry, tabs) in pages {
         assert_eq!(desk.command(&format!("ui_open {entry}")), "");
+        if entry == "Skirmish" {
+            // The names of other people's maps may be too long.
+            desk.type_text("stage");
+        }
         for _ in 0..tabs {
             for _ in 0..if tabs > 3 { 22 } else { 1 } {
                 lines.extend(desk.read().lines);

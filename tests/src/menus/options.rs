@@ -123,6 +123,9 @@ fn every_setting_changes_a_cvar_that_is_read_and_the_video_reverts_unless_kept()
     assert!((waiting.len()..=waiting.len() + 1).contains(&tried.len()), "{waiting:?} changed {tried:?}");
     desk.run_for(16_000);
     assert!(tried.iter().all(|name| desk.cvar(name) == before[name]), "{tried:?}");
+    desk.wait_for(Phase::Playing);
+    desk.run_for(500);
+    desk.sees("Texture detail");
 
     assert_read(&desk, live.into_iter().flat_map(|row| row.1).chain(tried).collect());
 }

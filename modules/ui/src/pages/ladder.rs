@@ -124,7 +124,9 @@ impl Page for Ladder {
         if frame.stepper(level, "Skill", &mut skill, (1..=5, 1), words::skill) {
             set(memory::SKILL, skill);
         }
-        match frame.button(fight, if is_open { "Fight" } else { "Locked" }) || is_chosen {
+        let is_asked =
+            if is_open { frame.button(fight, "Fight") } else { frame.small_button(fight, "Locked") };
+        match is_asked || is_chosen {
             true if is_open => {
                 for Rule { setting, .. } in &self.rules {
                     setting.parts(setting.default).for_each(|(name, value)| set(name, value));

@@ -109,11 +109,13 @@ impl JoinServer {
     }
 
     fn show_side(&mut self, frame: &mut Frame, mut side: Rect) -> Option<Transition> {
+        let Some(row) = self.rows.get(self.table.selected()) else {
+            frame.panel(side);
+            return None;
+        };
         let [join, favorite, details] =
             [theme::BUTTON, theme::ROW, theme::ROW].map(|height| side.last_row(height));
-        let row = self.rows.get(self.table.selected());
         self.preview.show(frame, side, row);
-        let row = row?;
         if frame.small_button(details, "Players and rules") {
             return Some(Transition::to(ServerInfo::of_address(&row.address, &self.modes)));
         }

@@ -14,7 +14,7 @@ use self::player::Wardrobe;
 use super::{Dialog, queued};
 use crate::options::{self, Form, Section, Setting};
 use crate::toolkit::{Frame, Input, Layout, theme};
-use crate::{Page, Registry, Transition, library};
+use crate::{Page, Registry, Transition, library, memory};
 
 const OWN_TABS: [&str; 2] = ["Player", "Keys"];
 const HINTS: &[(&str, &str)] = &[("Arrows", "Change"), ("Ctrl+Tab", "Page"), ("Esc", "Done")];
@@ -195,7 +195,10 @@ pub struct VideoTrial;
 
 impl Page for VideoTrial {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
-        let Some(left) = devices::trial_left() else { return Some(Transition::Back) };
+        let Some(left) = devices::trial_left() else {
+            super::set(memory::ON_TRIAL, 0);
+            return Some(Transition::Back);
+        };
         let mut room =
             frame.dialog("Keep these settings?", 500.0, theme::LEADING + theme::GUTTER + theme::BUTTON);
         let seconds = crate::words::count(left.div_ceil(1000) as usize, "second");

@@ -260,7 +260,9 @@ impl Frame<'_> {
     /// Draws a picture as [`Canvas::picture`](super::Canvas::picture) does, or a placeholder without it.
     pub fn portrait(&mut self, rect: Rect, picture: &str, aspect: f32, brightness: f32) {
         self.canvas.fill(rect, theme::BACKGROUND);
-        if !self.canvas.picture(rect, picture, aspect, Color::WHITE.dimmed(brightness)) {
+        if !self.canvas.picture(rect, picture, aspect, Color::WHITE.dimmed(brightness))
+            && self.canvas.is_drawing()
+        {
             self.canvas.text(rect, "?", theme::TITLE.colored(theme::RAISED).aligned(Align::Center));
         }
     }

@@ -23,9 +23,8 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn show(&mut self, frame: &mut Frame, mut rect: Rect, row: Option<&Row>) {
+    pub fn show(&mut self, frame: &mut Frame, mut rect: Rect, row: &Row) {
         frame.canvas.fill(rect, theme::PANEL);
-        let Some(row) = row else { return };
         self.follow(row, frame.time);
 
         let height = (rect.size.y * 0.36).min(rect.size.x / SHOT_ASPECT);
