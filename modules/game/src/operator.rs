@@ -60,6 +60,10 @@ pub(crate) fn run(world: &mut World, args: &Args) -> bool {
     let Some(command) = world.rules.commands.get(args.name().as_str()) else {
         return admin::run(world, None, args);
     };
+    // A player who hosts the match shares its console, and means their own team.
+    if args.name() == "say_team" && !cvars::engine::<bool>("dedicated") {
+        return false;
+    }
     if args.count() > command.needs {
         (command.run)(world, args);
     } else {

@@ -36,6 +36,7 @@ fn the_local_list_opens_first_asks_no_master_and_leads_with_the_busiest_server()
     town.run_for(2000);
     town.choose(&["Players and rules"]);
     town.run_for(300);
+    ["TAB", "END"].into_iter().for_each(|key| town.press(key));
     ["ana", "sv_maxclients"].into_iter().for_each(|text| town.sees(text));
 
     town.press("ESCAPE");

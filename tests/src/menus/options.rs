@@ -34,7 +34,9 @@ fn walk(desk: &mut Desk, ends: &[&str]) -> Vec<(String, Vec<String>)> {
         if ends.contains(&page.focused()) {
             return rows;
         }
-        let is_moved = ["x", "LEFTARROW", "RIGHTARROW"].iter().any(|key| {
+        let is_text = ["Name", "Password"].contains(&page.focused());
+        let keys: &[&str] = if is_text { &["x"] } else { &["LEFTARROW", "RIGHTARROW"] };
+        let is_moved = keys.iter().any(|key| {
             if *key == "x" {
                 desk.type_text(key)
             } else {
@@ -102,7 +104,7 @@ fn every_setting_changes_a_cvar_that_is_read_and_the_video_reverts_unless_kept()
     }
 
     desk.press("TAB");
-    let mut rows = walk(&mut desk, &[""]);
+    let mut rows = walk(&mut desk, &["sarge"]);
     desk.press("CTRL+TAB");
     for _ in 2..TABS {
         desk.press("CTRL+TAB");
@@ -134,8 +136,8 @@ fn every_setting_changes_a_cvar_that_is_read_and_the_video_reverts_unless_kept()
 fn every_action_can_take_a_key_from_another_and_is_a_command() {
     let mut desk = desk(home(), "+bind F9 kill +set r_intensity 2 +devmap stage");
     desk.wait_for(Phase::Playing);
-    let known = desk.command("cmdlist");
     desk.command("ui_open Settings");
+    let known = desk.command("cmdlist");
     desk.press("CTRL+TAB");
     let mut commands = BTreeSet::new();
     while desk.read().focused() != "Restore defaults" {
@@ -144,11 +146,12 @@ fn every_action_can_take_a_key_from_another_and_is_a_command() {
         desk.press("ENTER");
         let bound = desk.command("bind F9");
         let command = bound.trim().trim_end_matches('"').rsplit('"').next().unwrap().to_owned();
-        assert!(known.split_whitespace().any(|name| Some(name) == command.split(' ').next()), "{bound}");
         assert!(commands.insert(command));
         ["TAB"; 3].into_iter().for_each(|key| desk.press(key));
     }
-    assert!(commands.len() > 40);
+    let count = commands.len();
+    commands.retain(|command| !known.split_whitespace().any(|name| Some(name) == command.split(' ').next()));
+    assert!(count > 40 && commands.is_empty(), "{commands:?}");
 
     desk.press("ENTER");
     desk.choose(&["Restore"]);

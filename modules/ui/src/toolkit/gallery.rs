@@ -165,7 +165,7 @@ impl Gallery {
         let chosen = self.use_mouse(frame, &grid, look) || look.focused && self.use_keys(frame, &grid);
         self.selected = self.selected.min(count.saturating_sub(1));
         if chosen {
-            frame.sound(if count > 0 { Cue::Accept } else { Cue::Refuse });
+            frame.sound(Cue::Accept);
         } else if self.selected != before {
             frame.sound(Cue::Move);
         }
@@ -186,7 +186,7 @@ impl Gallery {
         if grid.hidden_rows() > 0 {
             frame.scroll_bar(grid.bar, self.first_row, grid.rows, grid.rows + grid.hidden_rows());
         }
-        chosen && count > 0
+        chosen
     }
 
     fn use_keys(&mut self, frame: &mut Frame, grid: &Grid) -> bool {
@@ -204,7 +204,7 @@ impl Gallery {
             _ => None,
         });
         target.into_iter().for_each(|target| self.select(target));
-        frame.take(Input::Accept)
+        grid.count > 0 && frame.take(Input::Accept)
     }
 
     fn use_mouse(&mut self, frame: &mut Frame, grid: &Grid, look: Look) -> bool {

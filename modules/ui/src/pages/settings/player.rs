@@ -65,6 +65,7 @@ impl Wardrobe {
     /// Returns whether a model was chosen.
     pub fn show_models(&mut self, frame: &mut Frame, rect: Rect, preview: Rect) -> bool {
         let card = |index: usize| Card { picture: self.models[index].icon(), ..Card::default() };
+        let has_focus = frame.is_next_focused();
         let is_chosen = self.gallery.show(frame, rect.inset(0.0, 2.0), self.models.len(), card);
 
         let mut room = frame.panel(preview);
@@ -72,6 +73,9 @@ impl Wardrobe {
         let name = if self.name.is_empty() { recall("name") } else { self.name.clone() };
         frame.canvas.text(room.cut_top(26.0), &name, theme::ACTION.aligned(Align::Center));
         if let Some(wear) = self.models.get(self.gallery.selected()) {
+            if has_focus {
+                frame.canvas.note_focus();
+            }
             frame.canvas.text(
                 room.cut_bottom(20.0),
                 wear.model.trim_end_matches("/default"),
