@@ -7,7 +7,7 @@ use harena_shared::{GameType, Item, ItemKind};
 
 use crate::assets::{self, models, shaders, sounds};
 use crate::hud::{self, ACCENT, Align, BOARD, Canvas, MUTED, Style, size};
-use crate::players::outfit_of;
+use crate::players::{load_coats, outfit_of};
 use crate::server_info::printable;
 use crate::{Registry, ServerInfo, Stage, messages, sound, weapons};
 
@@ -128,8 +128,10 @@ fn load_item(stage: &mut Stage, item: Item) {
     }
     spec.sound.iter().for_each(|name| _ = stage.media.sound(name));
     stage.media.shader(spec.icon);
-    if let ItemKind::Weapon(weapon) = spec.kind {
-        weapons::load(stage, weapon);
+    match spec.kind {
+        ItemKind::Weapon(weapon) => weapons::load(stage, weapon),
+        ItemKind::Powerup(powerup) => load_coats(&mut stage.media, powerup),
+        _ => {}
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use harena_sdk::audio::Sound;
 use harena_sdk::cgame::prediction;
-use harena_sdk::graphics::{Font, Model, Shader, ShaderUse};
+use harena_sdk::graphics::{Model, Shader, ShaderUse, Skin};
 use harena_sdk::{AssetError, Bounds};
 use harena_shared::{Items, Weapon};
 
@@ -21,7 +21,7 @@ pub struct Media {
     models: HashMap<String, Option<Model>>,
     shaders: HashMap<String, Option<Shader>>,
     sounds: HashMap<String, Option<Sound>>,
-    font: Option<Option<Font>>,
+    skins: HashMap<String, Option<Skin>>,
     inline_models: HashMap<u8, Option<(Option<Model>, Bounds)>>,
     weapons: HashMap<Weapon, Option<WeaponModels>>,
     outfits: HashMap<Costume, Option<Rc<Outfit>>>,
@@ -54,9 +54,9 @@ impl Media {
         cached(&mut self.sounds, name, || Sound::load(name).ok())
     }
 
-    /// The font of the HUD.
-    pub fn font(&mut self) -> Option<Font> {
-        *self.font.get_or_insert_with(|| Font::load("gfx/2d/bigchars").ok())
+    /// A `.skin` file, which need not exist.
+    pub fn skin(&mut self, name: &str) -> Option<Skin> {
+        cached(&mut self.skins, name, || Skin::load(name).ok())
     }
 
     /// The map's inline model `*index`.

@@ -3,6 +3,7 @@
 mod animation;
 mod burdens;
 mod figure;
+mod flags;
 mod outfit;
 mod traces;
 mod wardrobe;
@@ -22,7 +23,7 @@ pub(crate) use wardrobe::{Wardrobe, load_all, load_in_lull};
 pub use wardrobe::{outfit_of, outfit_on};
 
 use crate::entities::Tracked;
-use crate::{Stage, effects, weapons};
+use crate::{Media, Stage, effects, weapons};
 
 /// What floats over a player's head. The first that applies is shown.
 const BADGES: [(EntityFlags, &str); 8] = [
@@ -47,6 +48,9 @@ const SHELLS: [(Powerup, &str, &str); 2] = [
 
 /// What the quad damage lays over the red team instead, if the game's data has it.
 const RED_QUAD: &str = "powerups/blueflag";
+/// What shows of an invisible player, and what flashes over one who regenerates.
+const SHIMMER: &str = "powerups/invisibility";
+const HEARTBEAT: &str = "powerups/regen";
 
 /// Which shells a part takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,7 +95,7 @@ impl Rig {
             (&mut stage.media, stage.state.server.dm_flags, material == Material::Body);
         if self.wearer.has_powerup(Powerup::INVISIBILITY) {
             let shimmers = !rules.contains(DmFlags::TOTAL_INVISIBILITY);
-            return [shimmers.then(|| media.shader("powerups/invisibility")).flatten(), None, None, None];
+            return [shimmers.then(|| media.shader(SHIMMER)).flatten(), None, None, None];
         }
         let overlaid = is_body
             && rules.contains(DmFlags::PLAYER_OVERLAY)
@@ -108,7 +112,7 @@ impl Rig {
         }
         let heartbeat =
             is_body && stage.state.time / 100 % 10 == 1 && self.wearer.has_powerup(Powerup::REGENERATION);
-        [overlay, quad, heartbeat.then(|| media.shader("powerups/regen")).flatten(), suit]
+        [overlay, quad, heartbeat.then(|| media.shader(HEARTBEAT)).flatten(), suit]
     }
 }
 
@@ -118,6 +122,16 @@ fn overlay(team: Team) -> &'static str {
         Team::Red => "playeroverlays/playerSuit1_Red",
         Team::Blue => "playeroverlays/playerSuit1_Blue",
         Team::Free | Team::Spectator => "playeroverlays/playerSuit1_Neutral",
+    }
+}
+
+/// Loads what a powerup lays over a player, so that meeting its wearer causes no pause.
+pub(crate) fn load_coats(media: &mut Media, powerup: Powerup) {
+    let shells = SHELLS.into_iter().flat_map(|(owner, body, weapon)| [(owner, body), (owner, weapon)]);
+    let others =
+        [(Powerup::QUAD, RED_QUAD), (Powerup::INVISIBILITY, SHIMMER), (Powerup::REGENERATION, HEARTBEAT)];
+    for (_, name) in shells.chain(others).filter(|&(owner, _)| owner == powerup) {
+        media.optional_shader(name);
     }
 }
 
@@ -135,9 +149,16 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 
     let (now, elapsed) = (stage.state.time, stage.state.frame_time());
-    let mut stance =
-        stage.state.entities[entity].figure.advance(&state, aim, &outfit.animations, now, elapsed);
-    if stage.settings.no_player_animations.get() {
+    let swing_speed = stage.settings.swing_speed.get().clamp(0.0, 10.0);
+    let mut stance = stage.state.entities[entity].figure.advance(
+        &state,
+        aim,
+        &outfit.animations,
+        now,
+        elapsed,
+        swing_speed,
+    );
+    if stage.settings.no_player_animations.get() || stage.settings.animation_speed.get() == 0 {
         (stance.legs_pose, stance.torso_pose) = (Pose::default(), Pose::default());
     }
     let unseen = stage.state.is_viewer(entity) && !stage.state.camera.third_person;
@@ -164,6 +185,9 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     }
 
     weapons::draw_held(stage, entity, &rig, &grip);
+    flags::draw(stage, entity, &rig, || {
+        Some(torso.attach(&outfit.torso.0.tag(stance.torso_pose, "tag_flag")?))
+    });
     burdens::draw(stage, entity, &rig, &torso);
     draw_badge(stage, &rig);
     draw_auras(stage, entity, &rig);

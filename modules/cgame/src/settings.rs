@@ -44,6 +44,8 @@ settings! {
     force_model: bool = "cg_forceModel", "0", [ARCHIVE], "Shows every player in your own model.";
     defer_players: bool = "cg_deferPlayers", "1", [ARCHIVE], "Puts off loading a newcomer's model until you die or look at the scores.";
     no_player_animations: bool = "cg_noPlayerAnims", "0", [CHEAT], "Holds players in their first frame.";
+    animation_speed: i32 = "cg_animSpeed", "1", [CHEAT], "At 0, does the same as cg_noPlayerAnims.";
+    swing_speed: f32 = "cg_swingSpeed", "0.3", [CHEAT], "Degrees a millisecond by which a body follows its head, from 0 to 10.";
     shadows: i32 = "cg_shadows", "1", [ARCHIVE], "Shadows: 0 none, 1 blobs, 2 stencil, 3 planar.";
     marks: bool = "cg_marks", "1", [ARCHIVE], "Leaves holes, scorches and blood on walls.";
     score_plums: bool = "cg_scorePlums", "1", [ARCHIVE, USER_INFO], "Floats your points up from where you scored them.";

@@ -182,9 +182,12 @@ pub(super) struct Playback {
 impl Playback {
     /// Plays the animation in `field` for some milliseconds more.
     pub fn advance(&mut self, set: &AnimationSet, field: i32, milliseconds: f32) -> Pose {
-        let Some(clip) = Animation::from_field(field).map(|animation| set.clip(animation)) else {
-            return self.pose;
-        };
+        Animation::from_field(field)
+            .map_or(self.pose, |animation| self.play(set.clip(animation), field, milliseconds))
+    }
+
+    /// Plays `clip` for some milliseconds more, or starts it if `field` is not the last call's.
+    pub fn play(&mut self, clip: Clip, field: i32, milliseconds: f32) -> Pose {
         match self.field.replace(field) {
             None => self.position = 0.0,
             Some(old) if old != field => {

@@ -1,4 +1,4 @@
-//! What others see a player carry: a flag, skulls, a rune, the kamikaze, or a sphere of invulnerability.
+//! What others see a player carry: skulls, a rune, the kamikaze, or a sphere of invulnerability.
 
 use std::f32::consts::TAU;
 
@@ -10,8 +10,8 @@ use harena_shared::{EntityFlags, EntityKind, GameType, Item, ItemKind, Powerup, 
 use serde::{Deserialize, Serialize};
 
 use super::Rig;
+use crate::Stage;
 use crate::effects::placed;
-use crate::{Stage, teams};
 
 /// The most skulls that are shown, and the farthest that each trails the one before.
 const MOST_SKULLS: usize = 10;
@@ -87,18 +87,7 @@ impl Train {
 }
 
 pub(super) fn draw(stage: &mut Stage, entity: EntityId, rig: &Rig, torso: &Orientation) {
-    let (wearer, origin) = (&rig.wearer, rig.lighting_origin);
-    let yaw = stage.state.entities[entity].angles.y;
-    for (flag, owner) in teams::FLAGS.into_iter().filter(|&(flag, _)| wearer.has_powerup(flag)) {
-        let behind = origin + (Vec3::Z - angles::forward(Vec3::Y * yaw)) * 16.0;
-        add_item(
-            stage,
-            rig,
-            stage.registry.items.by_powerup(flag),
-            &placed(behind, Vec3::Y * (yaw + 90.0), 1.0),
-        );
-        stage.scene.add_light(origin, 200.0 + stage.state.random.unit() * 32.0, teams::light(owner));
-    }
+    let wearer = &rig.wearer;
     if stage.state.server.game_type == GameType::HARVESTER && wearer.kind() == EntityKind::PLAYER {
         draw_train(stage, entity, rig);
     }
@@ -165,7 +154,7 @@ fn phase(time: i32, period: i32) -> f32 {
     time.rem_euclid(period) as f32 / period as f32 * TAU
 }
 
-fn add_item(stage: &mut Stage, rig: &Rig, item: Option<Item>, place: &Orientation) {
+pub(super) fn add_item(stage: &mut Stage, rig: &Rig, item: Option<Item>, place: &Orientation) {
     if let Some(&model) = item.and_then(|item| stage.registry.items.get(item)?.models.first()) {
         add(stage, rig, model, place);
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::AnimationSet;
 use super::animation::Playback;
 use super::burdens::Train;
+use super::flags::Cloth;
 use crate::Stopwatch;
 use crate::weapons::Barrel;
 
@@ -19,8 +20,9 @@ const STRAFE_TURNS: [f32; 8] = [0.0, 22.0, 45.0, -22.0, 0.0, 22.0, -45.0, -22.0]
 /// Milliseconds between two cries of pain.
 const PAIN_INTERVAL: i32 = 500;
 
-const TORSO_YAW: Hinge = Hinge { slack: 25.0, limit: 90.0, speed: 0.3 };
-const LEGS_YAW: Hinge = Hinge { slack: 40.0, limit: 90.0, speed: 0.3 };
+/// Degrees that the torso and the legs may be turned from the aim before they follow.
+const TORSO_SLACK: f32 = 25.0;
+const LEGS_SLACK: f32 = 40.0;
 const TORSO_PITCH: Hinge = Hinge { slack: 15.0, limit: 30.0, speed: 0.1 };
 
 /// The moving parts of one player or corpse.
@@ -34,6 +36,7 @@ pub struct Figure {
     /// The size of its sphere of invulnerability, from 0 to 1.
     pub(super) sphere: f32,
     pub(super) train: Train,
+    pub(super) cloth: Cloth,
     legs: Playback,
     torso: Playback,
     legs_yaw: Swing,
@@ -72,6 +75,7 @@ impl Figure {
         set: &AnimationSet,
         now: i32,
         milliseconds: i32,
+        swing_speed: f32,
     ) -> Stance {
         let elapsed = milliseconds as f32;
         let idle = Animation::from_field(state.legs_anim) == Some(Animation::LegsIdle);
@@ -83,8 +87,9 @@ impl Figure {
 
         let dead = state.flags().contains(EntityFlags::DEAD);
         let strafe = STRAFE_TURNS.get(state.angles2.y as usize).copied().filter(|_| !dead).unwrap_or(0.0);
-        let legs_yaw = self.legs_yaw.follow(aim.y + strafe, &LEGS_YAW, busy, elapsed);
-        let torso_yaw = self.torso_yaw.follow(aim.y + strafe / 4.0, &TORSO_YAW, busy, elapsed);
+        let hinge = |slack| Hinge { slack, limit: 90.0, speed: swing_speed };
+        let legs_yaw = self.legs_yaw.follow(aim.y + strafe, &hinge(LEGS_SLACK), busy, elapsed);
+        let torso_yaw = self.torso_yaw.follow(aim.y + strafe / 4.0, &hinge(TORSO_SLACK), busy, elapsed);
         let pitch =
             self.torso_pitch.follow(angles::difference(aim.x, 0.0) * 0.75, &TORSO_PITCH, busy, elapsed);
         let twitch = self.hurt.remaining(now, 200) * if self.flinches_left { 20.0 } else { -20.0 };
@@ -106,18 +111,18 @@ impl Figure {
 }
 
 /// How loosely a part follows.
-struct Hinge {
+pub(super) struct Hinge {
     /// Degrees that it may be off before it moves.
-    slack: f32,
+    pub slack: f32,
     /// Degrees that it is never off by.
-    limit: f32,
+    pub limit: f32,
     /// Degrees a millisecond.
-    speed: f32,
+    pub speed: f32,
 }
 
 /// An angle that trails another.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-struct Swing {
+pub(super) struct Swing {
     /// `None` until the first frame.
     angle: Option<f32>,
     moving: bool,
@@ -125,7 +130,7 @@ struct Swing {
 
 impl Swing {
     /// A `taut` hinge has no slack.
-    fn follow(&mut self, goal: f32, hinge: &Hinge, taut: bool, milliseconds: f32) -> f32 {
+    pub fn follow(&mut self, goal: f32, hinge: &Hinge, taut: bool, milliseconds: f32) -> f32 {
         let mut lag = angles::difference(goal, self.angle.unwrap_or(goal));
         self.moving |= taut || lag.abs() > hinge.slack;
         if self.moving {
@@ -152,7 +157,7 @@ mod tests {
     #[test]
     fn a_glance_moves_only_the_head_and_a_turn_brings_the_legs_round() {
         let (set, mut figure) = (AnimationSet::parse(&file("", 25)).unwrap(), Figure::default());
-        let mut face = |yaw: f32| figure.advance(&standing(), Vec3::Y * yaw, &set, 0, 16);
+        let mut face = |yaw: f32| figure.advance(&standing(), Vec3::Y * yaw, &set, 0, 16, 0.3);
         face(0.0);
         let glance = face(20.0);
         assert_eq!((glance.torso.y, glance.legs.y), (0.0, 0.0));
@@ -163,9 +168,19 @@ mod tests {
     }
 
     #[test]
+    fn a_body_follows_at_the_swing_speed() {
+        let set = AnimationSet::parse(&file("", 25)).unwrap();
+        let turned = [0.0, 0.25, 1.0].map(|speed| {
+            let mut figure = Figure::default();
+            [0.0, 60.0].map(|yaw| figure.advance(&standing(), Vec3::Y * yaw, &set, 0, 10, speed).legs.y)[1]
+        });
+        assert_eq!(turned, [0.0, 5.0, 20.0]);
+    }
+
+    #[test]
     fn a_false_direction_of_movement_counts_as_straight_ahead() {
         let (set, mut figure) = (AnimationSet::parse(&file("", 25)).unwrap(), Figure::default());
         let state = EntityState { angles2: Vec3::Y * 1e6, ..standing() };
-        assert_eq!(figure.advance(&state, Vec3::Y * 30.0, &set, 0, 16).legs.y, 30.0);
+        assert_eq!(figure.advance(&state, Vec3::Y * 30.0, &set, 0, 16, 0.3).legs.y, 30.0);
     }
 }

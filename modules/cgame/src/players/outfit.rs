@@ -14,7 +14,6 @@ use crate::Media;
 const DEFAULT_MODEL: &str = "sarge";
 const LAST_RESORT: &str = "major";
 const DEFAULT_SKIN: &str = "default";
-const TEAM_SKINS: [(Team, &str); 2] = [(Team::Red, "red"), (Team::Blue, "blue")];
 
 /// The most characters of a model's or skin's name; a whole path has room for 63.
 const NAME_LENGTH: usize = 64;
@@ -43,8 +42,8 @@ pub struct Costume {
     skin: String,
     head: String,
     head_skin: String,
-    /// In a team, the skin that was asked for. A model may have that in each team's colour.
-    style: Option<String>,
+    /// The colour that its skins must have, if it is in a team.
+    team: Team,
 }
 
 impl Costume {
@@ -59,31 +58,59 @@ impl Costume {
         };
         let (model, skin) = split(body);
         let (head, head_skin) = split(if head.is_empty() { body } else { head });
-        Self { model, skin, head, head_skin, style: None }
+        Self { model, skin, head, head_skin, team: Team::Free }
     }
 
     /// The same in the skin of a team. Whoever is in none keeps their own.
     pub fn for_team(self, team: Team) -> Self {
-        match TEAM_SKINS.iter().find(|(wearers, _)| *wearers == team) {
-            Some(&(_, skin)) => {
-                let plain = self.skin == DEFAULT_SKIN || TEAM_SKINS.iter().any(|team| team.1 == self.skin);
-                let style = if plain { self.style } else { Some(self.skin) };
-                Self { skin: skin.to_owned(), head_skin: skin.to_owned(), style, ..self }
-            }
-            None => self,
-        }
+        if matches!(team, Team::Red | Team::Blue) { Self { team, ..self } } else { self }
     }
 
     /// What to wear if this cannot be loaded. A team's skin stays, or friends would be shot.
     pub fn understudy(&self) -> Option<Self> {
-        let team = TEAM_SKINS.iter().find(|(_, skin)| *skin == self.skin).map_or(Team::Free, |it| it.0);
-        if team == Team::Free && self.skin != DEFAULT_SKIN {
+        if self.team == Team::Free && self.skin != DEFAULT_SKIN {
             return Some(Self::parse(&self.model, ""));
         }
         let mut understudies =
-            [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "").for_team(team)).into_iter();
+            [DEFAULT_MODEL, LAST_RESORT].map(|model| Self::parse(model, "").for_team(self.team)).into_iter();
         let passed = understudies.clone().position(|other| other == *self).map_or(0, |place| place + 1);
         understudies.nth(passed)
+    }
+
+    /// The name of its team's skins, or of the plain ones.
+    fn color(&self) -> &'static str {
+        match self.team {
+            Team::Red => "red",
+            Team::Blue => "blue",
+            Team::Free | Team::Spectator => DEFAULT_SKIN,
+        }
+    }
+
+    /// What a part's file may be called, without the extension and best first. A skin may come in each team's
+    /// colour: a body's in files beside the plain ones, and a head's in a folder.
+    fn file_names(&self, folder: &str, part: &str, skin: &str) -> [String; 2] {
+        let color = self.color();
+        let styled = match part {
+            "lower" | "upper" => format!("{folder}/{part}_{skin}_{color}"),
+            _ => format!("{folder}/{skin}/{part}_{color}"),
+        };
+        [styled, format!("{folder}/{part}_{}", if self.team == Team::Free { skin } else { color })]
+    }
+
+    /// The model `file` of a folder, and its skin.
+    fn load_part(
+        &self,
+        media: &mut Media,
+        folder: &str,
+        file: &str,
+        part: &str,
+        skin: &str,
+    ) -> Result<(Model, Skin), String> {
+        let path = format!("{folder}/{file}.md3");
+        let model = media.optional_model(&path).ok_or_else(|| format!("{path} is missing or damaged"))?;
+        let names = self.file_names(folder, part, skin);
+        let skin = names.iter().find_map(|name| media.skin(&format!("{name}.skin")));
+        Ok((model, skin.ok_or_else(|| format!("{}.skin is missing or damaged", names[1]))?))
     }
 }
 
@@ -95,7 +122,7 @@ impl Default for Costume {
 
 impl fmt::Display for Costume {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.model, self.skin)
+        write!(out, "{}/{}", self.model, if self.team == Team::Free { &self.skin } else { self.color() })
     }
 }
 
@@ -122,17 +149,14 @@ impl Outfit {
 
     /// The error names the file at fault.
     pub(crate) fn load(media: &mut Media, costume: &Costume) -> Result<Self, String> {
-        let Costume { model, skin, head, head_skin, style } = costume;
+        let Costume { model, skin, head, head_skin, .. } = costume;
         let folders = [format!("models/players/{model}"), format!("models/players/characters/{model}")];
         let folder =
             folders.iter().find(|folder| media.optional_model(&format!("{folder}/lower.md3")).is_some());
         let folder = folder.unwrap_or(&folders[0]);
 
-        let styled = style.as_ref().map(|style| format!("{style}_{skin}"));
-        let styled = styled.filter(|skin| Skin::load(&format!("{folder}/lower_{skin}.skin")).is_ok());
-        let body_skin = styled.as_ref().unwrap_or(skin);
-        let legs = load_part(media, folder, "lower", "lower", body_skin)?;
-        let torso = load_part(media, folder, "upper", "upper", body_skin)?;
+        let legs = costume.load_part(media, folder, "lower", "lower", skin)?;
+        let torso = costume.load_part(media, folder, "upper", "upper", skin)?;
         let path = format!("{folder}/animation.cfg");
         let text = files::read_text(&path).map_err(|error| format!("{path}: {}", error.reason()))?;
         let animations = AnimationSet::parse(&text).map_err(|mistake| format!("{path}: {mistake}"))?;
@@ -145,8 +169,9 @@ impl Outfit {
             (folder.clone(), "head", skin),
         ];
         let found = places.iter().find_map(|(folder, file, skin)| {
-            let head = load_part(media, folder, file, "head", skin).ok()?;
-            Some((head, media.optional_shader(&format!("{folder}/icon_{skin}"))))
+            let head = costume.load_part(media, folder, file, "head", skin).ok()?;
+            let icons = costume.file_names(folder, "icon", skin);
+            Some((head, icons.iter().find_map(|name| media.optional_shader(name))))
         });
         let (head, icon) = found.ok_or_else(|| format!("{folder}/head.md3 or its skin is missing"))?;
 
@@ -163,21 +188,6 @@ impl Outfit {
 /// One of the four sounds of a family of footsteps.
 pub(crate) fn footstep_sound(family: &str, variant: usize) -> String {
     format!("sound/player/footsteps/{family}{}.wav", variant + 1)
-}
-
-fn load_part(
-    media: &mut Media,
-    folder: &str,
-    file: &str,
-    part: &str,
-    skin: &str,
-) -> Result<(Model, Skin), String> {
-    let (model, skin) = (format!("{folder}/{file}.md3"), format!("{folder}/{part}_{skin}.skin"));
-    let unusable = |path| format!("{path} is missing or damaged");
-    Ok((
-        media.optional_model(&model).ok_or_else(|| unusable(&model))?,
-        Skin::load(&skin).map_err(|_| unusable(&skin))?,
-    ))
 }
 
 #[cfg(test)]
