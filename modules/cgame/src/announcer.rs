@@ -8,6 +8,7 @@ use harena_shared::prelude::*;
 use harena_shared::{GameType, Persistant, RANK_TIED};
 use serde::{Deserialize, Serialize};
 
+use crate::objectives::seconds_until;
 use crate::{Channel, ServerInfo, Stage, Stopwatch};
 
 /// Milliseconds that a line has before the next may cut it off.
@@ -20,7 +21,7 @@ const MOST_WAITING: usize = 8;
 const FRAGS_LEFT: [&str; 3] =
     ["sound/feedback/1_frag.wav", "sound/feedback/2_frags.wav", "sound/feedback/3_frags.wav"];
 
-/// By how many seconds of warm-up are left, from one.
+/// By how many seconds are left, from one.
 const COUNTDOWN: [&str; 3] = ["sound/feedback/one.wav", "sound/feedback/two.wav", "sound/feedback/three.wav"];
 
 /// Each with the seconds before the time limit at which it is due.
@@ -55,6 +56,16 @@ impl Announcer {
         self.spoke = Stopwatch::default();
     }
 
+    /// Counts the last seconds until `moment`, in a frame that has taken the level time from `before` to `now`.
+    pub fn count_down(&mut self, moment: i32, before: i32, now: i32) {
+        let left = seconds_until(moment, now);
+        if left < seconds_until(moment, before)
+            && let Some(line) = COUNTDOWN.get((left as usize).wrapping_sub(1))
+        {
+            self.interject(line);
+        }
+    }
+
     pub(crate) fn watch_rank(&mut self, old: &PlayerState, new: &PlayerState, server: &ServerInfo) {
         let (was, is) = (old.persistant(Persistant::RANK), new.persistant(Persistant::RANK));
         if was == is || server.warmup != 0 || server.game_type.has_teams() {
@@ -85,9 +96,7 @@ impl Announcer {
     fn watch_clock(&mut self, server: &ServerInfo, before: i32, now: i32) {
         let passed = |moment: i64| i64::from(before) < moment && moment <= i64::from(now);
         if server.warmup > 0 {
-            let due =
-                (1..).zip(COUNTDOWN).find(|(seconds, _)| passed(i64::from(server.warmup) - seconds * 1000));
-            due.into_iter().for_each(|(_, line)| self.interject(line));
+            self.count_down(server.warmup, before, now);
         } else if server.time_limit > 0 {
             let length = i64::from(server.time_limit) * 60;
             for (early, line) in TIME_LEFT {
@@ -158,6 +167,13 @@ mod tests {
         server.time_limit = 5;
         (-1..400).for_each(|second| announcer.watch_clock(&server, second * 1000, second * 1000 + 1000));
         assert_eq!(lines(&announcer), ["1_minute", "sudden_death"]);
+    }
+
+    #[test]
+    fn a_countdown_has_each_number_once() {
+        let mut announcer = Announcer::default();
+        (0..700).for_each(|frame| announcer.count_down(5000, frame * 8, frame * 8 + 8));
+        assert_eq!(lines(&announcer), ["one", "two", "three"]);
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub struct Command {
     pub run: CommandHandler,
 }
 
-const fn command(help: &'static str, run: CommandHandler) -> Command {
+pub(crate) const fn command(help: &'static str, run: CommandHandler) -> Command {
     Command { help, run }
 }
 

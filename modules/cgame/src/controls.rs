@@ -4,12 +4,9 @@ use harena_sdk::console::Args;
 use harena_sdk::{log, text};
 use harena_shared::Weapon;
 
+use crate::commands::command;
 use crate::effects::specimen;
-use crate::{Command, CommandHandler, Stage, players};
-
-const fn command(help: &'static str, run: CommandHandler) -> Command {
-    Command { help, run }
-}
+use crate::{Command, Stage, players};
 
 #[rustfmt::skip]
 pub(crate) const COMMANDS: &[(&str, Command)] = &[

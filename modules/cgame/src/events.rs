@@ -9,7 +9,7 @@ use glam::Vec3;
 use harena_sdk::audio::Source;
 use harena_sdk::{EntityState, SurfaceFlags, log};
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Event, Holdable};
+use harena_shared::{EntityFlags, Event, Holdable, Powerup};
 pub use obituary::Obituary;
 pub(crate) use obituary::{STOCK as OBITUARIES, place_name};
 
@@ -79,9 +79,15 @@ pub(crate) const STOCK: &[(Event, Reaction)] = &[
     (Event::GLOBAL_ITEM_PICKUP, Call(pickups::proclaim)),
     (Event::ITEM_RESPAWN, Call(pickups::respawn)),
     (Event::ITEM_POP, Sound(Channel::Auto, &[sounds::ITEM_RESPAWN])),
-    (Event::POWERUP_QUAD, Sound(Channel::Item, &[shots::QUAD_SOUND])),
-    (Event::POWERUP_BATTLE_SUIT, Sound(Channel::Item, &["sound/items/protect3.wav"])),
-    (Event::POWERUP_REGEN, Sound(Channel::Item, &["sound/items/regen.wav"])),
+    (Event::POWERUP_QUAD, Call(|stage, at| pickups::invoke(stage, at, Powerup::QUAD, shots::QUAD_SOUND))),
+    (
+        Event::POWERUP_BATTLE_SUIT,
+        Call(|stage, at| pickups::invoke(stage, at, Powerup::BATTLE_SUIT, "sound/items/protect3.wav")),
+    ),
+    (
+        Event::POWERUP_REGEN,
+        Call(|stage, at| pickups::invoke(stage, at, Powerup::REGENERATION, "sound/items/regen.wav")),
+    ),
     (Event::USE_NOTHING, Call(|stage, at| pickups::use_up(stage, at, Some("sound/items/use_nothing.wav")))),
     (Event::using(Holdable::TELEPORTER), Call(|stage, at| pickups::use_up(stage, at, None))),
     (Event::using(Holdable::MEDKIT), Call(pickups::heal)),

@@ -57,6 +57,8 @@ pub struct Element {
 pub enum Shown {
     /// In every frame.
     Always,
+    /// Until the match has ended, with or without the scoreboard.
+    InMatch,
     /// With the scoreboard: on request, on death, and at the end of the match.
     WithScores,
     /// Without the scoreboard.
@@ -76,13 +78,13 @@ pub(crate) const STOCK: &[Element] = &[
     element("target", Shown::WithoutScores, aim::draw_target_name),
     element("status", Shown::InPlay, status::draw_status),
     element("weapons", Shown::InPlay, weapon_bar::draw),
-    element("lagometer", Shown::WithoutScores, lagometer::draw),
-    element("clock", Shown::Always, meters::draw_clock),
+    element("lagometer", Shown::InMatch, lagometer::draw),
+    element("clock", Shown::InMatch, meters::draw_clock),
     element("frame rate", Shown::Always, meters::draw_frame_rate),
     element("snapshot", Shown::WithoutScores, meters::draw_snapshot),
     element("speedometer", Shown::WithoutScores, meters::draw_speed),
-    element("standings", Shown::WithoutScores, standings::draw),
-    element("objectives", Shown::WithoutScores, objectives::draw),
+    element("standings", Shown::InMatch, standings::draw),
+    element("objectives", Shown::InMatch, objectives::draw),
     element("team", Shown::WithoutScores, team::draw_overlay),
     element("team chat", Shown::WithoutScores, team::draw_chat),
     element("holdables", Shown::InPlay, status::draw_holdables),
@@ -90,7 +92,7 @@ pub(crate) const STOCK: &[Element] = &[
     element("attacker", Shown::InPlay, status::draw_attacker),
     element("pickup", Shown::InPlay, alerts::draw_pickup),
     element("vote", Shown::WithoutScores, votes::draw),
-    element("round", Shown::Always, objectives::draw_round),
+    element("round", Shown::InMatch, objectives::draw_round),
     element("role", Shown::WithoutScores, alerts::draw_role),
     element("warm-up", Shown::WithoutScores, alerts::draw_warmup),
     element("news", Shown::WithoutScores, objectives::draw_news),
@@ -172,6 +174,7 @@ fn draw_elements(stage: &mut Stage, canvas: &mut Canvas, scores: bool) {
     while let Some(&Element { shown, draw, .. }) = stage.registry.hud.get(index) {
         let wanted = match shown {
             Shown::Always => true,
+            Shown::InMatch => !stage.state.in_intermission(),
             Shown::WithScores => scores,
             Shown::WithoutScores => !scores,
             Shown::InPlay => !scores && stage.state.is_playing(),

@@ -84,9 +84,13 @@ fn update_configstring(stage: &mut Stage, index: u16) {
     }
     let state = &mut stage.state;
     let (warmup, votes) = (state.server.warmup, tallies(state));
+    let undominated = objectives::domination(state).is_none();
     state.server.read(index, &connection::configstring(index));
     if state.server.warmup > 0 && warmup <= 0 {
         state.announcer.say("sound/feedback/prepare.wav");
+    }
+    if undominated && objectives::domination(state).is_some() {
+        state.announcer.interject("sound/items/doubler.wav");
     }
     for (old, new) in votes.into_iter().zip(tallies(state)).filter(|(old, new)| old != new && new[0] != 0) {
         if old[0] == new[0] {

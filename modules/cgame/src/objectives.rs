@@ -17,9 +17,6 @@ const NAME_WIDTH: usize = 20;
 /// How long both points of Double Domination must be held, in milliseconds.
 const HOLD_TIME: i32 = 10_000;
 
-/// By how many seconds are left, from one.
-const COUNTDOWN: [&str; 3] = ["sound/feedback/one.wav", "sound/feedback/two.wav", "sound/feedback/three.wav"];
-
 /// What the game's commands have said of the objectives.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Objectives {
@@ -143,13 +140,9 @@ pub(crate) fn seconds_until(moment: i32, now: i32) -> i32 {
 
 /// Has the announcer count the last seconds before a round, or before a team scores by holding both points.
 pub(crate) fn count_down(state: &mut Match) {
-    let Some(moment) = next_round(state).or_else(|| Some(domination(state)?.1)) else { return };
-    let left = seconds_until(moment, state.time);
-    if left < seconds_until(moment, state.previous_time)
-        && !state.server.finished
-        && let Some(line) = COUNTDOWN.get((left as usize).wrapping_sub(1))
-    {
-        state.announcer.interject(line);
+    let moment = next_round(state).or_else(|| Some(domination(state)?.1));
+    if let Some(moment) = moment.filter(|_| !state.server.finished) {
+        state.announcer.count_down(moment, state.previous_time, state.time);
     }
 }
 

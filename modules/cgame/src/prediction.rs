@@ -56,11 +56,18 @@ pub(crate) fn is_active(stage: &Stage) -> bool {
     is_steered(&stage.state) && !stage.settings.no_predict.get() && !stage.state.server.synchronous
 }
 
-/// Whether snapshots have stopped coming, or show that input has stopped arriving.
-pub(crate) fn is_cut_off(state: &Match) -> bool {
-    let newest = state.timeline.base();
-    let answered = if is_steered(state) { newest.player.command_time } else { newest.server_time };
-    !state.demo && state.time.saturating_sub(answered) > CUT_OFF
+/// Whether snapshots have stopped coming, or show that input has stopped arriving. `commands_after` gives this
+/// client's commands that are later than a level time.
+pub(crate) fn is_cut_off(state: &Match, commands_after: impl FnOnce(i32) -> Vec<UserCommand>) -> bool {
+    let (newest, overdue) = (state.timeline.base(), |time: i32| state.time.saturating_sub(time) > CUT_OFF);
+    if !is_steered(state) {
+        return !state.demo && overdue(newest.server_time);
+    }
+    overdue(newest.player.command_time) && {
+        // One long frame leaves a gap in the commands too, which is no fault of the connection.
+        let waiting = commands_after(newest.player.command_time);
+        waiting.len() >= COMMANDS_KEPT || waiting.first().is_some_and(|oldest| overdue(oldest.server_time))
+    }
 }
 
 /// Whether the server moves the viewer by this client's commands. For the final scores it stops taking them.
@@ -218,23 +225,30 @@ mod tests {
         assert_eq!(prediction.offset(1150, 100), Vec3::ZERO);
     }
 
+    /// At level time 5,000, with commands made at these times.
+    fn cut_off(server_time: i32, command_time: i32, move_flags: MoveFlags, demo: bool, made: &[i32]) -> bool {
+        let mut state = Match { time: 5000, demo, ..Match::default() };
+        let player = PlayerState { command_time, move_flags: move_flags.bits(), ..PlayerState::default() };
+        state.timeline.queue(Snapshot { server_time, player, ..Snapshot::default() }, &mut state.entities);
+        state.timeline.advance(&mut state.entities);
+        is_cut_off(&state, |_| {
+            made.iter().map(|&server_time| UserCommand { server_time, ..Default::default() }).collect()
+        })
+    }
+
     #[test]
     fn a_connection_is_cut_off_when_either_direction_has_been_silent_for_a_second() {
-        let cut_off = |server_time, command_time, move_flags: MoveFlags, demo| {
-            let mut state = Match { time: 5000, demo, ..Match::default() };
-            let player =
-                PlayerState { command_time, move_flags: move_flags.bits(), ..PlayerState::default() };
-            state
-                .timeline
-                .queue(Snapshot { server_time, player, ..Snapshot::default() }, &mut state.entities);
-            state.timeline.advance(&mut state.entities);
-            is_cut_off(&state)
-        };
-        assert!(!cut_off(5000, 4500, MoveFlags::empty(), false));
-        assert!(cut_off(5000, 3900, MoveFlags::empty(), false));
-        assert!(!cut_off(5000, 3900, MoveFlags::FOLLOW, false));
-        assert!(cut_off(3900, 3900, MoveFlags::FOLLOW, false));
-        assert!(!cut_off(3900, 3900, MoveFlags::empty(), true));
+        assert!(!cut_off(5000, 4500, MoveFlags::empty(), false, &[4550]));
+        assert!(cut_off(5000, 3900, MoveFlags::empty(), false, &[3950, 5000]));
+        assert!(cut_off(5000, 3900, MoveFlags::empty(), false, &[4900; COMMANDS_KEPT]));
+        assert!(!cut_off(5000, 3900, MoveFlags::FOLLOW, false, &[3950]));
+        assert!(cut_off(3900, 3900, MoveFlags::FOLLOW, false, &[3950]));
+        assert!(!cut_off(3900, 3900, MoveFlags::empty(), true, &[]));
+    }
+
+    #[test]
+    fn one_long_frame_is_no_broken_connection() {
+        assert!(!cut_off(5000, 3000, MoveFlags::empty(), false, &[4990, 5000]));
     }
 
     #[test]

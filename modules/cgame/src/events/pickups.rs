@@ -2,7 +2,7 @@
 
 use harena_sdk::audio::Source;
 use harena_shared::prelude::*;
-use harena_shared::{Holdable, Item, ItemKind, Weapon};
+use harena_shared::{Holdable, Item, ItemKind, Powerup, Weapon};
 
 use super::Occurrence;
 use crate::assets::sounds;
@@ -21,7 +21,9 @@ pub(super) fn pick_up(stage: &mut Stage, at: &Occurrence) {
         return;
     }
     state.notices.pickup = (Item(at.parm), Stopwatch::at(state.time));
-    if let ItemKind::Weapon(weapon) = item.kind {
+    if let ItemKind::Powerup(powerup) = item.kind {
+        state.notices.powerup = Some((powerup, Stopwatch::at(state.time)));
+    } else if let ItemKind::Weapon(weapon) = item.kind {
         let is_new = !state.previous_player.has_weapon(weapon);
         let is_better = || state.selection.is_outranked_by(weapon, &stage.settings.weapon_order.get());
         let wanted = match stage.settings.auto_switch.get() {
@@ -40,6 +42,14 @@ pub(super) fn pick_up(stage: &mut Stage, at: &Occurrence) {
 pub(super) fn proclaim(stage: &mut Stage, at: &Occurrence) {
     if let Some(sound) = stage.registry.items.get(Item(at.parm)).and_then(|item| item.sound) {
         stage.play(sound, Source::Listener, Channel::Auto);
+    }
+}
+
+/// A powerup has just done its work.
+pub(super) fn invoke(stage: &mut Stage, at: &Occurrence, powerup: Powerup, sound: &str) {
+    stage.play(sound, at.source, Channel::Item);
+    if stage.state.is_viewer(at.state.number) {
+        stage.state.notices.powerup = Some((powerup, Stopwatch::at(stage.state.time)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! What comes and goes: messages, medals, pickups, warnings and countdowns.
 
 use glam::Vec2;
+use harena_sdk::cgame::connection;
 use harena_sdk::graphics::Color;
 use harena_shared::{GameType, Team};
 
@@ -9,7 +10,7 @@ use super::notices::MEDAL_TIME;
 use super::{ACCENT, ALARM, Align, Anchor, Canvas, Emphasis, MARGIN, MUTED, Style, size};
 use crate::objectives::seconds_until;
 use crate::weapons::Supply;
-use crate::{Match, Stage, prediction};
+use crate::{Match, Stage, Stopwatch, prediction};
 
 /// The most lines of a message that are shown.
 const MOST_LINES: usize = 12;
@@ -47,6 +48,11 @@ pub(super) fn draw_message(stage: &mut Stage, canvas: &mut Canvas) {
 pub(super) fn draw_pickup(stage: &mut Stage, canvas: &mut Canvas) {
     const SIDE: f32 = 32.0;
     let (item, since) = stage.state.notices.pickup;
+    // The weapon bar takes over, and names a weapon that the pickup has selected.
+    let age = |since: Stopwatch| since.elapsed(stage.state.time).unwrap_or(i32::MAX);
+    if age(stage.state.selection.touched) <= age(since) {
+        return;
+    }
     if let Some((item, opacity)) =
         stage.registry.items.get(item).zip(since.opacity(stage.state.time, PICKUP_TIME))
     {
@@ -148,7 +154,7 @@ pub(super) fn countdown(canvas: &mut Canvas, what: &str, seconds: i32, color: Co
 }
 
 pub(super) fn draw_stall(stage: &mut Stage, canvas: &mut Canvas) {
-    if prediction::is_cut_off(&stage.state) {
+    if prediction::is_cut_off(&stage.state, connection::user_commands) {
         canvas.headline("Connection interrupted", size::LARGE, ALARM);
         if stage.state.time & 512 == 0 {
             canvas.picture(super::lagometer::place(canvas), stage.media.shader("gfx/2d/net"), Color::WHITE);

@@ -36,7 +36,7 @@ pub(super) fn clock(seconds: i32) -> String {
 
 pub(super) fn draw_clock(stage: &mut Stage, canvas: &mut Canvas) {
     let (state, mode) = (&stage.state, stage.hud.settings.draw_timer.get());
-    if mode != 0 && !state.in_intermission() {
+    if mode != 0 {
         let (line, overtime) = reading(&state.server, state.time, mode == 2);
         corner_line(canvas, &line, size::LARGE, if overtime { ALARM } else { Color::WHITE });
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use harena_sdk::{ClientId, PlayerState};
 use harena_shared::prelude::*;
-use harena_shared::{EntityFlags, Item, Persistant};
+use harena_shared::{EntityFlags, Item, Persistant, Powerup};
 use serde::{Deserialize, Serialize};
 
 use crate::weapons::Supply;
@@ -38,6 +38,8 @@ pub enum Emphasis {
 pub struct Notices {
     /// The last item picked up.
     pub pickup: (Item, Stopwatch),
+    /// The last powerup that was picked up or did its work.
+    pub powerup: Option<(Powerup, Stopwatch)>,
     /// The picture of a medal just earned, and how many of them the player has. It then waits its turn.
     pub medal: Option<(String, i32, Stopwatch)>,
     /// The last player under the crosshair.

@@ -24,9 +24,9 @@ const ONE_FLAG: &[&str] = &[
     "icons/iconf_blu2",
     "icons/iconf_neutral3",
 ];
-/// The pictures of the two points, by who holds each.
-const POINT_A: &[&str] = &["icons/icona_white", "icons/icona_red", "icons/icona_blue"];
-const POINT_B: &[&str] = &["icons/iconb_white", "icons/iconb_red", "icons/iconb_blue"];
+/// The pictures of the two points, by who holds each. After a score both are out of play for a while.
+const POINT_A: &[&str] = &["icons/icona_white", "icons/icona_red", "icons/icona_blue", "icons/noammo"];
+const POINT_B: &[&str] = &["icons/iconb_white", "icons/iconb_red", "icons/iconb_blue", "icons/noammo"];
 
 pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     let state = &stage.state;
@@ -49,7 +49,7 @@ pub(super) fn draw_round(stage: &mut Stage, canvas: &mut Canvas) {
     const CELL: Vec2 = Vec2::new(34.0, 26.0);
     const CLOCK: f32 = 76.0;
     let (state, server) = (&stage.state, &stage.state.server);
-    if !server.game_type.has_rounds() || server.warmup != 0 || state.in_intermission() {
+    if !server.game_type.has_rounds() || server.warmup != 0 {
         return;
     }
     let panel = canvas.place(Anchor::Top, CELL.with_x(CLOCK));
@@ -187,6 +187,7 @@ mod tests {
         );
         assert_eq!(icons(GameType::ONE_FLAG, "3"), [None, Some("icons/iconf_blu2")]);
         assert_eq!(icons(GameType::CAPTURE_THE_FLAG, "*9"), [None; 2]);
+        assert_eq!(icons(GameType::DOUBLE_DOMINATION, "33"), [Some("icons/noammo"); 2]);
         assert_eq!(icons(GameType::FREE_FOR_ALL, "00"), [None; 2]);
     }
 

@@ -37,7 +37,7 @@ const FOOTER: f32 = 18.0;
 
 /// The console's latest lines and the clock are above this.
 pub(super) fn top(canvas: &Canvas) -> f32 {
-    (canvas.size.y * 0.12).max(50.0)
+    canvas.size.y * 0.14
 }
 
 /// Whether the scoreboard is on show.
@@ -46,7 +46,9 @@ pub(super) fn is_shown(state: &Match) -> bool {
         // The menus tell the result of a single player.
         return state.server.game_type != GameType::SINGLE_PLAYER;
     }
-    state.scores.held || is_watched(state) || state.is_playing() && state.player.health() <= 0
+    // A death in the warm-up does not count, and must not hide the countdown.
+    let dead = state.is_playing() && state.player.health() <= 0 && state.server.warmup == 0;
+    state.scores.held || is_watched(state) || dead
 }
 
 /// Whether the client is a spectator who has asked to see nothing else.

@@ -102,8 +102,8 @@ pub(super) fn draw_powerups(stage: &mut Stage, canvas: &mut Canvas) {
             continue;
         }
         let center = canvas.place(Anchor::BottomRight, Vec2::splat(SIDE)).position + SIDE / 2.0;
-        let (picked, since) = stage.state.notices.pickup;
-        let swell = if Some(picked) == item { 0.5 * since.remaining(now, 200) } else { 0.0 };
+        let active = stage.state.notices.powerup.filter(|(powerup, _)| powerup.0 == slot as i32);
+        let swell = active.map_or(0.0, |(_, since)| 0.5 * since.remaining(now, 200));
         let (opacity, color) = if left < BLINK_TIME {
             (0.25 + (left % 1000) as f32 / 1333.0, ALARM)
         } else {
