@@ -1,5 +1,6 @@
 //! What the stock cgame shows in the world, and plays.
 
+mod players;
 mod room;
 
 use std::fs;
@@ -178,8 +179,36 @@ fn a_forced_model_hides_another_which_then_waits_to_be_loaded() {
     assert!(desk.take_console().contains("players/major/lower.md3"));
 }
 
+#[test]
+fn the_shell_of_a_maps_powerup_is_loaded_before_anybody_wears_it() {
+    let mut desk = enter(room::home(r#"{ "classname" "item_quad" "origin" "0 0 24" }"#), "");
+    desk.operate("vmtrace cgame register-shader; give quad damage; give battle suit");
+    desk.run_for(300);
+    let console = desk.console();
+    assert!(console.contains("powerups/battleSuit") && !console.contains("powerups/quad"), "{console}");
+}
+
+#[test]
+fn a_test_model_stands_steps_through_its_frames_and_goes() {
+    let mut desk = enter(room::home(""), "");
+    let clean = desk.picture();
+    desk.operate("testmodel models/players/sarge/upper.md3");
+    let first = desk.picture();
+    desk.operate(&"nextframe; ".repeat(20));
+    assert!(changed(&clean, &first) > 100 && changed(&first, &desk.picture()) > 100);
+
+    desk.operate("testmodel models/none.md3");
+    assert_eq!(changed(&clean, &desk.picture()), 0);
+    assert!(desk.console().contains("models/none.md3: no such model"));
+}
+
 /// OpenArena's data lacks these. They are drawn if a mod brings them.
-const OPTIONAL: [&str; 2] = ["models/powerups/trailtest.md3", "models/powerups/regen.md3"];
+const OPTIONAL: [&str; 4] = [
+    "models/powerups/trailtest.md3",
+    "models/powerups/regen.md3",
+    "models/flag2/flagpole.md3",
+    "models/flag2/flagflap3.md3",
+];
 
 #[test]
 fn every_model_and_sound_that_the_cgame_names_is_installed() {

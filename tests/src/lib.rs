@@ -24,6 +24,8 @@ mod effects;
 #[cfg(test)]
 mod examples;
 #[cfg(test)]
+mod forgery;
+#[cfg(test)]
 mod harness;
 #[cfg(test)]
 mod hearing;

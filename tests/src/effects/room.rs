@@ -9,6 +9,8 @@ use crate::home::Home;
 
 const SOLID: u32 = 1;
 const WATER: u32 = 32;
+/// It rises only where a server has `g_enableDust 1`.
+const DUST: u32 = 1 << 18;
 
 const SHADERS: &str =
     "room/glass { portal \n { map $whiteimage \n blendFunc GL_ZERO GL_ONE \n depthWrite \n } }";
@@ -23,7 +25,7 @@ const ENTITIES: &str = r#"
 
 /// A home with the map `room`, which has these entities too.
 pub fn home(entities: &str) -> Home {
-    let piece = |form, contents| Piece { form, contents, surface_flags: 0 };
+    let piece = |form, contents| Piece { form, contents, surface_flags: DUST };
     let block =
         |min: Vec3, max: Vec3, contents| piece(Form::Brush(Bounds { min, max }, Vec::new()), contents);
     let (middle, half) = (Vec3::Z * 160.0, Vec3::new(512.0, 512.0, 160.0));

@@ -1,13 +1,11 @@
 //! The stock HUD, and what the stock cgame makes of the server's commands and the player's.
 
-mod forgery;
-
-use harena_shared::{Random, configstring};
+use harena_shared::{Event, Items, Powerup, Random, configstring};
 use harena_vm::host::Phase;
 use image::RgbImage;
 
-use self::forgery::{Forgery, TICK};
 use crate::desk::Desk;
+use crate::forgery::{Forgery, TICK};
 use crate::home::Home;
 use crate::legacy::openarena;
 use crate::rules::Stage;
@@ -19,6 +17,7 @@ const SCENE: i32 = 500;
 const TOP_LEFT: u32 = 0;
 const TOP: u32 = 1;
 const TOP_RIGHT: u32 = 2;
+const LEFT: u32 = 3;
 const BOTTOM_LEFT: u32 = 6;
 const BOTTOM_RIGHT: u32 = 8;
 
@@ -40,12 +39,7 @@ fn forge(game_type: i32, players: usize) -> Forgery {
 
 /// Starts the demo in a map that is black, so that all that shows is the HUD.
 fn watch(forgery: Forgery, settings: &str) -> Desk {
-    let home = Home::default().with("baseoa/maps/stage.bsp", Stage::new().to_bytes());
-    let home = home.with("baseoa/demos/forged.dm_71", forgery.finish());
-    let mut desk =
-        Desk::start(home, &format!("+set con_notifytime 0 +set cg_drawGun 0 {settings} +demo forged"));
-    desk.wait_for(Phase::Playing);
-    desk
+    forgery.watch(Home::default().with("baseoa/maps/stage.bsp", Stage::new().to_bytes()), settings)
 }
 
 /// The thirds of the screen in which two pictures differ.
@@ -92,6 +86,77 @@ fn each_piece_of_news_shows_in_its_own_place_however_long_its_text() {
         assert_eq!(changes(&before, &after), expected, "scene {number}\n{}", desk.console());
         before = after;
     }
+}
+
+/// Plays each scene in turn, and returns the thirds of the screen that it lights.
+fn lit_by<const N: usize>(mut forgery: Forgery, scenes: [fn(&mut Forgery); N]) -> [Vec<u32>; N] {
+    for act in scenes {
+        act(&mut forgery);
+        forgery.run_for(SCENE);
+    }
+    forgery.run_for(SCENE);
+    let mut desk = watch(forgery, "+set cg_drawStatus 0 +set cg_drawTimer 0");
+    desk.run_for(SCENE / 2);
+    scenes.map(|_| {
+        let picture = desk.picture();
+        desk.run_for(SCENE - crate::desk::FRAME);
+        changes(&RgbImage::new(picture.width(), picture.height()), &picture)
+    })
+}
+
+fn raise(demo: &mut Forgery, event: Event, parm: i32) {
+    let player = &mut demo.player;
+    (player.external_event, player.external_event_parm) = (event.after(player.external_event), parm);
+}
+
+#[test]
+fn a_pickup_is_named_unless_the_weapon_bar_takes_over() {
+    fn pick_up(demo: &mut Forgery, classname: &str) {
+        raise(demo, Event::ITEM_PICKUP, Items::default().by_classname(classname).unwrap().0);
+    }
+    let scenes: [fn(&mut Forgery); 3] =
+        [|_| {}, |demo| pick_up(demo, "weapon_railgun"), |demo| pick_up(demo, "item_health")];
+    let lit = lit_by(forge(0, 1), scenes);
+    assert_eq!(lit.map(|thirds| thirds.contains(&BOTTOM_LEFT)), [false, false, true]);
+}
+
+#[test]
+fn a_death_in_the_warm_up_brings_no_scoreboard() {
+    let scenes: [fn(&mut Forgery); 2] = [
+        |demo| {
+            demo.set(configstring::WARMUP.into(), "-1");
+            demo.player.stats[0] = 0;
+        },
+        |demo| demo.set(configstring::WARMUP.into(), ""),
+    ];
+    let lit = lit_by(forge(3, 16), scenes);
+    assert_eq!(lit.map(|thirds| thirds.contains(&LEFT)), [false, true]);
+}
+
+#[test]
+fn the_objectives_stay_beside_the_scoreboard_until_the_match_ends() {
+    const INTERMISSION: i32 = 5;
+    let scenes: [fn(&mut Forgery); 2] =
+        [|demo| demo.player.stats[0] = 0, |demo| demo.player.move_kind = INTERMISSION];
+    let lit = lit_by(forge(6, 2), scenes);
+    assert_eq!(lit.map(|thirds| thirds.contains(&BOTTOM_RIGHT)), [true, false]);
+}
+
+#[test]
+fn a_powerups_icon_swells_when_it_acts() {
+    let mut forgery = forge(0, 1);
+    forgery.player.powerups[Powerup::REGENERATION.0 as usize] = 30_990;
+    forgery.run_for(SCENE);
+    raise(&mut forgery, Event::POWERUP_REGEN, 0);
+    forgery.run_for(SCENE);
+    let mut desk = watch(forgery, "+set cg_drawStatus 0 +set cg_drawTimer 0");
+    desk.run_for(SCENE / 2);
+
+    let before = desk.picture();
+    desk.run_for(SCENE / 2);
+    assert_eq!(changes(&before, &desk.picture()), [BOTTOM_RIGHT]);
+    desk.run_for(SCENE / 2);
+    assert!(changes(&before, &desk.picture()).is_empty());
 }
 
 #[test]

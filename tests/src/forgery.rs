@@ -3,8 +3,12 @@
 use std::time::Duration;
 
 use harena_protocol::{
-    ClientEnd, Framing, Gamestate, Packet, PlayerState, ServerEnd, ServerIds, Snapshot, demo,
+    ClientEnd, EntityState, Framing, Gamestate, Packet, PlayerState, ServerEnd, ServerIds, Snapshot, demo,
 };
+use harena_vm::host::Phase;
+
+use crate::desk::Desk;
+use crate::home::Home;
 
 /// Milliseconds between two snapshots.
 pub const TICK: i32 = 50;
@@ -13,6 +17,8 @@ pub const TICK: i32 = 50;
 pub struct Forgery {
     /// The viewer, in the next snapshot.
     pub player: PlayerState,
+    /// What the viewer sees in it, by rising number.
+    pub entities: Vec<EntityState>,
     /// The level time of the next snapshot.
     pub time: i32,
     server: ServerEnd,
@@ -32,7 +38,8 @@ impl Forgery {
         player.stats[0] = 100;
         let (server, client) =
             (ServerEnd::new(Framing::Checksummed, 1, 1), ClientEnd::new(Framing::Checksummed, 1, 1));
-        let mut forgery = Self { player, time: 1000, server, client, gamestate, file: Vec::new() };
+        let mut forgery =
+            Self { player, entities: Vec::new(), time: 1000, server, client, gamestate, file: Vec::new() };
         let packets = forgery.server.send_gamestate(&forgery.gamestate).unwrap();
         forgery.record(&packets);
         forgery
@@ -51,16 +58,21 @@ impl Forgery {
     /// Sends the snapshots of so many milliseconds.
     pub fn run_for(&mut self, milliseconds: i32) {
         for _ in 0..milliseconds / TICK {
-            let snapshot = Snapshot { server_time: self.time, player: self.player, ..Snapshot::default() };
+            let (player, entities) = (self.player, self.entities.clone());
+            let snapshot = Snapshot { server_time: self.time, player, entities, ..Snapshot::default() };
             let packets = self.server.send_snapshot(Duration::ZERO, &snapshot, &self.gamestate.baselines);
             self.record(&packets);
             self.time += TICK;
         }
     }
 
-    /// The file.
-    pub fn finish(self) -> Vec<u8> {
-        [&self.file[..], &demo::END].concat()
+    /// Starts to play it, with neither the console's lines nor a gun in the way.
+    pub fn watch(self, home: Home, settings: &str) -> Desk {
+        let home = home.with("baseoa/demos/forged.dm_71", [&self.file[..], &demo::END].concat());
+        let mut desk =
+            Desk::start(home, &format!("+set con_notifytime 0 +set cg_drawGun 0 {settings} +demo forged"));
+        desk.wait_for(Phase::Playing);
+        desk
     }
 
     fn record(&mut self, packets: &[Packet]) {
