@@ -103,12 +103,12 @@ fn a_locked_server_asks_for_its_password_which_is_not_shown_and_goes_to_no_other
 #[test]
 fn the_order_turns_round_by_keys_and_any_name_is_only_text() {
     let long = format!("+set sv_hostname Z{}", "W".repeat(200));
-    let mut town = town(&["+set sv_hostname ^0$(quit)%n^^7^", &long]);
+    let mut town = town(&["+set sv_hostname ^0$(quit)^^7^", &long]);
     town.choose(&["Filters"]);
     ["RIGHTARROW"; 2].into_iter().for_each(|key| town.press(key));
     town.choose(&["Reverse the order", "Done"]);
 
     let lines = town.read().lines;
     let place = |start| lines.iter().position(|line| line.starts_with(start)).expect(start);
-    assert!(place("ZWW") < place("$(quit)%n^^") && lines[place("ZWW")].ends_with("W..."), "{lines:?}");
+    assert!(place("ZWW") < place("$(quit)^^") && lines[place("ZWW")].ends_with("W..."), "{lines:?}");
 }

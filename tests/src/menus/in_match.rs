@@ -59,7 +59,8 @@ fn a_host_picks_a_team_commands_a_bot_votes_saves_and_watches_the_demo() {
     desk.press("TAB");
     desk.press("RIGHTARROW");
     desk.run_for(1100);
-    ["2×", "0:02"].into_iter().for_each(|text| desk.sees(text));
+    desk.sees("0:02");
+    assert_eq!(desk.engine.client.demo_progress().unwrap().speed, 2.0);
     desk.seek("TAB", "Stop");
     desk.press("TAB");
     desk.press("TAB");

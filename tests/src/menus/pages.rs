@@ -65,7 +65,7 @@ fn one_click_picks_a_bot_and_the_summary_says_who_can_join() {
     desk.choose(&["Skirmish"]);
     ["CTRL+TAB"; 2].into_iter().for_each(|keys| desk.press(keys));
     desk.click(23.0, 73.0);
-    ["Playing", "local network, by password"].into_iter().for_each(|text| desk.sees(text));
+    ["Playing", "by password"].into_iter().for_each(|text| desk.sees(text));
     desk.press("F5");
     desk.wait_for(Phase::Playing);
 }

@@ -35,8 +35,8 @@ pub fn show_joining(frame: &mut Frame) {
     }
 
     let mut foot = rest.cut_bottom(theme::BUTTON);
-    // The Enter that chose the server may still be repeating.
-    frame.take(Input::Accept);
+    // The focus stays off the button, since the Enter that chose the server may still be repeating.
+    frame.claim(rest);
     if frame.small_button(foot.cut_right(130.0), "Cancel") || frame.take(Input::Back) {
         super::run("disconnect");
     }

@@ -179,7 +179,7 @@ impl Skirmish {
         let mode = self.mode();
         frame.canvas.fill(side, theme::PANEL);
         if let Some(map) = self.selected() {
-            let shot = side.cut_top((side.size.y - 200.0).min(side.size.x / SHOT_ASPECT));
+            let shot = side.cut_top((side.size.y - 240.0).min(side.size.x / SHOT_ASPECT));
             frame.portrait(shot.inset(2.0, 2.0), &map.shot(), SHOT_ASPECT, 1.0);
         }
         let mut room = frame.panel(side);
