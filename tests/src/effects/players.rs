@@ -115,19 +115,19 @@ fn a_head_keeps_its_own_skin_in_a_team() {
 #[test]
 fn a_flag_is_on_a_pole_if_the_body_has_a_tag_for_it_and_the_data_a_pole() {
     let files = home::installed();
-    let with_flag_tag = |file: &str, spare: &[u8; 9]| {
+    let with_flag_tag = |file: &str, spare: &str| {
         let mut model = files.read(file).unwrap();
-        while let Some(at) = model.windows(9).position(|name| name == spare) {
+        while let Some(at) = model.windows(spare.len()).position(|name| name == spare.as_bytes()) {
             model[at..at + 9].copy_from_slice(b"tag_flag\0");
         }
         model
     };
     let upper = "models/players/sarge/upper.md3";
-    let tagged = || room::home("").with(&format!("baseoa/{upper}"), with_flag_tag(upper, b"tag_torso"));
+    let tagged = || room::home("").with(&format!("baseoa/{upper}"), with_flag_tag(upper, "tag_weapon"));
     let furnished = tagged()
         .with(
             "baseoa/models/flag2/flagpole.md3",
-            with_flag_tag("models/weapons2/rocketl/rocketl.md3", b"tag_flash"),
+            with_flag_tag("models/weapons2/rocketl/rocketl.md3", "tag_flash"),
         )
         .with("baseoa/models/flag2/flagflap3.md3", files.read("models/flags/r_flag.md3").unwrap());
 

@@ -110,7 +110,7 @@ pub(super) fn report(stage: &mut Stage, at: &Occurrence) {
     }
 }
 
-/// A [`Persistant::RANK`] in words.
+/// A [`Persistant::RANK`] in words. The first three are blue, red and yellow.
 pub(crate) fn place_name(rank: i32) -> String {
     let place = (rank & !RANK_TIED).saturating_add(1);
     let suffix = match (place % 100, place % 10) {
@@ -120,7 +120,8 @@ pub(crate) fn place_name(rank: i32) -> String {
         (_, 3) => "rd",
         _ => "th",
     };
-    format!("{}{place}{suffix} place", if rank & RANK_TIED == 0 { "" } else { "Tied for " })
+    let color = ["^4", "^1", "^3"].get((rank & !RANK_TIED) as usize).unwrap_or(&"^7");
+    format!("{}{color}{place}{suffix}^7 place", if rank & RANK_TIED == 0 { "" } else { "Tied for " })
 }
 
 #[cfg(test)]
@@ -139,8 +140,8 @@ mod tests {
     }
 
     #[test]
-    fn places_have_their_english_endings() {
+    fn places_have_their_english_endings_and_colours() {
         let names = [0, 1 | RANK_TIED, 10, 22].map(place_name);
-        assert_eq!(names, ["1st place", "Tied for 2nd place", "11th place", "23rd place"]);
+        assert_eq!(names, ["^41st^7 place", "Tied for ^12nd^7 place", "^711th^7 place", "^723rd^7 place"]);
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn draw_medal(stage: &mut Stage, canvas: &mut Canvas) {
         return;
     }
     let shown = if *count < MANY_MEDALS { (*count).max(1) } else { 1 };
-    canvas.skip_to(Anchor::Top, SIDE + MARGIN);
+    canvas.skip_to(Anchor::Top, super::scoreboard::top(canvas));
     let row = canvas.place(Anchor::Top, Vec2::new(shown as f32, 1.0) * SIDE);
     canvas.opacity = opacity;
     for index in 0..shown {

@@ -118,6 +118,11 @@ impl Canvas<'_> {
         self.text(place.position + place.size / 2.0, line, style);
     }
 
+    /// How far apart lines of this height go. On a small screen they are set larger than asked.
+    pub fn leading(&self, height: f32) -> f32 {
+        height.max(LEAST_HEIGHT / self.scale)
+    }
+
     /// The room that a line takes.
     pub fn width(&mut self, line: &str, style: Style) -> f32 {
         let face = face(&mut self.fonts, style.height * self.scale);

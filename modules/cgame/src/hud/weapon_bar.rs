@@ -48,7 +48,9 @@ pub(super) fn draw(stage: &mut Stage, canvas: &mut Canvas) {
     let Some(opacity) = settings.always_weapon_bar.get().then_some(1.0).or(recent) else { return };
     let style = STYLES.get(settings.weapon_bar_style.get() as usize).copied().unwrap_or(STYLES[0]);
     let player = state.player;
-    let selected = if state.is_in_control() { state.selection.weapon() } else { player.weapon() };
+    // Of another player's choices, only those that pickups make are known.
+    let selected =
+        if state.is_in_control() || recent.is_some() { state.selection.weapon() } else { player.weapon() };
 
     // The hook comes first, as it is no gun.
     let guns = (1..Weapon::COUNT as i32).map(Weapon).filter(|&weapon| weapon != Weapon::GRAPPLING_HOOK);
