@@ -60,7 +60,7 @@ const COLUMNS: [Column; 6] = [
     Column { label: "Ping", width: 32.0, wanted: |_, _| true, cell: |_, info, row| ping(info, row) },
     Column {
         label: "Acc",
-        width: 38.0,
+        width: 42.0,
         wanted: |_, width| width >= BROAD,
         cell: |_, _, row| format!("{}%", row.accuracy.clamp(0, 100)),
     },
