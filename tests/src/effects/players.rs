@@ -131,15 +131,18 @@ fn a_flag_is_on_a_pole_if_the_body_has_a_tag_for_it_and_the_data_a_pole() {
         )
         .with("baseoa/models/flag2/flagflap3.md3", files.read("models/flags/r_flag.md3").unwrap());
 
-    let blue_pixels = [tagged(), furnished].map(|home| {
+    let gained = [tagged(), furnished].map(|home| {
         let mut desk = watch(home, &[|demo| demo.entities[0].powerups = 1 << Powerup::BLUE_FLAG.0]);
         desk.operate("r_dynamiclight 0");
         let [without, with] = [(); 2].map(|()| look(&mut desk));
-        assert!(changed(&without, &with) > 200);
-        with.pixels().filter(|pixel| pixel[2] / 2 > pixel[0].max(20)).count()
+        [(0, 2), (2, 0)].map(|(own, other)| {
+            let count =
+                |picture: &RgbImage| picture.pixels().filter(|it| it[own] / 2 > it[other].max(20)).count();
+            count(&with) > count(&without) + 200
+        })
     });
-    // The stand-in for the cloth is red.
-    assert!(blue_pixels[0] > 100 && blue_pixels[1] < 10, "{blue_pixels:?}");
+    // Red and blue. The stand-in for the cloth is red.
+    assert_eq!(gained, [[false, true], [true, false]]);
 }
 
 #[test]
