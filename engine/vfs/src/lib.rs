@@ -10,6 +10,7 @@ mod download;
 mod error;
 mod folders;
 mod foreign;
+mod index;
 mod key;
 mod listed;
 mod loose;

@@ -146,8 +146,8 @@ impl Pak {
         Ok(())
     }
 
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.keys.iter().map(|key| &**key)
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &Arc<str>> {
+        self.keys.iter()
     }
 
     pub fn find(&self, key: &str) -> Option<PakFile> {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io;
 
-use crate::name::Name;
 use crate::pak::Pak;
 use crate::{Place, Vfs};
 
@@ -76,12 +75,6 @@ impl<'a> MountedPak<'a> {
 }
 
 impl Vfs {
-    /// The first pak that has the file `path`, whatever loose files there are.
-    pub fn pak_with(&self, path: &str) -> Option<MountedPak<'_>> {
-        let name = Name::parse(path).ok()?;
-        self.paks().find(|mounted| mounted.pak.find(&name.key).is_some())
-    }
-
     /// Forgets which paks have been read from, as before a new map.
     pub fn clear_references(&self) {
         self.paks().for_each(|mounted| mounted.pak.set_referenced(false));

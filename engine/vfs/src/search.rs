@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::index::Index;
+use crate::loose::Spellings;
 use crate::name::Name;
 use crate::pak::{Allowance, Pak, PakFile};
 use crate::roots::{GameFolder, PakEntry, stored_checksum};
@@ -23,6 +25,7 @@ pub struct Vfs {
     scanned: Vec<GameFolder>,
     /// Highest priority first.
     sources: Vec<Source>,
+    index: Index,
     warnings: Vec<VfsError>,
 }
 
@@ -30,6 +33,7 @@ struct Source {
     place: Place,
     /// `None` for a folder.
     pak: Option<Pak>,
+    spellings: Spellings,
 }
 
 enum Found<'a> {
@@ -42,7 +46,7 @@ impl Vfs {
     ///
     /// Within a game folder, loose files come before paks, and a later pak name before an earlier.
     pub fn open(roots: &Roots) -> Self {
-        Self::index(roots, None)
+        Self::gather(roots, None).indexed()
     }
 
     /// Like [`Self::open`], with the downloads that `server` lists.
@@ -50,7 +54,7 @@ impl Vfs {
     /// If it is pure, there are only its paks, in its order, and no loose files but configs, menus,
     /// saved data and demos.
     pub fn open_for(roots: &Roots, server: &ServerPaks) -> Self {
-        let mut vfs = Self::index(roots, Some(server));
+        let mut vfs = Self::gather(roots, Some(server));
         if server.is_pure() {
             let rank = |source: &Source| {
                 server.pure.iter().position(|&checksum| Some(checksum) == source.place.checksum())
@@ -62,9 +66,9 @@ impl Vfs {
             let game = roots.current_game().to_owned();
             let kind = PlaceKind::Folder;
             let place = Place { kind, path, game, in_home: true, is_stock: false, is_download: true };
-            vfs.sources.insert(0, Source { place, pak: None });
+            vfs.sources.insert(0, Source { place, pak: None, spellings: Spellings::default() });
         }
-        vfs
+        vfs.indexed()
     }
 
     /// The one folder that can be written. It is made by the first write.
@@ -88,10 +92,13 @@ impl Vfs {
 
     /// The paks on the search path, highest priority first.
     pub fn paks(&self) -> impl Iterator<Item = MountedPak<'_>> {
-        self.sources.iter().filter_map(|Source { place, pak }| {
-            let in_mod = !place.game.eq_ignore_ascii_case(&self.roots.base_game);
-            Some(MountedPak { place, pak: pak.as_ref()?, in_mod })
-        })
+        self.sources.iter().filter_map(|source| self.mounted(source))
+    }
+
+    /// The first pak that has the file `path`, whatever loose files there are.
+    pub fn pak_with(&self, path: &str) -> Option<MountedPak<'_>> {
+        let name = Name::parse(path).ok()?;
+        self.candidates(&name).find_map(|source| self.mounted(source))
     }
 
     /// What this was opened from.
@@ -122,7 +129,7 @@ impl Vfs {
     /// Whether any place has a file at `path`.
     pub fn exists(&self, path: &str) -> bool {
         Name::parse(path)
-            .is_ok_and(|name| self.sources.iter().any(|source| self.find(source, &name).is_some()))
+            .is_ok_and(|name| self.candidates(&name).any(|source| self.find(source, &name).is_some()))
     }
 
     /// The file at `path`, from the first place that has it.
@@ -147,11 +154,14 @@ impl Vfs {
 
     /// The first place that has any of `paths`. Within that place, an earlier name wins.
     pub fn locate_first(&self, paths: &[&str]) -> Option<Located> {
-        let names: Vec<Name> = paths.iter().filter_map(|path| Name::parse(path).ok()).collect();
-        self.sources.iter().find_map(|source| {
-            let name = names.iter().find(|name| self.find(source, name).is_some())?;
-            Some(Located { name: name.text.to_owned(), place: source.place.clone() })
-        })
+        let locate = |path: &&str| {
+            let name = Name::parse(path).ok()?;
+            let rank =
+                self.index.ranks(&name.key).find(|&rank| self.find(&self.sources[rank], &name).is_some());
+            Some((rank?, name.text.to_owned()))
+        };
+        let (rank, name) = paths.iter().filter_map(locate).min_by_key(|(rank, _)| *rank)?;
+        Some(Located { name, place: self.sources[rank].place.clone() })
     }
 
     /// The place that [`Self::read_config`] reads from.
@@ -159,7 +169,7 @@ impl Vfs {
         let name = Name::parse(path).ok()?;
         let has_it =
             |source: &&Source| self.may_configure(&source.place) && self.find(source, &name).is_some();
-        self.sources.iter().find(has_it).map(|source| &source.place)
+        self.candidates(&name).find(has_it).map(|source| &source.place)
     }
 
     /// Like [`Self::read`], but a download counts only in a guest, whose settings are not the player's own.
@@ -172,7 +182,7 @@ impl Vfs {
     /// The size of the file at `path`, and unless it is in a pak when it was written.
     pub fn measure(&self, path: &str) -> Option<(u64, Option<std::time::SystemTime>)> {
         let name = Name::parse(path).ok()?;
-        match self.sources.iter().find_map(|source| self.find(source, &name))? {
+        match self.candidates(&name).find_map(|source| self.find(source, &name))? {
             Found::Packed(_, file) => Some((file.size, None)),
             Found::Loose(path) => path.metadata().ok().map(|about| (about.len(), about.modified().ok())),
         }
@@ -196,7 +206,7 @@ impl Vfs {
         let names = self.sources.iter().flat_map(|source| match &source.pak {
             Some(pak) => list_pak(pak, &dir, &extension),
             None => {
-                let mut names = list_folder(&source.place.path, &dir, &extension);
+                let mut names = list_folder(source, &dir, &extension);
                 names.retain(|name| self.allows(&source.place, &name.to_ascii_lowercase()));
                 names
             }
@@ -204,7 +214,8 @@ impl Vfs {
         names.filter(|name| seen.insert(name.to_ascii_lowercase())).collect()
     }
 
-    fn index(roots: &Roots, server: Option<&ServerPaks>) -> Self {
+    /// All but the index, which must wait until the order is settled.
+    fn gather(roots: &Roots, server: Option<&ServerPaks>) -> Self {
         let scanned = roots.scan(server);
         let mut sources = Vec::new();
         let mut warnings = Vec::new();
@@ -235,7 +246,23 @@ impl Vfs {
         sources.retain(|it| {
             !(it.place.is_download && it.place.checksum().is_some_and(|sum| own.contains(&sum)))
         });
-        Self { roots: roots.clone(), server: server.cloned(), scanned, sources, warnings }
+        let index = Index::default();
+        Self { roots: roots.clone(), server: server.cloned(), scanned, sources, index, warnings }
+    }
+
+    fn indexed(mut self) -> Self {
+        self.index = Index::new(self.sources.iter().map(|source| source.pak.as_ref()));
+        self
+    }
+
+    /// The folders, and those paks that have `name`, highest priority first.
+    fn candidates(&self, name: &Name) -> impl Iterator<Item = &Source> + use<'_> {
+        self.index.ranks(&name.key).map(|rank| &self.sources[rank])
+    }
+
+    fn mounted<'a>(&self, Source { place, pak, .. }: &'a Source) -> Option<MountedPak<'a>> {
+        let in_mod = !place.game.eq_ignore_ascii_case(&self.roots.base_game);
+        Some(MountedPak { place, pak: pak.as_ref()?, in_mod })
     }
 
     /// Where the game writes, if the server has brought it.
@@ -277,8 +304,7 @@ impl Vfs {
         accept: impl Fn(&Place, &Name) -> bool,
     ) -> Result<Vec<u8>, VfsError> {
         let name = Name::parse(path)?;
-        self.sources
-            .iter()
+        self.candidates(&name)
             .filter(|source| accept(&source.place, &name))
             .find_map(|source| Some(source.read(&name, source.find(&name)?, limit)))
             .unwrap_or_else(|| Err(VfsError::not_found(path)))
@@ -289,7 +315,8 @@ impl Source {
     fn new(folder: &GameFolder, path: &Path, kind: PlaceKind, pak: Option<Pak>) -> Self {
         let &GameFolder { in_home, is_stock, is_download, .. } = folder;
         let game = folder.game.clone();
-        Self { place: Place { kind, path: path.to_owned(), game, in_home, is_stock, is_download }, pak }
+        let place = Place { kind, path: path.to_owned(), game, in_home, is_stock, is_download };
+        Self { place, pak, spellings: Spellings::default() }
     }
 
     fn open(folder: &GameFolder, entry: &PakEntry, allowance: &mut Allowance) -> Result<Self, VfsError> {
@@ -312,7 +339,9 @@ impl Source {
     fn find(&self, name: &Name) -> Option<Found<'_>> {
         match &self.pak {
             Some(pak) => Some(Found::Packed(pak, pak.find(&name.key)?)),
-            None => loose::find(&self.place.path, name).filter(|path| path.is_file()).map(Found::Loose),
+            None => {
+                self.spellings.find(&self.place.path, name).filter(|path| path.is_file()).map(Found::Loose)
+            }
         }
     }
 
@@ -358,8 +387,9 @@ fn list_pak(pak: &Pak, dir: &Name, extension: &str) -> Vec<String> {
     }
 }
 
-fn list_folder(root: &Path, dir: &Name, extension: &str) -> Vec<String> {
-    let entries = loose::find(root, dir).and_then(|folder| loose::entries(&folder).ok()).unwrap_or_default();
+fn list_folder(source: &Source, dir: &Name, extension: &str) -> Vec<String> {
+    let folder = source.spellings.find(&source.place.path, dir);
+    let entries = folder.and_then(|folder| loose::entries(&folder).ok()).unwrap_or_default();
     let wanted = |entry: &loose::Entry| match extension {
         "/" => entry.path.is_dir(),
         _ => entry.has_suffix(extension) && entry.path.is_file(),

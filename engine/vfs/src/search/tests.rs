@@ -54,6 +54,41 @@ fn case_and_slashes_are_ignored_in_paks_and_folders() {
 }
 
 #[test]
+fn a_search_asks_only_the_folders_and_the_paks_that_have_the_file() {
+    let disk = Disk::new();
+    for number in 0..300 {
+        let own = format!("maps/{number}.bsp");
+        disk.pak(&format!("home/baseoa/{number:03}.pk3"), &[(&own, &own), ("all.txt", &own)]);
+    }
+    let vfs = disk.open(None);
+    let asked = |path| vfs.candidates(&Name::parse(path).unwrap()).count();
+
+    assert_eq!([asked("maps/none.bsp"), asked("maps/7.bsp"), asked("all.txt")], [2, 3, 302]);
+    assert_eq!([text(&vfs, "MAPS/7.bsp"), text(&vfs, "all.txt")], ["maps/7.bsp", "maps/299.bsp"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folders_names_are_read_again_only_when_it_has_changed() {
+    let disk = Disk::new();
+    disk.file("home/baseoa/Old.cfg", "");
+    let date = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
+    let backdate = || File::open(disk.path("home/baseoa")).unwrap().set_modified(date).unwrap();
+    backdate();
+    let vfs = disk.open(None);
+    assert!(vfs.exists("old.cfg"));
+
+    disk.file("home/baseoa/Unnoticed.cfg", "");
+    backdate();
+    assert!(!vfs.exists("unnoticed.cfg") && vfs.exists("Unnoticed.cfg"));
+
+    for name in ["A.cfg", "B.cfg", "C.cfg"] {
+        disk.file(&format!("home/baseoa/{name}"), "");
+        assert!(vfs.exists(&name.to_ascii_lowercase()), "{name}");
+    }
+}
+
+#[test]
 fn reads_stay_inside_the_game_folders() {
     let disk = Disk::new();
     disk.file("home/baseoa/a.txt", "");
