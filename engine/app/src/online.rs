@@ -1,6 +1,7 @@
 //! An engine on the real network: its sockets, its name lookups and its downloads from the web.
 
 use std::io;
+use std::time::Instant;
 
 use harena_client::{Fetched, Request};
 use harena_net::{Download, Net, Progress, Waker};
@@ -22,12 +23,13 @@ pub struct Online {
     is_needed: bool,
     /// With the ticket of the client's request.
     download: Option<(u64, Download)>,
+    frame_began: Instant,
 }
 
 impl Online {
     /// Puts `engine` on the network.
     pub fn new(engine: Engine) -> io::Result<Self> {
-        Ok(Self { engine, net: Net::new()?, is_needed: false, download: None })
+        Ok(Self { engine, net: Net::new()?, is_needed: false, download: None, frame_began: Instant::now() })
     }
 
     /// For the terminal, which wants somebody to wake.
@@ -37,6 +39,8 @@ impl Online {
 
     /// Runs [`Engine::frame`] on what has come, and sends what it leads to.
     pub fn frame(&mut self, elapsed: i32) -> Result<(), RenderError> {
+        let now = Instant::now();
+        self.engine.client.time_frame(now - std::mem::replace(&mut self.frame_began, now));
         self.take_in();
         self.engine.frame(elapsed)?;
         self.send_out();

@@ -4,6 +4,7 @@ mod cursor;
 mod playback;
 mod recording;
 mod steering;
+mod timing;
 
 use harena_common::Common;
 use harena_console::{Command, Rights};
@@ -75,12 +76,15 @@ impl Client {
     }
 
     /// Moves the demo on by a frame. Returns whether its match has just started.
-    pub(crate) fn advance_demo(&mut self, common: &mut Shared, elapsed: i32) -> bool {
+    ///
+    /// A timedemo waits out a frame that `has_loaded` some of it, so as to time none of that.
+    pub(crate) fn advance_demo(&mut self, common: &mut Shared, elapsed: i32, has_loaded: bool) -> bool {
         let [is_timed, is_frozen] =
             [self.settings.timedemo, self.settings.freeze_demo].map(|id| common.cvars[id].bool());
         let step = match is_timed && self.stage.filming.is_none() {
             _ if !self.modules.is_loaded() => Step::Loading,
-            true => Step::Timed(self.stage.last_frame),
+            true if has_loaded => Step::Loading,
+            true => Step::Timed(self.stage.exact_frame.unwrap_or(self.stage.last_frame)),
             false => Step::By(elapsed),
         };
         let Some((playback, session)) = self.stage.demo() else { return false };
@@ -89,7 +93,7 @@ impl Client {
             Ok(started) => return started,
             Err(ending) => ending,
         };
-        playback.timing().into_iter().for_each(|line| common.println(line));
+        playback.timing.report().into_iter().flatten().for_each(|line| common.println(line));
         let damage = if let Ending::Damaged(damage) = ending { Some(damage) } else { None };
         damage.iter().for_each(|damage| common.warn(damage));
         self.leave(common, damage);

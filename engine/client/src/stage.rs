@@ -48,6 +48,8 @@ pub(crate) struct Stage {
     /// The same in real time, which the network goes by, and its last term.
     pub real: Duration,
     pub last_frame: Duration,
+    /// That term by a finer clock, if there is one.
+    pub exact_frame: Option<Duration>,
     /// To be taken of the next picture.
     pub screenshots: Vec<Screenshot>,
     /// Whether cgame has drawn the map since it was loaded. Until it has a snapshot, it shows a loading screen.
@@ -79,6 +81,7 @@ impl Stage {
             now: Duration::ZERO,
             real: Duration::ZERO,
             last_frame: Duration::ZERO,
+            exact_frame: None,
             screenshots: Vec::new(),
             has_shown_map: false,
             refused: Refused::default(),

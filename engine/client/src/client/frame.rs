@@ -26,6 +26,11 @@ impl Client {
         stage.real += stage.last_frame;
     }
 
+    /// Says how long the last frame took by a finer clock, which a timedemo then goes by.
+    pub fn time_frame(&mut self, length: Duration) {
+        self.stage.exact_frame = Some(length);
+    }
+
     /// Lets `elapsed` milliseconds of game time pass: loads, sends input, and draws. Fails if the graphics device
     /// is gone for good.
     pub fn frame(&mut self, common: &mut Lendable<Common>, elapsed: i32) -> Result<(), RenderError> {
@@ -41,8 +46,9 @@ impl Client {
         self.show_modules_who_types();
         self.repeat_pad(common);
         if !self.follow_seek(common) {
+            let has_loaded = !self.modules.is_loaded();
             self.load(common);
-            self.keep_time(common, elapsed);
+            self.keep_time(common, elapsed, has_loaded);
         }
         self.send_input(common, elapsed);
         if !self.show_cinematic(common) {
@@ -95,7 +101,7 @@ impl Client {
         self.check_modules(common);
     }
 
-    fn keep_time(&mut self, common: &mut Shared, elapsed: i32) {
+    fn keep_time(&mut self, common: &mut Shared, elapsed: i32, has_loaded: bool) {
         // A legacy ui sets the cvar itself, since not all of its menus pause.
         let wants_pause = self.phase() == Phase::Playing
             && self.modules.coverage != Coverage::Hidden
@@ -108,7 +114,7 @@ impl Client {
         let is_ready = self.modules.is_loaded() || self.phase() == Phase::Playing;
         let nudge = common.cvars[self.settings.time_nudge].int();
         let started = match self.stage.plays_demo() {
-            true => self.advance_demo(common, elapsed),
+            true => self.advance_demo(common, elapsed, has_loaded),
             false => {
                 is_ready && !paused && self.stage.session_mut().is_some_and(|it| it.advance(elapsed, nudge))
             }

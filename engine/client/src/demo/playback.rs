@@ -6,6 +6,7 @@ use harena_common::Common;
 use harena_vm::host::DemoProgress;
 
 use super::cursor::{Cursor, MAX_GAP};
+use super::timing::Timing;
 use crate::session::{self, Session};
 
 /// The level time between the frames of a timedemo, in milliseconds, as in ioquake3.
@@ -34,7 +35,7 @@ pub(crate) struct Playback {
     /// The part of a millisecond that the last frame did not use.
     remainder: f32,
     /// How long each frame of a timedemo took.
-    timing: Timing,
+    pub timing: Timing,
 }
 
 /// How far a frame moves a demo.
@@ -51,15 +52,6 @@ pub(crate) enum Step {
 pub(crate) enum Ending {
     Complete,
     Damaged(String),
-}
-
-/// Sums over frame times in milliseconds.
-#[derive(Default)]
-struct Timing {
-    frames: u32,
-    sum: f64,
-    squares: f64,
-    range: Option<(f64, f64)>,
 }
 
 impl Playback {
@@ -167,19 +159,6 @@ impl Playback {
         Ok(started)
     }
 
-    /// The result of a timedemo, in ioquake3's form. It ends with the least, mean and greatest frame time,
-    /// and their deviation.
-    pub fn timing(&self) -> Option<String> {
-        let Timing { frames, sum, squares, range } = self.timing;
-        let ((least, greatest), count) = (range?, f64::from(frames));
-        let (mean, seconds) = (sum / count, sum.max(1.0) / 1000.0);
-        let deviation = (squares / count - mean * mean).max(0.0).sqrt();
-        let rate = count / seconds;
-        Some(format!(
-            "{frames} frames {seconds:.1} seconds {rate:.1} fps {least:.1}/{mean:.1}/{greatest:.1}/{deviation:.1} ms"
-        ))
-    }
-
     fn is_still(&self) -> bool {
         self.is_paused || self.is_frozen
     }
@@ -201,16 +180,5 @@ impl Playback {
         events.into_iter().for_each(|event| session::note(session, common, Duration::ZERO, event));
         session.iter_mut().for_each(|session| session.latest_message = sequence);
         Ok(())
-    }
-}
-
-impl Timing {
-    fn add(&mut self, frame: Duration) {
-        let time = frame.as_millis() as f64;
-        let (least, greatest) = self.range.unwrap_or((time, time));
-        self.range = Some((least.min(time), greatest.max(time)));
-        self.frames = self.frames.saturating_add(1);
-        self.sum += time;
-        self.squares += time * time;
     }
 }
