@@ -17,6 +17,7 @@ pub mod wgsl;
 mod worker;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::UVec2;
@@ -24,6 +25,7 @@ use glam::UVec2;
 use self::gpu::Gpu;
 pub use self::gpu::{Target, Window};
 use self::passes::Painter;
+use self::pipelines::Attachments;
 use self::screen::Screen;
 use self::targets::Targets;
 use self::worker::{Gone, Patience, Worker};
@@ -44,6 +46,8 @@ pub struct Backend {
 pub struct Job {
     /// It is within the device's [`Abilities`].
     pub display: Display,
+    /// Whether shadows need a stencil.
+    pub stencil: bool,
     pub uploads: Vec<Upload>,
     pub show: Option<Show>,
 }
@@ -51,7 +55,7 @@ pub struct Job {
 /// A picture to draw.
 pub struct Show {
     /// One, or with stereo the left eye's and the right's.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<Arc<Frame>>,
     /// The size that they were built for, and the size that they are stretched to.
     pub layout: UVec2,
     pub size: UVec2,
@@ -128,17 +132,21 @@ impl Station {
     }
 
     fn work(&mut self, job: Job) -> Outcome {
-        self.adopt(job.display);
+        self.adopt(job.display, job.stencil);
         self.upload(job.uploads);
         let picture = job.show.map(|show| self.show(&show)).transpose()?;
         self.painter.gpu.check()?;
         Ok(picture.flatten())
     }
 
-    fn adopt(&mut self, display: Display) {
+    fn adopt(&mut self, display: Display, stencil: bool) {
         let old = std::mem::replace(&mut self.display, display);
-        if old.samples != display.samples {
-            self.painter.set_samples(display.samples);
+        // A stencil slows every pixel. Once it is there it stays, or a module could have all compiled in each frame.
+        let present = self.painter.attachments;
+        let depth = if stencil { self.painter.gpu.stencil_format() } else { present.depth };
+        let wanted = Attachments { depth, samples: display.samples, ..present };
+        if wanted != present {
+            self.painter.retarget(wanted);
             self.rehearsed.clear();
         }
         if old.filter != display.filter {
@@ -203,7 +211,7 @@ mod tests {
     #[test]
     fn a_refused_call_is_an_error_of_the_next_job() {
         let mut station = Station::open(Target::Offscreen).unwrap();
-        let idle = || Job { display: Display::default(), uploads: Vec::new(), show: None };
+        let idle = || Job { display: Display::default(), stencil: false, uploads: Vec::new(), show: None };
 
         station.painter.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
 

@@ -46,6 +46,29 @@ pub struct Frame {
     pub world_end: usize,
 }
 
+impl Frame {
+    /// Leaves it empty, with the room that it has.
+    pub fn clear(&mut self) {
+        let Self {
+            draws,
+            mesh: Mesh { points, paints, weights, indices },
+            uniforms,
+            skinnings,
+            joints,
+            world_end,
+        } = self;
+        draws.clear();
+        points.clear();
+        paints.clear();
+        weights.clear();
+        indices.clear();
+        uniforms.clear();
+        skinnings.clear();
+        joints.clear();
+        *world_end = 0;
+    }
+}
+
 /// Moves all the vertices of a mesh that has weights.
 pub struct Skinning {
     pub mesh: MeshId,

@@ -15,6 +15,8 @@ mod screen;
 mod shadows;
 mod shapes;
 
+use std::sync::Arc;
+
 use glam::UVec2;
 use harena_scene::{Quad, Scene, Shape};
 
@@ -41,6 +43,8 @@ pub struct Frontend {
     used: Used,
     memory: Memory,
     counts: Counts,
+    /// The last two, the earlier first. The back end has let go of that one by the time that its room is needed.
+    frames: [Arc<Frame>; 2],
 }
 
 /// Ids in a command have been checked.
@@ -118,8 +122,9 @@ impl Frontend {
     }
 
     /// Builds all that has been added, and starts afresh. `time_ms` animates the quads.
-    pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Frame {
-        let mut builder = Builder::new(size);
+    pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Arc<Frame> {
+        let spare = Arc::get_mut(&mut self.frames[0]).map(std::mem::take);
+        let mut builder = Builder::new(size, spare.unwrap_or_default());
         for command in self.commands.drain(..) {
             match command {
                 Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.memory),
@@ -132,7 +137,9 @@ impl Frontend {
         let draws = &builder.frame.draws;
         let triangles = draws.iter().map(|draw| draw.geometry.indices.len() / 3).sum();
         self.counts = Counts { triangles, draws: draws.len(), ..builder.counts };
-        builder.frame
+        self.frames[0] = Arc::new(builder.frame);
+        self.frames.swap(0, 1);
+        Arc::clone(&self.frames[1])
     }
 }
 

@@ -43,6 +43,7 @@ pub struct World {
     pub mesh: Arc<Mesh>,
     /// In the map's order, with `None` for those that are not drawn.
     surfaces: Vec<Option<Surface>>,
+    everything: Sight,
     /// The side of one lightmap, as a share of the atlas.
     pub page_size: f32,
     pub fogs: Vec<Fog>,
@@ -93,8 +94,11 @@ impl World {
             shapes.build(&atlas, &settings, ids.iter().map(|&id| (id, &materials[id])));
 
         let mut built = built.into_iter();
-        let surfaces =
-            bsp.surfaces().iter().map(|surface| is_drawn(bsp, surface).then(|| built.next()).flatten());
+        let surfaces: Vec<_> = bsp
+            .surfaces()
+            .iter()
+            .map(|surface| is_drawn(bsp, surface).then(|| built.next()).flatten())
+            .collect();
         let sun = ids.iter().filter_map(|&id| Some((id, materials[id].sun?))).max_by_key(|&(id, _)| id);
         let has_sky = ids.iter().any(|&id| materials[id].sky.is_some());
         let has_flares =
@@ -114,7 +118,8 @@ impl World {
             bsp: bsp.clone(),
             mesh_id: outbox.add_mesh(Arc::clone(&mesh)),
             mesh,
-            surfaces: surfaces.collect(),
+            everything: Sight::of_everything(bsp, &surfaces),
+            surfaces,
             page_size: atlas.page_size(),
             fogs,
             light_grid: bsp.light_grid().map(|grid| LightGrid::new(grid, &settings)),

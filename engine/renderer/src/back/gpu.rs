@@ -9,6 +9,9 @@ use crate::{Abilities, RenderError};
 /// The longest side of a picture, whatever the device allows.
 const MAX_SIDE: u32 = 16384;
 
+/// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
 /// A window of any toolkit that gives out raw handles, such as winit.
 pub trait Window: wgpu::DisplayAndWindowHandle + 'static {}
 
@@ -92,26 +95,27 @@ impl Gpu {
     /// What can be done with pictures in the format `color`.
     pub fn abilities(&self, color: wgpu::TextureFormat, can_hurry: bool) -> Abilities {
         let features = self.device.features();
-        let [color, depth] = [color, self.depth_format()].map(|format| {
-            match features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
-                true => self.adapter.get_texture_format_features(format).flags,
-                false => format.guaranteed_format_features(features).flags,
-            }
-        });
+        let [color, depth, stencil] =
+            [color, DEPTH_FORMAT, self.stencil_format()].map(|format| {
+                match features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+                    true => self.adapter.get_texture_format_features(format).flags,
+                    false => format.guaranteed_format_features(features).flags,
+                }
+            });
         let extras = self.adapter.get_downlevel_capabilities().flags;
         let info = self.adapter.get_info();
         Abilities {
             driver: format!("{:?}, {} {}", info.backend, info.driver, info.driver_info),
             adapter: info.name,
             max_side: self.device.limits().max_texture_dimension_2d.min(MAX_SIDE),
-            samples: (color & depth).supported_sample_counts(),
+            samples: (color & depth & stencil).supported_sample_counts(),
             max_anisotropy: if extras.contains(wgpu::DownlevelFlags::ANISOTROPIC_FILTERING) { 16 } else { 1 },
             can_hurry,
         }
     }
 
-    /// Depth runs from 1 at the near plane to 0 at infinity, which spreads a float's precision evenly.
-    pub fn depth_format(&self) -> wgpu::TextureFormat {
+    /// For depth with a stencil. Where the device has no floats to go with one, it has 24 bits.
+    pub fn stencil_format(&self) -> wgpu::TextureFormat {
         match self.device.features().contains(Features::DEPTH32FLOAT_STENCIL8) {
             true => wgpu::TextureFormat::Depth32FloatStencil8,
             false => wgpu::TextureFormat::Depth24PlusStencil8,

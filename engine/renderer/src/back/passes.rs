@@ -10,7 +10,7 @@
 use glam::UVec2;
 use wgpu::{CommandEncoder, TextureView};
 
-use super::gpu::Gpu;
+use super::gpu::{DEPTH_FORMAT, Gpu};
 use super::pipelines::{Attachments, Pipelines};
 use super::post::{Post, Step};
 use super::store::Store;
@@ -33,15 +33,15 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(gpu: Gpu, color: wgpu::TextureFormat) -> Self {
-        let attachments = Attachments { color, depth: gpu.depth_format(), samples: 1 };
+        let attachments = Attachments { color, depth: DEPTH_FORMAT, samples: 1 };
         let pipelines = Pipelines::new(&gpu.device, attachments);
         let store = Store::new(&gpu, &pipelines, Filter::default());
         let post = Post::new(&gpu, attachments);
         Self { gpu, attachments, pipelines, store, post, last_submission: None }
     }
 
-    pub fn set_samples(&mut self, samples: u32) {
-        self.attachments.samples = samples;
+    pub fn retarget(&mut self, attachments: Attachments) {
+        self.attachments = attachments;
         self.pipelines.retarget(self.attachments);
         self.post = Post::new(&self.gpu, self.attachments);
     }

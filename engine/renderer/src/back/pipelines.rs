@@ -24,7 +24,7 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Attachments {
     pub color: wgpu::TextureFormat,
-    /// It has a stencil. Where the device has no floats to go with one, it has 24 bits.
+    /// With a stencil, once shadows have needed one.
     pub depth: wgpu::TextureFormat,
     pub samples: u32,
 }
@@ -107,10 +107,7 @@ impl Pipelines {
                 module: &module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    blend: blend_state(key.blend),
-                    ..self.attachments.color.into()
-                })],
+                targets: &[Some(color_state(key.blend, self.attachments.color))],
             }),
             multiview_mask: None,
             cache: None,
@@ -164,7 +161,7 @@ fn depth_state(key: Pipeline, format: wgpu::TextureFormat) -> wgpu::DepthStencil
             DepthTest::Equal => wgpu::CompareFunction::Equal,
             DepthTest::Always => wgpu::CompareFunction::Always,
         }),
-        stencil: stencil_state(key.role),
+        stencil: if format.has_stencil_aspect() { stencil_state(key.role) } else { Default::default() },
         bias: if key.polygon_offset { POLYGON_OFFSET } else { Default::default() },
     }
 }
@@ -180,6 +177,13 @@ fn stencil_state(role: Role) -> wgpu::StencilState {
         }
     };
     wgpu::StencilState { front, back, read_mask: 0xff, write_mask: 0xff }
+}
+
+fn color_state(blend: Blend, format: wgpu::TextureFormat) -> wgpu::ColorTargetState {
+    match blend == Pipeline::DEPTH.blend {
+        true => wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..format.into() },
+        false => wgpu::ColorTargetState { blend: blend_state(blend), ..format.into() },
+    }
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {

@@ -131,7 +131,7 @@ impl Sheet {
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
                 depth_ops: scratch(0.0),
-                stencil_ops: scratch(0),
+                stencil_ops: scratch(0).filter(|_| self.depth.texture().format().has_stencil_aspect()),
             }),
             ..Default::default()
         })

@@ -42,10 +42,12 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(size: UVec2) -> Self {
+    /// Builds in the room that an earlier `frame` has.
+    pub fn new(size: UVec2, mut frame: Frame) -> Self {
+        frame.clear();
         let screen = Viewport { position: UVec2::ZERO, size };
         Self {
-            frame: Frame::default(),
+            frame,
             screen,
             viewport: screen,
             mirrored: false,

@@ -34,8 +34,8 @@ pub struct Camera {
     threshold: Option<Vec4>,
     /// Give the place on the screen, times the distance, for points measured from the eye.
     across: [Vec3; 2],
-    /// The normals of the four sides of the view, pointing in.
-    sides: [Vec3; 4],
+    /// The normals of the four sides of the view, pointing in: their x, their y and their z, to test all at once.
+    sides: [Vec4; 3],
 }
 
 /// The depth that something is drawn at. It is 1 at the near plane and falls to 0 at infinity.
@@ -64,7 +64,7 @@ impl Camera {
             magnification: zoom.y * 0.75 * (size.y / CLASSIC_HEIGHT).max(1.0),
             threshold: None,
             across: [-left * zoom.x, up * zoom.y],
-            sides: [Vec3::ZERO; 4],
+            sides: [Vec4::ZERO; 3],
         };
         whole.showing(corner, size, [corner, corner + size])
     }
@@ -94,7 +94,7 @@ impl Camera {
             mirrored: transform.matrix3.determinant() < 0.0,
             threshold: Some(threshold),
             across: self.across.map(turn),
-            sides: self.sides.map(turn),
+            sides: side_by_side([0, 1, 2, 3].map(|side| turn(self.sides.map(|axis| axis[side]).into()))),
             ..*self
         }
     }
@@ -132,10 +132,12 @@ impl Camera {
             * (Affine3A::from_translation(-self.origin) * *world_from_local)
     }
 
-    pub fn sees(&self, extent: Extent) -> bool {
-        let reaches = |normal: Vec3, from: Vec3| normal.dot(from) + normal.abs().dot(extent.half);
-        self.sides.iter().all(|&side| reaches(side, extent.center - self.origin) >= 0.0)
-            && self.threshold.is_none_or(|plane| reaches(plane.xyz(), extent.center) + plane.w >= 0.0)
+    #[inline]
+    pub fn sees(&self, Extent { center, half }: Extent) -> bool {
+        let dots = |[x, y, z]: [Vec4; 3], with: Vec3| x * with.x + y * with.y + z * with.z;
+        let reaches = dots(self.sides, center - self.origin) + dots(self.sides.map(Vec4::abs), half);
+        let passes = |plane: Vec4| plane.xyz().dot(center) + plane.xyz().abs().dot(half) + plane.w >= 0.0;
+        reaches.cmpge(Vec4::ZERO).all() && self.threshold.is_none_or(passes)
     }
 
     /// Whether a point is past the portal, if there is one.
@@ -169,8 +171,12 @@ impl Camera {
         Some(Self {
             viewport: Viewport { position: low.as_uvec2(), size: (high - low).as_uvec2() },
             across: [x, y],
-            sides: [forward + x, forward - x, forward + y, forward - y],
+            sides: side_by_side([forward + x, forward - x, forward + y, forward - y]),
             ..*self
         })
     }
+}
+
+fn side_by_side(normals: [Vec3; 4]) -> [Vec4; 3] {
+    [0, 1, 2].map(|axis| normals.map(|normal| normal[axis]).into())
 }

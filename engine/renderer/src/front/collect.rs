@@ -134,8 +134,9 @@ impl<'a> Visible<'a> {
             && builder.allowance.inspect(sight.surfaces.len() + sight.flares.len())
         {
             visible.flares = &sight.flares;
-            let in_view = |surface: &&Surface| settings.debug.no_cull || camera.sees(surface.extent);
-            visible.add_surfaces(world, sight.surfaces.iter().filter(in_view));
+            let in_view =
+                sight.surfaces.iter().filter(|(_, extent)| settings.debug.no_cull || camera.sees(*extent));
+            visible.add_surfaces(world, in_view.filter_map(|&(number, _)| world.surface(number as usize)));
         }
         for polygon in &scene.polygons {
             let extent = Extent::around(polygon.vertices.iter().map(|vertex| vertex.position));
@@ -167,9 +168,9 @@ impl<'a> Visible<'a> {
             material if material.sort == sort::OPAQUE => (material.sort, item.distance_squared),
             material => (material.sort, 0.0),
         };
-        self.items.sort_by(|a, b| {
-            let ((a_sort, a_distance), (b_sort, b_distance)) = (rank(a), rank(b));
-            a_sort.total_cmp(&b_sort).then(a_distance.total_cmp(&b_distance)).then(a.id.cmp(&b.id))
+        self.items.sort_by_cached_key(|item| {
+            let (order, distance) = rank(item);
+            (ordinal(order), ordinal(distance), item.id)
         });
     }
 
@@ -225,4 +226,9 @@ impl<'a> Visible<'a> {
         }
         self.surfaces = surfaces;
     }
+}
+
+/// A whole number that sorts as `number` does.
+fn ordinal(number: f32) -> u32 {
+    if number.is_sign_negative() { !number.to_bits() } else { number.to_bits() | 1 << 31 }
 }

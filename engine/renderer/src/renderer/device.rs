@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use crate::back::{Backend, Job, Show};
 use crate::front::Frontend;
-use crate::{Abilities, Display, Picture, RenderError, Renderer};
+use crate::{Abilities, Display, Picture, RenderError, Renderer, Shadows};
 
 pub enum Health {
     Working,
@@ -87,7 +87,8 @@ impl Renderer {
             return Ok(None);
         }
         let waits = show.as_ref().is_some_and(|show| show.capture || self.display.lockstep);
-        let begun = self.back.begin(Job { display: self.display, uploads, show });
+        let stencil = self.settings().shadows == Shadows::Stencil;
+        let begun = self.back.begin(Job { display: self.display, stencil, uploads, show });
         let outcome = begun.and_then(|()| if waits { self.back.finish() } else { Ok(None) });
         outcome.inspect_err(|error| self.health = Health::Failed(error.clone()))
     }

@@ -12,7 +12,7 @@ const AHEAD: Vec3 = Vec3::new(8.0, 0.0, 0.0);
 
 impl Studio {
     /// The frame so far, as the back end would get it.
-    pub(super) fn build(&mut self) -> Frame {
+    pub(super) fn build(&mut self) -> Arc<Frame> {
         let Renderer { front, assets, .. } = &mut self.renderer;
         front.finish(assets, UVec2::splat(SIDE as u32), 0)
     }

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
-use harena_formats::bsp::{Child, Leaf, SurfaceKind};
+use harena_formats::bsp::{Bsp, Child, Leaf, SurfaceKind};
 
 use super::{Surface, World};
+use crate::space::Extent;
 
 /// Enough for a view and all its portals.
 const KEPT_SIGHTS: usize = 8;
@@ -14,10 +15,24 @@ const KEPT_SIGHTS: usize = 8;
 /// The visibility set of one cluster, less what closed doors hide.
 #[derive(Default)]
 pub struct Sight {
-    /// Grouped by material and fog.
-    pub surfaces: Vec<Surface>,
+    /// The number of each surface, grouped by material and fog, beside all that is needed to cull it.
+    pub surfaces: Vec<(u32, Extent)>,
     /// The numbers of the surfaces that are flares.
     pub flares: Vec<usize>,
+}
+
+impl Sight {
+    /// All of a map, from which each place's share is picked in the same order.
+    pub fn of_everything(bsp: &Bsp, surfaces: &[Option<Surface>]) -> Self {
+        let mut drawn: Vec<_> =
+            (0..).zip(surfaces).filter_map(|(number, it)| Some((number, it.as_ref()?))).collect();
+        drawn.sort_by_key(|(_, surface)| (surface.material, surface.fog));
+        let is_flare = |&number: &usize| matches!(bsp.surfaces()[number].kind, SurfaceKind::Flare { .. });
+        Self {
+            surfaces: drawn.into_iter().map(|(number, surface)| (number, surface.extent)).collect(),
+            flares: (0..surfaces.len()).filter(is_flare).collect(),
+        }
+    }
 }
 
 /// A cluster, and the areas that are hidden.
@@ -73,11 +88,11 @@ fn survey(world: &World, (cluster, hidden_areas): Question) -> Sight {
     for leaf in world.bsp.leafs().iter().filter(|leaf| may_see(world, cluster, &hidden_areas, leaf)) {
         world.bsp.leaf_surfaces(leaf).iter().for_each(|&surface| marked[surface] = true);
     }
-    let numbers = (0..marked.len()).filter(|&number| marked[number]);
-    let is_flare = |&number: &usize| matches!(world.bsp.surfaces()[number].kind, SurfaceKind::Flare { .. });
-    let mut surfaces: Vec<_> = numbers.clone().filter_map(|number| world.surfaces[number].clone()).collect();
-    surfaces.sort_by_key(|surface| (surface.material, surface.fog));
-    Sight { surfaces, flares: numbers.filter(is_flare).collect() }
+    let Sight { surfaces, flares } = &world.everything;
+    Sight {
+        surfaces: surfaces.iter().filter(|&&(number, _)| marked[number as usize]).copied().collect(),
+        flares: flares.iter().copied().filter(|&number| marked[number]).collect(),
+    }
 }
 
 fn may_see(world: &World, from: Option<usize>, hidden_areas: &[u8; 32], leaf: &Leaf) -> bool {
