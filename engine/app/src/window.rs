@@ -101,6 +101,7 @@ impl ApplicationHandler for App {
         }
         match game.online.engine.common.quit_requested() {
             true => self.end(events, Ok(())),
+            false if game.rest().is_zero() => events.set_control_flow(ControlFlow::Poll),
             false => events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + game.rest())),
         }
     }

@@ -148,6 +148,14 @@ pub struct Mesh {
     pub indices: Vec<u32>,
 }
 
+impl Mesh {
+    /// The corners of the triangles that `indices` pick, in the first pose.
+    pub fn triangles(&self, indices: &[u32]) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        let position = move |at: u32| self.points[at as usize].position;
+        indices.as_chunks().0.iter().map(move |&[a, b, c]| [position(a), position(b), position(c)])
+    }
+}
+
 /// The part of a vertex that changes with the pose.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -157,9 +165,16 @@ pub struct Point {
 }
 
 impl Point {
+    #[inline]
     pub fn new(position: Vec3, normal: Vec3) -> Self {
-        let [x, y, z] = (normal * 127.0).to_array().map(|part| (part + 0.5f32.copysign(part)) as i8);
-        Self { position, normal: [x, y, z, 0] }
+        let pack = |part: f32| (part * 127.0 + 0.5f32.copysign(part)) as i8;
+        Self { position, normal: [pack(normal.x), pack(normal.y), pack(normal.z), 0] }
+    }
+
+    /// Another with the same normal.
+    #[inline]
+    pub fn at(self, position: Vec3) -> Self {
+        Self { position, ..self }
     }
 
     pub fn normal(&self) -> Vec3 {

@@ -81,16 +81,14 @@ impl Frontend {
             return Ok(());
         }
         let entities = grant(&mut self.used.entities, scene.entities.len(), MAX_ENTITIES);
-        let polygons = scene.polygons.iter().filter(|polygon| {
-            let corners = polygon.vertices.len();
-            corners >= 3 && grant(&mut self.used.polygon_vertices, corners, MAX_POLYGON_VERTICES) == corners
-        });
+        let polygons = scene.polygons.within(MAX_POLYGON_VERTICES - self.used.polygon_vertices);
+        self.used.polygon_vertices += polygons.corners();
         let lights = scene.lights.iter().filter(|light| light.radius > 0.0);
         let most_lights = if assets.materials.settings.dynamic_lights { MAX_LIGHTS_IN_SCENE } else { 0 };
         self.commands.push(Command::Scene(Scene {
             view: scene.view,
             entities: scene.entities[..entities].to_vec(),
-            polygons: polygons.cloned().collect(),
+            polygons,
             lights: lights.take(most_lights).copied().collect(),
             texts: scene
                 .texts
@@ -107,11 +105,12 @@ impl Frontend {
         quads.iter().try_for_each(|quad| material(quad).map(drop))?;
         let count = grant(&mut self.used.quads, quads.len(), MAX_QUADS);
         let quads = quads[..count].iter().filter_map(|quad| Some((*quad, material(quad).ok()?)));
-        match self.commands.last_mut() {
-            // Quads that come one at a time still share their draws.
-            Some(Command::Quads(earlier)) => earlier.extend(quads),
-            _ if count > 0 => self.commands.push(Command::Quads(quads.collect())),
-            _ => {}
+        // Quads that come one at a time still share their draws.
+        if count > 0 && !matches!(self.commands.last(), Some(Command::Quads(_))) {
+            self.commands.push(Command::Quads(Vec::with_capacity(count)));
+        }
+        if let Some(Command::Quads(earlier)) = self.commands.last_mut() {
+            earlier.extend(quads);
         }
         Ok(())
     }
@@ -158,5 +157,5 @@ fn check_ids(scene: &Scene, assets: &Assets) -> Result<(), UnknownId> {
             model.skin.map(|id| assets.skin(id)).transpose()?;
         }
     }
-    scene.polygons.iter().try_for_each(|polygon| assets.shader(polygon.shader).map(drop))
+    scene.polygons.iter().try_for_each(|(shader, _)| assets.shader(shader).map(drop))
 }

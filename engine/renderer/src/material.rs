@@ -14,7 +14,7 @@ use harena_scene::ShaderUse;
 
 use crate::Settings;
 use crate::assets::WHITE;
-use crate::frame::{Binding, Bindings, Code, Mesh, MeshId, Pipeline, Program, Role};
+use crate::frame::{Binding, Bindings, Code, LayerUniforms, Mesh, MeshId, Pipeline, Program, Role};
 
 /// What a shader is put on, which decides what `$lightmap` and a bare image mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,6 +60,10 @@ pub struct Sky {
 pub struct Pass {
     pub pipeline: Pipeline,
     pub layers: Vec<Layer>,
+    /// All that its program reads of the layers, if that is the same at any moment.
+    pub still: Option<Vec<LayerUniforms>>,
+    /// Its images, unless they are animated.
+    fixed: Option<Bindings>,
 }
 
 /// A stage with its images.
@@ -139,6 +143,12 @@ impl Material {
             .find(|deform| matches!(deform, Deform::Sprite | Deform::AxialSprite | Deform::Text(_)))
     }
 
+    /// Whether neither the time nor the entity that it is on changes how it looks.
+    pub fn is_still(&self) -> bool {
+        self.passes.iter().all(|pass| pass.still.is_some() && pass.fixed.is_some())
+            && self.deforms.iter().all(|deform| matches!(deform, Deform::Sprite | Deform::AxialSprite))
+    }
+
     /// Whether another view may show through it.
     pub fn is_portal(&self) -> bool {
         self.sort <= sort::PORTAL
@@ -180,6 +190,7 @@ impl Material {
     }
 
     /// How far its deforms can move a vertex.
+    #[inline]
     pub fn reach(&self) -> f32 {
         let reach = |deform: &Deform| match *deform {
             Deform::Wave { wave, .. } => wave.base.abs() + wave.amplitude.abs(),
@@ -207,13 +218,27 @@ pub fn additive(light_pass: Pipeline) -> Pipeline {
 }
 
 impl Pass {
+    fn new(pipeline: Pipeline, layers: Vec<Layer>, white: f32) -> Self {
+        let still = match pipeline.code.program {
+            Program::Lightmapped => Some(Vec::new()),
+            _ => layers.iter().map(|layer| animate::still_uniforms(layer, white)).collect(),
+        };
+        let is_fixed = layers.iter().all(|layer| layer.images.len() == 1);
+        let pass = Self { pipeline, layers, still, fixed: None };
+        Self { fixed: is_fixed.then(|| pass.bindings(0.0)), ..pass }
+    }
+
     /// Whether it writes the depth of every pixel.
     fn is_whole(&self) -> bool {
         self.pipeline.depth_write && self.layers[0].stage.alpha_test.is_none()
     }
 
     /// The images to show at a time in seconds.
+    #[inline]
     pub fn bindings(&self, time: f64) -> Bindings {
+        if let Some(fixed) = self.fixed {
+            return fixed;
+        }
         std::array::from_fn(|slot| {
             let Layer { stage, images, .. } = self.layers.get(slot)?;
             let Map::Animation { rate, .. } = stage.map else { return Some(images[0]) };

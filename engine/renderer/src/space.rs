@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3A, Vec3Swizzles};
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -14,11 +14,13 @@ pub struct Extent {
 
 impl Extent {
     /// The least box that holds `points`; a point at the origin if there are none.
+    #[inline]
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        let mut points = points.into_iter();
+        let mut points = points.into_iter().map(Vec3A::from);
         let first = points.next().unwrap_or_default();
-        let (low, high) = points.fold((first, first), |(low, high), point| (low.min(point), high.max(point)));
-        Self { center: (low + high) / 2.0, half: (high - low) / 2.0 }
+        // In this order, a point that is not a number cannot make it forget those before.
+        let (low, high) = points.fold((first, first), |(low, high), point| (point.min(low), point.max(high)));
+        Self { center: ((low + high) * 0.5).into(), half: ((high - low) * 0.5).into() }
     }
 
     pub fn cube(center: Vec3, radius: f32) -> Self {
@@ -26,9 +28,8 @@ impl Extent {
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self::around(
-            [self, other].into_iter().flat_map(|each| [each.center - each.half, each.center + each.half]),
-        )
+        let (Self { center: a, half: b }, Self { center: c, half: d }) = (self, other);
+        Self::around([a - b, a + b, c - d, c + d])
     }
 
     pub fn grown(self, margin: f32) -> Self {
@@ -40,8 +41,10 @@ impl Extent {
         Self { center: transform.transform_point3(self.center), half: transform.matrix3.abs() * self.half }
     }
 
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        (self.center - other.center).abs().cmplt(self.half + other.half).all()
+        let (apart, reach) = ((self.center - other.center).abs(), self.half + other.half);
+        (apart.x < reach.x) & (apart.y < reach.y) & (apart.z < reach.z)
     }
 
     pub fn corners(self) -> [Vec3; 8] {
@@ -57,6 +60,7 @@ impl Extent {
         offset.abs().cmple(half + along.abs()).all() && offset.cross(along).abs().cmple(across).all()
     }
 
+    #[inline]
     pub fn distance_squared(self, point: Vec3) -> f32 {
         ((point - self.center).abs() - self.half).max(Vec3::ZERO).length_squared()
     }
@@ -73,8 +77,9 @@ impl Compass {
     }
 
     /// The first angle is measured from straight up, the second about that axis.
-    pub fn direction(&self, angles: [u8; 2]) -> Vec3 {
-        let [(outward, up), (y, x)] = angles.map(|angle| self.sin_cos[usize::from(angle)]);
+    #[inline]
+    pub fn direction(&self, [polar, azimuth]: [u8; 2]) -> Vec3 {
+        let ((outward, up), (y, x)) = (self.sin_cos[usize::from(polar)], self.sin_cos[usize::from(azimuth)]);
         Vec3::new(x * outward, y * outward, up)
     }
 }

@@ -17,7 +17,9 @@ mod stages;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
-use harena_scene::{Entity, EntityFlags, Orientation, Quad, Rect, Scene, ShaderId, ShaderUse, Shape, View};
+use harena_scene::{
+    Entity, EntityFlags, Orientation, Polygons, Quad, Rect, Scene, ShaderId, ShaderUse, Shape, View,
+};
 use harena_vfs::{Roots, Vfs};
 use tempfile::TempDir;
 
@@ -146,7 +148,13 @@ fn scene(entities: &[Entity]) -> Scene {
         hidden_areas: Some([0; 32]),
         hyperspace: false,
     };
-    Scene { view, entities: entities.to_vec(), polygons: Vec::new(), lights: Vec::new(), texts: Vec::new() }
+    Scene {
+        view,
+        entities: entities.to_vec(),
+        polygons: Polygons::default(),
+        lights: Vec::new(),
+        texts: Vec::new(),
+    }
 }
 
 fn entity(shape: Shape, origin: Vec3, shader: Option<ShaderId>) -> Entity {

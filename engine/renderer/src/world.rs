@@ -5,6 +5,7 @@ mod fog;
 mod geometry;
 pub mod light_grid;
 mod lightmaps;
+mod nest;
 mod patch;
 mod sight;
 pub mod sky;
@@ -21,6 +22,7 @@ use self::curves::{Curve, Group};
 pub use self::fog::Fog;
 use self::light_grid::LightGrid;
 use self::lightmaps::Atlas;
+use self::nest::Nest;
 pub use self::sight::{Sight, Sights};
 use crate::Shadows;
 use crate::assets::{Effort, MaterialId, Materials, Outbox};
@@ -44,6 +46,8 @@ pub struct World {
     /// In the map's order, with `None` for those that are not drawn.
     surfaces: Vec<Option<Surface>>,
     everything: Sight,
+    /// Around the triangles that are no inline model's, in full detail.
+    pub nest: Nest,
     /// The side of one lightmap, as a share of the atlas.
     pub page_size: f32,
     pub fogs: Vec<Fog>,
@@ -113,6 +117,11 @@ impl World {
             [Pipeline::VOLUME, Pipeline::SHADE].into_iter().filter(|_| settings.shadows == Shadows::Stencil);
         let pipelines = stencil.chain([Pipeline::OPENING]);
         outbox.uploads.extend(pipelines.map(|pipeline| Upload::Pipeline(pipeline, Bindings::default())));
+        let fixed = bsp.models()[0].surfaces.clone();
+        let nest = Nest::new(
+            &mesh,
+            fixed.filter_map(|number| Some((number, surfaces[number].as_ref()?.indices.clone()))),
+        );
         let mesh = Arc::new(mesh);
         Ok(Self {
             bsp: bsp.clone(),
@@ -120,6 +129,7 @@ impl World {
             mesh,
             everything: Sight::of_everything(bsp, &surfaces),
             surfaces,
+            nest,
             page_size: atlas.page_size(),
             fogs,
             light_grid: bsp.light_grid().map(|grid| LightGrid::new(grid, &settings)),

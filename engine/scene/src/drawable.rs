@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Entity, Light, Orientation, Polygon, Quad, Rect, Shape, View};
+use crate::{Entity, Light, Orientation, Quad, Rect, Shape, Vertex, View};
 
 /// Something that a module describes in floats.
 pub trait Drawable {
@@ -55,9 +55,10 @@ impl Drawable for Entity {
     }
 }
 
-impl Drawable for Polygon {
+impl Drawable for Vertex {
+    #[inline]
     fn is_drawable(&self) -> bool {
-        self.vertices.iter().all(|vertex| vertex.position.is_finite() && vertex.texture.is_finite())
+        self.position.is_finite() & self.texture.is_finite()
     }
 }
 

@@ -5,9 +5,11 @@
 //! them.
 
 mod drawable;
+mod polygons;
 
 pub use drawable::Drawable;
 use glam::{Vec2, Vec3};
+pub use polygons::Polygons;
 
 /// The name of the shader that stands in for missing ones.
 pub const PLACEHOLDER_SHADER: &str = "<default>";
@@ -86,7 +88,7 @@ pub struct Scene {
     /// Models, sprites and beams.
     pub entities: Vec<Entity>,
     /// Free polygons.
-    pub polygons: Vec<Polygon>,
+    pub polygons: Polygons,
     /// Lights that last for this scene.
     pub lights: Vec<Light>,
     /// What `deformVertexes text0` to `text7` spell. Only the first 31 characters of each count.
@@ -199,16 +201,7 @@ bitflags::bitflags! {
     }
 }
 
-/// A convex polygon, drawn as a fan.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Polygon {
-    /// What it shows.
-    pub shader: ShaderId,
-    /// Its corners.
-    pub vertices: Vec<Vertex>,
-}
-
-/// A corner of a [`Polygon`].
+/// A corner of one of a scene's [`Polygons`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Vertex {
     /// Where it is.

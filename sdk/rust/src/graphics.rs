@@ -1,10 +1,12 @@
 //! Models, shaders, 3D scenes and 2D pictures.
 
+mod packing;
+
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use crate::bindings::graphics::{EntityFlags, ShaderUse};
-use crate::bindings::{Mirror, graphics, lower_all, mirror, mirror_id};
+use crate::bindings::{Mirror, graphics, mirror, mirror_id};
 pub use crate::font::{Font, Fonts, Typeface, Weight};
 use crate::instance::Batching;
 use crate::{AssetError, Bounds};
@@ -265,8 +267,8 @@ pub struct Vertex {
 /// What a 3D view holds. Anything with a number that is not finite is left out when it is drawn.
 #[derive(Default)]
 pub struct Scene {
-    entities: Vec<graphics::Entity>,
-    polygons: Vec<graphics::Polygon>,
+    entities: Vec<[u32; packing::ENTITY_WORDS]>,
+    polygons: Vec<u32>,
     lights: Vec<graphics::Light>,
     texts: Vec<String>,
     hyperspace: bool,
@@ -275,42 +277,12 @@ pub struct Scene {
 impl Scene {
     /// Adds a model, sprite or beam.
     pub fn add(&mut self, entity: &Entity) {
-        let form = match entity.form {
-            Form::Model { model, axes, pose, skin, lighting_origin } => {
-                graphics::Form::Model(graphics::Model {
-                    id: model.0,
-                    axes: axes.lower(),
-                    pose: pose.lower(),
-                    skin: skin.lower(),
-                    lighting_origin: lighting_origin.lower(),
-                    variant: entity.variant,
-                    shadow_plane: entity.shadow_plane,
-                })
-            }
-            Form::Sprite { radius, rotation } => {
-                graphics::Form::Sprite(graphics::Sprite { radius, rotation })
-            }
-            Form::RailCore(end) => graphics::Form::RailCore(end.lower()),
-            Form::Lightning(end) => graphics::Form::Lightning(end.lower()),
-            Form::RailRings(end) => graphics::Form::RailRings(end.lower()),
-            Form::Beam(end) => graphics::Form::Beam(end.lower()),
-            Form::Mirror => graphics::Form::Mirror,
-            Form::Portal(camera) => graphics::Form::Portal(camera.lower()),
-        };
-        self.entities.push(graphics::Entity {
-            form,
-            origin: entity.origin.lower(),
-            shader: entity.shader.lower(),
-            color: entity.color.lower(),
-            shader_start: entity.shader_start,
-            texture_scroll: entity.texture_scroll.lower(),
-            flags: entity.flags,
-        });
+        self.entities.push(packing::entity(entity));
     }
 
     /// Adds a convex polygon, whose corners run clockwise from the front.
     pub fn add_polygon(&mut self, shader: Shader, vertices: &[Vertex]) {
-        self.polygons.push(graphics::Polygon { shader: shader.0, vertices: lower_all(vertices) });
+        packing::add_polygon(&mut self.polygons, shader, vertices);
     }
 
     /// Adds a point light. `color` is red, green and blue from 0 to 1.
@@ -347,7 +319,7 @@ impl Scene {
 /// The screen. Things appear in the order they are drawn, and each frame starts black.
 #[derive(Default)]
 pub struct Screen {
-    quads: Vec<graphics::Quad>,
+    quads: Vec<[u32; packing::QUAD_WORDS]>,
 }
 
 impl Screen {
@@ -368,7 +340,7 @@ impl Screen {
             hyperspace: std::mem::take(&mut scene.hyperspace),
             texts: std::mem::take(&mut scene.texts),
         };
-        graphics::draw_scene(&view, &scene.entities, &scene.polygons, &scene.lights);
+        graphics::draw_packed_scene(&view, scene.entities.as_flattened(), &scene.polygons, &scene.lights);
         scene.entities.clear();
         scene.polygons.clear();
         scene.lights.clear();
@@ -376,7 +348,7 @@ impl Screen {
 
     /// Draws part of a picture.
     pub fn draw_quad(&mut self, quad: &Quad) {
-        self.quads.push(quad.lower());
+        self.quads.push(packing::quad(quad));
     }
 
     /// Draws a whole picture, tinted by `color`.
@@ -393,25 +365,13 @@ impl Screen {
 impl Batching for Screen {
     fn flush(&mut self) {
         if !self.quads.is_empty() {
-            graphics::draw_quads(&self.quads);
+            graphics::draw_packed_quads(self.quads.as_flattened());
             self.quads.clear();
         }
     }
 }
 
-mirror_id!(Skin(u32), Shader(u32));
+mirror_id!(Shader(u32));
 mirror!(Rect = graphics::Rect { position, size });
 mirror!(Orientation = graphics::Orientation { origin, axes });
 mirror!(Pose = graphics::Pose { from, to, fraction });
-mirror!(Quad = graphics::Quad { rect, texture, color, shader });
-mirror!(Vertex = graphics::Vertex { position, texture, color });
-
-impl Mirror<u32> for Color {
-    fn lift(wit: u32) -> Self {
-        Self(wit.to_le_bytes())
-    }
-
-    fn lower(&self) -> u32 {
-        u32::from_le_bytes(self.0)
-    }
-}

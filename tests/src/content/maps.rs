@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use harena_renderer::Settings;
-use harena_scene::{Polygon, Vertex};
+use harena_scene::Vertex;
 
 use super::gallery::{GREY, LIGHT, MAGENTA, WHITE};
 use super::studio::{Studio, colors, plain};
@@ -37,7 +37,11 @@ fn light_is_the_same_from_the_map_from_images_beside_it_and_in_version_47() {
     for map in ["plain", "live", "external", "scripted"] {
         // Lightmaps keep their detail when textures lose theirs.
         studio.enter(map, Settings { picmip: 16, ..plain() });
-        assert_eq!(colors(&studio.view(Vec::new(), Vec::new()), PANELS), LIGHT.as_flattened(), "{map}");
+        assert_eq!(
+            colors(&studio.view(Vec::new(), Default::default()), PANELS),
+            LIGHT.as_flattened(),
+            "{map}"
+        );
         assert_eq!(studio.renderer.take_warnings(), [""; 0]);
     }
 }
@@ -46,7 +50,10 @@ fn light_is_the_same_from_the_map_from_images_beside_it_and_in_version_47() {
 fn a_surface_whose_lightmap_is_damaged_is_lit_by_its_corners_and_the_image_is_named() {
     let mut studio = Studio::with(&[("maps/external/lm_0000.tga", b"junk")]);
     studio.enter("external", plain());
-    assert_eq!(colors(&studio.view(Vec::new(), Vec::new()), PANELS), [GREY, GREY, LIGHT[1][0], LIGHT[1][1]]);
+    assert_eq!(
+        colors(&studio.view(Vec::new(), Default::default()), PANELS),
+        [GREY, GREY, LIGHT[1][0], LIGHT[1][1]]
+    );
     let warning = "maps/external.bsp: lightmap maps/external/lm_0000.tga: the file ends early";
     assert_eq!(studio.renderer.take_warnings(), [warning]);
 }
@@ -60,9 +67,7 @@ fn a_decal_lies_on_faces_curves_and_meshes_but_not_on_what_takes_no_marks() {
         let pieces =
             studio.renderer.project_decal(&outline(Vec3::X * 64.0, Vec2::new(56.0, 12.0)), INTO_THE_WALL);
         let vertex = |position| Vertex { position, texture: Vec2::ZERO, color: [255; 4] };
-        let polygons = pieces
-            .into_iter()
-            .map(|piece| Polygon { shader, vertices: piece.into_iter().map(vertex).collect() });
+        let polygons = pieces.into_iter().map(|piece| (shader, piece.into_iter().map(vertex)));
 
         let picture = studio.view(Vec::new(), polygons.collect());
 
@@ -92,8 +97,9 @@ fn a_decal_is_cut_to_its_outline_and_reaches_only_what_is_near_and_faces_it() {
 #[test]
 fn a_remapped_shader_changes_wherever_it_is_used_and_keeps_each_surfaces_lightmap() {
     let mut studio = on_the_map("plain");
-    let seen =
-        |studio: &mut Studio| colors(&studio.view(Vec::new(), Vec::new()), [(8, 24), (24, 24), (112, 24)]);
+    let seen = |studio: &mut Studio| {
+        colors(&studio.view(Vec::new(), Default::default()), [(8, 24), (24, 24), (112, 24)])
+    };
     let before = seen(&mut studio);
     studio.renderer.remap_shader("Gallery/White.tga", "images/plain", 0.0).unwrap();
     studio.renderer.remap_shader("gallery/mesh", "gallery/mark", 0.0).unwrap();

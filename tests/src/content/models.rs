@@ -36,7 +36,7 @@ fn draw(studio: &mut Studio, id: ModelId, pose: Pose, skin: Option<SkinId>) -> R
         texture_scroll: Vec2::ZERO,
         flags: EntityFlags::empty(),
     };
-    studio.view(vec![entity], Vec::new())
+    studio.view(vec![entity], Default::default())
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3};
 use harena_formats::bsp::Bsp;
 use harena_renderer::{Output, Renderer, Settings, Target};
-use harena_scene::{Entity, Orientation, Polygon, Quad, Rect, Scene, ShaderId, ShaderUse, View};
+use harena_scene::{Entity, Orientation, Polygons, Quad, Rect, Scene, ShaderId, ShaderUse, View};
 use harena_vfs::{Roots, Vfs};
 use image::RgbImage;
 
@@ -62,7 +62,7 @@ impl Studio {
     }
 
     /// A picture of the map, if there is one, from the origin along +x.
-    pub fn view(&mut self, entities: Vec<Entity>, polygons: Vec<Polygon>) -> RgbImage {
+    pub fn view(&mut self, entities: Vec<Entity>, polygons: Polygons) -> RgbImage {
         let view = View {
             viewport: Rect { position: Vec2::ZERO, size: SIZE.as_vec2() },
             fov: Vec2::new(90.0, 73.74),

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Quat, Vec2, Vec3};
 use harena_formats::text;
 use harena_scene::{
-    Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Scene, ShaderId,
+    Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygons, Pose, Scene, ShaderId,
     Shape, SkinId, Vertex, View,
 };
 use harena_vm::host::{Checked, MediaHost, SCENE_TEXTS, Violation};
@@ -36,7 +36,7 @@ const HYPERSPACE: u32 = 0x4;
 #[derive(Default)]
 pub(super) struct Draft {
     entities: Vec<Entity>,
-    polygons: Vec<Polygon>,
+    polygons: Polygons,
     vertices: usize,
     lights: Vec<Light>,
     /// The entities that are portals. Their cameras cannot be rolled until the view gives the time.
@@ -175,9 +175,7 @@ impl<W: Presenter> Trap<'_, W> {
                 let RawVertex { position, texture, color } = bytemuck::pod_read_unaligned(bytes);
                 Vertex { position, texture, color }
             });
-            draft
-                .polygons
-                .extend(Some(Polygon { shader, vertices: vertices.collect() }).filter(Polygon::is_drawable));
+            draft.polygons.add(shader, vertices);
             draft.vertices += corners as usize;
         }
         Ok(())

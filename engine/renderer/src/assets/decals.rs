@@ -1,9 +1,7 @@
 //! Cuts decals out of the map's triangles, on the processor alone.
 
-use std::collections::HashSet;
-
 use glam::{Vec3, Vec4};
-use harena_formats::bsp::{Child, SurfaceKind};
+use harena_formats::bsp::SurfaceKind;
 
 use super::Materials;
 use crate::space::Extent;
@@ -12,7 +10,7 @@ use crate::world::World;
 /// Corners of an outline after these are ignored.
 const MAX_CORNERS: usize = 64;
 const MAX_FRAGMENTS: usize = 512;
-/// Nodes, surfaces and triangles that are looked at for one decal.
+/// Boxes and triangles that are looked at for one decal.
 const MAX_STEPS: usize = 1 << 16;
 
 // These are Quake III's, so that marks fall where players expect them. Distances are along the projection.
@@ -31,14 +29,14 @@ pub fn project(world: &World, materials: &Materials, outline: &[Vec3], projectio
     let Some(prism) = Prism::new(&outline[..outline.len().min(MAX_CORNERS)], projection) else {
         return Vec::new();
     };
-    let (mut steps, mut fragments) = (0..MAX_STEPS, Vec::new());
-    for index in surfaces_in(world, prism.search, &mut steps) {
+    let (mut steps, mut fragments, mut scratch) = (0..MAX_STEPS, Vec::new(), Default::default());
+    for (index, run) in world.nest.near(prism.reach, &mut steps) {
         let Some(surface) = world.surface(index) else { continue };
-        if !materials[surface.material].takes_marks || !surface.extent.overlaps(prism.reach) {
+        if !materials[surface.material].takes_marks {
             continue;
         }
-        let is_flat = match world.bsp().surfaces()[index].kind {
-            SurfaceKind::Planar { normal } => {
+        let is_flat = match surface.normal {
+            Some(normal) => {
                 let first = world.mesh.points[surface.vertices.start].position;
                 let is_near = distances(prism.search, normal.extend(-normal.dot(first))).contains(&0.0);
                 if !is_near || normal.dot(prism.direction) > -FACE_FACING {
@@ -46,15 +44,16 @@ pub fn project(world: &World, materials: &Materials, outline: &[Vec3], projectio
                 }
                 true
             }
-            SurfaceKind::Mesh if !materials.settings.marks_on_meshes => continue,
-            _ => false,
+            None if !materials.settings.marks_on_meshes
+                && matches!(world.bsp().surfaces()[index].kind, SurfaceKind::Mesh) =>
+            {
+                continue;
+            }
+            None => false,
         };
-        for (triangle, _) in
-            world.mesh.indices[surface.indices.clone()].as_chunks::<3>().0.iter().zip(&mut steps)
-        {
-            let corners = triangle.map(|at| world.mesh.points[at as usize].position);
+        for (corners, _) in world.mesh.triangles(&world.mesh.indices[run]).zip(&mut steps) {
             if Extent::around(corners).overlaps(prism.reach) && (is_flat || prism.meets_front(corners)) {
-                fragments.extend(prism.clip(corners));
+                fragments.extend(prism.clip(corners, &mut scratch));
                 if fragments.len() == MAX_FRAGMENTS {
                     return fragments;
                 }
@@ -100,48 +99,35 @@ impl Prism {
     }
 
     /// The part of a triangle that is inside, if there is one.
-    fn clip(&self, triangle: [Vec3; 3]) -> Option<Vec<Vec3>> {
-        let (mut corners, mut kept) = (triangle.to_vec(), Vec::new());
+    fn clip(&self, triangle: [Vec3; 3], [corners, kept]: &mut [Vec<Vec3>; 2]) -> Option<Vec<Vec3>> {
+        corners.clear();
+        corners.extend(triangle);
         for side in &self.sides {
-            let depth = |corner: Vec3| Some(side.dot(corner.extend(1.0))).filter(|it| it.abs() > TOLERANCE);
-            corners.iter().find(|&&corner| depth(corner) > Some(0.0))?;
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                if depth(from).is_none_or(|depth| depth > 0.0) {
+            let depth = |corner: Vec3| match side.dot(corner.extend(1.0)) {
+                depth if depth.abs() > TOLERANCE => depth,
+                _ => 0.0,
+            };
+            let (mut start, mut reaches_in) = (depth(corners[0]), false);
+            kept.clear();
+            for (at, &from) in corners.iter().enumerate() {
+                let to = *corners.get(at + 1).unwrap_or(&corners[0]);
+                let end = depth(to);
+                reaches_in |= start > 0.0;
+                if start >= 0.0 {
                     kept.push(from);
                 }
-                if let Some((start, end)) =
-                    depth(from).zip(depth(to)).filter(|(start, end)| start * end < 0.0)
-                {
+                if start * end < 0.0 {
                     kept.push(from.lerp(to, start / (start - end)));
                 }
+                start = end;
             }
-            std::mem::swap(&mut corners, &mut kept);
-            kept.clear();
+            if !reaches_in {
+                return None;
+            }
+            std::mem::swap(corners, kept);
         }
-        (corners.len() >= 3 && corners.iter().all(|corner| corner.is_finite())).then_some(corners)
+        (corners.len() >= 3 && corners.iter().all(|corner| corner.is_finite())).then(|| corners.clone())
     }
-}
-
-/// The surfaces of the leafs that `extent` touches, each once.
-fn surfaces_in(world: &World, extent: Extent, steps: &mut impl Iterator) -> Vec<usize> {
-    let bsp = world.bsp();
-    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![Child::Node(0)]);
-    while let Some((child, _)) = pending.pop().zip(steps.next()) {
-        match child {
-            Child::Node(index) => {
-                let node = &bsp.nodes()[index];
-                let plane = bsp.planes()[node.plane];
-                let span = distances(extent, plane.normal.extend(-plane.distance));
-                pending.extend((*span.start() <= 0.0).then_some(node.back));
-                pending.extend((*span.end() >= 0.0).then_some(node.front));
-            }
-            Child::Leaf(index) => {
-                let listed = bsp.leaf_surfaces(&bsp.leafs()[index]).iter().zip(&mut *steps);
-                found.extend(listed.map(|(&surface, _)| surface).filter(|&surface| seen.insert(surface)));
-            }
-        }
-    }
-    found
 }
 
 /// How far in front of `plane` the points of `extent` lie.

@@ -119,7 +119,8 @@ impl Animated {
 
     /// The two frames of `pose`, or the last one for any beyond it.
     pub fn frames(&self, pose: Pose) -> [usize; 2] {
-        [pose.from, pose.to].map(|frame| (frame as usize).min(self.frame_count() - 1))
+        let last = self.frame_count() - 1;
+        [(pose.from as usize).min(last), (pose.to as usize).min(last)]
     }
 
     /// Which of a mesh's poses are blended for `pose`.
@@ -159,10 +160,11 @@ impl Animated {
         let place = match &self.rig {
             Rig::Baked(tags) => {
                 let (_, places) = tags.iter().find(|(tag, _)| tag == name)?;
-                let [from, to] = self.frames(pose).map(|frame| places[frame]);
+                let [from, to] = self.frames(pose);
+                let (from, to) = (&places[from], &places[to]);
                 let blend = |from: Vec3, to: Vec3| from.lerp(to, pose.fraction);
-                let axes = [0, 1, 2].map(|axis| blend(from.axes[axis], to.axes[axis]).normalize_or_zero());
-                Orientation { origin: blend(from.origin, to.origin), axes }
+                let axis = |axis: usize| blend(from.axes[axis], to.axes[axis]).normalize_or_zero();
+                Orientation { origin: blend(from.origin, to.origin), axes: [axis(0), axis(1), axis(2)] }
             }
             Rig::Skeleton(skeleton) => {
                 let joint = skeleton.joints().iter().position(|joint| joint.name == name)?;

@@ -114,26 +114,29 @@ impl Lens {
         Self { clip_from_local, spread, slack, passes: passes.max(1), screens }
     }
 
+    #[inline]
     fn share_of_box(&self, extent: Extent) -> f32 {
         let (center, half) =
             (self.clip_from_local * extent.center.extend(1.0), self.spread * extent.half.extend(0.0));
         self.share(center - half, center + half)
     }
 
-    fn share_of_triangle(&self, corners: [Vec3; 3]) -> f32 {
-        let [a, b, c] = corners.map(|corner| self.clip_from_local * corner.extend(1.0));
+    fn share_of_triangle(&self, [a, b, c]: [Vec3; 3]) -> f32 {
+        let project = |corner: Vec3| self.clip_from_local * corner.extend(1.0);
+        let (a, b, c) = (project(a), project(b), project(c));
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let share = self.share(low, high);
         if self.slack != Vec4::ZERO || low.w < NEAR {
             return share;
         }
         // A long thin one, like the side of a shadow, fills little of its box.
-        let [a, b, c] = [a, b, c].map(|corner| corner.xy() / corner.w);
+        let (a, b, c) = (a.xy() / a.w, b.xy() / b.w, c.xy() / c.w);
         let outline = a.distance(b) + b.distance(c) + c.distance(a);
         share.min((b - a).perp_dot(c - a).abs() / 8.0 + outline * EDGE_SHARE)
     }
 
     /// The most of the viewport that anything between two corners of clip space can cover.
+    #[inline]
     fn share(&self, low: Vec4, high: Vec4) -> f32 {
         let (low, high) = (low - self.slack, high + self.slack);
         if !(low.is_finite() && high.is_finite()) {
@@ -141,7 +144,7 @@ impl Lens {
         } else if high.w < NEAR {
             return 0.0;
         }
-        let [near, far] = [low.w.max(NEAR), high.w].map(f32::recip);
+        let (near, far) = (low.w.max(NEAR).recip(), high.w.recip());
         let from = (low.xy() * near).min(low.xy() * far).max(Vec2::NEG_ONE);
         let to = (high.xy() * near).max(high.xy() * far).min(Vec2::ONE);
         ((to - from).max(Vec2::ZERO) / 2.0).element_product()

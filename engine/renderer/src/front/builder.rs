@@ -7,13 +7,13 @@ use glam::{Mat4, UVec2};
 use super::allowance::{Allowance, Lens};
 use super::camera::Camera;
 use super::counts::Counts;
-use super::geometry::triangles;
 use crate::frame::{
-    Bindings, Draw, DrawUniforms, Frame, Geometry, Joint, LayerUniforms, Mesh, MeshId, Pipeline, Program,
-    Skinning, Source, Stance, Stored, UNIFORM_ALIGNMENT, Viewport,
+    Bindings, Draw, DrawUniforms, Frame, Geometry, Joint, LayerUniforms, Mesh, MeshId, Pipeline, Skinning,
+    Source, Stance, Stored, UNIFORM_ALIGNMENT, Viewport,
 };
 use crate::material::Material;
 use crate::material::animate::{self, Moment};
+use crate::space::Extent;
 
 const MAX_DRAWS: usize = 32768;
 const MAX_VERTICES: usize = 1 << 21;
@@ -62,9 +62,10 @@ impl Builder {
 
     /// Whether the frame has reached a limit. The last thing added may have passed it, within what the
     /// device allows.
+    #[inline]
     pub fn is_full(&self) -> bool {
-        self.allowance.is_spent()
-            || self.sizes().into_iter().zip(self.limits).any(|(count, limit)| count >= limit)
+        let (sizes, limits) = (self.sizes(), self.limits);
+        self.allowance.is_spent() || (0..sizes.len()).any(|kind| sizes[kind] >= limits[kind])
     }
 
     /// Makes room for more, however full the frame is.
@@ -102,10 +103,16 @@ impl Builder {
         Lens::new(clip_from_local, reach, passes, share * images as f32)
     }
 
-    /// Whether the frame can afford some of its own triangles.
-    pub fn pay_for(&mut self, geometry: &Geometry, lens: &Lens) -> bool {
+    /// Whether the frame can afford some of its own triangles. `extent` holds them all.
+    pub fn pay_for(&mut self, geometry: &Geometry, extent: Option<Extent>, lens: &Lens) -> bool {
         let mesh = &self.frame.mesh;
-        self.allowance.draw(lens, None, triangles(mesh, &mesh.indices[span(&geometry.indices)]))
+        self.allowance.draw(lens, extent, mesh.triangles(&mesh.indices[span(&geometry.indices)]))
+    }
+
+    /// A box around some of the frame's own triangles.
+    pub fn extent(&self, geometry: &Geometry) -> Extent {
+        let Mesh { points, indices, .. } = &self.frame.mesh;
+        Extent::around(indices[span(&geometry.indices)].iter().map(|&at| points[at as usize].position))
     }
 
     /// The frame's indices from `first` to the end. In a mirror they are turned the other way round, which
@@ -152,10 +159,12 @@ impl Builder {
     ) {
         animate::apply_deforms(&material.deforms, moment.time, uniforms);
         for pass in &material.passes {
-            let layers =
-                if pass.pipeline.code.program == Program::Lightmapped { &[][..] } else { &pass.layers };
-            let offset =
-                self.store(uniforms, layers.iter().map(|layer| animate::layer_uniforms(layer, moment)));
+            let offset = match &pass.still {
+                Some(layers) => self.store(uniforms, layers.iter().copied()),
+                None => {
+                    self.store(uniforms, pass.layers.iter().map(|it| animate::layer_uniforms(it, moment)))
+                }
+            };
             self.push(pass.pipeline, pass.bindings(moment.time), offset, geometry);
         }
     }

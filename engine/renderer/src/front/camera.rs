@@ -113,12 +113,12 @@ impl Camera {
     pub fn project(&self, point: Vec3) -> (Vec2, f32) {
         let offset = point - self.origin;
         let distance = self.axes[0].dot(offset);
-        (Vec2::from(self.across.map(|row| row.dot(offset))) / distance, distance)
+        (Vec2::new(self.across[0].dot(offset), self.across[1].dot(offset)) / distance, distance)
     }
 
     /// `nudged` is for `polygonOffset`.
     pub fn clip_from_local(&self, world_from_local: &Affine3A, depth: Depth, nudged: bool) -> Mat4 {
-        let ([x, y], w) = (self.across.map(|row| row.extend(0.0)), self.axes[0].extend(0.0));
+        let (x, y, w) = (self.across[0].extend(0.0), self.across[1].extend(0.0), self.axes[0].extend(0.0));
         let mut z = self.depth_row();
         if nudged {
             z += Vec4::W * z.w * NUDGE[0] + w * NUDGE[1];
@@ -134,8 +134,9 @@ impl Camera {
 
     #[inline]
     pub fn sees(&self, Extent { center, half }: Extent) -> bool {
-        let dots = |[x, y, z]: [Vec4; 3], with: Vec3| x * with.x + y * with.y + z * with.z;
-        let reaches = dots(self.sides, center - self.origin) + dots(self.sides.map(Vec4::abs), half);
+        let ([x, y, z], from) = (self.sides, center - self.origin);
+        let reaches =
+            (x * from.x + y * from.y + z * from.z) + (x.abs() * half.x + y.abs() * half.y + z.abs() * half.z);
         let passes = |plane: Vec4| plane.xyz().dot(center) + plane.xyz().abs().dot(half) + plane.w >= 0.0;
         reaches.cmpge(Vec4::ZERO).all() && self.threshold.is_none_or(passes)
     }

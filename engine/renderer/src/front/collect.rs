@@ -19,6 +19,8 @@ use crate::world::{Sight, Surface, World};
 
 /// The most items that one view draws.
 const MAX_ITEMS: usize = 32768;
+/// Room is made at once for so many of the map's surfaces.
+const USUAL_SURFACES: usize = 2048;
 /// The sky follows what is opaque, so that its hidden pixels cost nothing.
 const SKY_ORDER: f32 = sort::OPAQUE.next_up();
 /// A flat surface is kept until the eye is this far behind it, since its corners are not quite on its plane.
@@ -81,7 +83,7 @@ impl Object {
         let axes = self.world_from_local.matrix3;
         let along =
             |axis: Vec3| if axis == Vec3::ZERO { 0.0 } else { axis.dot(vector) / axis.length_squared() };
-        [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| along(axis.into())).into()
+        Vec3::new(along(axes.x_axis.into()), along(axes.y_axis.into()), along(axes.z_axis.into()))
     }
 
     pub fn local_point(&self, point: Vec3) -> Vec3 {
@@ -117,12 +119,15 @@ impl<'a> Visible<'a> {
         builder: &mut Builder,
     ) -> Self {
         let (world, settings) = (sight.and(assets.world.as_ref()), &assets.materials.settings);
+        let mut objects = Vec::with_capacity(1 + scene.entities.len());
+        objects.push(Object::default());
+        let surfaces = sight.map_or(0, |sight| sight.surfaces.len().min(USUAL_SURFACES));
         let mut visible = Self {
-            items: Vec::new(),
+            items: Vec::with_capacity(surfaces / 4 + scene.polygons.iter().len() + 2 * scene.entities.len()),
             casters: Vec::new(),
-            objects: vec![Object::default()],
-            figures: Vec::new(),
-            surfaces: Vec::new(),
+            objects,
+            figures: Vec::with_capacity(scene.entities.len()),
+            surfaces: Vec::with_capacity(surfaces),
             flares: &[],
             world,
             scene,
@@ -138,10 +143,10 @@ impl<'a> Visible<'a> {
                 sight.surfaces.iter().filter(|(_, extent)| settings.debug.no_cull || camera.sees(*extent));
             visible.add_surfaces(world, in_view.filter_map(|&(number, _)| world.surface(number as usize)));
         }
-        for polygon in &scene.polygons {
-            let extent = Extent::around(polygon.vertices.iter().map(|vertex| vertex.position));
-            let material = assets.shader(polygon.shader).unwrap_or(MaterialId::DEFAULT);
-            visible.add_shape(Content::Polygon(&polygon.vertices), material, extent, true);
+        for (shader, corners) in scene.polygons.iter() {
+            let extent = Extent::around(corners.iter().map(|corner| corner.position));
+            let material = assets.shader(shader).unwrap_or(MaterialId::DEFAULT);
+            visible.add_shape(Content::Polygon(corners), material, extent, true);
         }
         if settings.debug.entities {
             scene.entities.iter().for_each(|entity| visible.add_entity(entity, builder));
@@ -174,6 +179,7 @@ impl<'a> Visible<'a> {
         });
     }
 
+    #[inline]
     fn sees(&self, extent: Extent) -> bool {
         self.settings.debug.no_cull || self.camera.sees(extent)
     }
@@ -188,6 +194,7 @@ impl<'a> Visible<'a> {
     }
 
     /// Whether it is in view.
+    #[inline]
     fn add_shape(
         &mut self,
         content: Content<'a>,

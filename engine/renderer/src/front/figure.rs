@@ -42,12 +42,13 @@ impl<'a> Figure<'a> {
     }
 
     /// Where the device will put a vertex, before any deform.
+    #[inline]
     pub fn position(&self, vertex: u32) -> Vec3 {
         let (mesh, vertex) = (&self.level.data, vertex as usize);
         match self.stored.stance {
-            Stance::Between(poses) => {
-                let [from, to] = poses.map(|pose| mesh.points[pose as usize * mesh.paints.len() + vertex]);
-                from.position.lerp(to.position, self.fraction)
+            Stance::Between([from, to]) => {
+                let in_pose = |pose: u32| mesh.points[pose as usize * mesh.paints.len() + vertex].position;
+                in_pose(from).lerp(in_pose(to), self.fraction)
             }
             Stance::Skinned(_) => {
                 let at_rest = mesh.points[vertex].position.extend(1.0);
@@ -66,7 +67,11 @@ impl<'a> Figure<'a> {
     }
 
     pub fn triangles(&self, part: &Part) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
-        self.indices(part).as_chunks().0.iter().map(|corners| corners.map(|vertex| self.position(vertex)))
+        self.indices(part)
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[a, b, c]| [self.position(a), self.position(b), self.position(c)])
     }
 }
 

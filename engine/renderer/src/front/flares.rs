@@ -9,7 +9,6 @@ use harena_formats::bsp::SurfaceKind;
 
 use super::allowance::Allowance;
 use super::collect::{Content, Item, Visible};
-use super::geometry::triangles;
 use crate::space::Extent;
 
 /// The most in one view.
@@ -111,7 +110,7 @@ fn blocks(visible: &Visible, item: &Item, end: Vec3, allowance: &mut Allowance) 
             !allowance.inspect(run.len())
                 || near.any(|shown| {
                     !allowance.inspect(shown.indices.len() / 3)
-                        || triangles(&world.mesh, shown.indices).any(hits)
+                        || world.mesh.triangles(shown.indices).any(hits)
                 })
         }
         Content::Part(figure, part) => {

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 use harena_formats::shader::Deform;
+use harena_scene::Axes;
 
 use super::allowance::{Allowance, Lens};
 use super::builder::Builder;
 use super::collect::{Content, Item, Shown, Visible};
 use super::shapes;
-use crate::frame::{Geometry, Mesh, Paint, Source, Stored};
+use crate::frame::{Geometry, Paint, Source, Stored};
 use crate::world::World;
 
 /// The triangles of a quad whose corners go round.
@@ -39,7 +40,7 @@ pub fn of(builder: &mut Builder, visible: &Visible, item: &Item) -> Geometry {
         Content::RailRings(ends) => shapes::rail_rings(mesh, ends, settings.rail, color),
         Content::Beam(ends) => shapes::tube(mesh, ends, color),
         Content::Polygon(corners) => {
-            let [a, b, c] = [0, 1, 2].map(|corner| corners[corner].position);
+            let (a, b, c) = (corners[0].position, corners[1].position, corners[2].position);
             let corners =
                 corners.iter().map(|corner| (corner.position, Paint::new(corner.texture, corner.color)));
             shapes::fan(mesh, (c - a).cross(b - a).normalize_or_zero(), corners);
@@ -69,7 +70,9 @@ pub fn pay_for(
     lens: &Lens,
 ) -> bool {
     match item.content {
-        _ if geometry.source == Source::Frame => builder.pay_for(geometry, lens),
+        _ if geometry.source == Source::Frame => {
+            builder.pay_for(geometry, Some(builder.extent(geometry)), lens)
+        }
         Content::Surfaces(world, ref run) => {
             pay_for_surfaces(&mut builder.allowance, world, visible.surfaces[run.clone()].iter(), lens)
         }
@@ -88,56 +91,38 @@ pub fn pay_for_surfaces<'s>(
     lens: &Lens,
 ) -> bool {
     surfaces
-        .all(|shown| allowance.draw(lens, Some(shown.surface.extent), triangles(&world.mesh, shown.indices)))
-}
-
-/// The corners of the triangles of a mesh that has one pose.
-pub fn triangles(mesh: &Mesh, indices: &[u32]) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
-    indices.as_chunks().0.iter().map(|corners| corners.map(|at| mesh.points[at as usize].position))
+        .all(|shown| allowance.draw(lens, Some(shown.surface.extent), world.mesh.triangles(shown.indices)))
 }
 
 /// Takes an item's vertices four at a time, and adds what `deform` makes of each quad. False for the
 /// shapes that it does nothing to.
 fn rebuild(builder: &mut Builder, visible: &Visible, item: &Item, deform: Deform) -> bool {
     let object = &visible.objects[item.object];
-    let view = visible.camera.facing_axes().map(|axis| object.local_vector(axis).normalize_or_zero());
-    let mut add = |vertices: Range<usize>, corner: &dyn Fn(usize) -> (Vec3, Paint), indices: &[u32]| {
-        let mut windings = indices.as_chunks::<6>().0.iter();
-        for first in (0..vertices.len() / 4).map(|quad| vertices.start + 4 * quad) {
-            if builder.is_full() {
-                return;
-            }
-            let winding =
-                windings.next().map_or([0; 6], |it| it.map(|index| index.wrapping_sub(first as u32)));
-            let (mesh, corners) = (&mut builder.frame.mesh, [0, 1, 2, 3].map(|at| corner(first + at)));
-            match deform {
-                Deform::Text(line) => {
-                    let text = visible.scene.texts.get(usize::from(line)).map_or("", String::as_str);
-                    return shapes::text(mesh, corners.map(|(position, _)| position), winding, text);
-                }
-                Deform::AxialSprite => shapes::axial_sprite(mesh, view, corners, winding),
-                _ => shapes::square_sprite(mesh, view, corners),
-            }
-        }
-    };
+    let ([forward, left, up], local) =
+        (visible.camera.facing_axes(), |axis| object.local_vector(axis).normalize_or_zero());
+    let view = [local(forward), local(left), local(up)];
+    let recipe = Recipe { deform, view, texts: &visible.scene.texts };
     match item.content {
         Content::Surfaces(world, ref run) => {
             let corner = |at: usize| (world.mesh.points[at].position, world.mesh.paints[at]);
             for shown in &visible.surfaces[run.clone()] {
-                add(shown.surface.vertices.clone(), &corner, shown.indices);
+                recipe.add(builder, shown.surface.vertices.clone(), corner, shown.indices);
             }
         }
         Content::Part(figure, part) => {
             let figure = &visible.figures[figure];
             let corner = |at: usize| (figure.position(at as u32), figure.level.data.paints[at]);
-            add(part.vertices.start as usize..part.vertices.end as usize, &corner, figure.indices(part));
+            let vertices = part.vertices.start as usize..part.vertices.end as usize;
+            recipe.add(builder, vertices, corner, figure.indices(part));
         }
         Content::Polygon(corners) if corners.len() == 4 => {
-            add(0..4, &|at| (corners[at].position, Paint::new(corners[at].texture, corners[at].color)), &FAN);
+            let corner =
+                |at: usize| (corners[at].position, Paint::new(corners[at].texture, corners[at].color));
+            recipe.add(builder, 0..4, corner, &FAN);
         }
         Content::Sprite { center, radius, rotation } if matches!(deform, Deform::Text(_)) => {
             let corners = shapes::sprite_corners(view, center, radius, rotation, object.color);
-            add(0..4, &|at| corners[at], &FAN);
+            recipe.add(builder, 0..4, |at| corners[at], &FAN);
         }
         // Only the sprite's rotation is lost.
         Content::Sprite { center, radius, .. } if deform == Deform::Sprite => {
@@ -146,4 +131,41 @@ fn rebuild(builder: &mut Builder, visible: &Visible, item: &Item, deform: Deform
         _ => return false,
     }
     true
+}
+
+/// How quads are rebuilt.
+struct Recipe<'a> {
+    deform: Deform,
+    /// The camera's axes, in the space of the vertices.
+    view: Axes,
+    texts: &'a [String],
+}
+
+impl Recipe<'_> {
+    fn add(
+        &self,
+        builder: &mut Builder,
+        vertices: Range<usize>,
+        corner: impl Fn(usize) -> (Vec3, Paint),
+        indices: &[u32],
+    ) {
+        for quad in 0..vertices.len() / 4 {
+            if builder.is_full() {
+                return;
+            }
+            let first = vertices.start + 4 * quad;
+            let own = |indices: &[u32; 6]| indices.map(|index| index.wrapping_sub(first as u32));
+            let winding = || indices.as_chunks::<6>().0.get(quad).map_or([0; 6], own);
+            let corners = [corner(first), corner(first + 1), corner(first + 2), corner(first + 3)];
+            let mesh = &mut builder.frame.mesh;
+            match self.deform {
+                Deform::Text(line) => {
+                    let text = self.texts.get(usize::from(line)).map_or("", String::as_str);
+                    return shapes::text(mesh, corners.map(|(position, _)| position), winding(), text);
+                }
+                Deform::AxialSprite => shapes::axial_sprite(mesh, self.view, corners, winding()),
+                _ => shapes::square_sprite(mesh, self.view, corners),
+            }
+        }
+    }
 }

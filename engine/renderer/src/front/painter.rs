@@ -3,10 +3,11 @@
 mod sky;
 
 use bytemuck::Zeroable;
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, U8Vec4, Vec2, Vec3, Vec4};
 use harena_formats::shader::{Deform, sort};
 use harena_scene::Light;
 
+use super::allowance::Lens;
 use super::builder::Builder;
 use super::camera::{Camera, Depth};
 use super::collect::{Content, Item, Object, Shown, Visible};
@@ -58,26 +59,28 @@ impl<'a> Painter<'a> {
     }
 
     fn draw_items(&mut self, items: &[Item]) {
-        for run in items.chunk_by(|a, b| a.material.sky.is_some() && std::ptr::eq(a.material, b.material)) {
+        let objects = &self.visible.objects;
+        let go_together = |a: &Item, b: &Item| {
+            std::ptr::eq(a.material, b.material) && (a.material.sky.is_some() || share_a_draw(a, b, objects))
+        };
+        for run in items.chunk_by(go_together) {
             match &run[0].material.sky {
                 _ if self.builder.is_full() => break,
                 Some(sky) => self.draw_sky(sky, run),
-                None => self.draw_item(&run[0]),
+                None => self.draw_run(run),
             }
         }
     }
 
-    /// A surface's own passes, then dynamic lights, then fog.
-    fn draw_item(&mut self, item: &Item) {
+    /// A surface's own passes, then dynamic lights, then fog. Several items must [share a draw](share_a_draw).
+    fn draw_run(&mut self, items: &[Item]) {
+        let item = &items[0];
         let (material, object, fog) = (item.material, &self.visible.objects[item.object], self.fog(item));
         let mut uniforms = self.item_uniforms(item);
-        let geometry = geometry::of(self.builder, self.visible, item);
         let fogs = usize::from(fog.is_some());
         let (passes, images) = (material.passes.len() + fogs, material.layer_count() + fogs);
         let lens = self.builder.lens(uniforms.clip_from_local, material.reach(), passes, images);
-        if !geometry::pay_for(self.builder, self.visible, item, &geometry, &lens) {
-            return;
-        }
+        let Some(geometry) = self.afford(items, &lens) else { return };
         let moment = self.moment(material, object, item.delay);
         match self.visible.settings.debug.lightmaps.then(|| material.lightmap_alone()).flatten() {
             Some((pipeline, bindings)) => {
@@ -97,6 +100,23 @@ impl<'a> Painter<'a> {
             }
         }
         self.draw_fog(material, fog, &geometry, uniforms);
+    }
+
+    /// The triangles of as many of `items` as the frame can pay for.
+    fn afford(&mut self, items: &[Item], lens: &Lens) -> Option<Geometry> {
+        let mut paid: Option<Geometry> = None;
+        for item in items {
+            let geometry = geometry::of(self.builder, self.visible, item);
+            if !geometry::pay_for(self.builder, self.visible, item, &geometry, lens) {
+                break;
+            }
+            let end = geometry.indices.end;
+            paid.get_or_insert(geometry).indices.end = end;
+            if self.builder.is_full() {
+                break;
+            }
+        }
+        paid
     }
 
     /// `light` is in the space of the surfaces.
@@ -154,7 +174,7 @@ impl<'a> Painter<'a> {
             let first = self.builder.frame.mesh.indices.len();
             shadows::add_volume(&mut self.builder.frame.mesh, &objects[object], &figures[figure], part);
             let geometry = self.builder.geometry_since(Source::Frame, first);
-            if self.builder.pay_for(&geometry, &lens) {
+            if self.builder.pay_for(&geometry, None, &lens) {
                 self.builder.overlay(Pipeline::VOLUME, &geometry, &uniforms);
             }
         }
@@ -220,7 +240,7 @@ impl<'a> Painter<'a> {
     fn moment(&self, material: &Material, object: &Object, delay: f32) -> Moment {
         let since_start = (f64::from(self.visible.scene.view.time) - f64::from(object.shader_start)) / 1000.0;
         Moment {
-            entity_color: Vec4::from(object.color.map(f32::from)) / 255.0,
+            entity_color: U8Vec4::from(object.color).as_vec4() / 255.0,
             entity_scroll: object.texture_scroll,
             ..Moment::new(material, since_start - f64::from(delay), self.visible.settings.white())
         }
@@ -229,7 +249,7 @@ impl<'a> Painter<'a> {
     fn item_uniforms(&self, item: &Item) -> DrawUniforms {
         let (object, nudged) = (&self.visible.objects[item.object], item.material.polygon_offset);
         let mut uniforms = self.uniforms(object, self.fog(item), nudged);
-        if item.material.deforms.contains(&Deform::ProjectionShadow) {
+        if item.material.deforms.iter().any(|deform| matches!(deform, Deform::ProjectionShadow)) {
             let flattened = shadows::flattening(object) * object.world_from_local;
             uniforms.clip_from_local = self.visible.camera.clip_from_local(&flattened, object.depth, nudged);
         }
@@ -260,4 +280,17 @@ impl<'a> Painter<'a> {
         }
         uniforms
     }
+}
+
+/// Whether two items of one material have the same uniforms, and look the same drawn together as in turn. Marks and
+/// smoke come in hundreds.
+fn share_a_draw(a: &Item, b: &Item, objects: &[Object]) -> bool {
+    let is_loose = |item: &Item| matches!(item.content, Content::Polygon(_) | Content::Sprite { .. });
+    let material = a.material;
+    let is_one_pass = material.passes.len() == 1 && (a.fog.is_none() || material.fog_pass.is_none());
+    let look_alike = || match material.is_still() {
+        true => objects[a.object].depth == objects[b.object].depth,
+        false => a.object == b.object && a.delay == b.delay,
+    };
+    is_loose(a) && is_loose(b) && a.fog == b.fog && is_one_pass && look_alike()
 }

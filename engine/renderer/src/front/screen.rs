@@ -33,7 +33,7 @@ pub fn draw_quads(builder: &mut Builder, quads: &[(Quad, MaterialId)], materials
             {
                 break;
             }
-            let mut corners = shapes::SQUARE.map(|corner| {
+            let mut corners = shapes::square(|corner| {
                 (
                     (rect.position + rect.size * corner).extend(0.0),
                     Paint::new(start + (end - start) * corner, *color),
@@ -42,7 +42,7 @@ pub fn draw_quads(builder: &mut Builder, quads: &[(Quad, MaterialId)], materials
             if (rect.size.element_product() < 0.0) != (material.sides == Sides::Back) {
                 corners.reverse();
             }
-            shapes::fan(&mut builder.frame.mesh, Vec3::Z, corners);
+            shapes::quad(&mut builder.frame.mesh, Vec3::Z, corners);
         }
         let geometry = builder.geometry_since(Source::Frame, first);
         let mut uniforms = DrawUniforms { clip_from_local, ..DrawUniforms::zeroed() };
@@ -60,8 +60,8 @@ pub fn draw_quads(builder: &mut Builder, quads: &[(Quad, MaterialId)], materials
 pub fn fill(builder: &mut Builder, pipeline: Pipeline, depth: f32, grey: f32) {
     let first = builder.frame.mesh.indices.len();
     let corners =
-        shapes::SQUARE.map(|corner| ((2.0 * corner - 1.0).extend(depth), Paint::new(Vec2::ZERO, [0; 4])));
-    shapes::fan(&mut builder.frame.mesh, Vec3::Z, corners);
+        shapes::square(|corner| ((2.0 * corner - 1.0).extend(depth), Paint::new(Vec2::ZERO, [0; 4])));
+    shapes::quad(&mut builder.frame.mesh, Vec3::Z, corners);
     let (geometry, overlay) = (builder.geometry_since(Source::Frame, first), Vec3::splat(grey).extend(1.0));
     let uniforms = DrawUniforms { clip_from_local: Mat4::IDENTITY, overlay, ..DrawUniforms::zeroed() };
     builder.overlay(pipeline, &geometry, &uniforms);

@@ -25,19 +25,38 @@ const LETTER_ASPECT: f32 = 0.75;
 
 /// Adds a convex polygon.
 pub fn fan(mesh: &mut Mesh, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Paint)>) {
-    let first = mesh.points.len() as u32;
+    let (first, facing) = (mesh.points.len() as u32, Point::new(Vec3::ZERO, normal));
     for (position, paint) in corners {
-        mesh.points.push(Point::new(position, normal));
+        mesh.points.push(facing.at(position));
         mesh.paints.push(paint);
     }
-    mesh.indices.extend((first + 2..mesh.points.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
+    for corner in first + 2..mesh.points.len() as u32 {
+        mesh.indices.extend_from_slice(&[first, corner - 1, corner]);
+    }
+}
+
+/// The same for four corners, which most have.
+#[inline]
+pub fn quad(mesh: &mut Mesh, normal: Vec3, [a, b, c, d]: [(Vec3, Paint); 4]) {
+    let (first, facing) = (mesh.points.len() as u32, Point::new(Vec3::ZERO, normal));
+    mesh.points.extend_from_slice(&[facing.at(a.0), facing.at(b.0), facing.at(c.0), facing.at(d.0)]);
+    mesh.paints.extend_from_slice(&[a.1, b.1, c.1, d.1]);
+    mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first, first + 2, first + 3]);
+}
+
+/// `corner` of each of [`SQUARE`].
+#[inline]
+pub fn square(corner: impl Fn(Vec2) -> (Vec3, Paint)) -> [(Vec3, Paint); 4] {
+    [corner(SQUARE[0]), corner(SQUARE[1]), corner(SQUARE[2]), corner(SQUARE[3])]
 }
 
 /// `view` is the camera's axes in the space of `center`.
+#[inline]
 pub fn sprite(mesh: &mut Mesh, view: Axes, center: Vec3, radius: f32, degrees: f32, color: [u8; 4]) {
-    fan(mesh, -view[0], sprite_corners(view, center, radius, degrees, color));
+    quad(mesh, -view[0], sprite_corners(view, center, radius, degrees, color));
 }
 
+#[inline]
 pub fn sprite_corners(
     view: Axes,
     center: Vec3,
@@ -46,11 +65,11 @@ pub fn sprite_corners(
     color: [u8; 4],
 ) -> [(Vec3, Paint); 4] {
     let [_, left, up] = view;
-    let (sin, cos) = degrees.to_radians().sin_cos();
+    let (sin, cos) = if degrees == 0.0 { (0.0, 1.0) } else { degrees.to_radians().sin_cos() };
     let (left, up) = ((left * cos - up * sin) * radius, (up * cos + left * sin) * radius);
     let corner =
         |at: Vec2| (center + left * (1.0 - 2.0 * at.x) + up * (1.0 - 2.0 * at.y), Paint::new(at, color));
-    SQUARE.map(corner)
+    square(corner)
 }
 
 /// The texture runs from the far end back to the gun.
@@ -90,6 +109,7 @@ pub fn tube(mesh: &mut Mesh, [start, end]: [Vec3; 2], color: [u8; 4]) {
 }
 
 /// What `deformVertexes autosprite` makes of a quad.
+#[inline]
 pub fn square_sprite(mesh: &mut Mesh, view: Axes, corners: [(Vec3, Paint); 4]) {
     let center = corners.iter().map(|&(position, _)| position).sum::<Vec3>() / 4.0;
     let (position, paint) = corners[0];
@@ -119,7 +139,7 @@ pub fn text(mesh: &mut Mesh, corners: [Vec3; 4], winding: [u32; 6], line: &str) 
             let paint = Paint::new((cell + at) / f32::from(LETTERS_ACROSS), [255; 4]);
             (start + right * (column as f32 + at.x) + down * at.y, paint)
         };
-        fan(mesh, normal, SQUARE.map(corner));
+        quad(mesh, normal, square(corner));
     }
 }
 
@@ -154,7 +174,7 @@ fn ribbon(mesh: &mut Mesh, [start, end]: [Vec3; 2], side: Vec3, color: [u8; 4]) 
         (end + side, Paint::new(Vec2::X * repeats, color)),
         (start + side, Paint::new(Vec2::ZERO, dim)),
     ];
-    fan(mesh, Vec3::ZERO, corners);
+    quad(mesh, Vec3::ZERO, corners);
 }
 
 #[cfg(test)]

@@ -55,6 +55,20 @@ pub fn apply_deforms(deforms: &[Deform], time: f64, uniforms: &mut DrawUniforms)
     }
 }
 
+/// A layer's uniforms, if they depend on neither the time nor the entity.
+pub fn still_uniforms(layer: &Layer, white: f32) -> Option<LayerUniforms> {
+    let stage = &layer.stage;
+    let moves =
+        matches!(stage.color, ColorSource::Wave(_) | ColorSource::Entity | ColorSource::OneMinusEntity)
+            || matches!(
+                stage.alpha,
+                AlphaSource::Wave(_) | AlphaSource::Entity | AlphaSource::OneMinusEntity
+            )
+            || stage.texture_mods.iter().any(|change| !matches!(change, TextureMod::Transform(_)));
+    let moment = Moment { time: 0.0, entity_color: Vec4::ZERO, entity_scroll: Vec2::ZERO, white };
+    (!moves).then(|| layer_uniforms(layer, moment))
+}
+
 pub fn layer_uniforms(layer: &Layer, moment: Moment) -> LayerUniforms {
     let stage = &layer.stage;
     let Terms { add, keep } = Terms::of(stage.blend);

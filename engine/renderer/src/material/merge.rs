@@ -96,16 +96,8 @@ fn pass(mut layers: Vec<Layer>, shared: Pipeline, white: f32) -> Pass {
     } else {
         Program::Layers { count: layers.len() as u8, combine, masked: alpha_test.is_some() }
     };
-    Pass {
-        pipeline: Pipeline {
-            code: Code { program, ..shared.code },
-            blend,
-            depth_test,
-            depth_write,
-            ..shared
-        },
-        layers,
-    }
+    let code = Code { program, ..shared.code };
+    Pass::new(Pipeline { code, blend, depth_test, depth_write, ..shared }, layers, white)
 }
 
 fn is_plainly_lightmapped(layers: &[Layer], white: f32) -> bool {

@@ -1,6 +1,6 @@
 //! How frames reach the screen.
 
-use harena_scene::{Polygon, Vertex};
+use harena_scene::Vertex;
 
 use super::files::Map;
 use super::*;
@@ -23,9 +23,9 @@ fn scene_with(studio: &mut Studio, shader: &str, grey: u8, corners: &[([f32; 3],
         texture: texture.into(),
         color: [grey, grey, grey, 255],
     };
-    let polygon = Polygon { shader: studio.shader(shader), vertices: corners.iter().map(vertex).collect() };
+    let polygons = Polygons::from_iter([(studio.shader(shader), corners.iter().map(vertex))]);
     let view = View { hidden_areas: Some([255; 32]), ..scene(&[]).view };
-    Scene { view, polygons: vec![polygon], ..scene(&[]) }
+    Scene { view, polygons, ..scene(&[]) }
 }
 
 /// A square that covers the pixels from 12 to 19 on both axes.

@@ -1,7 +1,7 @@
 //! Shadows, flares, fog, skeletons and the rarer things that shaders do.
 
 use harena_formats::samples::{Arm, Encoding};
-use harena_scene::{Model, Polygon, Pose, Vertex};
+use harena_scene::{Model, Pose, Vertex};
 
 use super::set::Set;
 use super::*;
@@ -97,8 +97,7 @@ fn a_mark_wins_over_the_wall_that_it_lies_in_from_near_and_far() {
             texture: Vec2::ZERO,
             color: [255; 4],
         };
-        let polygons =
-            vec![Polygon { shader: studio.shader("mark"), vertices: files::CORNERS.map(corner).into() }];
+        let polygons = Polygons::from_iter([(studio.shader("mark"), files::CORNERS.map(corner))]);
         studio.shoot_scene(&Scene { polygons, ..scene(&[]) }).shows(MIDDLE, GREEN).shows((2, 2), RED);
     }
 }
@@ -145,7 +144,7 @@ fn fog_seen_from_above_covers_only_the_models_sprites_and_polygons_that_are_in_i
             texture: Vec2::ZERO,
             color: [255; 4],
         };
-        let polygons = vec![Polygon { shader: thin, vertices: files::CORNERS.map(corner).into() }];
+        let polygons = Polygons::from_iter([(thin, files::CORNERS.map(corner))]);
         let [model, sprite] = [square, sprite].map(|shape| scene(&[entity(shape, origin, Some(thin))]));
         for scene in [model, sprite, Scene { polygons, ..scene(&[]) }] {
             studio.shoot_scene(&scene).shows(pixel, expected);

@@ -2,7 +2,7 @@
 //!
 //! The expected values follow from Quake III's formulas at the corners.
 
-use harena_scene::{Model, Polygon, Vertex};
+use harena_scene::{Model, Vertex};
 
 use super::*;
 
@@ -30,9 +30,7 @@ fn square(studio: &mut Studio, shader: &str, middle: Vec3, radius: f32, time: i3
         color: TINT,
     };
     let mut scene = scene(&[]);
-    scene
-        .polygons
-        .push(Polygon { shader: studio.shader(shader), vertices: files::CORNERS.map(corner).into() });
+    scene.polygons.add(studio.shader(shader), files::CORNERS.map(corner));
     scene.view.time = time;
     studio.shoot_scene(&scene)
 }

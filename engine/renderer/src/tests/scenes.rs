@@ -1,6 +1,6 @@
 //! Models, sprites, beams and polygons.
 
-use harena_scene::{Model, Polygon, Pose, Vertex};
+use harena_scene::{Model, Pose, Vertex};
 
 use super::*;
 
@@ -139,9 +139,8 @@ fn beams_and_polygons_are_drawn_where_they_lie() {
     ]);
     let corner = |position| Vertex { position, texture: Vec2::ZERO, color: [255; 4] };
     let vertices = [at(16.0, -24.0), at(-16.0, -24.0), at(-16.0, -48.0), at(16.0, -48.0)].map(corner);
-    scene.polygons = [4, 2]
-        .map(|count| Polygon { shader: studio.shader("blue"), vertices: vertices[..count].into() })
-        .into();
+    scene.polygons =
+        [4, 2].into_iter().map(|count| (studio.shader("blue"), vertices[..count].to_vec())).collect();
     // The fourth ribbon of the lightning is edge on.
     studio.shoot_scene(&scene).shows((16, 8), [0, 60, 0]).shows(MIDDLE, [0, 180, 0]).shows((13, 26), BLUE);
 }

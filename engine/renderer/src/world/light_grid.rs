@@ -56,26 +56,28 @@ impl LightGrid {
     pub fn at(&self, point: Vec3) -> Illumination {
         let bsp::LightGrid { origin, spacing, counts, ref samples } = self.grid;
         let place = (point - origin) / spacing;
-        let (first, fraction) = (place.floor(), place - place.floor());
-        let color = |rgb: [u8; 3]| Vec3::from(rgb.map(f32::from)) / 255.0;
-        let (mut sum, mut total) = (Illumination::default(), 0.0);
-        for corner in 0..8 {
-            let far = [0, 1, 2].map(|axis| corner >> axis & 1);
-            let [x, y, z] = [0, 1, 2].map(|axis| (first[axis] as usize).min(counts[axis] - 1) + far[axis]);
+        let first = place.floor();
+        let fraction = place - first;
+        let cell = |axis: usize| (first[axis] as usize).min(counts[axis] - 1);
+        let (first, shares) = ([cell(0), cell(1), cell(2)], [1.0 - fraction, fraction]);
+        let color = |[red, green, blue]: [u8; 3]| Vec3::new(red.into(), green.into(), blue.into());
+        let (mut sum, mut total) = (Illumination::default(), 0.0_f32);
+        for corner in 0..8_usize {
+            let far = [corner & 1, corner >> 1 & 1, corner >> 2];
+            let [x, y, z] = [first[0] + far[0], first[1] + far[1], first[2] + far[2]];
             if x == counts[0] || y == counts[1] || z == counts[2] {
                 continue;
             }
             let sample = samples[(z * counts[1] + y) * counts[0] + x];
             if sample.ambient != [0; 3] {
-                let weight =
-                    Vec3::select(far.map(|far| far == 1).into(), fraction, 1.0 - fraction).element_product();
+                let weight = shares[far[0]].x * shares[far[1]].y * shares[far[2]].z;
                 sum.ambient += color(sample.ambient) * weight;
                 sum.directed += color(sample.directed) * weight;
                 sum.direction += self.compass.direction([sample.polar, sample.azimuth]) * weight;
                 total += weight;
             }
         }
-        let scale = if total > 0.0 { total.recip() } else { 0.0 };
+        let scale = if total > 0.0 { (total * 255.0).recip() } else { 0.0 };
         Illumination {
             ambient: sum.ambient * scale * AMBIENT_SCALE,
             directed: sum.directed * scale,

@@ -209,7 +209,9 @@ fn nearest_hit<'a>(
 ) -> (Trace, u16) {
     let mut nearest = map.trace(sweep);
     let mut entity = if nearest.fraction < 1.0 { ENTITY_WORLD } else { ENTITY_NONE };
-    for solid in solids {
+    // Only an inline model is made of anything but a body.
+    let meets_bodies = sweep.mask.contains(Contents::BODY);
+    for solid in solids.filter(|solid| meets_bodies || matches!(solid.shape, Shape::Inline(_))) {
         let trace = solid.trace(map, sweep);
         if trace.all_solid || trace.fraction < nearest.fraction {
             (nearest, entity) = (trace, solid.entity);

@@ -1,10 +1,12 @@
 //! The `graphics` interface, for cgame and ui.
 
+mod packed;
+
 use glam::Vec2;
 use harena_formats::font::{Font, Glyph, Kerning};
 use harena_formats::text::{self, narrow};
 use harena_scene::{
-    Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygon, Pose, Quad, Rect,
+    Axes, Drawable, Entity, EntityFlags, Light, Model, ModelId, Orientation, Polygons, Pose, Quad, Rect,
     Scene, ShaderId, ShaderUse, Shape, SkinId, Vertex, View,
 };
 use wasmtime::Result;
@@ -13,6 +15,16 @@ use super::bindings::{assets, geometry, graphics as wit};
 use super::state::padded;
 use crate::host::{AssetError, Checked, MediaHost, SCENE_TEXTS, Violation};
 use crate::sandbox::{Context, Engine};
+
+const FLAGS: [(wit::EntityFlags, EntityFlags); 7] = [
+    (wit::EntityFlags::MIN_LIGHT, EntityFlags::MIN_LIGHT),
+    (wit::EntityFlags::THIRD_PERSON, EntityFlags::THIRD_PERSON),
+    (wit::EntityFlags::FIRST_PERSON, EntityFlags::FIRST_PERSON),
+    (wit::EntityFlags::DEPTH_HACK, EntityFlags::DEPTH_HACK),
+    (wit::EntityFlags::WRAP_FRAMES, EntityFlags::WRAP_FRAMES),
+    (wit::EntityFlags::NO_SHADOW, EntityFlags::NO_SHADOW),
+    (wit::EntityFlags::CROSSHAIR, EntityFlags::CROSSHAIR),
+];
 
 impl<H: ?Sized, L> assets::Host for Context<H, L> {}
 
@@ -106,19 +118,31 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
         lights: Vec<wit::Light>,
     ) -> Result<()> {
         self.syscall("draw-scene", |Engine { host, .. }| {
-            host.draw_scene(&Scene {
-                view: view(&camera)?,
-                entities: entities.iter().map(entity).filter(Entity::is_drawable).collect(),
-                polygons: polygons.iter().map(polygon).filter(Polygon::is_drawable).collect(),
-                lights: lights.iter().map(light).filter(Light::is_drawable).collect(),
-                texts: camera
-                    .texts
-                    .iter()
-                    .take(SCENE_TEXTS.0)
-                    .map(|it| narrow(text::truncate(it, SCENE_TEXTS.1).to_owned()))
-                    .collect(),
-            })
+            let entities = entities.iter().map(entity).collect();
+            let polygons = polygons.iter().map(|it| (ShaderId(it.shader), it.vertices.iter().map(vertex)));
+            host.draw_scene(&scene(&camera, entities, polygons.collect(), &lights)?)
         })
+    }
+
+    fn draw_packed_scene(
+        &mut self,
+        camera: wit::View,
+        entities: Vec<u32>,
+        polygons: Vec<u32>,
+        lights: Vec<wit::Light>,
+    ) -> Result<()> {
+        self.syscall("draw-packed-scene", |Engine { host, .. }| {
+            host.draw_scene(&scene(
+                &camera,
+                packed::entities(&entities)?,
+                packed::polygons(&polygons)?,
+                &lights,
+            )?)
+        })
+    }
+
+    fn draw_packed_quads(&mut self, quads: Vec<u32>) -> Result<()> {
+        self.syscall("draw-packed-quads", |Engine { host, .. }| host.draw_quads(&packed::quads(&quads)?))
     }
 
     fn draw_quads(&mut self, quads: Vec<wit::Quad>) -> Result<()> {
@@ -126,6 +150,23 @@ impl<H: MediaHost + ?Sized, L> wit::Host for Context<H, L> {
             host.draw_quads(&quads.iter().map(quad).filter(Quad::is_drawable).collect::<Vec<_>>())
         })
     }
+}
+
+fn scene(
+    camera: &wit::View,
+    mut entities: Vec<Entity>,
+    polygons: Polygons,
+    lights: &[wit::Light],
+) -> Checked<Scene> {
+    entities.retain(Entity::is_drawable);
+    let spelled = |line: &String| narrow(text::truncate(line, SCENE_TEXTS.1).to_owned());
+    Ok(Scene {
+        view: view(camera)?,
+        entities,
+        polygons,
+        lights: lights.iter().map(light).filter(Light::is_drawable).collect(),
+        texts: camera.texts.iter().take(SCENE_TEXTS.0).map(spelled).collect(),
+    })
 }
 
 fn view(view: &wit::View) -> Checked<View> {
@@ -155,15 +196,6 @@ fn entity(entity: &wit::Entity) -> Entity {
         wit::Form::Mirror => Shape::Mirror,
         wit::Form::Portal(camera) => Shape::Portal { camera: orientation(camera) },
     };
-    let flags = [
-        (wit::EntityFlags::MIN_LIGHT, EntityFlags::MIN_LIGHT),
-        (wit::EntityFlags::THIRD_PERSON, EntityFlags::THIRD_PERSON),
-        (wit::EntityFlags::FIRST_PERSON, EntityFlags::FIRST_PERSON),
-        (wit::EntityFlags::DEPTH_HACK, EntityFlags::DEPTH_HACK),
-        (wit::EntityFlags::WRAP_FRAMES, EntityFlags::WRAP_FRAMES),
-        (wit::EntityFlags::NO_SHADOW, EntityFlags::NO_SHADOW),
-        (wit::EntityFlags::CROSSHAIR, EntityFlags::CROSSHAIR),
-    ];
     Entity {
         shape,
         origin: entity.origin.into(),
@@ -171,20 +203,19 @@ fn entity(entity: &wit::Entity) -> Entity {
         color: entity.color.to_le_bytes(),
         shader_start: entity.shader_start,
         texture_scroll: vec2(entity.texture_scroll),
-        flags: flags
+        flags: FLAGS
             .into_iter()
             .filter_map(|(theirs, ours)| entity.flags.contains(theirs).then_some(ours))
             .collect(),
     }
 }
 
-fn polygon(polygon: &wit::Polygon) -> Polygon {
-    let vertex = |vertex: &wit::Vertex| Vertex {
+fn vertex(vertex: &wit::Vertex) -> Vertex {
+    Vertex {
         position: vertex.position.into(),
         texture: vec2(vertex.texture),
         color: vertex.color.to_le_bytes(),
-    };
-    Polygon { shader: ShaderId(polygon.shader), vertices: polygon.vertices.iter().map(vertex).collect() }
+    }
 }
 
 fn light(light: &wit::Light) -> Light {

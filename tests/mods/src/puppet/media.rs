@@ -65,6 +65,10 @@ pub fn call(name: &str, dice: &mut Dice) -> bool {
         "graphics.tag" => graphics::tag(any(dice), any(dice), &dice.text(Text::Tag)),
         "graphics.draw-scene" => graphics::draw_scene(&view(dice), &list(dice), &list(dice), &list(dice)),
         "graphics.draw-quads" => graphics::draw_quads(&list(dice)),
+        "graphics.draw-packed-scene" => {
+            graphics::draw_packed_scene(&view(dice), &packed(dice, 30), &packed(dice, 20), &list(dice))
+        },
+        "graphics.draw-packed-quads" => graphics::draw_packed_quads(&packed(dice, 10)),
         "audio.register-sound" => audio::register_sound(&dice.text(Text::Sound)),
         "audio.play" => audio::play(any(dice), any(dice), any(dice)),
         "audio.update" => audio::update(any(dice), &list(dice), &list(dice)),
@@ -111,6 +115,16 @@ fn breach(name: &str) -> bool {
         "ears" => audio::update(audio::Listener { entity: 0, ears: nowhere, underwater: false }, &[], &[]),
         "eye" => graphics::draw_scene(&graphics::View { eye: nowhere, hidden_areas: None, ..any(dice) }, &[], &[], &[]),
     })
+}
+
+/// Records of so many `words`, mostly of small numbers such as ids and counts are; or else any words at all.
+fn packed(dice: &mut Dice, words: usize) -> Vec<u32> {
+    let records: usize = dice.pick(&[0, 0, 0, 1, 2, 3]);
+    if records == 3 {
+        return list(dice);
+    }
+    let word = |_| if dice.below(4) == 0 { any(dice) } else { dice.pick(&[0, 0, 1, 3]) };
+    (0..records * words).map(word).collect()
 }
 
 /// Red, all over the screen.

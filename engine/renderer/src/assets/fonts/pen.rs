@@ -69,7 +69,7 @@ impl Ink {
                 let share = cover(pixel.as_vec2() + 0.5).min(inside.x * inside.y);
                 let at = pixel - self.corner;
                 let alpha = &mut self.alpha[(at.y * self.size.x + at.x) as usize];
-                *alpha = (*alpha).max((share * 255.0).round() as u8);
+                *alpha = (*alpha).max((share * 255.0 + 0.5) as u8);
             }
         }
     }
