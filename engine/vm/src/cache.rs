@@ -56,14 +56,13 @@ impl Cache {
         self.shelf.as_ref().map(|shelf| shelf.folder.as_path())
     }
 
-    /// The code for `wasm`. If it is not kept, `compile` must give what the compiler does.
+    /// The code of the module that has this [`key`]. If it is not kept, `compile` must give what the compiler does.
     pub fn get(
         &self,
         engine: &Engine,
-        wasm: &[u8],
+        key: [u8; 32],
         compile: impl FnOnce() -> Result<Vec<u8>, Failure>,
     ) -> Outcome {
-        let key = key(engine, wasm);
         let entry = self.entry(&key);
         let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(outcome) = &*entry {
@@ -94,7 +93,7 @@ impl Cache {
     }
 }
 
-fn key(engine: &Engine, wasm: &[u8]) -> [u8; 32] {
+pub(crate) fn key(engine: &Engine, wasm: &[u8]) -> [u8; 32] {
     let mut compiler = DefaultHasher::new();
     (ADDITIONS, engine.precompile_compatibility_hash()).hash(&mut compiler);
     Sha256::new().chain_update(compiler.finish().to_le_bytes()).chain_update(wasm).finalize().into()
@@ -125,7 +124,7 @@ mod tests {
     fn compile_in(folder: &Path) -> PathBuf {
         let engine = Engine::default();
         let compile = || Ok(crate::compiler::compile_trusted(&engine, EMPTY_COMPONENT).unwrap());
-        Cache::new(Some(folder.to_owned())).get(&engine, EMPTY_COMPONENT, compile).unwrap();
+        Cache::new(Some(folder.to_owned())).get(&engine, key(&engine, EMPTY_COMPONENT), compile).unwrap();
         let name: String = key(&engine, EMPTY_COMPONENT).iter().map(|byte| format!("{byte:02x}")).collect();
         folder.join(name).with_extension(EXTENSION)
     }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use wasmtime::component::Component;
 use wasmtime::{Config, Engine, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
 use crate::budget::time_gauge;
-use crate::cache::{Cache, Compiled, Product};
+use crate::cache::{self, Cache, Compiled, Product};
 use crate::compiler::{self, Failure};
 use crate::timer::Timer;
 use crate::{Limits, LoadError, Source, StockModules};
@@ -33,6 +33,8 @@ pub struct Runtime {
     pub(crate) limits: Limits,
     pub(crate) timer: Arc<Timer>,
     stock: StockModules,
+    /// The cache's key for each of those. It is a digest of megabytes, which every map would wait for.
+    stock_keys: [OnceLock<[u8; 32]>; 3],
     cache: Cache,
     /// The program that compiles all but the stock modules.
     compiler: Option<PathBuf>,
@@ -59,7 +61,15 @@ impl Runtime {
         let (weak, shared) = (engine.weak(), timer.clone());
         let thread = thread::Builder::new().name("module timer".to_owned()).spawn(move || shared.run(&weak));
         thread.map_err(|error| unusable(error.into()))?;
-        Ok(Self { engine, limits, timer, stock, cache: Cache::new(cache), compiler: None })
+        Ok(Self {
+            engine,
+            limits,
+            timer,
+            stock,
+            stock_keys: Default::default(),
+            cache: Cache::new(cache),
+            compiler: None,
+        })
     }
 
     /// The folder of compiled code, in which others may keep a [`Shelf`](crate::Shelf) too.
@@ -117,12 +127,20 @@ impl Runtime {
         }
         let here =
             |outcome: wasmtime::Result<_>| outcome.map_err(|error| Failure::Module(format!("{error:#}")));
-        let outcome = self.cache.get(&self.engine, wasm, || match &self.compiler {
+        let outcome = self.cache.get(&self.engine, self.key(wasm), || match &self.compiler {
             _ if source.is_stock() => here(compiler::compile_trusted(&self.engine, wasm)),
             Some(program) => compiler::compile_apart(program, wasm, self.limits.compile_time),
             None => here(compiler::compile_here(&self.engine, wasm)),
         });
         outcome.map_err(|cause| LoadError::refused(source, cause))
+    }
+
+    fn key(&self, wasm: &[u8]) -> [u8; 32] {
+        let (StockModules { game, cgame, ui }, digest) = (self.stock, || cache::key(&self.engine, wasm));
+        match [game, cgame, ui].into_iter().position(|stock| std::ptr::eq(stock, wasm)) {
+            Some(index) => *self.stock_keys[index].get_or_init(digest),
+            None => digest(),
+        }
     }
 
     fn gauges(&self, wasm: &[u8], compiling: Duration) -> [Gauge; 2] {
