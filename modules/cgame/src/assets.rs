@@ -49,6 +49,9 @@ names! {
         TELEPORT_IN = "sound/world/telein.wav",
         TELEPORT_OUT = "sound/world/teleout.wav",
         TRACER = "sound/weapons/machinegun/buletby1.wav",
+        WATER_IN = "sound/player/watr_in.wav",
+        WATER_OUT = "sound/player/watr_out.wav",
+        WATER_UNDER = "sound/player/watr_un.wav",
         WEAPON_HOVER = "sound/weapons/weapon_hover.wav",
     }
 }

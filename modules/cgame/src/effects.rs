@@ -78,7 +78,9 @@ fn admit<T>(running: &mut VecDeque<T>, most: usize, newcomer: T) {
 
 /// What any match may show, beside what its weapons and items name.
 pub(crate) fn assets() -> impl Iterator<Item = Asset> {
-    [blood::STAIN.shader, players::SHADOW, players::WAKE, plums::MINUS].map(Asset::Shader).into_iter()
+    let shaders = [blood::STAIN.shader, players::SHADOW, players::WAKE, plums::MINUS].into_iter();
+    let shaders = shaders.chain(players::BADGES.map(|(_, badge)| badge)).map(Asset::Shader);
+    shaders.chain(blood::THUDS.iter().copied().map(Asset::Sound))
 }
 
 pub(crate) fn draw(stage: &mut Stage) {

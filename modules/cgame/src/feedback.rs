@@ -14,7 +14,7 @@ use crate::weapons::Supply;
 use crate::{Channel, Match, Stage, Stopwatch, teams};
 
 /// The counter, picture and announcement of each medal.
-const MEDALS: [(Persistant, &str, &str); 6] = [
+pub(crate) const MEDALS: [(Persistant, &str, &str); 6] = [
     (Persistant::IMPRESSIVE_COUNT, "medal_impressive", "sound/feedback/impressive.wav"),
     (Persistant::EXCELLENT_COUNT, "medal_excellent", "sound/feedback/excellent.wav"),
     (Persistant::GAUNTLET_FRAG_COUNT, "medal_gauntlet", "sound/feedback/humiliation.wav"),

@@ -9,7 +9,7 @@ use crate::assets::{self, models, shaders, sounds};
 use crate::hud::{self, ACCENT, Align, BOARD, Canvas, MUTED, Style, size};
 use crate::players::{load_coats, outfit_of};
 use crate::server_info::printable;
-use crate::{Registry, ServerInfo, Stage, messages, sound, weapons};
+use crate::{Registry, ServerInfo, Stage, feedback, messages, sound, weapons};
 
 /// Real milliseconds of work between two drawings of the screen.
 const STEP: i32 = 100;
@@ -52,6 +52,7 @@ pub(crate) fn stock_assets() -> impl Iterator<Item = Asset> {
     (shaders::ALL.iter().chain(&assets::DIGITS).chain(hud::PICTURES).copied().map(Asset::Shader))
         .chain(models::ALL.iter().chain(&assets::GIBS).copied().map(Asset::Model))
         .chain(sounds::ALL.iter().copied().map(Asset::Sound))
+        .chain(feedback::MEDALS.map(|(.., announcement)| Asset::Sound(announcement)))
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -107,6 +108,7 @@ fn perform(stage: &mut Stage, task: Task) {
         Task::Player(client) => _ = outfit_of(stage, client.0.into()),
         Task::Scenery => {
             for index in 1..256 {
+                media.inline_model(index);
                 match server.costume(index) {
                     Some(costume) => _ = media.outfit(costume),
                     None => _ = media.model(server.model(index)),

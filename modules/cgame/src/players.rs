@@ -26,7 +26,7 @@ use crate::entities::Tracked;
 use crate::{Media, Stage, effects, weapons};
 
 /// What floats over a player's head. The first that applies is shown.
-const BADGES: [(EntityFlags, &str); 8] = [
+pub(crate) const BADGES: [(EntityFlags, &str); 8] = [
     (EntityFlags::CONNECTION, "disconnected"),
     (EntityFlags::TALK, "sprites/balloon3"),
     (EntityFlags::AWARD_IMPRESSIVE, "medal_impressive"),

@@ -6,13 +6,13 @@ use glam::{FloatExt, Vec2, Vec3};
 use harena_sdk::graphics::{Color, Entity, EntityFlags, Orientation, View};
 use harena_sdk::{Bounds, PlayerState, Sweep};
 use harena_shared::prelude::*;
-use harena_shared::{DmFlags, MoveFlags, Stat, angles, mask};
+use harena_shared::{DmFlags, EntityKind, MoveFlags, Stat, angles, mask};
 pub use jolts::Jolts;
 pub(crate) use jolts::Stride;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::shaders;
-use crate::{Stage, effects, hud, world};
+use crate::{Match, Stage, effects, hud, world};
 
 /// Milliseconds that zooming in or out takes.
 const ZOOM_TIME: f32 = 150.0;
@@ -22,6 +22,9 @@ const LIMITED_FOV: i32 = 1;
 
 /// The shape of screen that `cg_fov` is measured on.
 const CLASSIC_ASPECT: f32 = 4.0 / 3.0;
+
+/// The degrees that two eyes may see beyond what one does.
+const STEREO_SPREAD: f32 = 16.0;
 
 /// The view of the latest frame.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,6 +63,21 @@ impl Camera {
         let span = self.fov.map(|degrees| 2.0 * ahead * (degrees / 2.0).to_radians().tan());
         (ahead > 0.0).then(|| 0.5 - Vec2::new(left, up) / span)
     }
+
+    /// Whether any of a ball may lie within the view, or within that of either eye in stereo.
+    fn meets(&self, center: Vec3, radius: f32) -> bool {
+        let [ahead, left, up] = self.eye.axes.map(|axis| axis.dot(center - self.eye.origin));
+        [(self.fov.x + STEREO_SPREAD, left), (self.fov.y, up)].into_iter().all(|(degrees, aside)| {
+            let (sin, cos) = (degrees.min(180.0) / 2.0).to_radians().sin_cos();
+            aside.abs() * cos - ahead * sin <= radius
+        })
+    }
+}
+
+/// Whether any of a ball may be in this frame's picture, which a mirror or a portal can fill with any place.
+pub(crate) fn may_show(state: &Match, center: Vec3, radius: f32) -> bool {
+    state.camera.meets(center, radius)
+        || state.timeline.current().entities.iter().any(|entity| entity.kind() == EntityKind::PORTAL)
 }
 
 /// Places the camera for this frame, on a screen of `pixels`.
@@ -195,6 +213,14 @@ fn field_of_view(degrees: f32, aspect: f32) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ball_is_in_view_while_any_of_it_is() {
+        let meets = |[x, y, z]: [f32; 3], radius| Camera::default().meets(Vec3::new(x, y, z), radius);
+        assert!(meets([100.0, 99.0, -70.0], 0.0) && meets([-10.0, 0.0, 0.0], 20.0));
+        assert!(!meets([-100.0, 0.0, 0.0], 20.0) && !meets([100.0, -200.0, 0.0], 20.0));
+        assert!(meets([100.0, 0.0, 100.0], 21.0) && !meets([100.0, 0.0, 100.0], 19.0));
+    }
 
     #[test]
     fn a_point_is_projected_to_where_the_view_shows_it() {

@@ -163,7 +163,13 @@ impl WeaponModels {
 /// Loads all that a weapon shows and plays, so that its first shot causes no pause.
 pub(crate) fn load(stage: &mut Stage, weapon: Weapon) {
     let (media, look) = (&mut stage.media, stage.registry.look(weapon));
-    media.weapon(weapon, &stage.registry.items);
+    let items = &stage.registry.items;
+    media.weapon(weapon, items);
+    // The HUD shows its box of ammunition, whether or not the map has one.
+    if let Some(name) = items.by_kind(ItemKind::Ammo(weapon)).and_then(|ammo| items.get(ammo)?.models.first())
+    {
+        media.model(name);
+    }
 
     let loops =
         [look.idle_sound, look.firing_sound, look.release_sound, look.missile.and_then(|shot| shot.sound)];

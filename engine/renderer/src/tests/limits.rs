@@ -62,6 +62,25 @@ fn sprites_and_models_are_charged_for_what_they_could_cover() {
 }
 
 #[test]
+fn sprites_share_a_draw_unless_their_shader_tells_them_apart() {
+    let script = "plain { { map red blendFunc add rgbGen vertex } }
+        tinted { { map red blendFunc add rgbGen entity } }
+        turning { { map red blendFunc add tcMod rotate 10 } }";
+    let mut studio = Studio::new(script, &[]);
+    let sprite = Shape::Sprite { radius: 1.0, rotation: 0.0 };
+
+    let draws = ["plain", "tinted", "turning"].map(|name| {
+        let first = entity(sprite, AHEAD, Some(studio.shader(name)));
+        let others =
+            [Entity { color: [9; 4], ..first }, Entity { color: [9; 4], shader_start: 500, ..first }];
+        studio.renderer.draw_scene(&scene(&[first, others[0], others[1]])).unwrap();
+        Vec::from_iter(studio.build().draws.iter().map(|draw| draw.geometry.indices.len() / 6))
+    });
+
+    assert_eq!(draws, [vec![3], vec![1, 2], vec![2, 1]]);
+}
+
+#[test]
 fn shadows_and_skeletons_stop_before_they_crowd_out_the_rest_of_a_frame() {
     let arm = harena_formats::samples::Arm::iqm(harena_formats::samples::Encoding::Usual);
     let mut studio = Studio::new("", &[("arm.iqm", arm)]);

@@ -17,7 +17,8 @@ pub(super) const STAIN: Mark = Mark { shader: "bloodMark", radius: 16.0, ink: In
 
 const GIB_DRIP: Drip =
     Drip { shader: shaders::BLOOD_TRAIL, interval: 150, growth: 20.0, fall: 20.0, life: 2000 };
-const THUDS: &[&str] = &["sound/player/gibimp1.wav", "sound/player/gibimp2.wav", "sound/player/gibimp3.wav"];
+pub(crate) const THUDS: &[&str] =
+    &["sound/player/gibimp1.wav", "sound/player/gibimp2.wav", "sound/player/gibimp3.wav"];
 
 /// The blood of `cg_leiEnhancement` and `cg_leiSuperGoreyAwesome`.
 const GORE: &str = "leiblood1";

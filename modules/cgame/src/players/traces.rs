@@ -12,7 +12,7 @@ use super::Rig;
 use crate::assets::shaders;
 use crate::effects::{self, Particle, smoke};
 use crate::stopwatch::ticks;
-use crate::{Stage, world};
+use crate::{Stage, view, world};
 
 pub(crate) const SHADOW: &str = "markShadow";
 pub(crate) const WAKE: &str = "wake";
@@ -39,6 +39,11 @@ pub(super) fn cast_shadow(
 ) -> Option<f32> {
     let kind = stage.settings.shadows.get();
     if !matches!(kind, BLOB | PLANAR) || caster.has_powerup(Powerup::INVISIBILITY) {
+        return None;
+    }
+    // The ground is within reach below, and a blob spreads from there by its width and its depth.
+    let around = SHADOW_REACH / 2.0 + 48.0 * (1.0 + size);
+    if kind == BLOB && !view::may_show(&stage.state, origin - Vec3::Z * SHADOW_REACH / 2.0, around) {
         return None;
     }
     let ground =
