@@ -77,10 +77,10 @@ fn a_cinematic_is_seen_in_its_own_shape_and_heard_in_step_and_then_nextmap_runs(
 fn one_that_holds_or_repeats_stays_until_a_key_or_disconnect() {
     let mut desk = Desk::start(Home::default(), "");
     // The key that starts it is still down.
-    desk.input(Input::Press(Key::SHIFT));
+    desk.input(Input::Press(Key::CTRL));
     desk.operate("cinematic idlogo.RoQ 1");
-    desk.input(Input::Press(Key::SHIFT));
-    desk.input(Input::Release(Key::SHIFT));
+    desk.input(Input::Press(Key::CTRL));
+    desk.input(Input::Release(Key::CTRL));
     assert_eq!(peak(&listen(&mut desk, 5000)[100_000..]), 0.0);
     (0..2).for_each(|_| desk.tap(Key::CONSOLE));
     assert!(is_showing(&desk));
@@ -91,7 +91,7 @@ fn one_that_holds_or_repeats_stays_until_a_key_or_disconnect() {
     assert!(peak(&listen(&mut desk, 5000)[100_000..]) > 0.01);
     desk.operate("vid_restart");
     assert!(peak(&listen(&mut desk, 200)[2000..]) > 0.01 && is_showing(&desk));
-    desk.tap(Key::SHIFT);
+    desk.tap(Key::CTRL);
     assert!(peak(&listen(&mut desk, 100)[500..]) == 0.0 && !is_showing(&desk));
 }
 
@@ -140,7 +140,7 @@ fn a_modules_cinematic_leads_on_to_its_own_nextmap_and_leaves_the_operators_alon
         desk.engine.common.queue(&format!("{text}; cinematic idlogo"), Rights::Module(ModuleKind::Ui));
         desk.run_for(50);
         assert!(is_showing(&desk));
-        desk.tap(Key::SHIFT);
+        desk.tap(Key::CTRL);
         desk.run_for(50);
         assert_eq!(desk.cvar("nextmap"), left);
     }

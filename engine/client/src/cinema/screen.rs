@@ -78,7 +78,7 @@ impl Client {
         true
     }
 
-    /// Returns whether `input` is for the cinematic. Any key but the console's skips it.
+    /// Returns whether `input` is for the cinematic. Any key skips it, but for those that open the console.
     pub(crate) fn cinematic_takes(&mut self, common: &mut Common, input: Input) -> bool {
         if !self.shows_cinematic() || matches!(self.focus(), Focus::Console | Focus::Prompt) {
             return false;

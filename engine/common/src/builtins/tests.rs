@@ -91,6 +91,6 @@ fn files_and_commands_can_be_looked_up() {
             .ends_with(&run.disk.path("home").join("baseoa").display().to_string())
     );
     assert!(run.type_in("path").ends_with("2 places"));
-    assert_eq!(run.type_in("cmdlist *cho"), "echo                 Print a line\n1 commands");
+    assert_eq!(run.type_in("cmdlist *cho"), "echo                 Print a line: echo [text]\n1 commands");
     assert_eq!(run.type_in("EXEC"), "usage: exec <file>");
 }
