@@ -88,7 +88,7 @@ fn the_operator_chooses_what_can_be_voted_for_and_the_rotation_goes_on() {
         let answer = answer(&mut arena, ana, command);
         assert!(answer.contains(expected), "{command}: {answer}");
     }
-    arena.run_for(3000);
+    assert!(arena.run_until(4500, |arena| arena[ana].was_told("g_speed changed to 200")));
     assert_eq!([arena.cvar("g_gravity"), arena.cvar("g_speed")], ["100", "200"]);
 
     arena.operate("set nextmap \"vstr second; echo on\"; g_votemapsfile \"\"");

@@ -245,7 +245,7 @@ fn a_hook_and_a_mine_ride_a_mover_and_outlast_a_reload() {
 fn a_mover_crushes_a_mine_in_its_way() {
     let stage = Stage::new()
         .volume("func_door", [100, -99, 0], [400, 99, 50], "angle=-1, lip=-200, spawnflags=1, targetname=lid")
-        .volume("trigger_multiple", [-50, 500, 0], [50, 600, 99], "target=lid");
+        .volume("trigger_multiple", [-50, 500, 0], [50, 600, 99], "target=lid, wait=-1");
     let (mut arena, ana, bo) = duel(stage, MINES, -900.0);
     arena[ana].aim_at(Vec3::new(120.0, 0.0, 0.0));
     arena.tap(ana, ATTACK);

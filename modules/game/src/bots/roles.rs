@@ -60,7 +60,7 @@ impl Quota {
     fn of(players: usize, Outlook { robbed, carrying, one_flag, leading }: Outlook) -> Self {
         let (half, third) = (players.div_ceil(2), players / 3);
         let (retrieve, escort, defend) = match (robbed, carrying) {
-            (true, _) if one_flag => (half, 0, third),
+            (true, _) if one_flag => (players.div_ceil(4), 0, third),
             (false, true) if one_flag => (0, players, 0),
             (true, true) => (players - third, third, 0),
             (true, false) => (half, 0, 0),

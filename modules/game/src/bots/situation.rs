@@ -56,9 +56,10 @@ impl<'a> Situation<'a> {
         self.ward.filter(|it| it.kind == Kind::Flag && it.state == State::Dropped)
     }
 
-    /// Where the thief has to go.
-    pub fn getaway(&self) -> Option<Vec3> {
-        goal_of(self.all, teams::opponent(self.team)).map(|it| it.home)
+    /// Where to look for a thief: where a flag must be brought, or where the only one was taken.
+    pub fn ambush(&self) -> Option<Vec3> {
+        let neutral = self.prize.filter(|it| it.team == Team::Free);
+        neutral.or(goal_of(self.all, teams::opponent(self.team))).map(|it| it.home)
     }
 
     /// The control points, each with its number among them.

@@ -31,6 +31,8 @@ const HUNCH: i32 = 6000;
 #[serde(default)]
 pub(super) struct Tactics {
     approach: Approach,
+    /// It had a flag or skulls when it was last asked.
+    was_laden: bool,
     /// When it last knew of a foe, or else began to look.
     last_contact: Option<i32>,
 }
@@ -55,9 +57,11 @@ impl Tactics {
         let (bot, team) = (client.bot.as_ref()?, client.team);
         let situation = Situation::of(turn.world, team);
         if situation::is_laden(turn.world, turn.id) {
-            self.approach = Approach::Direct;
-            return deliver(turn, &situation);
+            let order = deliver(turn, &situation);
+            let stormed = situation.goal.filter(|it| it.kind == Kind::Base).map(|it| it.home);
+            return self.sneak(turn, stormed).map(|spot| dash(Task::Reach(spot))).or(order);
         }
+        self.was_laden = false;
         if let Some(order) = bot.charge.as_ref().and_then(|charge| charge.job.order(turn.world, turn.id)) {
             return Some(order);
         }
@@ -83,8 +87,21 @@ impl Tactics {
     /// The spot by which a raid on `target` goes, until the bot has been there.
     fn flank(&mut self, turn: &mut Turn, target: Vec3) -> Option<Vec3> {
         if self.approach == Approach::Undecided && arsenal::is_confident(turn) {
-            self.approach = choose_flank(turn, target).unwrap_or(Approach::Direct);
+            let flank = turn.random().chance(FLANKING).then(|| choose_flank(turn, target));
+            self.approach = flank.flatten().unwrap_or(Approach::Direct);
         }
+        self.waypoint(turn)
+    }
+
+    /// The spot by which a carrier goes to the enemy's `base`, as the quickest way is the one that they come by.
+    fn sneak(&mut self, turn: &mut Turn, base: Option<Vec3>) -> Option<Vec3> {
+        if !std::mem::replace(&mut self.was_laden, true) {
+            self.approach = base.and_then(|base| choose_flank(turn, base)).unwrap_or(Approach::Direct);
+        }
+        self.waypoint(turn)
+    }
+
+    fn waypoint(&mut self, turn: &Turn) -> Option<Vec3> {
         let Approach::Flank(spot, until) = self.approach else { return None };
         if turn.time > until || spot.distance(turn.me.origin) < 200.0 {
             self.approach = Approach::Direct;
@@ -108,7 +125,7 @@ impl Tactics {
 }
 
 fn choose_flank(turn: &mut Turn, target: Vec3) -> Option<Approach> {
-    if !(turn.scene.navigable && turn.random().chance(FLANKING)) {
+    if !turn.scene.navigable {
         return None;
     }
     let (navigation, goal) = (turn.world.server.navigation(), Item::BOUNDS.at(target));
@@ -142,7 +159,7 @@ fn play(turn: &Turn, situation: &Situation, role: Role) -> Option<Order> {
         Role::Roam => return None,
         Role::Attack => None,
         Role::Defend => defend(),
-        Role::Escort => situation.carrier.map(|carrier| escort(turn, situation, carrier)),
+        Role::Escort => situation.carrier.map(|carrier| escort(turn, carrier)),
         Role::Retrieve => retrieve(turn, situation),
         Role::Hold(number) => situation.points().nth(number.into()).map(|(_, it)| hold(turn, situation, it)),
     };
@@ -155,9 +172,7 @@ fn raid(turn: &Turn, situation: &Situation, prize: &Objective) -> Order {
     match (prize.kind, prize.state, prize.entity) {
         (Kind::Generator, ..) => match nearest_skull(turn, situation) {
             Some(skull) => advance(turn, touch(turn, skull), skull.place(turn.world)),
-            None => {
-                situation.carrier.map_or(guard(prize.home, FIELD), |carrier| escort(turn, situation, carrier))
-            }
+            None => situation.carrier.map_or(guard(prize.home, FIELD), |carrier| escort(turn, carrier)),
         },
         (Kind::Obelisk, State::Home, Some(entity)) if turn.world.entities[entity].vulnerable => {
             advance(turn, Task::Attack(entity), prize.home)
@@ -197,20 +212,14 @@ fn retrieve(turn: &Turn, situation: &Situation) -> Option<Order> {
     }
     let thief = situation.thief?;
     let located = side::of(turn.world, situation.team).is_some_and(|side| side.knows_thief(turn.time));
-    Some(match situation.getaway().filter(|_| !located) {
+    Some(match situation.ambush().filter(|_| !located) {
         Some(place) => advance(turn, Task::Guard { place, radius: BASE }, place),
         None => advance(turn, Task::Attack(thief.entity()), turn.world.clients[thief].state.origin),
     })
 }
 
-/// Keeps up with a carrier. One who is ahead on the way into the enemy's base goes on, and draws its guards.
-fn escort(turn: &Turn, situation: &Situation, carrier: ClientId) -> Order {
-    let (mine, theirs) = (turn.me.origin, turn.world.clients[carrier].state.origin);
-    let stormed = situation.goal.filter(|goal| goal.team != situation.team).map(|goal| goal.home);
-    if let Some(goal) = stormed.filter(|goal| goal.distance(mine) < goal.distance(theirs)) {
-        return guard(goal, BASE);
-    }
-    let behind = theirs.distance(mine) > BASE;
+fn escort(turn: &Turn, carrier: ClientId) -> Order {
+    let behind = turn.world.clients[carrier].state.origin.distance(turn.me.origin) > BASE;
     Order { urgent: behind && arsenal::is_confident(turn), ..Order::new(Task::Follow(carrier.entity())) }
 }
 

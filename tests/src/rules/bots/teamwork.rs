@@ -38,7 +38,7 @@ fn enlist(arena: &mut Arena, name: &str, team: &str) -> Seat {
 /// A match of `game_type` on `stage` in which Ana leads the bots Rex and Max, whose chat files are empty.
 fn squad(stage: Stage, game_type: i32) -> (Arena, Seat) {
     let home = Home::default().with("baseoa/botfiles/bots/sarge_t.c", "chat \"sarge\" { }");
-    let mut arena = stage.open_in(home, &format!("+set g_gametype {game_type}"));
+    let mut arena = stage.open_in(home, &format!("+set g_gametype {game_type} +set g_runes 1"));
     let ana = enlist(&mut arena, "Ana", "red");
     arena.operate("addbot sarge 4 red 0 Rex; addbot sarge 4 red 0 Max");
     (arena, ana)

@@ -142,10 +142,10 @@ fn triggers_and_targets_act_alike() {
 #[test]
 fn shooters_fire_alike() {
     compare(["shooter_rocket", "shooter_grenade", "shooter_plasma"].map(|class| {
-        let stage = super::weapons::range()
+        let stage = Stage::new()
             .volume("trigger_multiple", [100, -50, 0], [140, 50, 99], "target=it, wait=-1")
-            .entity(class, "targetname=it, origin=800 200 60, target=mark, random=0.000001")
-            .entity("target_position", "targetname=mark, origin=613 493 30");
+            .entity(class, "targetname=it, origin=700 400 40, target=mark, random=0.000001")
+            .entity("target_position", "targetname=mark, origin=597 503 35");
         run_in(class, "bo.health", stage, 500, 1000).player(600, 500)
     }));
 }
