@@ -40,6 +40,10 @@ impl Map {
     pub fn shot(&self) -> String {
         shot(&self.name)
     }
+
+    pub fn card(&self) -> Card {
+        Card { picture: self.shot(), title: self.title.clone(), note: self.name.clone(), ..Card::default() }
+    }
 }
 
 /// The picture of a map. The name may be a stranger's, and must not pick just any picture.

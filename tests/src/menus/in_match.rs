@@ -71,3 +71,23 @@ fn a_host_picks_a_team_commands_a_bot_votes_saves_and_watches_the_demo() {
     desk.run_for(100);
     desk.sees("Recorded");
 }
+
+#[test]
+fn a_skirmish_puts_the_player_on_a_team_and_a_vote_offers_the_maps_with_flags() {
+    let mut desk = desk(home(), r"+set ui_match \type\9\map\stage\side\2\bots\0");
+    desk.choose(&["Skirmish", "Stage"]);
+    desk.wait_for(Phase::Playing);
+    desk.run_for(500);
+    desk.command("ui_open Server info");
+    desk.sees("Blue");
+
+    desk.command("ui_open Vote");
+    desk.choose(&["Change the map"]);
+    desk.type_text("oa_dm1");
+    desk.sees("No such map");
+    desk.press("ESCAPE");
+    desk.type_text("stage");
+    desk.press("ENTER");
+    desk.run_for(4500);
+    assert_eq!(desk.console().matches("Starting stage").count(), 2, "{}", desk.console());
+}

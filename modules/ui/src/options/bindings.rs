@@ -60,4 +60,6 @@ pub const BINDINGS: &[Binding] = &[
     row("Other", "Scores", "+scores"),
     row("Other", "Accuracy", "+acc"),
     row("Other", "Screenshot", "screenshot"),
+    row("Other", "Record a demo", "record"),
+    row("Other", "Stop recording", "stoprecord"),
 ];

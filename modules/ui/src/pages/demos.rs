@@ -59,7 +59,7 @@ impl Page for Demos {
             frame.button(bar.last_cell(theme::SIDE), "Play") || chosen || frame.take(Input::Accept);
         frame.canvas.text(
             bar,
-            "While one plays, Escape or Start shows its pause, speed and position.",
+            "Escape shows pause, speed and position. To record, set a key under Settings.",
             theme::NOTE,
         );
         let demo = found.get(self.table.selected()).filter(|_| is_asked)?;
@@ -153,7 +153,9 @@ impl DemoBar {
 impl Page for DemoBar {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
         let Some(playback) = demo::playback() else { return Some(Transition::Close) };
-        let panel = frame.page().cut_bottom(122.0).centered(780.0, 122.0);
+        let mut above_status = frame.canvas.bounds();
+        above_status.size.y *= 0.8;
+        let panel = above_status.cut_bottom(122.0).centered(780.0, 122.0);
         frame.canvas.fill(panel, theme::BACKGROUND.faded(0.92));
         let mut room = panel.inset(theme::GUTTER, 10.0);
         self.timeline(frame, room.row(theme::ROW), &playback);

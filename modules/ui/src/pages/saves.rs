@@ -86,7 +86,8 @@ impl Page for Saves {
             );
         });
         if self.saves.is_empty() {
-            frame.placeholder(body, "Nothing is saved yet. Any match on this machine can be, from its menu.");
+            let advice = if self.name.is_some() { "" } else { " Save a match of your own from its menu." };
+            frame.placeholder(body, &format!("Nothing is saved yet.{advice}"));
         }
         if !(frame.button(button, verb) || chosen || frame.take(Input::Accept)) {
             return None;

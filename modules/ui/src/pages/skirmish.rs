@@ -1,6 +1,6 @@
 //! Setting up a match on this machine, alone or for others to join.
 
-mod plan;
+pub(super) mod plan;
 
 use glam::Vec2;
 use harena_sdk::graphics::Rect;
@@ -78,10 +78,8 @@ impl Skirmish {
     fn show_maps(&mut self, frame: &mut Frame, mut body: Rect) -> bool {
         let mut bar = body.last_row(theme::ROW);
         body.cut_bottom(theme::GAP);
-        let is_chosen = self.gallery.show(frame, body, self.found.len(), |index| {
-            let map = &self.maps[self.found[index]];
-            Card { picture: map.shot(), title: map.title.clone(), note: map.name.clone(), ..Card::default() }
-        });
+        let is_chosen =
+            self.gallery.show(frame, body, self.found.len(), |index| self.maps[self.found[index]].card());
         match self.selected().map(|map| map.name.clone()) {
             Some(name) => self.plan.0.set("map", &name),
             None if self.search.is_empty() => {

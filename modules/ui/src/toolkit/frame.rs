@@ -25,7 +25,7 @@ pub struct Frame<'a> {
     pub canvas: Canvas<'a>,
     /// Milliseconds, for animation.
     pub time: i32,
-    /// Where the pointer is; outside the canvas until it has been seen, and while a gamepad is in use.
+    /// Where the pointer is; outside the canvas while the mouse is not in use.
     pub pointer: Vec2,
     /// What the player has in hand.
     pub device: Device,
@@ -59,8 +59,7 @@ impl<'a> Frame<'a> {
         }
         focus.places.clear();
         focus.is_capturing = false;
-        let pixel = controls.pointer().filter(|_| device != Device::Pad);
-        let pointer = pixel.map_or(Vec2::NEG_ONE, |pixel| canvas.locate(pixel));
+        let pointer = controls.pointer().map_or(Vec2::NEG_ONE, |pixel| canvas.locate(pixel));
         Self { canvas, time, pointer, device, over_match, focus, input, is_covered: false, cue }
     }
 

@@ -102,6 +102,8 @@ impl Input {
 pub struct Controls {
     held: Vec<Key>,
     pointer: Option<Vec2>,
+    /// Keys have been used since the mouse last was, so that it only lies about.
+    is_mouse_resting: bool,
     device: Device,
 }
 
@@ -115,6 +117,7 @@ impl Controls {
         }
         self.held.push(key);
         self.device = if key.0 >= FIRST_PAD_KEY { Device::Pad } else { Device::Keyboard };
+        self.is_mouse_resting = !(Key::MOUSE_LEFT.0..=Key::WHEEL_UP.0).contains(&key.0);
         // Or a held key would run through page after page.
         self.meaning(key).filter(|input| !repeated || !matches!(input, Input::Accept | Input::Back))
     }
@@ -156,13 +159,13 @@ impl Controls {
 
     /// Notes that the pointer is at this pixel, and returns what that asks for.
     pub fn point(&mut self, pixel: Vec2) -> Option<Input> {
-        self.pointer = Some(pixel);
+        (self.pointer, self.is_mouse_resting) = (Some(pixel), false);
         self.held.contains(&Key::MOUSE_LEFT).then_some(Input::Drag)
     }
 
-    /// The pixel that the pointer is at, once it has been seen.
+    /// The pixel that the pointer is at, while the mouse is in use.
     pub fn pointer(&self) -> Option<Vec2> {
-        self.pointer
+        self.pointer.filter(|_| !self.is_mouse_resting)
     }
 
     /// Forgets the keys that are no longer down. They come up unseen while the match, the console or a question of
@@ -175,6 +178,17 @@ impl Controls {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_pointer_counts_only_while_the_mouse_is_in_use() {
+        let mut controls = Controls::default();
+        controls.point(Vec2::ONE);
+        let seen = [Key::DOWN, Key::WHEEL_UP, PAD_START].map(|key| {
+            controls.key(key, true);
+            controls.pointer()
+        });
+        assert_eq!(seen, [None, Some(Vec2::ONE), None]);
+    }
 
     #[test]
     fn arrows_repeat_but_enter_does_not() {

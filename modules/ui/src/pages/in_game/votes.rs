@@ -9,11 +9,12 @@ use harena_shared::configstring::{
     TEAM_VOTE_STRING, TEAM_VOTE_TIME, VOTE_NO, VOTE_STRING, VOTE_TIME, VOTE_YES,
 };
 
-use crate::library::{self, SHOT_ASPECT};
+use crate::library::{self, Map, SHOT_ASPECT};
 use crate::options::Mode;
+use crate::pages::skirmish::plan::find_maps;
 use crate::pages::{Choices, Outcome, run};
 use crate::server::{self, Player};
-use crate::toolkit::{Card, Frame, Gallery, Input, Layout, theme};
+use crate::toolkit::{Frame, Gallery, Input, Layout, theme};
 use crate::{Page, Registry, Transition, memory, words};
 
 type Item = (String, Outcome);
@@ -41,12 +42,13 @@ pub fn votes(registry: &Registry) -> Box<dyn Page> {
         ask("vote", "");
     }
 
+    let mode = *modes.iter().find(|mode| mode.kind == server::game_type()).unwrap_or(&modes[0]);
     let warms_up = rules.integer("g_doWarmup") != 0;
     // Each has its bit in `voteflags`, which servers other than OpenArena's lack.
     let subjects = [
         (1, "Restart the match", call("map_restart")),
         (2, "Go to the next map", call("nextmap")),
-        (4, "Change the map", Outcome::page(MapVote::load)),
+        (4, "Change the map", Outcome::page(move || MapVote::load(mode))),
         (8, "Change the game type", Outcome::page(move || game_types(&modes))),
         (
             64,
@@ -145,7 +147,9 @@ fn customs() -> Vec<Item> {
 
 /// The server's maps. One on another machine names them ten at a time.
 struct MapVote {
-    maps: Vec<String>,
+    maps: Vec<Map>,
+    mode: Mode,
+    search: String,
     /// The page of them that is shown, unless all are.
     page: Option<i32>,
     gallery: Gallery,
@@ -153,27 +157,30 @@ struct MapVote {
 
 impl MapVote {
     /// Those of this machine stand in until the server answers, as Quake III's never does.
-    fn load() -> Self {
+    fn load(mode: Mode) -> Self {
         if memory::number("sv_running") == 0 {
             run("getmappage 0");
         }
-        let maps = library::maps().into_iter().map(|map| map.name).collect();
-        Self { maps, page: None, gallery: Gallery::new(Vec2::new(170.0, 160.0), SHOT_ASPECT) }
+        let gallery = Gallery::new(Vec2::new(170.0, 160.0), SHOT_ASPECT);
+        Self { maps: library::maps(), mode, search: String::new(), page: None, gallery }
     }
 }
 
 impl Page for MapVote {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
-        let (_, mut body) = frame.sheet("Vote for a map", &[("Enter", "Call the vote"), ("Esc", "Back")]);
+        let (mut header, mut body) =
+            frame.sheet("Vote for a map", &[("Enter", "Call the vote"), ("Esc", "Back")]);
         let mut bar = body.last_row(theme::BUTTON);
         body.cut_bottom(theme::GAP);
-        let is_chosen = self.gallery.show(frame, body, self.maps.len(), |index| Card {
-            picture: library::shot(&self.maps[index]),
-            title: self.maps[index].clone(),
-            ..Card::default()
-        });
-        if self.maps.is_empty() {
-            frame.placeholder(body, "The server offers no map.");
+        if frame.search_box(header.cut_right(theme::SIDE).inset(0.0, 6.0), "Type to search", &mut self.search)
+        {
+            self.gallery.select(0);
+        }
+        let found = find_maps(&self.maps, &self.mode, &self.search);
+        frame.prefer_next();
+        let is_chosen = self.gallery.show(frame, body, found.len(), |index| self.maps[found[index]].card());
+        if found.is_empty() {
+            frame.placeholder(body, "No such map is on offer.");
         }
         for (page, (label, way)) in self.page.iter().cycle().zip([("Earlier maps", -1), ("More maps", 1)]) {
             if frame.small_button(bar.cell(160.0), label) || frame.take(Input::Turn(way)) {
@@ -181,8 +188,8 @@ impl Page for MapVote {
             }
         }
         let is_asked = frame.button(bar.cut_right(200.0), "Call the vote") || is_chosen;
-        let map = self.maps.get(self.gallery.selected()).filter(|_| is_asked)?;
-        run(&format!("callvote map {}", text::quote(map)));
+        let index = found.get(self.gallery.selected()).filter(|_| is_asked || frame.take(Input::Accept))?;
+        run(&format!("callvote map {}", text::quote(&self.maps[*index].name)));
         Some(Transition::Close)
     }
 
@@ -190,8 +197,8 @@ impl Page for MapVote {
         let is_answer = args.name() == "ui_mappage";
         if is_answer {
             self.page = Some(text::integer(args.get(1)));
-            self.maps =
-                args.0.iter().skip(2).filter(|name| !matches!(name.as_str(), "" | "---")).cloned().collect();
+            let names = args.0.iter().skip(2).filter(|name| !matches!(name.as_str(), "" | "---"));
+            self.maps = names.map(|name| Map::new(name, &[])).collect();
             self.gallery.select(0);
         }
         is_answer
