@@ -6,7 +6,8 @@ use glam::Vec3;
 use harena_formats::FormatError;
 use harena_formats::bsp::{self, Bsp, SurfaceKind};
 
-use crate::brush::{Brush, Side};
+use crate::brush::{Brush, Sides};
+use crate::cells::Cells;
 use crate::mover::{Mover, SKIN};
 use crate::patch::{Budget, Patch};
 use crate::{Bounds, Contents, SurfaceFlags, Trace};
@@ -49,23 +50,27 @@ struct Member {
 }
 
 enum Solid {
-    Brush { bounds: Bounds, sides: Range<u32> },
+    Brush { bounds: Bounds, sides: Range<u32>, side_count: u32 },
     Patch(Box<Patch>),
 }
 
 impl Solid {
     fn plane_count(&self) -> u32 {
         match self {
-            Self::Brush { sides, .. } => sides.end - sides.start,
+            Self::Brush { side_count, .. } => *side_count,
             Self::Patch(patch) => patch.plane_count() as u32,
         }
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Colliders {
     solids: Vec<Solid>,
-    sides: Vec<Side>,
+    sides: Vec<Sides>,
     members: Vec<Member>,
+    /// Each collider of the leafs once, and where those are.
+    fixed: Vec<Member>,
+    cells: Cells,
 }
 
 /// Some of the colliders that one sweep has been clipped to, since a collider is in many leafs.
@@ -92,12 +97,7 @@ impl Colliders {
             if !member.extent.may_stop(mover) || !recent.is_new(member.solid) {
                 continue;
             }
-            let (solid, contents) = (&self.solids[member.solid as usize], member.extent.contents);
-            work += u64::from(solid.plane_count());
-            match solid {
-                Solid::Brush { bounds, sides } => self.brush(bounds, sides, contents).clip(mover, trace),
-                Solid::Patch(patch) => patch.clip(mover, trace),
-            }
+            work += self.clip_to(member, mover, trace);
             if trace.fraction == 0.0 {
                 break;
             }
@@ -105,12 +105,33 @@ impl Colliders {
         work
     }
 
+    /// Clips a clear `trace` to the colliders of all leafs without walking the tree, which is far quicker. Returns
+    /// the work. There is no answer for a long sweep, or if it would depend on the order of the leafs.
+    pub fn clip_nearby(&self, mover: &Mover, clear: &Trace) -> (Option<Trace>, u64) {
+        let (mut nearest, mut work) = (*clear, 0);
+        let (mut is_tied, mut starts_solid) = (false, false);
+        let listed = self.cells.visit(&mover.swept, |index| {
+            let (member, mut own) = (&self.fixed[index], *clear);
+            if !member.extent.contents.intersects(mover.mask) {
+                return;
+            }
+            work += self.clip_to(member, mover, &mut own);
+            starts_solid |= own.start_solid;
+            if own.fraction < nearest.fraction {
+                (nearest, is_tied) = (own, false);
+            } else if own.fraction == nearest.fraction && own.fraction < 1.0 {
+                is_tied |= own != nearest;
+            }
+        });
+        ((listed.is_some() && !is_tied && !starts_solid).then_some(nearest), work + listed.unwrap_or(0))
+    }
+
     /// What fills the brushes of `group` that hold `point`, and the work. A patch has no inside.
     pub fn contents_at(&self, group: &Group, point: Vec3) -> (Contents, u64) {
         let (spot, members) = (Bounds::new(point, point), self.members(group));
         let (mut contents, mut work) = (Contents::empty(), members.len() as u64);
         for member in members.iter().filter(|member| member.extent.bounds.touches(&spot)) {
-            if let solid @ Solid::Brush { bounds, sides } = &self.solids[member.solid as usize] {
+            if let solid @ Solid::Brush { bounds, sides, .. } = &self.solids[member.solid as usize] {
                 work += u64::from(solid.plane_count());
                 if self.brush(bounds, sides, member.extent.contents).contains(point) {
                     contents |= member.extent.contents;
@@ -118,6 +139,18 @@ impl Colliders {
             }
         }
         (contents, work)
+    }
+
+    #[inline]
+    fn clip_to(&self, member: &Member, mover: &Mover, trace: &mut Trace) -> u64 {
+        let solid = &self.solids[member.solid as usize];
+        match solid {
+            Solid::Brush { bounds, sides, .. } => {
+                self.brush(bounds, sides, member.extent.contents).clip(mover, trace)
+            }
+            Solid::Patch(patch) => patch.clip(mover, trace),
+        }
+        solid.plane_count().into()
     }
 
     fn members(&self, group: &Group) -> &[Member] {
@@ -139,7 +172,7 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(file: &str, bsp: &Bsp) -> Result<Self, FormatError> {
-        let mut colliders = Colliders { solids: Vec::new(), sides: Vec::new(), members: Vec::new() };
+        let mut colliders = Colliders::default();
         let brushes = bsp.brushes().iter().map(|brush| add_brush(&mut colliders, bsp, brush)).collect();
         let mut budget = Budget::new();
         let patches = bsp.surfaces().iter().enumerate().map(|(index, surface)| {
@@ -170,20 +203,34 @@ impl Builder {
         }
     }
 
-    pub fn finish(self) -> Colliders {
-        self.colliders
+    /// `leafs` are the groups that make up the part of the map that never moves.
+    pub fn finish<'a>(self, leafs: impl Iterator<Item = &'a Group>) -> Colliders {
+        let mut is_new = vec![true; self.colliders.solids.len()];
+        let members = leafs.flat_map(|group| self.colliders.members(group));
+        let fixed: Vec<_> =
+            members.filter(|it| std::mem::take(&mut is_new[it.solid as usize])).copied().collect();
+        let cells = Cells::new(&fixed.iter().map(|member| member.extent.bounds).collect::<Vec<_>>());
+        Colliders { fixed, cells, ..self.colliders }
     }
 }
 
 fn add_brush(colliders: &mut Colliders, bsp: &Bsp, brush: &bsp::Brush) -> Member {
     let first = colliders.sides.len();
-    colliders.sides.extend(bsp.brush_sides(brush).iter().map(|side| Side {
-        plane: bsp.planes()[side.plane].into(),
-        surface: SurfaceFlags::from_bits_retain(bsp.shaders()[side.shader].surface_flags),
-    }));
+    let side = |side: &bsp::BrushSide| {
+        (
+            bsp.planes()[side.plane].into(),
+            SurfaceFlags::from_bits_retain(bsp.shaders()[side.shader].surface_flags),
+        )
+    };
+    let sides = bsp.brush_sides(brush);
+    colliders.sides.extend(sides.chunks(4).map(|four| Sides::new(four.iter().map(side))));
     let bounds = Bounds::from(bsp.brush_bounds(brush));
     let contents = Contents::from_bits_retain(bsp.shaders()[brush.shader].contents);
-    let solid = Solid::Brush { bounds, sides: first as u32..colliders.sides.len() as u32 };
+    let solid = Solid::Brush {
+        bounds,
+        sides: first as u32..colliders.sides.len() as u32,
+        side_count: sides.len() as u32,
+    };
     add(colliders, solid, Extent { bounds: bounds.grown(SKIN), contents })
 }
 

@@ -10,6 +10,7 @@
 
 mod brush;
 mod capsule;
+mod cells;
 mod colliders;
 mod flags;
 mod geometry;

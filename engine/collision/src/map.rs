@@ -38,7 +38,7 @@ pub struct CollisionMap {
     pub(crate) tree: Tree,
     /// The planes in all the leafs of the tree.
     leaf_planes: u64,
-    colliders: Colliders,
+    pub(crate) colliders: Colliders,
     models: Vec<Model>,
     visibility: Option<Visibility>,
     area_count: usize,
@@ -70,10 +70,10 @@ impl CollisionMap {
             return Err(FormatError::new(file, cause));
         }
         Ok(Self {
-            tree,
             leaf_planes: planes,
             models,
-            colliders: builder.finish(),
+            colliders: builder.finish(tree.groups()),
+            tree,
             visibility: bsp.visibility().cloned(),
             area_count: bsp.area_count(),
         })
@@ -156,7 +156,7 @@ impl CollisionMap {
     /// `mover` is in the model's own frame. Returns the work.
     pub(crate) fn clip_to_model(&self, model: InlineModel, mover: &Mover, trace: &mut Trace) -> u64 {
         match model {
-            InlineModel::WORLD => self.tree.clip(&self.colliders, mover, trace),
+            InlineModel::WORLD => self.clip_to_world(mover, trace),
             _ => self.colliders.clip(&self.model(model).group, mover, &mut Recent::new(), trace),
         }
     }
@@ -167,6 +167,17 @@ impl CollisionMap {
             InlineModel::WORLD => self.contents_at(point),
             _ => self.colliders.contents_at(&self.model(model).group, point).0,
         }
+    }
+
+    fn clip_to_world(&self, mover: &Mover, trace: &mut Trace) -> u64 {
+        // A point follows the tree closely, and so misses what sticks out of its own leafs.
+        let (answer, work) =
+            if mover.is_point { (None, 0) } else { self.colliders.clip_nearby(mover, trace) };
+        match answer {
+            Some(answer) => *trace = answer,
+            None => return work + self.tree.clip(&self.colliders, mover, trace),
+        }
+        work
     }
 
     fn model(&self, model: InlineModel) -> &Model {

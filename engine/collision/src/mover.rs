@@ -96,24 +96,6 @@ impl Mover {
         };
         Plane { normal: plane.normal, distance: plane.distance + push }
     }
-
-    /// [`Mover::approach`] for the side of a brush.
-    ///
-    /// A box's terms are summed in the order in which ioquake3's x86-64 build sums them. A player resting on
-    /// a slope is within rounding of it, and so would otherwise be predicted to touch a different side.
-    #[inline]
-    pub fn approach_side(&self, plane: &Plane) -> Approach {
-        if self.capsule.is_some() {
-            return self.approach(plane);
-        }
-        let corner = self.size.lowest_corner(plane.normal) * plane.normal;
-        let offset = (corner.x + corner.y) + (corner.z - plane.distance);
-        let [from, to] = [self.start, self.end].map(|point| {
-            let terms = point * plane.normal;
-            (terms.x + terms.y) + (terms.z + offset)
-        });
-        Approach { from, to, closing: from - to }
-    }
 }
 
 /// A mover's clearance from a plane at both ends of its path.

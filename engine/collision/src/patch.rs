@@ -16,6 +16,9 @@ use grid::Grid;
 /// The work that all the patches of a map may take to build. OpenArena's costliest map takes about 1%.
 const WORK_LIMIT: usize = 1 << 26;
 
+/// Facets that follow each other lie together, so they are ruled out this many at a time.
+const RUN: usize = 8;
+
 /// What is left of the work that a map's patches may take, counted in cells times planes.
 pub(crate) struct Budget(usize);
 
@@ -34,6 +37,8 @@ pub(crate) struct Patch {
     /// A sweep that does not touch this is not tested, even against facets that stick out of it.
     sweep_bounds: Bounds,
     facets: Vec<Facet>,
+    /// The bounds of each [`RUN`] of facets.
+    runs: Vec<Bounds>,
     borders: Vec<Plane>,
     surface: SurfaceFlags,
     contents: Contents,
@@ -58,12 +63,16 @@ impl Patch {
     ) -> Result<Self, String> {
         let grid = Grid::flatten(points, width, budget)?;
         let (facets, borders) = facets::build(&grid, budget)?;
-        Ok(Self { sweep_bounds: grid.bounds().grown(1.0 + SKIN), facets, borders, surface, contents })
+        let runs = facets
+            .chunks(RUN)
+            .map(|run| run.iter().map(|facet| facet.bounds).fold(Bounds::EMPTY, Bounds::union))
+            .collect();
+        Ok(Self { sweep_bounds: grid.bounds().grown(1.0 + SKIN), facets, runs, borders, surface, contents })
     }
 
     /// No mover outside this box touches the patch.
     pub fn bounds(&self) -> Bounds {
-        self.facets.iter().map(|facet| facet.bounds).fold(Bounds::EMPTY, Bounds::union)
+        self.runs.iter().copied().fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// At least one, as it takes time to rule out even a patch that has no facets.
@@ -84,7 +93,7 @@ impl Patch {
         if !self.sweep_bounds.touches(&mover.swept) {
             return;
         }
-        for (face, borders) in self.facets_near(mover) {
+        self.facets_near(mover).for_each(|(face, borders)| {
             let hit = if mover.is_point {
                 ray_hit(face, borders, mover, trace.fraction)
             } else {
@@ -93,7 +102,7 @@ impl Patch {
             if let Some((fraction, plane)) = hit {
                 trace.stop(fraction, plane, self.surface, self.contents);
             }
-        }
+        });
     }
 
     fn holds(&self, mover: &Mover) -> bool {
@@ -102,7 +111,8 @@ impl Patch {
     }
 
     fn facets_near(&self, mover: &Mover) -> impl Iterator<Item = (&Plane, &[Plane])> {
-        let near = self.facets.iter().filter(|facet| facet.bounds.touches(&mover.swept));
+        let runs = self.facets.chunks(RUN).zip(&self.runs).filter(|(_, bounds)| bounds.touches(&mover.swept));
+        let near = runs.flat_map(|(run, _)| run).filter(|facet| facet.bounds.touches(&mover.swept));
         near.map(|facet| (&facet.face, &self.borders[facet.borders.clone()]))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use crate::brush::{Brush, Side};
+use crate::brush::{Brush, Sides};
 use crate::capsule::Pillar;
 use crate::geometry::rotation;
 use crate::mover::{Capsule, Mover, SKIN};
@@ -90,6 +90,6 @@ fn local_mover(sweep: &Sweep, origin: Vec3, to_world: Option<Mat3>) -> Mover {
 
 fn clip_to_box(bounds: Bounds, mover: &Mover, trace: &mut Trace) {
     if bounds.grown(SKIN).touches(&mover.swept) {
-        Brush { bounds: &bounds, sides: &Side::of_box(bounds), contents: Contents::BODY }.clip(mover, trace);
+        Brush { bounds: &bounds, sides: &Sides::of_box(bounds), contents: Contents::BODY }.clip(mover, trace);
     }
 }

@@ -71,11 +71,15 @@ impl Tree {
 
     /// The planes that a sweep through every leaf could be tested against.
     pub fn plane_count(&self) -> u64 {
-        let planes = |link| match link {
-            Link::Leaf(leaf) => u64::from(self.leafs[leaf as usize].group.planes),
-            Link::Node(_) => 0,
-        };
-        self.nodes.iter().flat_map(|node| node.children).map(planes).sum()
+        self.groups().map(|group| u64::from(group.planes)).sum()
+    }
+
+    /// The colliders of each leaf that can be reached.
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.nodes.iter().flat_map(|node| node.children).filter_map(|link| match link {
+            Link::Leaf(leaf) => Some(&self.leafs[leaf as usize].group),
+            Link::Node(_) => None,
+        })
     }
 
     pub fn node_count(&self) -> u64 {

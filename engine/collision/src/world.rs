@@ -5,6 +5,7 @@ mod portals;
 mod sectors;
 mod sight;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -39,7 +40,9 @@ struct Slot {
     /// Set while the entity is linked.
     sector: Option<SectorId>,
     /// Outlasts the link, so that a door can still close the portal it opened.
-    footprint: Footprint,
+    bounds: Option<Bounds>,
+    /// Worked out when it is wanted, since most links are replaced before anybody looks.
+    footprint: OnceCell<Footprint>,
 }
 
 impl World {
@@ -81,7 +84,9 @@ impl World {
         self.unlink(id);
         let slot = self.slots.get_mut(usize::from(id))?;
         let bounds = Some(body.absolute_bounds()).filter(Bounds::is_finite)?;
-        slot.footprint = Footprint::new(&self.map, &bounds);
+        if slot.bounds.replace(bounds) != Some(bounds) {
+            slot.footprint.take();
+        }
         slot.sector = Some(self.sectors.insert(id, bounds));
         Some(bounds)
     }
@@ -134,8 +139,10 @@ impl World {
         let shared_owner = entity(ignore.and_then(|id| view.body(id)?.owner));
         let is_related = |body: &Body| body.owner.is_some() && [ignore, shared_owner].contains(&body.owner);
 
+        // A box turns with a turned obstacle, and so may be stopped by one that lies beyond where it ends.
+        let end = if sweep.bounds == Bounds::POINT { nearest.end } else { sweep.end };
         let mut cost = 0;
-        self.sectors.visit(&sweep.bounds.swept(sweep.start, sweep.end).grown(1.0), |id| {
+        self.sectors.visit(&sweep.bounds.swept(sweep.start, end).grown(1.0), |id| {
             if nearest.all_solid || Some(id) == ignore {
                 return;
             }
@@ -202,6 +209,12 @@ impl World {
     pub fn touches(&self, body: &Body, bounds: Bounds, capsule: bool) -> bool {
         let probe = Sweep { start: Vec3::ZERO, end: Vec3::ZERO, bounds, mask: Contents::all(), capsule };
         bounds.is_finite() && self.map.trace_shape(&probe, body.shape(), body.origin, body.angles).start_solid
+    }
+
+    /// Of where entity `id` was last linked.
+    fn footprint(&self, id: u16) -> Option<&Footprint> {
+        let Slot { bounds, footprint, .. } = self.slot(id)?;
+        bounds.as_ref().map(|bounds| footprint.get_or_init(|| Footprint::new(&self.map, bounds)))
     }
 
     fn slot(&self, id: u16) -> Option<&Slot> {

@@ -24,7 +24,7 @@ fn origin(entity: &MapEntity) -> Option<Vec3> {
 }
 
 #[test]
-fn every_installed_map_loads_and_has_ground_under_its_spawn_points() {
+fn every_installed_map_has_ground_under_its_spawn_points_and_one_answer_to_a_step() {
     let vfs = installed();
     let names = vfs.list("maps", ".bsp");
     assert!(names.len() >= 50, "only {} maps were found", names.len());
@@ -45,6 +45,24 @@ fn every_installed_map_loads_and_has_ground_under_its_spawn_points() {
             !trace.start_solid && trace.normal.z > 0.7 && map.locate(trace.end).cluster.is_some()
         };
         assert!(entities.iter().filter(is_spawn).filter_map(origin).any(lands), "nobody can stand in {file}");
+        steps_end_as_the_tree_says(&file, &map, entities.iter().filter_map(origin));
+    }
+}
+
+fn steps_end_as_the_tree_says(file: &str, map: &CollisionMap, spots: impl Iterator<Item = Vec3>) {
+    let mut turn = 0.0_f32;
+    let mut direction = || {
+        turn += 1.0;
+        vec3((turn * 2.4).sin(), (turn * 1.3).cos(), (turn * 0.7).sin())
+    };
+    for spot in spots.take(100) {
+        let wall = map.trace(&walk((spot + 9.0 * Vec3::Z).into(), (spot + 300.0 * direction()).into())).end;
+        for length in [0.0, 0.25, 3.0, 9.0, 20.0, 35.0] {
+            let step = walk(wall.into(), (wall + length * direction()).into());
+            let (answer, mut walked) = (map.trace(&step), Trace::clear(step.end));
+            map.tree.clip(&map.colliders, &crate::mover::Mover::new(&step), &mut walked);
+            assert_eq!(answer, Trace { end: answer.end, ..walked }, "{file}: {step:?}");
+        }
     }
 }
 

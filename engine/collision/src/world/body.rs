@@ -69,6 +69,7 @@ pub trait EntityView {
 }
 
 impl EntityView for [Option<Body>] {
+    #[inline]
     fn body(&self, id: u16) -> Option<Body> {
         *self.get(usize::from(id))?
     }

@@ -4,6 +4,8 @@
 //! can tell the order in which entities are found, so it is Quake III's: large parts before small, the high
 //! half before the low, and the latest linked first.
 
+use glam::Vec3A;
+
 use crate::Bounds;
 
 const DEPTH: u32 = 4;
@@ -14,7 +16,14 @@ const SECTOR_COUNT: usize = 2 * SPLIT_COUNT + 1;
 #[derive(Debug, Clone)]
 pub(super) struct Sectors {
     splits: [Split; SPLIT_COUNT],
-    occupants: [Vec<(Bounds, u16)>; SECTOR_COUNT],
+    occupants: [Occupants; SECTOR_COUNT],
+}
+
+/// In the order of their links. The corners stand apart, so that ruling entities out reads nothing else.
+#[derive(Debug, Clone, Default)]
+struct Occupants {
+    corners: Vec<[Vec3A; 2]>,
+    ids: Vec<u16>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -51,31 +60,38 @@ impl Sectors {
                 _ => break,
             };
         }
-        self.occupants[sector].push((bounds, id));
+        self.occupants[sector].corners.push([bounds.min.into(), bounds.max.into()]);
+        self.occupants[sector].ids.push(id);
         SectorId(sector)
     }
 
     pub fn remove(&mut self, id: u16, sector: SectorId) {
-        self.occupants[sector.0].retain(|&(_, occupant)| occupant != id);
+        let Occupants { corners, ids } = &mut self.occupants[sector.0];
+        if let Some(place) = ids.iter().rposition(|&occupant| occupant == id) {
+            corners.remove(place);
+            ids.remove(place);
+        }
     }
 
     /// Visits the entities whose bounds touch `bounds`.
+    #[inline]
     pub fn visit(&self, bounds: &Bounds, mut visit: impl FnMut(u16)) {
-        self.visit_below(0, bounds, &mut visit);
-    }
-
-    fn visit_below(&self, sector: usize, bounds: &Bounds, visit: &mut impl FnMut(u16)) {
-        for (occupied, id) in self.occupants[sector].iter().rev() {
-            if occupied.touches(bounds) {
-                visit(*id);
+        let (low, high) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        let (mut pending, mut count) = ([0; DEPTH as usize + 2], 1);
+        while count > 0 {
+            count -= 1;
+            let sector = pending[count];
+            let Occupants { corners, ids } = &self.occupants[sector];
+            for ([min, max], &id) in corners.iter().zip(ids).rev() {
+                if (min.cmple(high) & low.cmple(*max)).all() {
+                    visit(id);
+                }
             }
-        }
-        let Some(split) = self.splits.get(sector) else { return };
-        if bounds.max[split.axis] > split.at {
-            self.visit_below(2 * sector + 1, bounds, visit);
-        }
-        if bounds.min[split.axis] < split.at {
-            self.visit_below(2 * sector + 2, bounds, visit);
+            let Some(&Split { axis, at }) = self.splits.get(sector) else { continue };
+            for (half, is_reached) in [(2, bounds.min[axis] < at), (1, bounds.max[axis] > at)] {
+                pending[count] = 2 * sector + half;
+                count += usize::from(is_reached);
+            }
         }
     }
 }

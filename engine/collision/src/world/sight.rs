@@ -90,7 +90,7 @@ impl World {
     ///
     /// Openings are counted, and the way shuts when each has been closed. Further closes do nothing.
     pub fn set_portal(&mut self, id: u16, open: bool) {
-        if let Some([Some(a), Some(b)]) = self.slot(id).map(|slot| slot.footprint.areas) {
+        if let Some([Some(a), Some(b)]) = self.footprint(id).map(|footprint| footprint.areas) {
             self.portals.set(a, b, open);
         }
     }
@@ -126,10 +126,10 @@ impl World {
 
     /// Whether entity `id` is linked, and may be visible from `viewpoint`. None is from outside every area.
     pub fn sees(&self, viewpoint: &Viewpoint, id: u16) -> bool {
-        self.slot(id).is_some_and(|slot| {
-            slot.sector.is_some()
-                && slot.footprint.areas.iter().flatten().any(|&area| viewpoint.reaches(area))
-                && slot.footprint.is_in(self.map.visible_from(viewpoint.location.cluster))
-        })
+        self.is_linked(id)
+            && self.footprint(id).is_some_and(|footprint| {
+                footprint.areas.iter().flatten().any(|&area| viewpoint.reaches(area))
+                    && footprint.is_in(self.map.visible_from(viewpoint.location.cluster))
+            })
     }
 }
