@@ -5,6 +5,10 @@
 
 use std::ops::Index;
 
+/// Game, cgame and ui give `memset` and `memcpy` the same numbers.
+pub const FILL: i32 = 100;
+pub const MOVE: i32 = 101;
+
 /// One function. Control starts at [`Body::ENTRY`], to which nothing branches.
 pub struct Body {
     /// Bytes of stack that it reserves.
@@ -52,6 +56,11 @@ pub enum Callee {
     /// An index into the program's functions.
     Function(usize),
     Syscall(i32),
+    /// The syscall [`FILL`] or [`MOVE`] with a small constant length, which needs the host only to refuse it.
+    Bulk {
+        syscall: i32,
+        length: u32,
+    },
     /// An instruction number, or the complement of a syscall's number.
     Pointer(ExpressionId),
 }

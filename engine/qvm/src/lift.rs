@@ -7,8 +7,8 @@ use std::mem;
 
 use crate::decode::Op;
 use crate::ir::{
-    Binary, BlockId, Body, Callee, Condition, Exit, Expression, ExpressionId, Statement, Unary, Variable,
-    Width,
+    Binary, BlockId, Body, Callee, Condition, Exit, Expression, ExpressionId, FILL, MOVE, Statement, Unary,
+    Variable, Width,
 };
 use crate::validate::{Function, Program};
 
@@ -17,6 +17,9 @@ const MAX_TREE_HEIGHT: u8 = 24;
 
 /// Game, cgame and ui give this syscall the same number, and WebAssembly computes it exactly.
 const SQUARE_ROOT: i32 = 106;
+
+/// A longer fill or copy is left to the host, which checks the time.
+const MAX_BULK_BYTES: i32 = 4096;
 
 /// Where in its frame a caller stores the first argument.
 pub const FIRST_ARGUMENT: i32 = 8;
@@ -179,7 +182,27 @@ impl Lifter<'_> {
                 self.apply(|address| Expression::Load(Width::Word, address));
                 self.apply(|square| Expression::Unary(Unary::SquareRoot, square));
             }
-            None => self.call(Callee::Syscall(!target)),
+            None => match (!target, self.constant_argument(2)) {
+                (syscall @ (FILL | MOVE), Some(length @ 0..=MAX_BULK_BYTES)) => {
+                    self.call(Callee::Bulk { syscall, length: length.cast_unsigned() });
+                }
+                (syscall, _) => self.call(Callee::Syscall(syscall)),
+            },
+        }
+    }
+
+    /// The constant that the latest statement has made argument number `index`, if it has done that.
+    fn constant_argument(&self, index: i32) -> Option<i32> {
+        let Statement::Store { width: Width::Word, address, value } = *self.statements.last()? else {
+            return None;
+        };
+        match (self.body[address], self.body[value]) {
+            (Expression::Frame(offset), Expression::Constant(value))
+                if offset == FIRST_ARGUMENT + 4 * index =>
+            {
+                Some(value)
+            }
+            _ => None,
         }
     }
 

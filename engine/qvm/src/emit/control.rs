@@ -137,6 +137,7 @@ impl Emitter<'_> {
                 self.code.local_get(locals::FRAME).call(functions::TRANSLATED + index as u32);
             }
             Callee::Syscall(number) => glue::syscall(self.code.i32_const(number), locals::FRAME),
+            Callee::Bulk { syscall, length } => self.bulk(syscall, length),
             Callee::Pointer(target) => {
                 self.code.local_get(locals::FRAME);
                 self.value(target, Type::Integer);

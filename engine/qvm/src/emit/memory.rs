@@ -2,17 +2,21 @@
 //!
 //! A stray load or store wraps around the image, as OSP needs it to. A stray copy faults.
 
-use wasm_encoder::MemArg;
+use wasm_encoder::{BlockType, MemArg, ValType};
 
 use super::glue::{self, ENTRY_FRAME};
 use super::values::Type;
 use super::{Emitter, locals};
 use crate::fault::Fault;
-use crate::ir::{Expression, ExpressionId, Width};
+use crate::ir::{Expression, ExpressionId, FILL, Width};
+use crate::lift::FIRST_ARGUMENT;
 
 /// A copy up to this long moves single words. Most are of a vector whose words were just stored one
 /// by one, and a wider load would have to wait for them.
 const WORDWISE_COPY_BYTES: u32 = 16;
+
+/// A fill up to this long is written out as stores.
+const UNROLLED_FILL_BYTES: u32 = 128;
 
 /// An access at a fixed distance from its operand, with no promise of alignment.
 pub fn at(offset: u32) -> MemArg {
@@ -52,6 +56,46 @@ impl Emitter<'_> {
         self.code.local_set(from_local).local_set(to_local);
         self.check_range(to, to_local, length);
         self.check_range(from, from_local, length);
+        self.move_bytes(length);
+    }
+
+    /// Does what `memset` or `memcpy` would, and pushes its answer. A range that leaves the image goes to the host.
+    pub(super) fn bulk(&mut self, syscall: i32, length: u32) {
+        let [to, second] = locals::ADDRESSES;
+        let too_high = self.layout.size.saturating_sub(length).cast_signed();
+        let argument = |index: u32| at(FIRST_ARGUMENT as u32 + 4 * index);
+        self.code.local_get(locals::FRAME).i32_load(argument(1)).local_set(second);
+        self.code.local_get(locals::FRAME).i32_load(argument(0)).local_tee(to).i32_const(too_high).i32_lt_u();
+        if syscall != FILL {
+            self.code.local_get(second).i32_const(too_high).i32_lt_u().i32_and();
+        }
+        self.code.if_(BlockType::Result(ValType::I32));
+        if syscall == FILL {
+            self.fill_bytes(length)
+        } else {
+            self.move_bytes(length)
+        }
+        self.code.i32_const(0).else_();
+        glue::syscall(self.code.i32_const(syscall), locals::FRAME);
+        self.code.end();
+    }
+
+    /// Fills at the first of the address locals with the lowest byte of the second.
+    fn fill_bytes(&mut self, length: u32) {
+        let [to, byte] = locals::ADDRESSES;
+        if length > UNROLLED_FILL_BYTES || !length.is_multiple_of(4) {
+            self.code.local_get(to).local_get(byte).i32_const(length.cast_signed()).memory_fill(0);
+            return;
+        }
+        self.code.local_get(byte).i32_const(0xFF).i32_and().i32_const(0x0101_0101).i32_mul().local_set(byte);
+        for offset in (0..length).step_by(4) {
+            self.code.local_get(to).local_get(byte).i32_store(at(offset));
+        }
+    }
+
+    /// Copies to the first of the address locals from the second.
+    fn move_bytes(&mut self, length: u32) {
+        let [to_local, from_local] = locals::ADDRESSES;
         if length > WORDWISE_COPY_BYTES || !length.is_multiple_of(4) {
             self.code.local_get(to_local).local_get(from_local).i32_const(length.cast_signed());
             self.code.memory_copy(0, 0);

@@ -124,6 +124,31 @@ fn a_syscall_has_up_to_fifteen_arguments() {
 }
 
 #[test]
+fn short_fills_and_copies_need_the_host_only_when_they_leave_the_image() {
+    for length in [0, 3, 12, 128, 132, 4096] {
+        let call = |number: i32| {
+            function(&format!("$0 ARG 8 $1 ARG 12 CONST {length} ARG 16 CONST {} CALL", !number))
+        };
+        let (mut fill, mut copy) = (call(100), call(101));
+
+        assert_eq!(fill.call(&[401, 0x7A5]), Ok(0));
+        assert_eq!(fill.memory()[400..402 + length], [&[0][..], &vec![0xA5; length], &[0]].concat());
+        let from = IMAGE - length as i32 - 1;
+        assert_eq!(copy.call(&[401, from]), Ok(0));
+        let memory = copy.memory();
+        assert_eq!(memory[401..401 + length], memory[from as usize..][..length]);
+        assert_eq!((fill.syscalls(), copy.syscalls()), (&[][..], &[][..]));
+
+        for stray in [-1, IMAGE - length as i32] {
+            fill.call(&[stray, 0]).unwrap();
+            copy.call(&[stray, 0]).unwrap();
+            copy.call(&[0, stray]).unwrap();
+        }
+        assert_eq!([fill.syscalls().len(), copy.syscalls().len()], [2, 4]);
+    }
+}
+
+#[test]
 fn square_roots_are_exact_without_the_host() {
     let mut machine = function("$0 ARG 8 CONST -107 CALL");
     for square in [0.0, 2.0, 1e-40, 12345.678, f32::INFINITY] {
