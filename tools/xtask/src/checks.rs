@@ -1,10 +1,11 @@
 //! Everything that must pass before a change lands.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::setup::{self, WASM_TARGET};
 use crate::workspace::{Workspace, announce, run};
@@ -79,6 +80,16 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
 pub fn fetch_peers(workspace: &Workspace) -> Result<()> {
     source::fetch(workspace)?;
     python_tools::install(workspace)
+}
+
+/// Prints the table of Harena's speed beside other engines.
+pub fn measure_beside_peers(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
+    let has_tools = [PEERS, PROBES].iter().all(|folder| workspace.root.join(folder).is_dir());
+    ensure!(has_tools, "this needs the comparison tools in {PEERS} and {PROBES}");
+    install_tools(workspace, true, true)?;
+    source::fetch(workspace)?;
+    let mut table = script(workspace, &workspace.root.join("tools/bench"), "peers.py");
+    run(table.arg("--target").arg(&workspace.target).args(arguments))
 }
 
 impl Steps {

@@ -24,6 +24,7 @@ usage: cargo xtask COMMAND
     play [ENGINE ARGUMENTS]   Install what is missing, build, and start the game
     test                      Install what is missing, build, and run every check
     bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks
+    bench peers [--help]      The same, beside ioquake3 and any other engine
     source                    Fetch the real mods and tools that some tests use";
 
 fn main() -> ExitCode {
@@ -69,6 +70,9 @@ fn play(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
 fn bench(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
     setup::prepare(workspace, &[])?;
     announce("Running the benchmarks");
+    if let Some((_, rest)) = arguments.split_first().filter(|(first, _)| *first == "peers") {
+        return checks::measure_beside_peers(workspace, rest);
+    }
     run(workspace.program("harena-bench").args(arguments))
 }
 
