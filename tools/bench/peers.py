@@ -109,7 +109,8 @@ def stock_server(who: Contender, setting: Setting) -> Rows:
 
 def bytecode_server(who: Contender, setting: Setting) -> Rows:
     mod = packed_mod(setting.scratch / "quake3", setting.target / "quake3-qvm/qagame.qvm")
-    return load(who, setting, "Server with Quake III's QVM and 32 bots", "--mod", mod, "--oracle-mod", mod)
+    # That game has no memory for 32.
+    return load(who, setting, "Server with Quake III's QVM and 20 bots", "--bots", 20, "--mod", mod, "--oracle-mod", mod)
 
 
 def processor_seconds(server: engines.Engine) -> float:

@@ -3,12 +3,12 @@
 //! Nothing declares a trap's arguments, so this is how any trap is traced and recorded with no code of its own:
 //! an argument that the handler followed is a pointer, and any other that it looked at is a number.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 
 use harena_formats::text;
 use harena_vm::sandbox::brief;
 use harena_vm::tape::{Digest, Landmarks, Mark};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// No trap has more.
 pub(crate) const MAX_ARGUMENTS: usize = 16;
@@ -31,14 +31,17 @@ pub(crate) struct Journal {
     arguments: [Cell<i32>; MAX_ARGUMENTS],
     /// A bit for each argument that has been looked at.
     seen: Cell<u16>,
+    /// And for each that has been followed.
+    pointers: Cell<u16>,
     /// Only those from before the first write, since only they can be repeated without the handler.
     reads: RefCell<Vec<Span>>,
     digest: Cell<Digest>,
-    writes: Vec<Span>,
+    /// Each with its address.
+    writes: Vec<(usize, Span)>,
 }
 
 /// Some bytes of memory.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Span {
     pub place: Place,
     pub length: u32,
@@ -46,7 +49,7 @@ pub(crate) struct Span {
 }
 
 /// An address, in terms that hold for other code too, where all lies elsewhere.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 pub(crate) enum Place {
     /// So far into what an argument points to.
     Argument(u8, u32),
@@ -64,8 +67,9 @@ pub(crate) struct Question<'a> {
 }
 
 impl Journal {
+    #[inline]
     pub fn clear(&mut self) {
-        (self.name, self.seen, self.digest) = Default::default();
+        (self.name, self.seen, self.pointers, self.digest) = Default::default();
         self.reads.get_mut().clear();
         self.writes.clear();
     }
@@ -78,6 +82,7 @@ impl Journal {
         }
     }
 
+    #[inline]
     pub fn note_read(&self, address: usize, bytes: &[u8], is_text: bool) {
         let mut reads = self.reads.borrow_mut();
         if self.writes.is_empty() && reads.len() < MAX_READS {
@@ -89,31 +94,52 @@ impl Journal {
     }
 
     pub fn note_write(&mut self, address: usize, length: usize, is_text: bool) {
-        self.writes.push(Span { place: self.place(address as u32), length: length as u32, is_text });
+        self.writes
+            .push((address, Span { place: self.place(address as u32), length: length as u32, is_text }));
     }
 
-    pub fn writes(&self) -> &[Span] {
+    pub fn writes(&self) -> &[(usize, Span)] {
         &self.writes
     }
 
-    /// What the trap was asked, and the digest of what it has read.
-    pub fn question<R>(&self, with: impl FnOnce(Question<'_>, Digest) -> R) -> R {
-        let reads = self.reads.borrow();
-        let pointers = reads.iter().chain(&self.writes).fold(0u16, |pointers, span| match span.place {
-            Place::Argument(index, _) => pointers | 1 << index,
-            _ => pointers,
-        });
+    pub fn reads(&self) -> Ref<'_, Vec<Span>> {
+        self.reads.borrow()
+    }
+
+    /// A bit for each argument that counts as a number.
+    #[inline]
+    pub fn numbers(&self) -> u16 {
+        self.seen.get() & !self.pointers.get()
+    }
+
+    /// The mark of what trap `number` was asked.
+    #[inline]
+    pub fn mark(&self, number: i32) -> Mark {
+        mark(self.digest.get(), number, self.numbers(), |index| self.arguments[index].get())
+    }
+
+    /// What the trap was asked, in words.
+    pub fn describe(&self, memory: &[u8]) -> String {
         let arguments = self.arguments.each_ref().map(Cell::get);
-        with(Question { arguments, numbers: self.seen.get() & !pointers, reads: &reads }, self.digest.get())
+        let writes: Vec<_> = self.writes.iter().map(|(_, span)| *span).collect();
+        Question { arguments, numbers: self.numbers(), reads: &self.reads() }.describe(memory, &writes)
     }
 
     /// `address`, from the nearest argument below it.
+    #[inline]
     fn place(&self, address: u32) -> Place {
-        let offsets = bits(self.seen.get()).filter_map(|index| {
-            let base = Some(self.arguments[index].get().cast_unsigned()).filter(|&base| base != 0)?;
-            Some((address.checked_sub(base).filter(|&offset| offset < REACH)?, index as u8))
-        });
-        offsets.min().map_or(Place::Absolute(address), |(offset, index)| Place::Argument(index, offset))
+        let (mut least, mut nearest) = (REACH, 0);
+        for index in bits(self.seen.get()) {
+            let base = self.arguments[index].get().cast_unsigned();
+            if base != 0 && base <= address && address - base < least {
+                (least, nearest) = (address - base, index as u8);
+            }
+        }
+        if least == REACH {
+            return Place::Absolute(address);
+        }
+        self.pointers.set(self.pointers.get() | 1 << nearest);
+        Place::Argument(nearest, least)
     }
 }
 
@@ -152,10 +178,8 @@ impl Span {
 
 impl Question<'_> {
     /// The mark of trap `number`, from the `digest` of its reads.
-    pub fn mark(&self, number: i32, mut digest: Digest) -> Mark {
-        digest.add(number.cast_unsigned().into());
-        bits(self.numbers).for_each(|index| digest.add(self.arguments[index].cast_unsigned().into()));
-        digest.mark()
+    pub fn mark(&self, number: i32, digest: Digest) -> Mark {
+        mark(digest, number, self.numbers, |index| self.arguments[index])
     }
 
     /// The arguments in words, with what they point to in `memory`. One that was not looked at is `_`.
@@ -174,6 +198,13 @@ impl Question<'_> {
         shown.truncate(shown.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         shown.iter().map(|it| it.as_deref().unwrap_or("_")).collect::<Vec<_>>().join(", ")
     }
+}
+
+#[inline]
+fn mark(mut digest: Digest, number: i32, numbers: u16, argument: impl Fn(usize) -> i32) -> Mark {
+    digest.add(number.cast_unsigned().into());
+    bits(numbers).for_each(|index| digest.add(argument(index).cast_unsigned().into()));
+    digest.mark()
 }
 
 /// A word has no type. No game counts as high as the bits of an everyday float, so those are taken for one.

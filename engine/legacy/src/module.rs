@@ -1,5 +1,6 @@
 //! A running legacy module of any world: loading it, entering it, and entering it again from a trap.
 
+mod noting;
 mod taped;
 
 use std::any::Any;
@@ -161,7 +162,7 @@ impl<W: World> Guest<'_, W> {
             let Local { journal, shared, .. } = &context.local;
             journal
                 .iter()
-                .for_each(|journal| taped::record_aside(&mut context.tape, journal, memory, shared.players));
+                .for_each(|journal| noting::aside(&mut context.tape, journal, memory, shared.players));
         }
         Ok(outcome?)
     }
@@ -224,26 +225,28 @@ impl<W: World> Guest<'_, W> {
         work: impl FnOnce(&mut Trap<'_, W>) -> R,
     ) -> Result<R> {
         let (bytes, context) = self.parts()?;
-        context.check_time()?;
-        let Engine { common, host, services, local: Local { journal, shared, world, .. } } =
-            context.engine()?;
-        let memory = match is_noted {
-            true => Memory::with_journal(bytes, journal.take().unwrap_or_default()),
-            false => Memory::new(bytes),
-        };
-        let mut trap = Trap { arguments, memory, common, host, services, shared, world };
-        let outcome = work(&mut trap);
+        let (outcome, journal) = work_on(bytes, context, arguments, is_noted, work)?;
         if is_noted {
-            *journal = trap.memory.into_parts().1;
+            context.local.journal = journal;
         }
         Ok(outcome)
+    }
+
+    /// Handles a trap, and tells the tape of it. Nearly all of a game's traps come this way.
+    #[inline]
+    fn taped_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
+        let (bytes, context) = self.parts()?;
+        let (answer, journal) = work_on(bytes, context, arguments, true, |trap| W::trap(trap, number))?;
+        journal.iter().for_each(|journal| noting::trap(&mut context.tape, journal, bytes, number, &answer));
+        context.local.journal = journal;
+        Ok(answer?)
     }
 
     /// Handles a trap, and tells the tape, `vmtrace` and `vmprofile` of it.
     #[inline(never)]
     fn watched_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
         let context = self.0.data();
-        let is_taped = context.tape.is_recording() && !taped::OFF_TAPE.contains(&number);
+        let is_taped = context.tape.is_recording() && taped::is_taped(number);
         let began = context.is_probed().then(Instant::now);
         let answer = self.reach(arguments, is_taped || began.is_some(), |trap| W::trap(trap, number))?;
         let took = began.map(|began| began.elapsed());
@@ -251,11 +254,11 @@ impl<W: World> Guest<'_, W> {
         let (memory, context) = self.parts()?;
         let Some(journal) = context.local.journal.take() else { return Ok(answer?) };
         if is_taped {
-            taped::record_trap(&mut context.tape, &journal, memory, number, &answer);
+            noting::trap(&mut context.tape, &journal, memory, number, &answer);
         }
         let syscall = Syscall { name: journal.name, number: Some(number) };
         let line = (took.is_some() && context.traces(syscall)).then(|| {
-            let shown = journal.question(|question, _| question.describe(memory, journal.writes()));
+            let shown = journal.describe(memory);
             let end =
                 answer.as_ref().map_or_else(|_| "traps".to_owned(), |&word| format!("= {}", show_word(word)));
             format!("{syscall}({shown}) {end}")
@@ -293,6 +296,25 @@ impl<W: World> Guest<'_, W> {
     }
 }
 
+/// Gives the outcome of `work`, and if that `is_noted` the journal, which is to be put back.
+#[inline]
+fn work_on<W: World, R>(
+    bytes: &mut [u8],
+    context: &mut Data<W>,
+    arguments: i32,
+    is_noted: bool,
+    work: impl FnOnce(&mut Trap<'_, W>) -> R,
+) -> Result<(R, Option<Box<Journal>>)> {
+    context.check_time()?;
+    let Engine { common, host, services, local: Local { journal, shared, world, .. } } = context.engine()?;
+    let memory = match is_noted {
+        true => Memory::with_journal(bytes, journal.take().unwrap_or_default()),
+        false => Memory::new(bytes),
+    };
+    let mut trap = Trap { arguments, memory, common, host, services, shared, world };
+    Ok((work(&mut trap), trap.memory.into_parts().1))
+}
+
 fn depth_gauge(deepest: usize) -> Gauge {
     Gauge::count("re-entry depth", (deepest, MAX_DEPTH))
 }
@@ -325,7 +347,8 @@ fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i3
     let context = guest.0.data();
     let answer = match &context.tape {
         Tape::Playing(_) => return guest.replay_trap(number, arguments),
-        tape if context.is_probed() || tape.is_recording() => guest.watched_trap(number, arguments)?,
+        _ if context.is_probed() => guest.watched_trap(number, arguments)?,
+        Tape::Recording(_) if taped::is_taped(number) => guest.taped_trap(number, arguments)?,
         _ => guest.reach(arguments, false, |trap| W::trap(trap, number))??,
     };
     let unsettled = std::mem::take(&mut guest.0.data_mut().local.shared.unsettled);

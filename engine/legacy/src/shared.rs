@@ -5,7 +5,7 @@ mod cvars;
 mod files;
 mod library;
 
-use harena_console::{Args, Command};
+use harena_console::{Args, Command, CvarFlags};
 use harena_vm::tape::Landmarks;
 
 /// What those traps keep between calls.
@@ -22,6 +22,8 @@ pub(crate) struct Shared {
     pub players: Landmarks,
     /// Console text that has not reached the end of a line.
     unfinished: String,
+    /// The latest info string, by its flags and their version. Bots ask for it many times a frame.
+    info: Option<((CvarFlags, u64), String)>,
     files: files::Files,
 }
 
@@ -34,6 +36,7 @@ impl Default for Shared {
             postponed: Vec::new(),
             players: Landmarks::default(),
             unfinished: String::new(),
+            info: None,
             files: Default::default(),
         }
     }

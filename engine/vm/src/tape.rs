@@ -92,6 +92,14 @@ impl Tape {
         }
     }
 
+    /// The same for an event that `write` encodes just as [`Self::put`] would, in at `most` so many bytes.
+    #[inline]
+    pub fn put_encoded(&mut self, most: usize, write: impl FnOnce(&mut Vec<u8>)) {
+        if let Self::Recording(recorder) = self {
+            recorder.put_encoded(most, write);
+        }
+    }
+
     /// The player, for code that runs only in a replay.
     pub fn player(&mut self) -> wasmtime::Result<&mut Player> {
         let player = if let Self::Playing(player) = self { Some(&mut **player) } else { None };

@@ -1,23 +1,24 @@
-//! A legacy game's calls and traps, onto a tape and back from it.
+//! A legacy game's calls and traps, back from a tape.
 //!
 //! A trap is on the tape as where it read, what it wrote and what it answered. So a replay runs no handler and
 //! needs to know no trap, but for the few that are left off the tape.
 
 use harena_vm::host::{Checked, Violation};
 use harena_vm::sandbox::brief;
-use harena_vm::tape::{Cue, Digest, Landmarks, MAX_ANSWER_BYTES, Player, Tape};
-use serde::{Serialize, Serializer};
+use harena_vm::tape::{Cue, Digest, Landmarks, MAX_ANSWER_BYTES, Player};
 use wasmtime::{Result, format_err};
 
 use super::{Guest, World};
 use crate::game::{Arrays, RUN_FRAME};
-use crate::journal::{Arguments, Journal, MAX_READS, Place, Question, Span, show_word};
+use crate::journal::{Arguments, MAX_READS, Place, Question, Span, show_word};
 use crate::memory::Memory;
 use crate::trap::traps;
 
-/// These tell a game nothing. A replay runs them for real, so an error is the game's own, and code that prints
+/// A few traps tell a game nothing. A replay runs them for real, so an error is the game's own, and code that prints
 /// or copies more still fits the recording.
-pub(super) const OFF_TAPE: [i32; 6] = [0, 1, 15, 100, 101, 102];
+pub(super) fn is_taped(number: i32) -> bool {
+    !matches!(number, 0 | 1 | 15 | 100..=102)
+}
 
 /// One of those traps, in a replay.
 struct Alone<'a> {
@@ -68,59 +69,9 @@ impl Alone<'_> {
     }
 }
 
-/// Has the format of a `Vec<u8>`, and is copied all at once.
-struct Bytes<'a>(&'a [u8]);
-
-impl Serialize for Bytes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
-    }
-}
-
-/// Notes a trap that has just run.
-pub(super) fn record_trap(
-    tape: &mut Tape,
-    journal: &Journal,
-    memory: &[u8],
-    number: i32,
-    answer: &Checked<i32>,
-) {
-    journal.question(|question, digest| {
-        tape.put(&(Cue::Syscall(question.mark(number, digest)), number, question.numbers, question.reads));
-        record_writes(tape, journal.writes(), memory, &question.arguments, [0; 2]);
-    });
-    tape.put(&answer.as_ref().map_err(|Violation(cause)| cause));
-}
-
-/// Notes what the engine has written outside any trap, if anything.
-pub(super) fn record_aside(tape: &mut Tape, journal: &Journal, memory: &[u8], players: Landmarks) {
-    if !journal.writes().is_empty() {
-        tape.put(&Cue::Wrote);
-        record_writes(tape, journal.writes(), memory, &Arguments::default(), players);
-    }
-}
-
 /// What `vmMain` returns may be an address, which would differ in other code.
 pub(super) fn return_cue(answer: i32) -> Cue {
     Cue::Return(Digest::of(&(answer != 0)))
-}
-
-/// Most of a buffer for text is zeroes, which are left out.
-fn record_writes(tape: &mut Tape, writes: &[Span], memory: &[u8], arguments: &Arguments, players: Landmarks) {
-    tape.put(&writes.len());
-    for span in writes {
-        let bytes = span.range(arguments, players).and_then(|range| memory.get(range)).unwrap_or_default();
-        let end = match span.is_text {
-            true => {
-                bytes.iter().position(|&byte| byte == 0).filter(|&end| bytes[end..].iter().all(|&it| it == 0))
-            }
-            false => None,
-        };
-        tape.put(&(
-            Span { place: span.place.among(players), ..*span },
-            Bytes(&bytes[..end.unwrap_or(bytes.len())]),
-        ));
-    }
 }
 
 impl<W: World> Guest<'_, W> {
@@ -146,7 +97,7 @@ impl<W: World> Guest<'_, W> {
         context.check_time()?;
         let memory = Memory::new(bytes);
         let arguments = std::array::from_fn(|index| memory.argument(address, index));
-        if OFF_TAPE.contains(&number) {
+        if !is_taped(number) {
             let (player, players) = (context.tape.player()?, &mut context.local.shared.players);
             return Ok(Alone { memory, arguments, player, players }.run(number)?);
         }

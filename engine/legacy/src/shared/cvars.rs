@@ -95,8 +95,14 @@ impl<W: World> Trap<'_, W> {
     /// Answers with the info string of the cvars that have `flags`, in the buffer at `argument`.
     pub fn cvar_info(&mut self, flags: CvarFlags, argument: usize) -> Checked {
         // Other flags would list cvars that are hidden from modules.
-        let info = self.common.info("info string", flags & CvarFlags::INFO, Info::LIMIT);
-        self.answer_string(argument, &info.to_string())
+        let flags = flags & CvarFlags::INFO;
+        let key = (flags, self.common.cvars.flags_version(flags));
+        let known = self.shared.info.take().filter(|(known, _)| *known == key);
+        let info =
+            known.map_or_else(|| self.common.info("info string", flags, Info::LIMIT).to_string(), |it| it.1);
+        let answer = self.answer_string(argument, &info);
+        self.shared.info = Some((key, info));
+        answer
     }
 
     /// The cvar that the first argument names, if the module may see it.

@@ -54,6 +54,7 @@ impl Flavor for Digest {
         Ok(())
     }
 
+    #[inline]
     fn finalize(self) -> postcard::Result<Mark> {
         Ok(self.mark())
     }

@@ -57,6 +57,15 @@ impl Recorder {
         }
     }
 
+    #[inline]
+    pub(super) fn put_encoded(&mut self, most: usize, write: impl FnOnce(&mut Vec<u8>)) {
+        match &mut self.latest {
+            Some(reel) if most <= MAX_REEL_BYTES.saturating_sub(reel.cues.len()) => write(&mut reel.cues),
+            Some(_) => self.lose_track(),
+            None => {}
+        }
+    }
+
     /// Gives up on a call that is told too much. The next begins with an image.
     #[cold]
     fn lose_track(&mut self) {
@@ -75,8 +84,14 @@ impl Recorder {
         }
     }
 
-    fn change_reel(&mut self, reel: Reel) {
+    fn change_reel(&mut self, mut reel: Reel) {
         self.copy_to_take(0);
+        // Fresh memory would cost a fault for each page.
+        if let Some(Reel { mut cues, .. }) = self.earlier.take() {
+            cues.clear();
+            cues.shrink_to(2 * reel.capacity);
+            reel.cues = cues;
+        }
         self.take.iter_mut().for_each(|take| take.copied = take.copied.map(|_| 0));
         self.earlier = self.latest.replace(reel);
     }
@@ -172,13 +187,18 @@ impl Flavor for Bounded<'_> {
 
     #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        if bytes.len() > MAX_REEL_BYTES - self.0.len() {
+        if bytes.len() > MAX_REEL_BYTES.saturating_sub(self.0.len()) {
             return Err(postcard::Error::SerializeBufferFull);
         }
-        self.0.extend_from_slice(bytes);
+        // Most numbers take one byte, which is not worth a call to copy.
+        match bytes {
+            [byte] => self.0.push(*byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
         Ok(())
     }
 
+    #[inline]
     fn finalize(self) -> postcard::Result<()> {
         Ok(())
     }
