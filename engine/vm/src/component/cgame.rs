@@ -4,7 +4,7 @@ use glam::Vec3;
 use harena_collision::{CollisionMap, Contents, MAX_QUERY_COST, Shape, Sweep, Trace};
 use harena_common::Common;
 use harena_formats::text::narrow;
-use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_CLIENTS, MAX_ENTITIES};
+use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_CLIENTS, MAX_ENTITIES, Snapshot, SnapshotFlags};
 use wasmtime::Result;
 
 use super::bindings::cgame::Cgame;
@@ -65,17 +65,32 @@ fn player(slot: Option<u8>) -> Reply {
     slot.filter(|&slot| usize::from(slot) < MAX_CLIENTS).map_or(Reply::Nothing, Reply::Player)
 }
 
+fn without_entities(snapshot: &Snapshot, ping: i32) -> connection::Snapshot {
+    connection::Snapshot {
+        server_time: snapshot.server_time,
+        ping,
+        restart_parity: snapshot.flags.contains(SnapshotFlags::RESTART_TOGGLE),
+        command_sequence: snapshot.command_sequence,
+        hidden_areas: snapshot.area_mask.to_vec(),
+        player: snapshot.player.into(),
+        entities: Vec::new(),
+    }
+}
+
 impl connection::Host for CgameContext {
     fn next_snapshot(&mut self) -> Result<Option<connection::Snapshot>> {
         self.syscall("next-snapshot", |Engine { host, .. }| {
             Ok(host.next_snapshot().map(|(snapshot, ping)| connection::Snapshot {
-                server_time: snapshot.server_time,
-                ping,
-                restart_parity: snapshot.flags.contains(harena_protocol::SnapshotFlags::RESTART_TOGGLE),
-                command_sequence: snapshot.command_sequence,
-                hidden_areas: snapshot.area_mask.to_vec(),
-                player: snapshot.player.into(),
-                entities: snapshot.entities.into_iter().map(Into::into).collect(),
+                entities: snapshot.entities.iter().map(|&entity| entity.into()).collect(),
+                ..without_entities(&snapshot, ping)
+            }))
+        })
+    }
+
+    fn next_packed_snapshot(&mut self) -> Result<Option<(connection::Snapshot, Vec<u32>)>> {
+        self.syscall("next-packed-snapshot", |Engine { host, .. }| {
+            Ok(host.next_snapshot().map(|(snapshot, ping)| {
+                (without_entities(&snapshot, ping), super::state::pack(&snapshot.entities))
             }))
         })
     }

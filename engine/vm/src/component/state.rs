@@ -1,5 +1,6 @@
 //! The `state` interface's records, converted to and from the protocol's.
 
+use glam::Vec3;
 use harena_protocol::{EntityState, PlayerState, Trajectory, UserCommand};
 
 use super::bindings::state as wit;
@@ -67,6 +68,42 @@ twins!(
         generic
     }
 );
+
+/// The words of `next-packed-snapshot`.
+pub fn pack(entities: &[EntityState]) -> Vec<u32> {
+    let mut words = Vec::with_capacity(52 * entities.len());
+    let bits = |Vec3 { x, y, z }| [x.to_bits(), y.to_bits(), z.to_bits()];
+    for it in entities {
+        words.extend([it.number.into(), it.kind, it.flags].map(i32::cast_unsigned));
+        for path in [&it.position, &it.rotation] {
+            words.extend([path.kind, path.time, path.duration].map(i32::cast_unsigned));
+            words.extend([bits(path.base), bits(path.delta)].as_flattened());
+        }
+        words.extend([it.time, it.time2].map(i32::cast_unsigned));
+        words.extend([bits(it.origin), bits(it.origin2), bits(it.angles), bits(it.angles2)].as_flattened());
+        let rest = [
+            it.other_entity,
+            it.other_entity2,
+            it.ground_entity,
+            it.constant_light,
+            it.loop_sound,
+            it.model,
+            it.model2,
+            it.client,
+            it.frame,
+            it.solid,
+            it.event,
+            it.event_parm,
+            it.powerups,
+            it.weapon,
+            it.legs_anim,
+            it.torso_anim,
+            it.generic,
+        ];
+        words.extend(rest.iter().map(|number| number.cast_unsigned()));
+    }
+    words
+}
 
 macro_rules! player_fields {
     ($from:ident => $to:ty; $($rest:tt)*) => {

@@ -66,6 +66,7 @@ fn call(name: &str, dice: &mut Dice) -> bool {
     media::call(name, dice)
         || calls!(name, {
             "connection.next-snapshot" => connection::next_snapshot(),
+            "connection.next-packed-snapshot" => connection::next_packed_snapshot(),
             "connection.server-commands" => connection::server_commands(any(dice)),
             "connection.configstring" => connection::configstring(any(dice)),
             "connection.user-commands" => connection::user_commands(any(dice)),
