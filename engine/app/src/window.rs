@@ -25,6 +25,9 @@ use crate::mouse::{Echo, Wheel};
 use crate::pace::Pace;
 use crate::{Engine, Launcher, Online};
 
+/// Asking the window system for events takes several system calls, so frames that are shorter than this share one turn.
+const INPUT_INTERVAL: Duration = Duration::from_millis(1);
+
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(launcher: Launcher) -> anyhow::Result<()> {
     let events = EventLoop::new().map_err(|error| {
@@ -94,10 +97,13 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(game) = &mut self.game else { return };
-        if game.rest().is_zero()
-            && let Err(error) = game.frame()
-        {
-            return self.end(events, Err(error));
+        let began = Instant::now();
+        while game.rest().is_zero() && !game.online.engine.common.quit_requested() {
+            if let Err(error) = game.frame() {
+                return self.end(events, Err(error));
+            } else if began.elapsed() >= INPUT_INTERVAL {
+                break;
+            }
         }
         match game.online.engine.common.quit_requested() {
             true => self.end(events, Ok(())),

@@ -190,6 +190,10 @@ impl Assets {
         self.world.as_ref().map(project).unwrap_or_default()
     }
 
+    pub fn has_complaints(&self, id: ModelId) -> bool {
+        matches!(self.models.get(id.0), Some(Model::Animated(model)) if !model.complaints.is_empty())
+    }
+
     /// Warns, once, of what is wrong with the own shaders of a model that is drawn with them.
     pub fn complain_of(&mut self, id: ModelId) {
         if let Some(Model::Animated(model)) = self.models.get_mut(id.0) {

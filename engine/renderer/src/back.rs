@@ -49,8 +49,11 @@ pub struct Job {
     /// Whether shadows need a stencil.
     pub stencil: bool,
     pub uploads: Vec<Upload>,
-    pub show: Option<Show>,
+    pub prepare: Prepare,
 }
+
+/// The front end's share of a job. It comes first, since it never waits for the device and others wait for it.
+pub type Prepare = Box<dyn FnOnce() -> Option<Show> + Send>;
 
 /// A picture to draw.
 pub struct Show {
@@ -132,9 +135,10 @@ impl Station {
     }
 
     fn work(&mut self, job: Job) -> Outcome {
+        let show = (job.prepare)();
         self.adopt(job.display, job.stencil);
         self.upload(job.uploads);
-        let picture = job.show.map(|show| self.show(&show)).transpose()?;
+        let picture = show.map(|show| self.show(&show)).transpose()?;
         self.painter.gpu.check()?;
         Ok(picture.flatten())
     }
@@ -211,7 +215,12 @@ mod tests {
     #[test]
     fn a_refused_call_is_an_error_of_the_next_job() {
         let mut station = Station::open(Target::Offscreen).unwrap();
-        let idle = || Job { display: Display::default(), stencil: false, uploads: Vec::new(), show: None };
+        let idle = || Job {
+            display: Display::default(),
+            stencil: false,
+            uploads: Vec::new(),
+            prepare: Box::new(|| None),
+        };
 
         station.painter.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
 

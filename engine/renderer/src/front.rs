@@ -15,7 +15,7 @@ mod screen;
 mod shadows;
 mod shapes;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::UVec2;
 use harena_scene::{Quad, Scene, Shape};
@@ -41,10 +41,22 @@ const MAX_LETTERS: usize = 31;
 pub struct Frontend {
     commands: Vec<Command>,
     used: Used,
+    leavings: Arc<Mutex<Leavings>>,
+}
+
+/// What one frame leaves for the next.
+#[derive(Default)]
+struct Leavings {
     memory: Memory,
     counts: Counts,
-    /// The last two, the earlier first. The back end has let go of that one by the time that its room is needed.
-    frames: [Arc<Frame>; 2],
+    /// Its room is used again, if the back end has let go of it.
+    frame: Arc<Frame>,
+}
+
+/// All that a frame is to show. Any thread can build it, after the one before.
+pub struct Order {
+    commands: Vec<Command>,
+    leavings: Arc<Mutex<Leavings>>,
 }
 
 /// Ids in a command have been checked.
@@ -67,12 +79,12 @@ struct Used {
 impl Frontend {
     /// To be called when the map changes.
     pub fn forget_world(&mut self) {
-        self.memory = Memory::default();
+        lock(&self.leavings).memory = Memory::default();
     }
 
     /// What went into the last frame.
     pub fn counts(&self) -> Counts {
-        self.counts
+        lock(&self.leavings).counts
     }
 
     pub fn add_scene(&mut self, scene: &Scene, assets: &Assets) -> Result<(), UnknownId> {
@@ -120,26 +132,38 @@ impl Frontend {
         self.used = Used::default();
     }
 
-    /// Builds all that has been added, and starts afresh. `time_ms` animates the quads.
-    pub fn finish(&mut self, assets: &Assets, size: UVec2, time_ms: i32) -> Arc<Frame> {
-        let spare = Arc::get_mut(&mut self.frames[0]).map(std::mem::take);
-        let mut builder = Builder::new(size, spare.unwrap_or_default());
-        for command in self.commands.drain(..) {
+    /// Gives all that has been added, and starts afresh.
+    pub fn take_order(&mut self) -> Order {
+        self.used = Used::default();
+        let next = Vec::with_capacity(self.commands.len());
+        Order { commands: std::mem::replace(&mut self.commands, next), leavings: Arc::clone(&self.leavings) }
+    }
+}
+
+impl Order {
+    /// `time_ms` animates the quads.
+    pub fn build(self, assets: &Assets, size: UVec2, time_ms: i32) -> Arc<Frame> {
+        let mut leavings = lock(&self.leavings);
+        let Leavings { memory, counts, frame } = &mut *leavings;
+        let mut builder = Builder::new(size, Arc::get_mut(frame).map(std::mem::take).unwrap_or_default());
+        for command in &self.commands {
             match command {
-                Command::Scene(scene) => scene::draw(&mut builder, &scene, assets, &mut self.memory),
-                Command::Quads(quads) => screen::draw_quads(&mut builder, &quads, &assets.materials, time_ms),
+                Command::Scene(scene) => scene::draw(&mut builder, scene, assets, memory),
+                Command::Quads(quads) => screen::draw_quads(&mut builder, quads, &assets.materials, time_ms),
                 Command::Overlay => builder.renew_limits(),
             }
         }
-        self.used = Used::default();
-        self.memory.glare.end_frame();
+        memory.glare.end_frame();
         let draws = &builder.frame.draws;
         let triangles = draws.iter().map(|draw| draw.geometry.indices.len() / 3).sum();
-        self.counts = Counts { triangles, draws: draws.len(), ..builder.counts };
-        self.frames[0] = Arc::new(builder.frame);
-        self.frames.swap(0, 1);
-        Arc::clone(&self.frames[1])
+        *counts = Counts { triangles, draws: draws.len(), ..builder.counts };
+        *frame = Arc::new(builder.frame);
+        Arc::clone(frame)
     }
+}
+
+fn lock(leavings: &Mutex<Leavings>) -> MutexGuard<'_, Leavings> {
+    leavings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// How many of `wanted` fit under `limit`. They are counted as used.

@@ -2,7 +2,7 @@
 //!
 //! The front end (`assets`, `material`, `world`, `front`) knows maps, models and shader scripts, and
 //! turns what it is asked to draw into the plain data of `frame`. The back end (`back`) draws that data.
-//! Only the back end names wgpu, and it never sees a file or a scene, so it can run on its own thread.
+//! Only the back end names wgpu, and it never sees a file or a scene. Frames are built and drawn on its thread.
 //!
 //! This crate knows nothing of modules, cvars, the network or the clock.
 

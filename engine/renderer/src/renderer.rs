@@ -2,6 +2,7 @@
 
 mod charset;
 mod device;
+mod library;
 mod queries;
 mod registering;
 mod stereo;
@@ -14,9 +15,10 @@ use harena_scene::{Quad, Scene, Shape};
 use harena_vfs::Vfs;
 
 use self::device::Health;
+use self::library::Library;
 use crate::assets::Assets;
-use crate::back::{Backend, Show};
-use crate::frame::{Bindings, Upload};
+use crate::back::{Backend, Prepare, Show};
+use crate::frame::{Bindings, Frame, Upload};
 use crate::front::{FILLS, Frontend};
 use crate::world::World;
 use crate::{Display, Picture, RenderError, Settings, Target, UnknownId};
@@ -31,9 +33,9 @@ use crate::{Display, Picture, RenderError, Settings, Target, UnknownId};
 /// 32,768 draws of 8 million triangles, which may cover the screen 8,192 times. One scene has up to 32
 /// lights. What comes after that is dropped.
 ///
-/// Another thread draws each frame while the next is built.
+/// Another thread builds and draws each frame while the next is described.
 pub struct Renderer {
-    pub(crate) assets: Assets,
+    pub(crate) assets: Library,
     pub(crate) front: Frontend,
     /// In use with stereo, when `front` is the left eye's.
     right_eye: Frontend,
@@ -69,7 +71,7 @@ impl Renderer {
     /// Opens the graphics device. Nothing can be found by name until [`Renderer::reset`].
     pub fn new(target: Target, size: UVec2, settings: Settings) -> Result<Self, RenderError> {
         let mut renderer = Self {
-            assets: Assets::new(settings.in_range()),
+            assets: Library::new(Assets::new(settings.in_range())),
             front: Frontend::default(),
             right_eye: Frontend::default(),
             back: Backend::open(target.clone())?,
@@ -94,8 +96,10 @@ impl Renderer {
 
     /// Changes, from the next frame on, those settings that need nothing to be loaded again.
     pub fn adjust(&mut self, wanted: Settings) {
-        let settings = &mut self.assets.materials.settings;
-        *settings = settings.while_loaded(wanted.in_range());
+        let settings = self.settings().while_loaded(wanted.in_range());
+        if settings != self.settings() {
+            self.assets.edit().materials.settings = settings;
+        }
     }
 
     /// Forgets the map, every id and the frame in progress, and reads files from `vfs` from now on.
@@ -104,37 +108,42 @@ impl Renderer {
     /// a new one to pick up files that have changed.
     pub fn reset(&mut self, vfs: Arc<Vfs>, settings: Settings) {
         if matches!(self.health, Health::Reopened(_)) {
-            (self.assets, self.health) = (Assets::new(settings.in_range()), Health::Working);
+            *self.assets.edit() = Assets::new(settings.in_range());
+            self.health = Health::Working;
         }
         (self.front, self.right_eye) = Default::default();
-        self.assets.reset(vfs, settings.in_range());
-        self.assets
-            .outbox
-            .uploads
-            .extend(FILLS.map(|pipeline| Upload::Pipeline(pipeline, Bindings::default())));
+        let assets = self.assets.edit();
+        assets.reset(vfs, settings.in_range());
+        assets.outbox.uploads.extend(FILLS.map(|pipeline| Upload::Pipeline(pipeline, Bindings::default())));
     }
 
     /// Makes `bsp` the map. `name` is its file's name, for messages.
     pub fn load_world(&mut self, name: &str, bsp: &Bsp) -> Result<(), RenderError> {
-        let Assets { materials, outbox, world, .. } = &mut self.assets;
+        let Assets { materials, outbox, world, .. } = self.assets.edit();
         *world = Some(World::new(name, bsp, materials, outbox).map_err(RenderError::World)?);
         self.front.forget_world();
         self.right_eye.forget_world();
         // The device gets ready while cgame loads. Its failure is none of the map's, and `end_frame` reports it.
-        self.send(None).ok();
+        let uploads = self.take_uploads();
+        self.send(uploads, Box::new(|| None), false).ok();
         Ok(())
     }
 
     /// What has gone wrong since the last call without stopping anything, such as a missing texture.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.assets.outbox.warnings)
+        if self.assets.outbox.warnings.is_empty() {
+            return Vec::new();
+        }
+        std::mem::take(&mut self.assets.edit().outbox.warnings)
     }
 
     /// Adds a scene over all that the frame has so far. If it holds an unknown id, none of it is drawn.
     pub fn draw_scene(&mut self, scene: &Scene) -> Result<(), UnknownId> {
         for entity in scene.entities.iter().filter(|entity| entity.shader.is_none()) {
-            if let Shape::Model(harena_scene::Model { id, skin: None, .. }) = entity.shape {
-                self.assets.complain_of(id);
+            if let Shape::Model(harena_scene::Model { id, skin: None, .. }) = entity.shape
+                && self.assets.has_complaints(id)
+            {
+                self.assets.edit().complain_of(id);
             }
         }
         let Some(stereo) = self.display.stereo else { return self.front.add_scene(scene, &self.assets) };
@@ -159,21 +168,33 @@ impl Renderer {
     /// Gives a picture exactly when `output` is [`Output::Capture`]. An error may be an earlier frame's, and
     /// is given for every frame until [`Renderer::reopen`] has succeeded.
     pub fn end_frame(&mut self, time_ms: i32, output: Output) -> Result<Option<Picture>, RenderError> {
-        let layout = self.layout;
-        let (eyes, assets) = self.eyes();
-        let frames: Vec<_> = eyes.map(|eye| eye.finish(assets, layout, time_ms)).collect();
-        self.assets.advance_films(time_ms, &frames[0].draws);
-        self.send((output != Output::Discard).then_some(Show {
-            frames,
-            layout,
-            size: self.screen,
-            overbright_bits: self.assets.materials.settings.overbright_bits,
-            capture: output == Output::Capture,
-        }))
+        let (layout, size, overbright_bits) = (self.layout, self.screen, self.settings().overbright_bits);
+        let (is_shown, capture) = (output != Output::Discard, output == Output::Capture);
+        let orders: Vec<_> = self.eyes().0.map(Frontend::take_order).collect();
+        let build = move |assets: &Assets| -> Vec<Arc<Frame>> {
+            orders.into_iter().map(|order| order.build(assets, layout, time_ms)).collect()
+        };
+        let show = move |frames| is_shown.then_some(Show { frames, layout, size, overbright_bits, capture });
+        let mut uploads = self.take_uploads();
+        // A film's next picture goes with the frame, and only the frame says whether it is needed.
+        let prepare: Prepare = if self.assets.materials.films.iter().next().is_some() {
+            let frames = build(&*self.assets);
+            self.assets.edit().advance_films(time_ms, &frames[0].draws);
+            uploads.append(&mut self.take_uploads());
+            Box::new(move || show(frames))
+        } else {
+            let loan = self.assets.lend();
+            Box::new(move || show(loan.spend(build)))
+        };
+        self.send(uploads, prepare, capture || is_shown && self.display.lockstep)
+    }
+
+    fn take_uploads(&mut self) -> Vec<Upload> {
+        std::mem::take(&mut self.assets.edit().outbox.uploads)
     }
 
     fn eyes(&mut self) -> (impl Iterator<Item = &mut Frontend>, &Assets) {
         let count = if self.display.stereo.is_some() { 2 } else { 1 };
-        ([&mut self.front, &mut self.right_eye].into_iter().take(count), &self.assets)
+        ([&mut self.front, &mut self.right_eye].into_iter().take(count), &*self.assets)
     }
 }

@@ -45,8 +45,8 @@ impl Client {
         self.follow_screen(common)?;
         self.show_modules_who_types();
         self.repeat_pad(common);
+        let has_loaded = !self.modules.is_loaded();
         if !self.follow_seek(common) {
-            let has_loaded = !self.modules.is_loaded();
             self.load(common);
             self.keep_time(common, elapsed, has_loaded);
         }
@@ -59,6 +59,10 @@ impl Client {
         self.tend_sound(common);
         self.cue_film();
         self.stage.end_frame(common, true);
+        // A demo would otherwise begin with a pause, while the device takes in what was loaded last.
+        if has_loaded && self.modules.is_loaded() && self.stage.plays_demo() {
+            self.stage.renderer.settle();
+        }
         Ok(())
     }
 

@@ -2,7 +2,8 @@
 
 use glam::UVec2;
 
-use crate::back::{Backend, Job, Show};
+use crate::back::{Backend, Job, Prepare};
+use crate::frame::Upload;
 use crate::front::Frontend;
 use crate::{Abilities, Display, Picture, RenderError, Renderer, Shadows};
 
@@ -42,7 +43,7 @@ impl Renderer {
         let (display, mut shortfalls) = self.back.abilities.grant(wanted, self.screen);
         shortfalls.extend(self.screen_shortfall.clone());
         let news = shortfalls.iter().filter(|shortfall| !self.shortfalls.contains(shortfall));
-        news.for_each(|shortfall| self.assets.outbox.warn(shortfall.clone()));
+        news.for_each(|shortfall| self.assets.edit().outbox.warn(shortfall.clone()));
         if display.stereo.is_some() != self.display.stereo.is_some() {
             self.right_eye = Frontend::default();
         }
@@ -78,17 +79,25 @@ impl Renderer {
         self.back.destroy_device();
     }
 
-    /// Hands the back end what has been loaded, and `show`.
-    pub(super) fn send(&mut self, show: Option<Show>) -> Result<Option<Picture>, RenderError> {
-        let uploads = std::mem::take(&mut self.assets.outbox.uploads);
+    /// Waits until the other thread has done all that it has been given. A failure shows in the next frame.
+    pub fn settle(&mut self) {
+        if let Err(error) = self.back.finish() {
+            self.health = Health::Failed(error);
+        }
+    }
+
+    /// Hands the back end a job. Only if it `waits` for that can there be a picture.
+    pub(super) fn send(
+        &mut self,
+        uploads: Vec<Upload>,
+        prepare: Prepare,
+        waits: bool,
+    ) -> Result<Option<Picture>, RenderError> {
         if let Some(failure) = self.failure() {
             return Err(failure.clone());
-        } else if uploads.is_empty() && show.is_none() {
-            return Ok(None);
         }
-        let waits = show.as_ref().is_some_and(|show| show.capture || self.display.lockstep);
         let stencil = self.settings().shadows == Shadows::Stencil;
-        let begun = self.back.begin(Job { display: self.display, stencil, uploads, show });
+        let begun = self.back.begin(Job { display: self.display, stencil, uploads, prepare });
         let outcome = begun.and_then(|()| if waits { self.back.finish() } else { Ok(None) });
         outcome.inspect_err(|error| self.health = Health::Failed(error.clone()))
     }

@@ -8,6 +8,7 @@ use crate::{Counts, Renderer};
 impl Renderer {
     /// What went into the last frame.
     pub fn frame_counts(&self) -> Counts {
+        self.assets.wait();
         self.front.counts()
     }
 

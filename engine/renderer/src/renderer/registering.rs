@@ -13,33 +13,34 @@ use crate::{AssetError, Quota, Renderer, UnknownId};
 impl Renderer {
     /// Loads an MD3, MDR or IQM, or names the map's inline model `*N`. An extension is only a first choice.
     pub fn register_model(&mut self, name: &str) -> Result<ModelId, AssetError> {
-        self.assets.register_model(name)
+        self.assets.edit().register_model(name)
     }
 
     /// Loads a `.skin` file. Any other name is a shader for all of a model's surfaces.
     pub fn register_skin(&mut self, name: &str) -> Result<SkinId, AssetError> {
-        self.assets.register_skin(name)
+        self.assets.edit().register_skin(name)
     }
 
     /// Loads a shader from a script, or failing that from an image. An extension is only a first choice.
     pub fn register_shader(&mut self, name: &str, purpose: ShaderUse) -> Result<ShaderId, AssetError> {
-        self.assets.register_shader(name, purpose)
+        self.assets.edit().register_shader(name, purpose)
     }
 
     /// Loads a `fontImage_N.dat`, or draws a TrueType or OpenType font at `size` pixels to the em.
     pub fn register_font(&mut self, name: &str, size: u32) -> Result<Arc<Font<ShaderId>>, AssetError> {
-        self.assets.register_font(name, size)
+        self.assets.edit().register_font(name, size)
     }
 
     /// Shows the shader `new` wherever `old` is used, now or later, with its animation starting at `seconds`.
     /// Naming `old` twice undoes that.
     pub fn remap_shader(&mut self, old: &str, new: &str, seconds: f32) -> Result<(), AssetError> {
-        self.assets.materials.remap(old, new, seconds, &mut self.assets.outbox)
+        let assets = self.assets.edit();
+        assets.materials.remap(old, new, seconds, &mut assets.outbox)
     }
 
     /// Puts a picture, top row first, on one of 17 canvases. The shader shows it as it is, until a reset.
     pub fn set_canvas(&mut self, slot: usize, size: UVec2, rgba: &[u8]) -> ShaderId {
-        self.assets.set_canvas(slot, size, rgba)
+        self.assets.edit().set_canvas(slot, size, rgba)
     }
 
     /// The convex pieces of the map that lie under the convex `outline` as it is carried along `projection`.

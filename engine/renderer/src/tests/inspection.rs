@@ -129,7 +129,7 @@ fn a_fight_needs_no_pipeline_that_was_not_prepared_at_load() {
         studio.reset(Settings { shadows, flares: true, ..PLAIN });
         let early = Some(studio.shader("early"));
         let models = ["a.md3", "arm.iqm"].map(|name| model(studio.renderer.register_model(name).unwrap()));
-        let assets = &mut studio.renderer.assets;
+        let assets = studio.renderer.assets.edit();
         assets.world = Some(World::new("test", &map, &mut assets.materials, &mut assets.outbox).unwrap());
         let prepared = assets.outbox.uploads.iter().filter_map(|upload| match upload {
             &Upload::Pipeline(pipeline, bindings) => Some(Variant::new(pipeline, bindings)),

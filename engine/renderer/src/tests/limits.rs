@@ -14,7 +14,7 @@ impl Studio {
     /// The frame so far, as the back end would get it.
     pub(super) fn build(&mut self) -> Arc<Frame> {
         let Renderer { front, assets, .. } = &mut self.renderer;
-        front.finish(assets, UVec2::splat(SIDE as u32), 0)
+        front.take_order().build(assets.edit(), UVec2::splat(SIDE as u32), 0)
     }
 
     fn triangles(&mut self) -> usize {
@@ -98,6 +98,23 @@ fn shadows_and_skeletons_stop_before_they_crowd_out_the_rest_of_a_frame() {
 }
 
 #[test]
+fn a_frame_that_nobody_sees_is_built_all_the_same_from_the_assets_as_they_were() {
+    let mut studio = Studio::new("", &[]);
+    for count in 1..50 {
+        let shader = studio.shader("red");
+        studio.renderer.draw_quads(&vec![quad(Some(shader)); count]).unwrap();
+
+        studio.renderer.end_frame(0, Output::Discard).unwrap();
+
+        if count % 2 == 0 {
+            assert_eq!(studio.renderer.frame_counts().triangles, 2 * count);
+        }
+        studio.reset(PLAIN);
+    }
+    assert_eq!(studio.renderer.end_frame(0, Output::Discard), Ok(None));
+}
+
+#[test]
 fn an_overlay_shows_over_a_frame_that_is_full() {
     let mut studio = Studio::new("", &[]);
     let aside = Quad { rect: Rect { position: SCREEN.size, ..SCREEN }, ..quad(None) };
@@ -117,7 +134,7 @@ fn a_busy_frame_on_any_installed_map_is_drawn_whole_even_eight_times_over() {
         let file = format!("maps/{name}");
         let bsp = Bsp::parse(&file, &studio.vfs.read(&file).unwrap()).unwrap();
         studio.reset(Settings { picmip: 16, ..PLAIN });
-        let Renderer { assets, .. } = &mut studio.renderer;
+        let assets = studio.renderer.assets.edit();
         assets.world =
             Some(crate::world::World::new(&file, &bsp, &mut assets.materials, &mut assets.outbox).unwrap());
         let warnings = studio.renderer.take_warnings().concat();

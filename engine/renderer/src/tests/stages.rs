@@ -65,7 +65,7 @@ fn stages_share_a_pass_where_blending_allows() {
     ];
     let mut studio =
         studio(&cases.map(|(stages, _)| format!("\"{stages}\" {{ {stages} }}\n")).concat().to_lowercase());
-    let assets = &mut studio.renderer.assets;
+    let assets = studio.renderer.assets.edit();
     for (stages, passes) in cases {
         let id = assets.materials.load_one(stages, Usage::Model, &mut assets.outbox).unwrap();
         assert_eq!(assets.materials[id].passes.len(), passes, "{stages}");
