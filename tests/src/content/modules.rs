@@ -104,7 +104,8 @@ fn a_component_has_them_too_and_can_catch_the_keys() {
 
 #[test]
 fn openarenas_cgame_leaves_a_scorch_where_a_shot_meets_the_ground() {
-    let quiet = "+set cg_draw2D 0 +set cg_drawGun 0 +set cg_brassTime 0 +set cg_shadows 0";
+    // Without knockback the player stays over the mark.
+    let quiet = "+set cg_draw2D 0 +set cg_drawGun 0 +set cg_brassTime 0 +set cg_shadows 0 +set g_knockback 0";
     let mut desk = play(Home::default(), openarena("cgame"), &format!("{quiet} +devmap oa_dm1"));
     desk.operate("god; give all");
     desk.run_for(1000);
