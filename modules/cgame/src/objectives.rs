@@ -1,6 +1,6 @@
 //! What the game's commands say of rounds, points and obelisks, and the countdowns that follow from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use harena_sdk::console::Args;
 use harena_sdk::{ClientId, text};
@@ -8,7 +8,7 @@ use harena_shared::{GameType, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::server_info::printable;
-use crate::{Match, ServerInfo};
+use crate::{Match, Score, ServerInfo};
 
 /// The most points that a map of Domination has, and the characters that each name is padded to.
 const MOST_POINTS: usize = 6;
@@ -32,6 +32,8 @@ pub struct Objectives {
     pub obelisk_damage: [i32; 2],
     /// The lives left in this round, of those for whom that is known.
     lives: BTreeMap<ClientId, i32>,
+    /// Who has died in this round. OpenArena's table has them in it until they leave their corpse.
+    fallen: BTreeSet<ClientId>,
 }
 
 impl Objectives {
@@ -84,6 +86,7 @@ pub(crate) fn read_round(state: &mut Match, args: &Args, first: usize) {
     let [red, blue, start] = [0, 1, 2].map(|offset| text::integer(args.get(first + offset)));
     if std::mem::replace(&mut state.objectives.round_start, start) != start {
         state.objectives.lives.clear();
+        state.objectives.fallen.clear();
     }
     if state.server.game_type.has_teams() {
         state.server.leading_scores = [Some(red), Some(blue)];
@@ -95,9 +98,12 @@ pub(crate) fn read_round(state: &mut Match, args: &Args, first: usize) {
 pub(crate) fn read_lives(state: &mut Match) {
     if is_round_on(state) {
         let counted = state.server.game_type == GameType::LAST_MAN_STANDING;
-        let lives = |standing: i32| if counted { standing.max(0) } else { i32::from(standing == 0) };
-        state.objectives.lives =
-            state.scores.rows.iter().map(|row| (row.client, lives(row.standing))).collect();
+        let fallen = &state.objectives.fallen;
+        let lives = |row: &Score| match counted {
+            true => row.standing.max(0),
+            false => i32::from(row.standing == 0 && !fallen.contains(&row.client)),
+        };
+        state.objectives.lives = state.scores.rows.iter().map(|row| (row.client, lives(row))).collect();
     }
 }
 
@@ -106,6 +112,7 @@ pub(crate) fn note_death(state: &mut Match, victim: ClientId) {
     if is_round_on(state) {
         let left = (state.objectives.lives(victim) - 1).max(0);
         state.objectives.lives.insert(victim, left);
+        state.objectives.fallen.insert(victim);
     }
 }
 
@@ -190,6 +197,9 @@ mod tests {
         state.time = 5000;
         note_death(&mut state, ClientId(1));
         assert_eq!((next_round(&state), living(&state)), (None, 2));
+        state.scores.rows = (0..3).map(|slot| Score { client: ClientId(slot), ..Score::default() }).collect();
+        read_lives(&mut state);
+        assert_eq!(living(&state), 2, "a table that lags behind a death");
 
         read_round(&mut state, &args(["elimination", "0", "1", "9000"]), 1);
         assert_eq!((state.server.leading_scores, living(&state)), ([Some(0), Some(1)], 3));
