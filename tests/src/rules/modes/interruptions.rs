@@ -30,7 +30,7 @@ fn flags_and_points_stay_with_those_who_have_them() {
             interrupt(&mut arena, ana);
         }
         assert!(
-            arena.run_until(11_000, |arena| matches!(arena.team_scores(ana), [1.., 0])),
+            arena.run_until(11_000, |arena| matches!(arena.team_scores(ana), [(1..), 0])),
             "game type {game_type}"
         );
     }
