@@ -1,5 +1,7 @@
 //! What is installed: maps, bots and player models.
 
+use std::collections::HashMap;
+
 use glam::Vec2;
 use harena_sdk::{Info, files, text};
 use harena_shared::catalog;
@@ -22,7 +24,11 @@ pub struct Map {
 
 impl Map {
     pub fn new(name: &str, arenas: &[Info]) -> Self {
-        let arena = arena_index(name, arenas).map(|index| &arenas[index]);
+        let is_its = |arena: &&Info| arena.get("map").is_some_and(|map| map.eq_ignore_ascii_case(name));
+        Self::described(name, arenas.iter().find(is_its))
+    }
+
+    fn described(name: &str, arena: Option<&Info>) -> Self {
         let value = |key| arena.and_then(|arena| arena.get(key)).filter(|value| !value.trim().is_empty());
         let words = |text: &str| text.split_whitespace().map(str::to_ascii_lowercase).collect();
         Self {
@@ -60,14 +66,17 @@ pub fn maps() -> Vec<Map> {
 /// The maps with these file names: as the arena files list them, which starts with the easy ones, and then
 /// the rest.
 pub fn describe_maps(files: &[String], arenas: &[Info]) -> Vec<Map> {
+    // A collection can hold many thousands of both. Backwards, so that the first arena of a name stays.
+    let named = arenas
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(at, arena)| Some((arena.get("map")?.to_ascii_lowercase(), at)));
+    let places: HashMap<_, _> = named.collect();
     let names = files.iter().filter_map(|file| file.rsplit_once('.'));
-    let mut maps: Vec<_> = names.map(|(name, _)| Map::new(name, arenas)).collect();
-    maps.sort_by_cached_key(|map| (map.types.is_none(), arena_index(&map.name, arenas), map.name.clone()));
-    maps
-}
-
-fn arena_index(name: &str, arenas: &[Info]) -> Option<usize> {
-    arenas.iter().position(|arena| arena.get("map").is_some_and(|map| map.eq_ignore_ascii_case(name)))
+    let mut maps: Vec<_> = names.map(|(name, _)| (places.get(&name.to_ascii_lowercase()), name)).collect();
+    maps.sort_by_key(|&(place, name)| (place.is_none(), place, name));
+    maps.into_iter().map(|(place, name)| Map::described(name, place.map(|&at| &arenas[at]))).collect()
 }
 
 /// Somebody with a face: a bot, a player, or a model to wear.
