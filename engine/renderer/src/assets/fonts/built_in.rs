@@ -4,6 +4,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 use harena_formats::font::{Coverage, Font, GLYPHS, Glyph, Kerning, MAX_SIZE, MIN_SIZE};
+use rayon::prelude::*;
 
 use super::letters::{CLOSER, LETTERS, MARKED};
 use super::pen::{self, Ink, Stroke};
@@ -23,11 +24,14 @@ pub fn font(name: &str, size: u32) -> Option<Font<Coverage>> {
     let scale = Scale { em, pen: (em * weight).max(1.0) };
     let mut page = Page::new((size * 10).next_power_of_two().min(2048));
     let mut glyphs = vec![Glyph::default(); GLYPHS];
-    for (glyph, character) in glyphs.iter_mut().zip((0..=u8::MAX).map(char::from)) {
-        *glyph = match scale.strokes(character) {
-            Some((advance, strokes)) => {
-                Glyph { advance, ..page.add(&pen::draw(&strokes, scale.pen, em * 0.19)) }
-            }
+    let draw = |character: char| {
+        let strokes = scale.strokes(character);
+        (character, strokes.map(|(advance, strokes)| (advance, pen::draw(&strokes, scale.pen, em * 0.19))))
+    };
+    let drawn: Vec<_> = (0..=u8::MAX).into_par_iter().map(char::from).map(draw).collect();
+    for (glyph, (character, drawing)) in glyphs.iter_mut().zip(drawn) {
+        *glyph = match drawing {
+            Some((advance, ink)) => Glyph { advance, ..page.add(&ink) },
             None if character.is_control() => Glyph::default(),
             None => Glyph { advance: (em * 0.24).round(), ..Glyph::default() },
         };
