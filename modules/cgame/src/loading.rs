@@ -75,7 +75,9 @@ impl Loader {
         let items = server.items.iter().copied().filter(|&item| registry.items.get(item).is_some());
         let clients =
             (0..ClientId::COUNT as u8).map(ClientId).filter(|&client| server.client(client).is_some());
-        let tasks = (registry.assets.iter().copied().map(Task::Asset))
+        // Rules can hand out a weapon that lies nowhere on the map.
+        let impacts = registry.looks.values().flat_map(|look| look.impact.sounds).copied().map(Asset::Sound);
+        let tasks = (registry.assets.iter().copied().chain(impacts).map(Task::Asset))
             .chain([Task::Scenery])
             .chain(items.map(Task::Item))
             .chain(clients.map(Task::Player));
