@@ -331,16 +331,17 @@ fn bots_fight_in_instagib_and_with_all_rockets() {
 fn a_bot_travels_by_hook_only_with_bot_grapple() {
     const PULLED: i32 = 2048;
     let kit = "+set g_gametype 4 +set g_elimination 1 +set elimination_grapple 1";
-    let mut arena = Arena::start(Home::default(), &format!("+set g_logsync 1 {kit} +map oa_ctf4ish"));
     let is_pulled =
         |arena: &Arena| arena.host.server.player(0).is_some_and(|bot| bot.move_flags & PULLED != 0);
-    arena.operate("addbot sarge 5 red");
-    assert!(!arena.run_until(20_000, is_pulled));
+    for allowed in [0, 1] {
+        // On most maps, no way by hook is quicker than one on foot.
+        let arguments = format!("+set g_logsync 1 {kit} +set bot_grapple {allowed} +map oa_spirit3");
+        let mut arena = Arena::start(Home::default(), &arguments);
+        arena.operate("addbot sarge 5 red");
 
-    arena.operate("bot_grapple 1");
-
-    assert!(arena.run_until(40_000, is_pulled), "{}", arena.log());
-    let before = arena.log().len();
-    arena.run_for(40_000);
-    assert!(arena.log()[before..].contains("captured"), "{}", arena.log());
+        assert_eq!(arena.run_until(60_000, is_pulled), allowed == 1, "{}", arena.log());
+        let before = arena.log().len();
+        arena.run_for(60_000);
+        assert!(arena.log()[before..].contains("captured"), "{}", arena.log());
+    }
 }

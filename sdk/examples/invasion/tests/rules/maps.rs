@@ -11,7 +11,8 @@ use crate::{living, status};
 /// Lets the first four ghouls hunt a player who stands still. Gives how many get there, and how many of
 /// those never teleported.
 fn arrivals(map: &str, navigation: &str) -> (usize, usize) {
-    let mut arena = Setup::on_map(map).set("sv_navigation", navigation).start();
+    // The first to arrive would otherwise knock her off a platform.
+    let mut arena = Setup::on_map(map).set("sv_navigation", navigation).set("g_knockback", 0).start();
     let [ana] = arena.join(["ana"]);
     arena.command(ana, "god");
     assert!(arena.run_until(15_000, |arena| status(arena, ana).left > 0), "{map}");
