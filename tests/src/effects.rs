@@ -1,7 +1,7 @@
 //! What the stock cgame shows in the world, and plays.
 
 mod players;
-mod room;
+pub(crate) mod room;
 
 use std::fs;
 use std::path::Path;

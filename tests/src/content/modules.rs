@@ -7,6 +7,7 @@ use image::RgbImage;
 use super::gallery::{self, BLACK, GREY, LIGHT, MAGENTA, WHITE};
 use super::studio::{SIZE, colors};
 use crate::desk::Desk;
+use crate::effects::room;
 use crate::home::{self, Home};
 use crate::legacy::{c_mod, openarena};
 use crate::{mods, pictures};
@@ -106,7 +107,7 @@ fn a_component_has_them_too_and_can_catch_the_keys() {
 fn openarenas_cgame_leaves_a_scorch_where_a_shot_meets_the_ground() {
     // Without knockback the player stays over the mark.
     let quiet = "+set cg_draw2D 0 +set cg_drawGun 0 +set cg_brassTime 0 +set cg_shadows 0 +set g_knockback 0";
-    let mut desk = play(Home::default(), openarena("cgame"), &format!("{quiet} +devmap oa_dm1"));
+    let mut desk = play(room::home(""), openarena("cgame"), &format!("{quiet} +devmap room"));
     desk.operate("god; give all");
     desk.run_for(1000);
     desk.operate("weapon 5; +lookdown");
