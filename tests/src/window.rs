@@ -13,7 +13,7 @@ use crate::pictures;
 const BEFORE_THE_ARMOR: &str = "-560 768 30 0";
 
 /// The number after `name` in the line that `printstatus` gives, if the player is in a match.
-fn status(screen: &mut Screen, name: &str) -> Option<i32> {
+pub(crate) fn status(screen: &mut Screen, name: &str) -> Option<i32> {
     screen.ask("printstatus").split_whitespace().skip_while(|word| *word != name).nth(1)?.parse().ok()
 }
 

@@ -7,6 +7,7 @@ use super::home;
 use super::visitor::Visitor;
 use crate::peers::program::Program;
 use crate::window::screen::Screen;
+use crate::window::status;
 
 /// Few pixels and few frames, since a software rasteriser draws them.
 const SMALL: &str = "+set r_customwidth 320 +set r_customheight 180 +set com_maxfps 40 +set r_picmip 4";
@@ -37,8 +38,9 @@ fn comes_to(screen: &mut Screen, text: &str) {
     screen.wait_for(text, |screen| screen.read().has(text));
 }
 
+/// Cgame answers while the match still loads, but with no health.
 fn is_playing(screen: &mut Screen) -> bool {
-    screen.ask("printstatus").contains("health")
+    status(screen, "health").is_some_and(|health| health > 0)
 }
 
 #[test]
@@ -111,5 +113,5 @@ fn a_server_is_found_through_a_master_and_joined_and_then_a_mod_is_started() {
     screen.sees("banaddr");
     screen.press("ENTER");
     screen.wait_for("the mod", |screen| screen.console().contains("THE WELL OPENS"));
-    assert!(screen.ask("fs_game").contains("well"));
+    comes_to(&mut screen, "Mod: well");
 }

@@ -8,7 +8,7 @@ use harena_shared::Random;
 use super::wordmark;
 use crate::library::{self, Map, SHOT_ASPECT};
 use crate::toolkit::{Frame, Layout, theme};
-use crate::{Entry, Page, Situation, Transition};
+use crate::{Entry, Page, Situation, Transition, memory};
 
 const TILE: Vec2 = Vec2::new(176.0, 132.0);
 /// The room for the name.
@@ -67,7 +67,12 @@ impl Page for MainMenu {
             self.entries.iter().filter(|entry| (entry.shown)(Situation::default())).collect();
         let pitch = ((column.size.y - MASTHEAD) / entries.len() as f32).min(theme::BUTTON);
         let mut column = column.centered(column.size.x, MASTHEAD + entries.len() as f32 * pitch);
-        wordmark::draw(&mut frame.canvas, column.cut_top(MASTHEAD).position + Vec2::new(20.0, 12.0), 56.0);
+        let mut masthead = column.cut_top(MASTHEAD).inset(20.0, 0.0);
+        wordmark::draw(&mut frame.canvas, masthead.position + Vec2::Y * 12.0, 56.0);
+        let game = memory::recall("fs_game");
+        if !game.is_empty() {
+            frame.heading(masthead.cut_bottom(26.0), &format!("Mod: {game}"));
+        }
 
         super::list(frame, column, pitch, &entries)
     }
