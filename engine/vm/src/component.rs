@@ -19,6 +19,7 @@ mod scenery;
 mod state;
 mod ui;
 mod version;
+mod words;
 
 pub use cgame::CgameModule;
 pub use game::GameModule;

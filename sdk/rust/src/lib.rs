@@ -49,6 +49,7 @@ pub mod script;
 mod state;
 pub mod text;
 pub mod ui;
+mod words;
 
 pub use bindings::assets::AssetError;
 pub use cvar::{Cvar, CvarError, CvarFlags, CvarInfo, CvarValue, describe_cvar, get_cvar, set_cvar};

@@ -189,8 +189,16 @@ pub struct UserCommand {
     pub up: i8,
 }
 
-mirror!(Trajectory = state::Trajectory { kind, time, duration, base, delta });
-mirror!(
+/// A mirror that also crosses as words.
+macro_rules! packed_mirror {
+    ($ours:ident = $module:ident::$theirs:ident { $($field:ident),* }) => {
+        mirror!($ours = $module::$theirs { $($field),* });
+        crate::words::words!($ours { $($field),* });
+    };
+}
+
+packed_mirror!(Trajectory = state::Trajectory { kind, time, duration, base, delta });
+packed_mirror!(
     EntityState = state::EntityState {
         number,
         kind,
@@ -222,7 +230,7 @@ mirror!(
         generic
     }
 );
-mirror!(
+packed_mirror!(
     PlayerState = state::PlayerState {
         command_time,
         move_kind,

@@ -11,6 +11,7 @@ use super::bindings::cgame::Cgame;
 use super::bindings::{connection, geometry as wit, prediction, state};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
+use super::words::{self, Words};
 use crate::host::{self, CgameHost, Checked, ServerCommand, Violation};
 use crate::sandbox::{Context, Engine};
 use crate::{CgameCall, Fault, Lendable, LoadError, Reply, Runtime, Source};
@@ -90,7 +91,8 @@ impl connection::Host for CgameContext {
     fn next_packed_snapshot(&mut self) -> Result<Option<(connection::Snapshot, Vec<u32>)>> {
         self.syscall("next-packed-snapshot", |Engine { host, .. }| {
             Ok(host.next_snapshot().map(|(snapshot, ping)| {
-                (without_entities(&snapshot, ping), super::state::pack(&snapshot.entities))
+                let packed: Vec<[u32; words::ENTITY]> = snapshot.entities.iter().map(Words::pack).collect();
+                (without_entities(&snapshot, ping), packed.into_flattened())
             }))
         })
     }

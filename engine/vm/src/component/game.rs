@@ -19,8 +19,9 @@ use super::bindings::game::exports::harena::engine::{game_events, game_state};
 use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
+use super::words::{self, Words};
 use super::{at_most, linker, state};
-use crate::host::{self, Audience, Checked, GameHost};
+use crate::host::{self, Audience, Checked, GameHost, Violation};
 use crate::sandbox::{Context, Engine};
 use crate::tape::{Cue, Digest};
 use crate::{Fault, GameCall, GameCallOf, Lendable, LoadError, Occasion, Reply, Runtime, SavedState, Source};
@@ -133,6 +134,34 @@ impl Default for Mirror {
     }
 }
 
+impl Mirror {
+    fn set_entity(&mut self, state: EntityState, audience: server::Audience) -> Checked {
+        let index = usize::from(host::entity(state.number)?);
+        self.entities[index] = EntityState { solid: self.entities[index].solid, ..state };
+        self.audiences[index] = match audience {
+            server::Audience::Nobody => Audience::NOBODY,
+            server::Audience::Nearby => Audience::near(u64::MAX),
+            server::Audience::Everybody => Audience { everywhere: true, ..Audience::near(u64::MAX) },
+            server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
+            server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
+            server::Audience::Portal => Audience { portal: true, ..Audience::near(u64::MAX) },
+        };
+        Ok(())
+    }
+
+    fn set_player(&mut self, client: usize, state: PlayerState) -> Checked {
+        self.players[host::below("client", client, MAX_CLIENTS)?] = state;
+        Ok(())
+    }
+}
+
+fn updates<const N: usize>(words: &[u32]) -> Checked<&[[u32; N]]> {
+    match words.as_chunks() {
+        (updates, []) => Ok(updates),
+        _ => Err(Violation(format!("{} words are no whole number of updates of {N}", words.len()))),
+    }
+}
+
 fn dispatch(
     exports: &Exports,
     store: &mut Store<GameContext>,
@@ -185,22 +214,26 @@ impl server::Host for GameContext {
         players: Vec<server::PlayerUpdate>,
     ) -> Result<()> {
         self.syscall("publish", |Engine { local, .. }| {
-            for update in entities {
-                let index = usize::from(host::entity(update.state.number)?);
-                local.entities[index] =
-                    EntityState { solid: local.entities[index].solid, ..update.state.into() };
-                local.audiences[index] = match update.audience {
-                    server::Audience::Nobody => Audience::NOBODY,
-                    server::Audience::Nearby => Audience::near(u64::MAX),
-                    server::Audience::Everybody => Audience { everywhere: true, ..Audience::near(u64::MAX) },
-                    server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
-                    server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
-                    server::Audience::Portal => Audience { portal: true, ..Audience::near(u64::MAX) },
+            entities.into_iter().try_for_each(|it| local.set_entity(it.state.into(), it.audience))?;
+            players
+                .into_iter()
+                .try_for_each(|it| local.set_player(it.client.into(), state::player(&it.state)?))
+        })
+    }
+
+    fn publish_packed(&mut self, entities: Vec<u32>, players: Vec<u32>) -> Result<()> {
+        self.syscall("publish-packed", |Engine { local, .. }| {
+            for [audience, client, state @ ..] in updates::<{ 2 + words::ENTITY }>(&entities)? {
+                let client = u8::try_from(*client).unwrap_or(u8::MAX);
+                let audience = {
+                    use server::Audience::*;
+                    let cases = [Nobody, Nearby, Everybody, Only(client), Except(client), Portal];
+                    cases[host::below("audience", *audience as usize, cases.len())?]
                 };
+                local.set_entity(Words::unpack(state), audience)?;
             }
-            for update in players {
-                let index = usize::from(host::below("client", update.client, MAX_CLIENTS)?);
-                local.players[index] = state::player(&update.state)?;
+            for [client, state @ ..] in updates::<{ 1 + words::PLAYER }>(&players)? {
+                local.set_player(*client as usize, Words::unpack(state))?;
             }
             Ok(())
         })

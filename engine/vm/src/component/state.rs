@@ -1,9 +1,9 @@
 //! The `state` interface's records, converted to and from the protocol's.
 
-use glam::Vec3;
 use harena_protocol::{EntityState, PlayerState, Trajectory, UserCommand};
 
 use super::bindings::state as wit;
+use super::words::words;
 use crate::host::{Checked, Violation};
 use crate::sandbox::Context;
 
@@ -34,9 +34,17 @@ macro_rules! twins {
     };
 }
 
-twins!(Trajectory = wit::Trajectory { kind, time, duration, base, delta });
+/// The same for one that also crosses as words.
+macro_rules! packed_twins {
+    ($ours:ty = $theirs:ty { $($field:ident),* }) => {
+        twins!($ours = $theirs { $($field),* });
+        words!($ours { $($field),* });
+    };
+}
+
+packed_twins!(Trajectory = wit::Trajectory { kind, time, duration, base, delta });
 twins!(UserCommand = wit::UserCommand { server_time, angles, buttons, weapon, forward, right, up });
-twins!(
+packed_twins!(
     EntityState = wit::EntityState {
         number,
         kind,
@@ -69,41 +77,13 @@ twins!(
     }
 );
 
-/// The words of `next-packed-snapshot`.
-pub fn pack(entities: &[EntityState]) -> Vec<u32> {
-    let mut words = Vec::with_capacity(52 * entities.len());
-    let bits = |Vec3 { x, y, z }| [x.to_bits(), y.to_bits(), z.to_bits()];
-    for it in entities {
-        words.extend([it.number.into(), it.kind, it.flags].map(i32::cast_unsigned));
-        for path in [&it.position, &it.rotation] {
-            words.extend([path.kind, path.time, path.duration].map(i32::cast_unsigned));
-            words.extend([bits(path.base), bits(path.delta)].as_flattened());
-        }
-        words.extend([it.time, it.time2].map(i32::cast_unsigned));
-        words.extend([bits(it.origin), bits(it.origin2), bits(it.angles), bits(it.angles2)].as_flattened());
-        let rest = [
-            it.other_entity,
-            it.other_entity2,
-            it.ground_entity,
-            it.constant_light,
-            it.loop_sound,
-            it.model,
-            it.model2,
-            it.client,
-            it.frame,
-            it.solid,
-            it.event,
-            it.event_parm,
-            it.powerups,
-            it.weapon,
-            it.legs_anim,
-            it.torso_anim,
-            it.generic,
-        ];
-        words.extend(rest.iter().map(|number| number.cast_unsigned()));
-    }
-    words
-}
+words! { PlayerState {
+    command_time, move_kind, bob_cycle, move_flags, move_time, origin, velocity, weapon_time, gravity, speed,
+    delta_angles, ground_entity, legs_timer, legs_anim, torso_timer, torso_anim, movement_dir, grapple_point, flags,
+    event_sequence, events, event_parms, external_event, external_event_parm, client, weapon, weapon_state,
+    view_angles, view_height, damage_event, damage_yaw, damage_pitch, damage_count, stats, persistant, powerups,
+    ammo, generic, loop_sound, jump_pad_entity
+} }
 
 macro_rules! player_fields {
     ($from:ident => $to:ty; $($rest:tt)*) => {

@@ -1,6 +1,7 @@
 //! A quick digest of what a module says.
 
-use postcard::ser_flavors::Flavor;
+mod serializing;
+
 use serde::Serialize;
 
 /// As much of a [`Digest`] as a tape keeps. It guards against chance, not against forgery.
@@ -13,7 +14,9 @@ pub struct Digest(u64);
 impl Digest {
     /// The mark of a value.
     pub fn of(value: &impl Serialize) -> Mark {
-        postcard::serialize_with_flavor(value, Self::default()).unwrap_or_default()
+        let mut digest = Self::default();
+        value.serialize(&mut digest).ok();
+        digest.mark()
     }
 
     /// Adds a number.
@@ -39,23 +42,21 @@ impl Digest {
     }
 }
 
-impl Flavor for Digest {
-    type Output = Mark;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.add(byte.into());
-        Ok(())
-    }
-
-    #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.add_bytes(bytes);
-        Ok(())
-    }
-
-    #[inline]
-    fn finalize(self) -> postcard::Result<Mark> {
-        Ok(self.mark())
+    #[test]
+    fn values_that_differ_anywhere_have_different_marks() {
+        let values = [
+            (vec![1u32, 2], None, "a"),
+            (vec![2, 1], None, "a"),
+            (vec![1, 2, 0], None, "a"),
+            (vec![1, 2], Some(0.0f32), "a"),
+            (vec![1, 2], Some(-0.0), "a"),
+            (vec![1, 2], None, "a\0"),
+        ];
+        let marks: std::collections::BTreeSet<_> = values.iter().map(Digest::of).collect();
+        assert_eq!(marks.len(), values.len());
     }
 }

@@ -1,11 +1,11 @@
 //! What the server has sent, and what is sent to it.
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::bindings::{Mirror, connection, mirror};
 use crate::console::Args;
-use crate::{EntityId, EntityState, PlayerState, Trajectory, UserCommand};
+use crate::words::{ENTITY, Words};
+use crate::{EntityState, PlayerState, UserCommand};
 
 /// The match at one moment, as far as this client can see it.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -50,50 +50,10 @@ pub enum ServerCommand {
 /// The oldest snapshot not yet taken. The engine keeps 32.
 pub fn next_snapshot() -> Option<Snapshot> {
     let (snapshot, words) = connection::next_packed_snapshot()?;
-    Some(Snapshot { entities: words.as_chunks().0.iter().map(unpack).collect(), ..Mirror::lift(snapshot) })
-}
-
-fn unpack(words: &[u32; 52]) -> EntityState {
-    let number = |at: usize| words[at].cast_signed();
-    let float = |at: usize| f32::from_bits(words[at]);
-    let vector = |at: usize| Vec3::new(float(at), float(at + 1), float(at + 2));
-    let path = |at: usize| Trajectory {
-        kind: number(at),
-        time: number(at + 1),
-        duration: number(at + 2),
-        base: vector(at + 3),
-        delta: vector(at + 6),
-    };
-    EntityState {
-        number: EntityId(words[0] as u16),
-        kind: number(1),
-        flags: number(2),
-        position: path(3),
-        rotation: path(12),
-        time: number(21),
-        time2: number(22),
-        origin: vector(23),
-        origin2: vector(26),
-        angles: vector(29),
-        angles2: vector(32),
-        other_entity: number(35),
-        other_entity2: number(36),
-        ground_entity: number(37),
-        constant_light: number(38),
-        loop_sound: number(39),
-        model: number(40),
-        model2: number(41),
-        client: number(42),
-        frame: number(43),
-        solid: number(44),
-        event: number(45),
-        event_parm: number(46),
-        powerups: number(47),
-        weapon: number(48),
-        legs_anim: number(49),
-        torso_anim: number(50),
-        generic: number(51),
-    }
+    Some(Snapshot {
+        entities: words.as_chunks::<ENTITY>().0.iter().map(Words::unpack).collect(),
+        ..Mirror::lift(snapshot)
+    })
 }
 
 /// The server commands not yet taken, up to and including number `sequence`. Configstrings change as they

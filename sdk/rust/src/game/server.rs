@@ -7,6 +7,7 @@ use super::navigation::Navigation;
 pub use crate::bindings::server::TextError;
 use crate::bindings::{Mirror, level, mirror, server};
 use crate::instance::Batching;
+use crate::words::{self, Words};
 use crate::{
     Bounds, ClientId, Contents, EntityId, EntityState, Info, PlayerState, Shape, Sweep, Trace, text,
 };
@@ -61,8 +62,8 @@ pub struct Server {
     entities: Vec<Option<(EntityState, Audience)>>,
     players: Vec<Option<PlayerState>>,
     body_updates: Vec<level::BodyUpdate>,
-    entity_updates: Vec<server::EntityUpdate>,
-    player_updates: Vec<server::PlayerUpdate>,
+    entity_updates: Vec<u32>,
+    player_updates: Vec<u32>,
 }
 
 impl Server {
@@ -134,15 +135,15 @@ impl Server {
             return;
         }
         *known = Some((*state, audience));
-        let audience = match audience {
-            Audience::Nobody => server::Audience::Nobody,
-            Audience::Nearby => server::Audience::Nearby,
-            Audience::Everybody => server::Audience::Everybody,
-            Audience::Only(client) => server::Audience::Only(client.0),
-            Audience::Except(client) => server::Audience::Except(client.0),
-            Audience::Portal => server::Audience::Portal,
-        };
-        self.entity_updates.push(server::EntityUpdate { state: state.lower(), audience });
+        self.entity_updates.extend(match audience {
+            Audience::Nobody => [0, 0],
+            Audience::Nearby => [1, 0],
+            Audience::Everybody => [2, 0],
+            Audience::Only(client) => [3, client.0.into()],
+            Audience::Except(client) => [4, client.0.into()],
+            Audience::Portal => [5, 0],
+        });
+        self.entity_updates.extend_from_slice(&state.pack::<{ words::ENTITY }>());
     }
 
     /// Sets what snapshots tell a client of its player, and from where it sees.
@@ -150,7 +151,8 @@ impl Server {
         let known = &mut self.players[client.index()];
         if known.as_ref() != Some(state) {
             *known = Some(*state);
-            self.player_updates.push(server::PlayerUpdate { client: client.0, state: state.lower() });
+            self.player_updates.push(client.0.into());
+            self.player_updates.extend_from_slice(&state.pack::<{ words::PLAYER }>());
         }
     }
 
@@ -242,7 +244,7 @@ impl Batching for Server {
     fn flush(&mut self) {
         self.send_bodies();
         if !self.entity_updates.is_empty() || !self.player_updates.is_empty() {
-            server::publish(&self.entity_updates, &self.player_updates);
+            server::publish_packed(&self.entity_updates, &self.player_updates);
             self.entity_updates.clear();
             self.player_updates.clear();
         }

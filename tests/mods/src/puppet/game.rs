@@ -95,6 +95,7 @@ records! {
 fn call(name: &str, dice: &mut Dice) -> bool {
     calls!(name, {
         "server.publish" => server::publish(&list(dice), &list(dice)),
+        "server.publish-packed" => server::publish_packed(&updates(dice, 54), &updates(dice, 113)),
         "server.configstring" => server::configstring(any(dice)),
         "server.set-configstring" => server::set_configstring(any(dice), &dice.text(Text::Info)),
         "server.userinfo" => server::userinfo(any(dice)),
@@ -158,6 +159,12 @@ fn show(number: u16) {
     level::link(&[speck(number, 0.0, geometry::Shape::Inline(1))]);
     let state = state::EntityState { number, ..any(&mut Dice::new(0)) };
     server::publish(&[server::EntityUpdate { state, audience: server::Audience::Everybody }], &[]);
+}
+
+/// A few of `length` words each, which start well enough to be read to their end.
+fn updates(dice: &mut Dice, length: usize) -> Vec<u32> {
+    let word = |at: usize| any::<u32>(dice) % if at % length < 3 { 6 } else { u32::MAX };
+    (0..3 * length).map(word).collect()
 }
 
 fn breach(name: &str) -> bool {
