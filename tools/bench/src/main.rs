@@ -6,10 +6,12 @@
 //! `harena-bench crowd [SECONDS]` instead runs a full server under a flood, and fails if a frame is late.
 //! `harena-bench marathon [MINUTES]` lets 63 bots play in simulated time, and fails if the memory keeps growing.
 //! `harena-bench reload` times a saved change on its way into a running match.
+//! `harena-bench scale` shows how costs grow with ten times the entities, clients, paks, map or module.
 
 mod crowd;
 mod marathon;
 mod reload;
+mod scale;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -38,13 +40,17 @@ fn main() -> ExitCode {
             reload::run();
             Some(true)
         }
+        Some("scale") => {
+            scale::run();
+            Some(true)
+        }
         _ => {
             costs(&arguments);
             Some(true)
         }
     };
     let Some(passed) = passed else {
-        eprintln!("usage: harena-bench [MODULE... | crowd [SECONDS] | marathon [MINUTES] | reload]");
+        eprintln!("usage: harena-bench [MODULE... | crowd [SECONDS] | marathon [MINUTES] | reload | scale]");
         return ExitCode::from(2);
     };
     ExitCode::from(u8::from(!passed))
