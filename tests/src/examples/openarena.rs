@@ -35,7 +35,10 @@ fn unmodified_openarena_clients_play_instagib() {
     // In the stock game, she would have a machinegun, and he would outlast two slugs.
     bo.operate("give armor; setviewpos -340 768 30; say ready");
     server.wait_for("say: bo: ready");
-    ana.operate("setviewpos -560 768 30 0; +attack");
+    // A trigger that is held from a life's first command does not fire.
+    ana.operate("setviewpos -560 768 30 0; wait 20; say aimed");
+    ana.wait_for("aimed");
+    ana.operate("+attack");
     server.wait_for("ana killed bo by MOD_RAILGUN");
     ana.operate("-attack; say done");
 

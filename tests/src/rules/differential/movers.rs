@@ -141,11 +141,19 @@ fn triggers_and_targets_act_alike() {
 
 #[test]
 fn shooters_fire_alike() {
+    let owner = Tolerance {
+        facts: &["missile 4.details", "missile 5.details"],
+        slack: 1022.0,
+        why: "OpenArena's missile names its shooter, and ours the world",
+    };
     compare(["shooter_rocket", "shooter_grenade", "shooter_plasma"].map(|class| {
         let stage = Stage::new()
             .volume("trigger_multiple", [100, -50, 0], [140, 50, 99], "target=it, wait=-1")
             .entity(class, "targetname=it, origin=700 400 40, target=mark, random=0.000001")
             .entity("target_position", "targetname=mark, origin=597 503 35");
-        run_in(class, "bo.health", stage, 500, 1000).player(600, 500)
+        let case = Case::new(class, "bo.health", stage).player(0, 0).player(600, 500);
+        let case = case.then([Send(BO, "give armor"), AHEAD, Wait(500), HALT, Wait(1000)]);
+        // Plasma has arrived before any snapshot shows it.
+        case.tolerate_if(class != "shooter_plasma", owner)
     }));
 }
