@@ -19,7 +19,7 @@ use harena_vm::host::{Joining, KeyHost, Phase, UiHost};
 use harena_vm::{Lendable, Runtime};
 
 use crate::connection::{Connection, Dice, Source};
-use crate::console::{Clipboard, Console, Line};
+use crate::console::{Clipboard, Console, Line, notices};
 use crate::display::Screen;
 use crate::events::Focus;
 use crate::input::{Binds, Buttons};
@@ -84,6 +84,7 @@ pub struct Client {
     /// Who asked for the latest match or demo, and so chose the moment for `activeAction` and `nextdemo`.
     pub(crate) asker: Rights,
     font: Option<ShaderId>,
+    notice_face: notices::Face,
     pub(crate) screen: Screen,
     /// The mod that the modules and assets came from.
     game_folder: Option<String>,
@@ -148,6 +149,7 @@ impl Startup {
             failed_demos: BTreeSet::new(),
             asker: Rights::Operator,
             font: None,
+            notice_face: notices::Face::default(),
             screen,
             game_folder: None,
             quiet_before: 0,
@@ -347,6 +349,7 @@ impl Client {
     fn clear_stage(&mut self, common: &mut Common) {
         self.stage.clear(common);
         self.game_folder = common.vfs.roots().game.clone();
+        self.notice_face = notices::Face::default();
         // A server's mod could bring a font in which the console cannot be read.
         let may_use_font = !common.vfs.is_guest();
         self.font = may_use_font.then(|| self.stage.renderer.register_charset(FONT)).and_then(|outcome| {

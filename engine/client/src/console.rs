@@ -2,6 +2,7 @@
 
 mod font;
 mod line;
+pub(crate) mod notices;
 mod paint;
 mod recall;
 mod scrollback;

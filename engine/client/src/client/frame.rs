@@ -10,7 +10,7 @@ use harena_vm::{CgameCall, Coverage, Lendable, UiCall};
 
 use super::{Client, Shared, run_once};
 use crate::connection::{Connection, Source};
-use crate::console::Painter;
+use crate::console::{Painter, notices};
 use crate::events::Focus;
 use crate::input::Moment;
 use crate::stage::Stage;
@@ -200,12 +200,19 @@ impl Client {
         if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
             let since = self.stage.shown_ago(common, shown_for).max(self.quiet_before);
-            let chat = self.chat.as_ref().map(|(command, line)| match &**command {
-                "say" => ("say: ", line),
-                "say_team" => ("team: ", line),
-                _ => ("tell: ", line),
+            let (screen, count) = (self.stage.screen_size(), number(controls.notify_lines) as usize);
+            let size = notices::face_size(screen, number(controls.console_scale));
+            let bottom = self.notice_face.at(&mut self.stage.renderer, size).map_or(0.0, |face| {
+                notices::draw(&mut painter.quads, face, screen.x, &common.log, since, count)
             });
-            painter.overlay(&common.log, since, number(controls.notify_lines) as usize, chat, common.now());
+            if let Some((command, line)) = &self.chat {
+                let prompt = match &**command {
+                    "say" => "say: ",
+                    "say_team" => "team: ",
+                    _ => "tell: ",
+                };
+                painter.chat(prompt, line, bottom, common.now());
+            }
         }
         let height = if is_alone { 1.0 } else { number(controls.console_height) };
         painter.console(&mut self.console, &common.log, common.now(), height);

@@ -1,4 +1,4 @@
-//! Draws the console, its newest lines over a match, the chat line, and the prompt.
+//! Draws the console, the chat line, and the prompt.
 
 use glam::Vec2;
 use harena_common::Log;
@@ -35,7 +35,7 @@ const MIN_COLUMNS: f32 = 40.0;
 /// How wide the prompt is at most.
 const PROMPT_COLUMNS: usize = 76;
 
-type Glyph = ([u8; 4], char);
+pub(super) type Glyph = ([u8; 4], char);
 
 /// Lays text out on a grid of character cells, as quads.
 pub(crate) struct Painter {
@@ -98,21 +98,10 @@ impl Painter {
         }
     }
 
-    /// The lines printed after the time `since`, and below them what the player is about to say.
-    pub fn overlay(&mut self, log: &Log, since: i32, count: usize, chat: Option<(&str, &Line)>, now: i32) {
-        let recent =
-            log.lines().rev().take_while(|line| line.time > since).filter(|line| !line.text.is_empty());
-        let rows: Vec<_> =
-            recent.flat_map(|line| self.wrap(&line.text).into_iter().rev()).take(count).collect();
-        let mut top = self.cell.y / 4.0;
-        for row in rows.iter().rev() {
-            self.row(row.iter().copied(), top);
-            top += self.cell.y;
-        }
-        if let Some((prompt, line)) = chat {
-            self.fill(top, self.cell.y, BACKDROP);
-            self.input(prompt, line, top, now);
-        }
+    /// What the player is about to say, from `top` down.
+    pub fn chat(&mut self, prompt: &str, line: &Line, top: f32, now: i32) {
+        self.fill(top, self.cell.y, BACKDROP);
+        self.input(prompt, line, top, now);
     }
 
     /// A question, over the whole screen. Returns whether there is room for all of it.
@@ -170,15 +159,6 @@ impl Painter {
         self.row(shown.into_iter(), top);
     }
 
-    fn wrap(&self, line: &str) -> Vec<Vec<Glyph>> {
-        let glyphs: Vec<Glyph> = glyphs(line).collect();
-        if glyphs.is_empty() {
-            vec![glyphs]
-        } else {
-            glyphs.chunks(self.columns).map(<[Glyph]>::to_vec).collect()
-        }
-    }
-
     fn row(&mut self, glyphs: impl Iterator<Item = Glyph>, top: f32) {
         for ((color, character), column) in glyphs.zip(1u16..).filter(|((_, character), _)| *character != ' ')
         {
@@ -210,7 +190,7 @@ impl Painter {
     }
 }
 
-fn glyphs(line: &str) -> impl Iterator<Item = Glyph> {
+pub(super) fn glyphs(line: &str) -> impl Iterator<Item = Glyph> {
     text::colored(line)
         .map(|(code, character)| (code.map_or(WHITE, |code| PALETTE[usize::from(code)]), character))
 }
