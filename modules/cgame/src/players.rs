@@ -23,7 +23,7 @@ pub(crate) use wardrobe::{Wardrobe, load_all, load_in_lull};
 pub use wardrobe::{outfit_of, outfit_on};
 
 use crate::entities::Tracked;
-use crate::{Media, Stage, effects, weapons};
+use crate::{Media, Stage, effects, view, weapons};
 
 /// What floats over a player's head. The first that applies is shown.
 pub(crate) const BADGES: [(EntityFlags, &str); 8] = [
@@ -36,6 +36,9 @@ pub(crate) const BADGES: [(EntityFlags, &str); 8] = [
     (EntityFlags::AWARD_ASSIST, "medal_assist"),
     (EntityFlags::AWARD_CAPTURE, "medal_capture"),
 ];
+
+/// No part of a player, nor of what one carries, is further from the origin.
+const BODY_REACH: f32 = 160.0;
 
 /// What floats over a teammate who has none of those, despite its name.
 const FRIEND: &str = "sprites/foe";
@@ -67,6 +70,8 @@ pub(crate) struct Rig {
     pub team: Team,
     /// The height of the ground, if the parts cast flat shadows.
     pub shadow_plane: Option<f32>,
+    /// Whether the picture may show the parts or their shadows. If not, only their light and sound matter.
+    pub may_show: bool,
 }
 
 impl Rig {
@@ -80,6 +85,9 @@ impl Rig {
 
     /// Adds a part to the scene, as the wearer's powerups have it.
     pub fn add(&self, stage: &mut Stage, part: Entity, material: Material) {
+        if !self.may_show {
+            return;
+        }
         if !self.wearer.has_powerup(Powerup::INVISIBILITY) {
             stage.scene.add(&part);
         }
@@ -164,7 +172,9 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     let unseen = stage.state.is_viewer(entity) && !stage.state.camera.third_person;
     let flags = if unseen { DrawFlags::THIRD_PERSON } else { DrawFlags::empty() };
     let shadow_plane = traces::cast_shadow(stage, &state, origin, stance.legs.y, size);
-    let rig = Rig { lighting_origin: origin, flags, wearer: state, team, shadow_plane };
+    let may_show = stage.settings.shadows.get() > traces::BLOB
+        || view::may_show(&stage.state, origin, BODY_REACH * size.max(1.0));
+    let rig = Rig { lighting_origin: origin, flags, wearer: state, team, shadow_plane, may_show };
 
     let joint = |parent: &Orientation, model: Model, pose, tag, turn| {
         let turn = Orientation { origin: Vec3::ZERO, axes: angles::axes(turn) };
@@ -174,7 +184,10 @@ pub(crate) fn draw(stage: &mut Stage, entity: EntityId) {
     let hips = origin + Vec3::Z * STANDING.min.z * (1.0 - size);
     let legs = Orientation { origin: hips, axes: angles::axes(stance.legs).map(|axis| axis * size) };
     let torso = joint(&legs, outfit.legs.0, stance.legs_pose, "tag_torso", stance.torso - stance.legs);
-    let head = joint(&torso, outfit.torso.0, stance.torso_pose, "tag_head", aim - stance.torso);
+    let head = match may_show || stage.state.server.breath {
+        true => joint(&torso, outfit.torso.0, stance.torso_pose, "tag_head", aim - stance.torso),
+        false => torso,
+    };
     let grip = joint(&torso, outfit.torso.0, stance.torso_pose, "tag_weapon", Vec3::ZERO);
     for ((model, skin), place, pose) in [
         (outfit.legs, legs, stance.legs_pose),

@@ -19,7 +19,7 @@ pub(crate) const WAKE: &str = "wake";
 const DUST: &str = "hasteSmokePuff";
 
 /// The values of `cg_shadows` that cgame has a part in. The engine does 2 on its own.
-const BLOB: i32 = 1;
+pub(super) const BLOB: i32 = 1;
 const PLANAR: i32 = 3;
 
 /// From this far above the ground, a player casts no shadow.
@@ -63,7 +63,7 @@ pub(super) fn cast_shadow(
 
 pub(super) fn leave(stage: &mut Stage, rig: &Rig, head: &Orientation) {
     let (wearer, origin) = (&rig.wearer, rig.lighting_origin);
-    if stage.settings.shadows.get() != 0 {
+    if rig.may_show && stage.settings.shadows.get() != 0 {
         draw_wake(stage, origin);
     }
     match Animation::from_field(wearer.legs_anim) {

@@ -97,6 +97,7 @@ pub(crate) fn draw_in_view(stage: &mut Stage) {
         flags: IN_VIEW,
         team: Team::Free,
         shadow_plane: None,
+        may_show: true,
         wearer: stage.state.entities[owner].state,
     };
     draw_gun(stage, owner, &rig, &hands.attach(&tag));
@@ -154,7 +155,7 @@ fn draw_gun(stage: &mut Stage, owner: EntityId, rig: &Rig, grip: &Orientation) {
     let color = look.recharge_color.filter(|_| spent > 0.0).map_or(Color::WHITE, |it| it.dimmed(1.0 - spent));
     let gun = Entity { color, ..rig.part(models.gun, grip, Pose::default(), None) };
     rig.add(stage, gun, Material::Weapon);
-    if let Some(barrel) = models.barrel
+    if let Some(barrel) = models.barrel.filter(|_| rig.may_show)
         && let Some(place) = rolled("tag_barrel", figure.barrel.angle)
     {
         rig.add(stage, rig.part(barrel, &place, Pose::default(), None), Material::Weapon);
