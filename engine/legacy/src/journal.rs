@@ -33,6 +33,8 @@ pub(crate) struct Journal {
     seen: Cell<u16>,
     /// And for each that has been followed.
     pointers: Cell<u16>,
+    /// The argument that was last looked at, and its index.
+    latest: Cell<(u32, u8)>,
     /// Only those from before the first write, since only they can be repeated without the handler.
     reads: RefCell<Vec<Span>>,
     digest: Cell<Digest>,
@@ -69,7 +71,7 @@ pub(crate) struct Question<'a> {
 impl Journal {
     #[inline]
     pub fn clear(&mut self) {
-        (self.name, self.seen, self.pointers, self.digest) = Default::default();
+        (self.name, self.seen, self.pointers, self.latest, self.digest) = Default::default();
         self.reads.get_mut().clear();
         self.writes.clear();
     }
@@ -78,11 +80,12 @@ impl Journal {
     pub fn note_argument(&self, index: usize, word: i32) {
         if let Some(argument) = self.arguments.get(index) {
             argument.set(word);
+            self.latest.set((word.cast_unsigned(), index as u8));
             self.seen.set(self.seen.get() | 1 << index);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note_read(&self, address: usize, bytes: &[u8], is_text: bool) {
         let mut reads = self.reads.borrow_mut();
         if self.writes.is_empty() && reads.len() < MAX_READS {
@@ -93,6 +96,7 @@ impl Journal {
         }
     }
 
+    #[inline]
     pub fn note_write(&mut self, address: usize, length: usize, is_text: bool) {
         self.writes
             .push((address, Span { place: self.place(address as u32), length: length as u32, is_text }));
@@ -128,18 +132,21 @@ impl Journal {
     /// `address`, from the nearest argument below it.
     #[inline]
     fn place(&self, address: u32) -> Place {
-        let (mut least, mut nearest) = (REACH, 0);
-        for index in bits(self.seen.get()) {
-            let base = self.arguments[index].get().cast_unsigned();
-            if base != 0 && base <= address && address - base < least {
-                (least, nearest) = (address - base, index as u8);
-            }
-        }
-        if least == REACH {
-            return Place::Absolute(address);
-        }
-        self.pointers.set(self.pointers.get() | 1 << nearest);
-        Place::Argument(nearest, least)
+        let (word, index) = self.latest.get();
+        let nearest =
+            if word == address && word != 0 { Some((0, index)) } else { self.nearest_below(address) };
+        let Some((offset, index)) = nearest else { return Place::Absolute(address) };
+        self.pointers.set(self.pointers.get() | 1 << index);
+        Place::Argument(index, offset)
+    }
+
+    #[inline(never)]
+    fn nearest_below(&self, address: u32) -> Option<(u32, u8)> {
+        let offsets = bits(self.seen.get()).filter_map(|index| {
+            let base = Some(self.arguments[index].get().cast_unsigned()).filter(|&base| base != 0)?;
+            Some((address.checked_sub(base).filter(|&offset| offset < REACH)?, index as u8))
+        });
+        offsets.min()
     }
 }
 

@@ -59,6 +59,7 @@ impl<B: AsRef<[u8]>> Memory<B> {
         Ok(self.noted(range(self.all.as_ref(), address, length)?, false))
     }
 
+    #[inline]
     pub fn read<T: Pod>(&self, address: i32) -> Checked<T> {
         self.bytes(address, size_of::<T>() as i32).map(bytemuck::pod_read_unaligned)
     }
@@ -97,10 +98,12 @@ impl<B: AsRef<[u8]>> Memory<B> {
 }
 
 impl Memory<&mut [u8]> {
+    #[inline]
     pub fn bytes_mut(&mut self, address: i32, length: i32) -> Checked<&mut [u8]> {
         Ok(self.noted_mut(range(self.all, address, length)?, false))
     }
 
+    #[inline]
     pub fn write<T: Pod>(&mut self, address: i32, value: &T) -> Checked {
         self.bytes_mut(address, size_of::<T>() as i32)?.copy_from_slice(bytemuck::bytes_of(value));
         Ok(())

@@ -19,8 +19,8 @@ const JOBS: [Job; 6] = [
     ("A frame with N items, all in a client's sight", 80, frame_with_items),
     ("A frame with N clients, and their own ends", 6, frame_with_clients),
     ("Starting a match with N paks", 2000, start_with_paks),
-    ("Loading a map of N brushes", 3000, load_of_brushes),
-    ("A frame with 8 runners among N brushes", 3000, frame_among_brushes),
+    ("Loading a map of N brushes", 1600, load_of_brushes),
+    ("A frame with 8 runners among N brushes", 1600, frame_among_brushes),
     ("Compiling a QVM of N functions", 700, start_of_functions),
 ];
 

@@ -69,7 +69,17 @@ fn writes(out: &mut Vec<u8>, journal: &Journal, memory: &[u8], players: Option<L
 }
 
 #[inline]
-fn span(out: &mut Vec<u8>, &Span { place, length, is_text }: &Span) {
+fn span(out: &mut Vec<u8>, span: &Span) {
+    match *span {
+        Span { place: Place::Argument(index, 0), length: length @ ..0x80, is_text } => {
+            out.extend_from_slice(&[0, index, 0, length as u8, is_text.into()]);
+        }
+        _ => rare_span(out, span),
+    }
+}
+
+#[inline(never)]
+fn rare_span(out: &mut Vec<u8>, &Span { place, length, is_text }: &Span) {
     let (Place::Argument(_, offset) | Place::Player(_, offset) | Place::Absolute(offset)) = place;
     match place {
         Place::Argument(index, _) => out.extend_from_slice(&[0, index]),
