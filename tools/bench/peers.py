@@ -151,7 +151,7 @@ def whole_client(who: Contender, _: Setting) -> Rows:
 def seconds_to_picture(program: str) -> float:
     with engines.engine(program) as client:
         picture, began = client.game / "screenshots/first.tga", time.monotonic()
-        client.start({}, {**engines.WINDOW, "activeAction": "screenshot first"}, ["map oa_dm1"])
+        client.start({}, {**engines.WINDOW, "sv_pure": 0, "activeAction": "screenshot first"}, ["map oa_dm1"])
         while not picture.exists():
             if not client.running() or time.monotonic() - began > PATIENCE:
                 raise Failure(client.last_words())
