@@ -3,7 +3,7 @@
 //! Every value is 32 bits, and an operator decides whether it reads them as a float. Expressions
 //! change nothing, though a division may fault.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 /// Game, cgame and ui give `memset` and `memcpy` the same numbers.
 pub const FILL: i32 = 100;
@@ -188,6 +188,12 @@ impl Index<ExpressionId> for Body {
 
     fn index(&self, id: ExpressionId) -> &Expression {
         &self.expressions[id.0 as usize]
+    }
+}
+
+impl IndexMut<ExpressionId> for Body {
+    fn index_mut(&mut self, id: ExpressionId) -> &mut Expression {
+        &mut self.expressions[id.0 as usize]
     }
 }
 

@@ -24,6 +24,7 @@
 //! | `decode` | Instructions |
 //! | `validate` | Functions whose branches, calls and operand stacks are sound. No later pass can fail |
 //! | `lift` | For each function, a graph of blocks that hold expression trees: the form to optimise |
+//! | `promote` | The same, with the locals that no pointer can reach read from variables |
 //! | `structure` | The blocks in order, nested in loops with one entry each |
 //! | `emit` | WebAssembly |
 
@@ -35,6 +36,7 @@ mod file;
 mod ir;
 mod lift;
 mod limits;
+mod promote;
 mod structure;
 mod symbols;
 #[cfg(test)]
@@ -88,6 +90,7 @@ pub fn translate(qvm: &[u8], symbols: Option<&str>) -> Result<Vec<u8>, QvmError>
     let jump_targets = file.jump_targets();
     let bodies = program.functions().iter().map(|function| {
         let mut body = lift::lift(&program, function, &jump_targets);
+        promote::promote(&mut body, lift::first_local(program.ops(function)));
         let order = structure::arrange(&mut body);
         emit::function(&body, &order, file.layout)
     });

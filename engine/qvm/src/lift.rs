@@ -62,6 +62,14 @@ pub fn lift(program: &Program, function: &Function, jump_targets: &[bool]) -> Bo
     lifter.body
 }
 
+/// Where in its frame a function's own variables start, above the arguments that it passes.
+pub fn first_local(ops: &[Op]) -> i32 {
+    let ends = ops
+        .iter()
+        .filter_map(|op| if let Op::Argument(offset) = op { Some(i32::from(*offset) + 4) } else { None });
+    ends.max().unwrap_or(FIRST_ARGUMENT)
+}
+
 /// The instructions that start a block, in order.
 fn block_starts(function: &Function, ops: &[Op], computed: &[usize]) -> Vec<usize> {
     let mut starts = [&[function.span.start], computed].concat();

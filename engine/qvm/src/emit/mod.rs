@@ -16,6 +16,8 @@ use wasm_encoder::{
     NameSection, TypeSection, ValType,
 };
 
+pub use self::glue::MAIN_ARGUMENTS;
+pub use self::values::Type;
 use crate::FAULT_GLOBAL;
 use crate::file::{Layout, QvmFile};
 use crate::ir::{Body, Variable};
@@ -84,7 +86,7 @@ pub fn module(
     bodies: impl Iterator<Item = Function>,
 ) -> Vec<u8> {
     let mut types = TypeSection::new();
-    let [one_word, two_words, main] = [1, 2, glue::MAIN_ARGUMENTS].map(|parameters| {
+    let [one_word, two_words, main] = [1, 2, MAIN_ARGUMENTS].map(|parameters| {
         types.ty().function((0..parameters).map(|_| ValType::I32), [ValType::I32]);
         types.len() - 1
     });

@@ -24,6 +24,14 @@ impl Type {
             _ => Self::Integer,
         }
     }
+
+    /// The type of an operator's operand.
+    pub fn read_by(operator: Unary) -> Self {
+        match operator {
+            Unary::NegateFloat | Unary::SquareRoot | Unary::ToInteger => Self::Float,
+            _ => Self::Integer,
+        }
+    }
 }
 
 impl Emitter<'_> {
@@ -90,8 +98,7 @@ impl Emitter<'_> {
     }
 
     fn unary(&mut self, operator: Unary, operand: ExpressionId) {
-        let reads_float = matches!(operator, Unary::NegateFloat | Unary::SquareRoot | Unary::ToInteger);
-        self.value(operand, if reads_float { Type::Float } else { Type::Integer });
+        self.value(operand, Type::read_by(operator));
         let code = &mut self.code;
         match operator {
             Unary::ExtendByte => code.i32_extend8_s(),

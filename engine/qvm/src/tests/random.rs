@@ -52,7 +52,7 @@ fn place() -> Text {
         4 => (4..20).prop_map(|word| format!("LOCAL {}", 4 * word)),
         4 => (2000..2024).prop_map(|address| format!("CONST {address}")),
         1 => (-8..8, -2..3).prop_map(|(near, lap)| format!("CONST {}", 2008 + near + lap * IMAGE)),
-        1 => (-70..140).prop_map(|offset| format!("LOCAL 4 CONST {offset} ADD")),
+        1 => (-70..140).prop_map(|offset| format!("STRAY 4 CONST {offset} ADD")),
     ]
     .boxed()
 }
@@ -99,7 +99,7 @@ fn statement() -> Text {
     prop_oneof![
         120 => store.prop_map(|(address, value, store)| format!("{address} {value} {store}")),
         10 => value.clone().prop_map(|value| format!("{value} POP")),
-        10 => (0..6, 2000..2024, 0..24).prop_map(|(to, from, n)| format!("LOCAL {} CONST {from} BLOCK_COPY {n}", 4 * to)),
+        10 => (0..6, 2000..2024, 0..24).prop_map(|(to, from, n)| format!("STRAY {} CONST {from} BLOCK_COPY {n}", 4 * to + 8)),
         10 => (2000..2024, 2000..2024, 0..6).prop_map(|(to, from, n)| format!("CONST {to} CONST {from} BLOCK_COPY {}", 4 * n)),
         1 => (value.clone(), value, risk).prop_map(|(a, b, op)| format!("{a} {b} IGNORE {}", op.replace('/', " "))),
     ]
@@ -135,12 +135,28 @@ fn function() -> Text {
     text.boxed()
 }
 
+/// It keeps to its own frame and its one argument, as compiled C does, so its locals can be promoted.
+fn tamed(function: &str) -> String {
+    let words = function.replace("STRAY 4 CONST", "CONST 2100 CONST").replace("STRAY", "CONST");
+    let words = words.replace("LOCAL 76", "LOCAL 60");
+    // A word that is ever used in part stays in memory, so most narrow accesses are widened.
+    ["LOAD1", "LOAD2", "STORE1", "STORE2"]
+        .iter()
+        .fold(words, |text, narrow| text.replacen(narrow, &narrow.replace(['1', '2'], "4"), 12))
+}
+
+/// It reaches anywhere in the stack, and takes the addresses of a local and a parameter.
+fn wild(function: &str) -> String {
+    function.replace("STRAY", "LOCAL").replace("ENTER 64", "ENTER 64 CONST 1900 LOCAL 16 LOCAL 72 SUB STORE4")
+}
+
 fn program() -> impl Strategy<Value = Assembly> {
-    (vec(function(), FUNCTIONS), any::<bool>()).prop_map(|(functions, listed)| {
+    (vec(function(), FUNCTIONS), any::<bool>(), any::<bool>()).prop_map(|(functions, listed, is_tame)| {
         let (mut code, mut data) = (String::new(), String::new());
         for (index, function) in functions.iter().enumerate() {
             let next = if index + 1 == FUNCTIONS { "-8".to_owned() } else { format!("f{}_", index + 1) };
             let function = function.replace("@next", &next).replace("@table", &(16 * index).to_string());
+            let function = if is_tame { tamed(&function) } else { wild(&function) };
             code += &function.replace('@', &format!("f{index}_"));
             data += &" @0 @3 @6 @9".replace('@', &format!("f{index}_"));
         }

@@ -149,6 +149,21 @@ fn short_fills_and_copies_need_the_host_only_when_they_leave_the_image() {
 }
 
 #[test]
+fn locals_keep_what_a_pointer_or_an_earlier_call_has_put_there() {
+    let through = |slot: i32, first: i32| {
+        function(&format!(
+            "LOCAL {slot} CONST 1 STORE4 LOCAL {first} $0 ADD CONST 7 STORE4 LOCAL {slot} LOAD4"
+        ))
+    };
+    for (slot, first) in [(24, 16), (16, 24), (76, 80), (96, 92)] {
+        assert_eq!(through(slot, first).call(&[slot - first]), Ok(7));
+    }
+
+    let mut forgetful = function("$0 CONST 0 EQ read LOCAL 16 $0 STORE4 read: LOCAL 16 LOAD4");
+    assert_eq!([5, 0].map(|word| forgetful.call(&[word])), [Ok(5), Ok(5)]);
+}
+
+#[test]
 fn square_roots_are_exact_without_the_host() {
     let mut machine = function("$0 ARG 8 CONST -107 CALL");
     for square in [0.0, 2.0, 1e-40, 12345.678, f32::INFINITY] {
