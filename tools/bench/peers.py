@@ -210,7 +210,7 @@ def main() -> int:
                 try:
                     for row, figure in MEASURES[name](who, setting).items():
                         table.setdefault(row, {})[who.name] = figure
-                except Failure as failure:
+                except (Failure, OSError, subprocess.CalledProcessError) as failure:
                     failures.append(f"{who.name} gave no figure for {name}: {failure}")
 
     print("\n| Beside ioquake3 | " + " | ".join(who.name for who in contenders) + " |")
