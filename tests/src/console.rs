@@ -51,6 +51,8 @@ fn tab_completes_a_command_a_cvar_a_map_a_demo_and_a_key() {
         ("devmap wrack", "devmap wrackdm17 "),
         ("demo demo088", "demo demo088-test1 "),
         ("bind kp_p", "bind KP_P"),
+        ("bind x +forw", "bind x +forward "),
+        ("/bind x \"toggle r_fulls", "/bind x \"toggle r_fullscreen "),
     ] {
         desk.type_text(typed);
         desk.tap(Key::TAB);
@@ -106,6 +108,32 @@ fn a_stick_walks_and_turns_in_proportion_and_not_in_its_dead_zone() {
 
     assert_eq!(none, [0.0; 2]);
     assert!((0..2).all(|it| half[it] > 5.0 && half[it] < full[it] * 0.7), "{half:?} {full:?}");
+}
+
+#[test]
+fn a_stick_that_is_held_as_the_gamepad_is_turned_off_is_let_go() {
+    let mut desk = Desk::on_map("oa_dm1");
+    desk.operate("noclip");
+    let speed = |desk: &Desk| desk.engine.client.player().unwrap().velocity.length();
+    desk.input(Input::Tilt(Stick::Left, Vec2::NEG_Y));
+    desk.run_for(500);
+    assert!(speed(&desk) > 100.0);
+
+    desk.operate("in_joystick 0");
+    desk.input(Input::Tilt(Stick::Left, Vec2::ZERO));
+    desk.run_for(1500);
+
+    assert!(speed(&desk) < 1.0);
+}
+
+#[test]
+fn holding_alt_and_enter_enters_nothing() {
+    let mut desk = in_console(Home::default());
+    desk.type_text("echo later");
+
+    desk.press("ALT+ENTER+ENTER");
+
+    assert_eq!(cut(&mut desk), "echo later");
 }
 
 #[test]

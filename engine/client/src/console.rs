@@ -191,8 +191,9 @@ impl Console {
     fn spot_at_pointer(&self, log: &Log) -> Option<Spot> {
         let cells = (self.pointer - self.grid.corner) / self.grid.cell;
         let above = (-cells.y as usize).min(self.grid.rows);
-        let (line, start) = self.rows(log).up_from(self.scrollback.bottom).take(above + 1).last()?;
-        Some((line, start + (cells.x.round() as usize).min(self.grid.columns)))
+        let rows = self.rows(log);
+        let (line, start) = rows.up_from(self.scrollback.bottom).take(above + 1).last()?;
+        Some((line, start + (cells.x.round() as usize).min(rows.span((line, start)).len())))
     }
 
     fn enter(&mut self, common: &mut Common, settings: &Settings) {
@@ -210,8 +211,9 @@ impl Console {
 
     /// Extends the word before the cursor as far as is certain, and lists the choices.
     fn complete(&mut self, common: &mut Common) {
-        let typed = self.line.before_cursor();
-        let unfinished = Unfinished::new(&typed);
+        let line = self.line.before_cursor();
+        let typed = being_bound(&line).unwrap_or(&line);
+        let unfinished = Unfinished::new(typed);
         let names = match unfinished.is_argument_of(&["bind", "unbind"]) {
             true => unfinished.among(Key::names().collect()),
             false => unfinished.candidates(common),
@@ -230,6 +232,14 @@ impl Console {
         };
         self.line.replace_back(typed[unfinished.start..].chars().count(), &word);
     }
+}
+
+/// What follows the key, if `line` ends in a `bind` that has got so far.
+fn being_bound(line: &str) -> Option<&str> {
+    let command = line.rsplit(';').next()?.trim_start_matches([' ', '/', '\\']);
+    let (name, rest) = command.split_once(' ')?;
+    let (_key, text) = rest.trim_start().split_once(' ')?;
+    name.eq_ignore_ascii_case("bind").then(|| text.trim_start_matches([' ', '"']))
 }
 
 fn zoom(common: &mut Common, settings: &Settings, step: f32) {

@@ -30,6 +30,10 @@ impl Client {
         let is_pads =
             matches!(input, Input::Tilt(..)) || matches!(input, Input::Press(key) if Key::PAD.contains(&key));
         if is_pads && !common.cvars[self.settings.controls.use_pad].bool() {
+            // It may be the very stick that has turned the gamepad off, and must not stay held.
+            if let Input::Tilt(stick, _) = input {
+                self.tilt(common, stick, Vec2::ZERO);
+            }
             return;
         } else if is_pads {
             self.stage.keyboard.binds.lay_out_pad(common);
@@ -186,7 +190,8 @@ impl Client {
             (Key::ESCAPE, Focus::Console) if !shift && self.console.end_search() => {}
             (Key::CONSOLE, _) | (Key::ESCAPE, Focus::Console) => self.toggle_console(common),
             (Key::ESCAPE, _) if shift => self.toggle_console(common),
-            (Key::ENTER, _) if alt && !repeated => common.queue("toggle r_fullscreen", Rights::Operator),
+            (Key::ENTER, _) if alt && repeated => {}
+            (Key::ENTER, _) if alt => common.queue("toggle r_fullscreen", Rights::Operator),
             (_, Focus::Console | Focus::Menu | Focus::Chat) if is_paste => {
                 self.clipboard = Some(Clipboard::Paste)
             }

@@ -146,7 +146,8 @@ impl Painter {
         let (text, selected) = (log.line(line), console.scrollback.selected());
         let sought = console.sought.as_ref().map(Line::text).unwrap_or_default();
         let (found, length) = (scrollback::places(text, &sought), sought.chars().count());
-        let shown = glyphs(text).skip(start).take(self.columns).collect::<Vec<_>>();
+        let shown =
+            glyphs(text).take(console.rows(log).span((line, start)).end).skip(start).collect::<Vec<_>>();
         for (at, column) in (start..start + shown.len()).zip(1u16..) {
             let is_found = found.iter().any(|&place| (place..place + length).contains(&at));
             if let Some(color) =
@@ -164,7 +165,7 @@ impl Painter {
         {
             let position = Vec2::new(f32::from(column) * self.cell.x, top.round());
             if self.font.is_some() {
-                self.push(Rect { position, size: self.cell }, color, Some(text::byte(character)));
+                self.push(Rect { position, size: self.cell }, color, Some(place_in_font(character)));
                 continue;
             }
             let dot = self.cell / DOTS_PER_CELL;
@@ -195,18 +196,26 @@ pub(super) fn glyphs(line: &str) -> impl Iterator<Item = Glyph> {
         .map(|(code, character)| (code.map_or(WHITE, |code| PALETTE[usize::from(code)]), character))
 }
 
-/// `line` as rows of at most `columns` characters, broken after a space where there is one.
 fn wrap_words(line: &str, columns: usize) -> Vec<String> {
     let characters: Vec<char> = line.chars().collect();
-    let (mut rest, mut rows) = (&characters[..], Vec::new());
-    while rest.len() > columns {
-        let end = rest[..columns]
-            .iter()
-            .rposition(|&character| character == ' ')
-            .map_or(columns, |space| space + 1);
-        rows.push(rest[..end].iter().collect());
-        rest = &rest[end..];
+    scrollback::wrap(&characters, columns).into_iter().map(|row| characters[row].iter().collect()).collect()
+}
+
+/// Where `character` is in a game's font. That has ASCII again in place of the accented letters, so that ö would be v.
+fn place_in_font(character: char) -> u8 {
+    const PLAIN: &[u8; 64] = b"AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
+    match text::byte(character) {
+        byte @ 0xC0.. => PLAIN[usize::from(byte - 0xC0)],
+        byte => byte,
     }
-    rows.push(rest.iter().collect());
-    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_accented_letter_is_drawn_as_its_plain_one() {
+        assert!("ÀJörg, École, niño, ÿ".chars().map(place_in_font).eq(*b"AJorg, Ecole, nino, y"));
+    }
 }

@@ -30,9 +30,31 @@ impl Rows<'_> {
     }
 
     fn of(self, line: usize) -> impl DoubleEndedIterator<Item = Spot> {
-        let length = text::colored(self.log.line(line)).count();
-        (0..length.max(1)).step_by(self.columns).map(move |start| (line, start))
+        self.wrapped(line).into_iter().map(move |row| (line, row.start))
     }
+
+    /// Which of its line's characters are in the row that holds a spot.
+    pub fn span(self, (line, at): Spot) -> Range<usize> {
+        self.wrapped(line).into_iter().rfind(|row| row.start <= at).unwrap_or_default()
+    }
+
+    fn wrapped(self, line: usize) -> Vec<Range<usize>> {
+        let characters: Vec<char> = text::colored(self.log.line(line)).map(|(_, it)| it).collect();
+        wrap(&characters, self.columns)
+    }
+}
+
+/// Rows of at most `columns` characters, broken after a space where there is one.
+pub fn wrap(characters: &[char], columns: usize) -> Vec<Range<usize>> {
+    let (mut start, mut rows) = (0, Vec::new());
+    while characters.len() - start > columns {
+        let space = characters[start..start + columns].iter().rposition(|&character| character == ' ');
+        let end = start + space.map_or(columns, |space| space + 1);
+        rows.push(start..end);
+        start = end;
+    }
+    rows.push(start..characters.len());
+    rows
 }
 
 #[derive(Default)]
@@ -80,7 +102,7 @@ impl Scrollback {
             kept.flat_map(|line| places(rows.log.line(line), word).into_iter().map(move |at| (line, at)));
         let found = if is_backwards { all.rfind(|spot| *spot < from) } else { all.find(|spot| *spot > from) };
         let Some((line, at)) = found else { return false };
-        let row = (line, at - at % rows.columns);
+        let row = (line, rows.span((line, at)).start);
         if !rows.up_from(self.bottom).take(height).any(|shown| shown == row) {
             self.bottom = Some(row);
             self.scroll(rows, -(height as isize / 2).max(1), height);
@@ -120,6 +142,15 @@ mod tests {
         assert_eq!(view.bottom, Some((1, 0)));
         view.scroll(rows, -4, 2);
         assert_eq!(view.bottom, None);
+    }
+
+    #[test]
+    fn rows_break_between_words() {
+        let log = log("Default ^30.022, from\n");
+        let rows = Rows { log: &log, columns: 11 };
+
+        assert!(rows.up_from(None).eq([(0, 8), (0, 0)]));
+        assert_eq!([7, 8, 99].map(|at| rows.span((0, at))), [0..8, 8..19, 8..19]);
     }
 
     #[test]
