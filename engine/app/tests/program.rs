@@ -43,7 +43,7 @@ fn the_reference_in_the_docs_is_current_and_describes_everything() {
     std::fs::create_dir(home.path().join("baseoa")).unwrap();
     std::fs::write(
         home.path().join("baseoa/go.cfg"),
-        "set activeAction \"writereference page; quit\"; map oa_dm1",
+        "set activeAction \"togglemenu; wait 2; writereference page; quit\"; map oa_dm1",
     )
     .unwrap();
     let (_, text) = run(home.path(), &format!("{small} +exec go"));
