@@ -60,6 +60,7 @@ pub struct Order {
 }
 
 /// Ids in a command have been checked.
+#[expect(clippy::large_enum_variant, reason = "a frame has few, and a box would be an allocation for each")]
 enum Command {
     Scene(Scene),
     Quads(Vec<(Quad, MaterialId)>),

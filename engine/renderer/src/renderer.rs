@@ -178,7 +178,7 @@ impl Renderer {
         let mut uploads = self.take_uploads();
         // A film's next picture goes with the frame, and only the frame says whether it is needed.
         let prepare: Prepare = if self.assets.materials.films.iter().next().is_some() {
-            let frames = build(&*self.assets);
+            let frames = build(&self.assets);
             self.assets.edit().advance_films(time_ms, &frames[0].draws);
             uploads.append(&mut self.take_uploads());
             Box::new(move || show(frames))
