@@ -82,7 +82,9 @@ fn a_ui_that_breaks_a_contract_gives_way_to_the_stock_one() {
 #[test]
 fn stray_handles_and_floats_that_are_not_numbers_are_passed_over() {
     let mut desk = play();
-    assert_eq!(ask(&mut desk, "cgame_trap 39 white; cgame_trap 39 nowhere").matches("answer 0 ").count(), 1);
+    let registered = ask(&mut desk, "cgame_trap 39 white; cgame_trap 39 nowhere");
+    assert_eq!(registered.matches("answer 0 ").count(), 1);
+    let white = registered.split_whitespace().nth(1).unwrap();
     for arguments in [
         "29 9999 0",
         "28 nans -5 0 0",
@@ -90,13 +92,13 @@ fn stray_handles_and_floats_that_are_not_numbers_are_passed_over() {
         "32 3 nans",
         "33 0 nans nans 0",
         "41 out",
-        "42 3 3 nans",
-        "87 3 -1 out -1",
+        "42 WHITE 3 nans",
+        "87 WHITE -1 out -1",
         "43 nans -1 0 0 0",
         "44 nans",
         "44 out",
         "45 nans",
-        "46 -1 -1 -1 -1 0 0 0 0 3",
+        "46 -1 -1 -1 -1 0 0 0 0 WHITE",
         "46 0 0 0x42000000 0x42000000 0 0 0 0 -9",
         "47 9999 out out",
         "52 2000000000 out",
@@ -105,6 +107,7 @@ fn stray_handles_and_floats_that_are_not_numbers_are_passed_over() {
         "60 -1",
         "73 nans out out out",
     ] {
+        let arguments = arguments.replace("WHITE", white);
         assert_eq!(ask(&mut desk, &format!("cgame_trap {arguments}")), "answer 0 ''\n", "{arguments}");
     }
     for shape in ["0", "0x7fffffff", "0x7ffffffe"] {
@@ -114,7 +117,9 @@ fn stray_handles_and_floats_that_are_not_numbers_are_passed_over() {
         assert_eq!(said.matches("answer").count(), 4, "{said}");
     }
     desk.picture();
-    assert!(ask(&mut desk, "cgame_trap 87 3 2000000000 out 2000000000").contains("outside its"));
+    assert!(
+        ask(&mut desk, &format!("cgame_trap 87 {white} 2000000000 out 2000000000")).contains("outside its")
+    );
 }
 
 #[test]

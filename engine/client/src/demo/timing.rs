@@ -21,11 +21,12 @@ impl Timing {
         let (mean, seconds) = (sum / count, sum.max(1.0) / 1000.0);
         let deviation = (times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / count).sqrt();
         let (rate, median, rare) = (count / seconds, times[frames / 2], times[(frames - 1) * 99 / 100]);
+        let place = 1 + self.0.iter().position(|time| *time == worst)?;
         Some([
             format!(
                 "{frames} frames {seconds:.1} seconds {rate:.1} fps {least:.1}/{mean:.1}/{worst:.1}/{deviation:.1} ms"
             ),
-            format!("median {median:.3} ms, 99% {rare:.3} ms, worst {worst:.3} ms"),
+            format!("median {median:.3} ms, 99% {rare:.3} ms, worst {worst:.3} ms at frame {place}"),
         ])
     }
 }
@@ -44,6 +45,6 @@ mod tests {
 
         let [usual, evenness] = timing.report().unwrap();
         assert_eq!(usual, "500 frames 0.2 seconds 2409.9 fps 0.2/0.4/100.0/4.5 ms");
-        assert_eq!(evenness, "median 0.212 ms, 99% 0.400 ms, worst 100.000 ms");
+        assert_eq!(evenness, "median 0.212 ms, 99% 0.400 ms, worst 100.000 ms at frame 1");
     }
 }
