@@ -44,7 +44,7 @@ fn openarenas_demo_plays_to_its_end_as_a_timedemo_and_then_the_next_command_runs
         rest.starts_with("frames 8") && rest.ends_with(" seconds 40.0 fps 25.0/25.0/25.0/0.0 ms"),
         "{result}"
     );
-    assert!(console.contains("\nmedian 25.000 ms, 99% 25.000 ms, worst 25.000 ms\n"), "{console}");
+    assert!(console.contains("\nmedian 25.000 ms, 99% 25.000 ms, worst 25.000 ms at frame 1\n"), "{console}");
     assert!(console.ends_with("over\n") && !console.contains("ERROR") && desk.cvar("nextdemo").is_empty());
 }
 

@@ -197,11 +197,15 @@ impl Client {
         }
         let (controls, number) = (self.settings.controls, |id| common.cvars[id].float());
         let mut painter = Painter::new(self.stage.screen_size(), self.font, number(controls.console_scale));
+        let size = notices::face_size(self.stage.screen_size(), number(controls.console_scale));
+        if self.phase() == Phase::Loading {
+            // Its letters are drawn now, or the first frame of the match would wait for them.
+            self.notice_face.at(&mut self.stage.renderer, size);
+        }
         if self.phase() == Phase::Playing && matches!(self.focus(), Focus::Chat | Focus::Match) {
             let shown_for = (common.cvars[self.settings.notify_time].float() * 1000.0) as i32;
             let since = self.stage.shown_ago(common, shown_for).max(self.quiet_before);
             let (screen, count) = (self.stage.screen_size(), number(controls.notify_lines) as usize);
-            let size = notices::face_size(screen, number(controls.console_scale));
             let bottom = self.notice_face.at(&mut self.stage.renderer, size).map_or(0.0, |face| {
                 notices::draw(&mut painter.quads, face, screen.x, &common.log, since, count)
             });
