@@ -116,6 +116,7 @@ impl Memory<&mut [u8]> {
     }
 
     /// Copies as `memmove` does.
+    #[inline]
     pub fn copy(&mut self, to: i32, from: i32, length: i32) -> Checked {
         let (to, from) = (range(self.all, to, length)?, range(self.all, from, length)?);
         self.noted_mut(to.clone(), false);
@@ -124,6 +125,7 @@ impl Memory<&mut [u8]> {
     }
 
     /// Does as `memset` does.
+    #[inline]
     pub fn set(&mut self, [address, value, length]: [i32; 3]) -> Checked {
         self.bytes_mut(address, length).map(|bytes| bytes.fill(value as u8))
     }

@@ -20,7 +20,7 @@ use wasmtime::{
 
 use crate::journal::{Journal, show_word};
 use crate::memory::Memory;
-use crate::shared::Shared;
+use crate::shared::{Shared, library};
 use crate::trap::Trap;
 
 /// How deep calls into a module may nest. Dropping a client from a console command makes three.
@@ -344,6 +344,19 @@ fn instantiate<W: World>(
 
 fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
     let mut guest = Guest::<W>(caller.as_context_mut());
+    if library::is_simple(number) && !guest.0.data().is_probed() {
+        let (bytes, context) = guest.parts()?;
+        context.check_time()?;
+        if let Some(answer) = library::answer_at_once(Memory::new(bytes), number, arguments) {
+            return Ok(answer);
+        }
+    }
+    full_syscall(guest, number, arguments)
+}
+
+/// Apart from [`syscall`], so that the simple traps do not pay for this function's large frame.
+#[inline(never)]
+fn full_syscall<W: World>(mut guest: Guest<'_, W>, number: i32, arguments: i32) -> Result<i32> {
     let context = guest.0.data();
     let answer = match &context.tape {
         Tape::Playing(_) => return guest.replay_trap(number, arguments),

@@ -3,7 +3,7 @@
 mod console;
 mod cvars;
 mod files;
-mod library;
+pub(crate) mod library;
 
 use harena_console::{Args, Command, CvarFlags};
 use harena_vm::tape::Landmarks;

@@ -12,12 +12,13 @@ use super::{Guest, World};
 use crate::game::{Arrays, RUN_FRAME};
 use crate::journal::{Arguments, MAX_READS, Place, Question, Span, show_word};
 use crate::memory::Memory;
+use crate::shared::library::square_root;
 use crate::trap::traps;
 
 /// A few traps tell a game nothing. A replay runs them for real, so an error is the game's own, and code that prints
 /// or copies more still fits the recording.
 pub(super) fn is_taped(number: i32) -> bool {
-    !matches!(number, 0 | 1 | 15 | 100..=102)
+    !matches!(number, 0 | 1 | 15 | 100..=102 | 106)
 }
 
 /// One of those traps, in a replay.
@@ -37,6 +38,7 @@ impl Alone<'_> {
             100 => memset,
             101 => memcpy,
             102 => strncpy,
+            106 => square_root,
         })
     }
 
@@ -62,6 +64,11 @@ impl Alone<'_> {
 
     fn strncpy(&mut self) -> Checked<i32> {
         self.memory.copy_string(self.words())
+    }
+
+    /// Unlike the other functions of a float, it is the same on every machine.
+    fn square_root(&mut self) -> f32 {
+        square_root(self.arguments[0])
     }
 
     fn words<const N: usize>(&self) -> [i32; N] {
