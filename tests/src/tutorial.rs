@@ -163,7 +163,7 @@ fn a_missing_tool_is_named_with_the_command_that_installs_it() {
     for (line, advice) in [
         ("build rusty", "https://sh.rustup.rs"),
         ("build plain", "apt-get install clang-19"),
-        ("run plain --server", "cargo install --locked --path engine/dedicated"),
+        ("run plain --server", "cargo install --locked --path engine/programs"),
         ("build", "there is no mod.toml in or above"),
     ] {
         let mut command = Command::new(&alone);

@@ -8,9 +8,11 @@ mod gamepads;
 mod keyboard;
 mod mouse;
 mod online;
+mod options;
 mod pace;
 mod window;
 
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -19,25 +21,24 @@ pub use engine::{Engine, Launcher};
 use harena_client::{Desktop, Devices};
 use harena_common::Common;
 use harena_console::ModuleKind;
-use harena_dedicated::process::{self, Program, Terminal};
+use harena_dedicated::process::{self, Terminal};
 use harena_renderer::Target;
 use harena_sound::Sound;
 use harena_vm::Runtime;
 pub use online::Online;
+pub use options::Options;
 use pace::Pace;
 
-/// What `harena` says of itself.
-pub const PROGRAM: Program = Program {
-    name: "harena",
-    about: "A Quake III engine whose game, cgame and ui run as sandboxed WebAssembly.",
-    example: "+set name Ana +map oa_dm1 +addbot sarge 3",
-    dedicated: false,
-};
+/// The `harena` program.
+pub fn main() -> ExitCode {
+    process::main(play)
+}
 
 /// Runs the game until `quit`.
-pub fn play(mut common: Common) -> anyhow::Result<()> {
+fn play(options: Options) -> anyhow::Result<()> {
+    let mut common = Common::start(process::launch(options.shared.commands, false))?;
     if common.is_dedicated() {
-        return harena_dedicated::serve(common);
+        return harena_dedicated::serve_one(common);
     }
     let runtime = process::runtime(&mut common)?;
     compile_ahead(runtime.clone());

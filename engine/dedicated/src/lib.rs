@@ -2,28 +2,35 @@
 //!
 //! This crate links no graphics or audio library, and must never depend on one that does.
 
+mod arguments;
 mod host;
 mod net_settings;
+mod options;
 pub mod process;
 mod service;
 mod terminal;
 
+use std::process::ExitCode;
+
 use harena_common::Common;
 pub use host::Host;
 pub use net_settings::NetSettings;
-use process::{Program, Terminal};
+pub use options::Options;
+use process::Terminal;
 pub use service::Service;
 
-/// What `harena-server` says of itself.
-pub const PROGRAM: Program = Program {
-    name: "harena-server",
-    about: "A Quake III server whose game runs as sandboxed WebAssembly.",
-    example: "+set fraglimit 10 +map oa_dm1 +addbot sarge 3",
-    dedicated: true,
-};
+/// The `harena-server` program.
+pub fn main() -> ExitCode {
+    process::main(serve)
+}
 
-/// Runs a server, with commands from standard input, until `quit`.
-pub fn serve(mut common: Common) -> anyhow::Result<()> {
+/// Serves what `options` ask for.
+pub fn serve(options: Options) -> anyhow::Result<()> {
+    serve_one(Common::start(process::launch(options.shared.commands, true))?)
+}
+
+/// Runs one match, with commands from standard input, until `quit`.
+pub fn serve_one(mut common: Common) -> anyhow::Result<()> {
     let runtime = process::runtime(&mut common)?;
     let mut service = Service::new(Host::new(common, runtime, process::seed()))?;
     let terminal = Terminal::start(&mut service.host.common, service.net.waker());

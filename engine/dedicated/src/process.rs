@@ -1,15 +1,18 @@
 //! What both programs take from the operating system: arguments, the clock, randomness and the terminal.
 
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{env, io};
 
-use harena_common::{Common, Launch};
+use clap::Parser;
+use harena_common::{Common, Launch, StartError};
 use harena_console::{Command, CvarFlags, CvarSpec};
 use harena_vm::{Limits, Runtime};
 
+pub use crate::arguments::Arguments;
 pub use crate::terminal::Terminal;
 
 const CALL_TIME: CvarSpec = CvarSpec::new(
@@ -32,48 +35,24 @@ const MEMORY: CvarSpec =
 
 const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
 
-/// What a program says of itself.
-pub struct Program {
-    /// Its file's name.
-    pub name: &'static str,
-    /// One line on what it is.
-    pub about: &'static str,
-    /// Typical arguments.
-    pub example: &'static str,
-    /// Whether it has no client.
-    pub dedicated: bool,
-}
-
-/// Answers `--help` and `--version`, or starts up and hands over to `run`. An error ends with status 1.
-pub fn main(program: &Program, run: impl FnOnce(Common) -> anyhow::Result<()>) -> ExitCode {
+/// Reads the command line and hands it to `run`. Status 2 says that it was wrong, and 1 that `run` failed.
+pub fn main<Options: Parser>(run: impl FnOnce(Options) -> anyhow::Result<()>) -> ExitCode {
     if let Some(status) = harena_vm::serve_as_compiler() {
         return status;
     }
-    let Program { name, about, example, dedicated } = *program;
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    match arguments.first().and_then(|first| first.to_str()) {
-        Some("--version" | "-V") => println!("{name} {}", env!("CARGO_PKG_VERSION")),
-        Some("--help" | "-h") => println!(
-            "{about}\n\nUsage:   {name} [+set CVAR VALUE]... [+COMMAND ARGUMENT...]...\nExample: {name} {example}\n\n\
-             `{name} +find WORD +quit` describes the commands and cvars that have to do with a word."
-        ),
-        _ => {
-            let started = Instant::now();
-            let clock = Box::new(move || started.elapsed().as_millis() as i32);
-            let launch = Launch {
-                arguments,
-                dedicated,
-                output: Box::new(io::stdout()),
-                clock,
-                started: jiff::Zoned::now(),
-            };
-            if let Err(error) = Common::start(launch).map_err(anyhow::Error::from).and_then(run) {
-                eprintln!("{name}: {error:#}");
-                return ExitCode::FAILURE;
-            }
-        }
+    let Err(error) = run(Options::parse()) else { return ExitCode::SUCCESS };
+    writeln!(io::stderr(), "{}: {error:#}", Options::command().get_name()).ok();
+    match error.downcast_ref() {
+        Some(StartError::StrayArgument(_) | StartError::BadGameName { .. }) => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
     }
-    ExitCode::SUCCESS
+}
+
+/// What [`Common::start`] needs, with the real clock and with standard output as the console.
+pub fn launch(arguments: Vec<OsString>, dedicated: bool) -> Launch {
+    let started = Instant::now();
+    let clock = Box::new(move || started.elapsed().as_millis() as i32);
+    Launch { arguments, dedicated, output: Box::new(io::stdout()), clock, started: jiff::Zoned::now() }
 }
 
 /// A runtime with the stock modules, the limits from the command line, and the user's cache folder.

@@ -7,6 +7,7 @@
 mod c;
 mod carried;
 mod check;
+pub mod cli;
 mod contents;
 mod files;
 mod manifest;

@@ -169,9 +169,9 @@ impl Drop for Engine {
 
 /// The program that the environment names; else the one beside this; else the one on the path.
 fn engine(server: bool) -> Result<PathBuf> {
-    let (name, variable, package) = match server {
-        true => ("harena-server", "HARENA_SERVER", "engine/dedicated"),
-        false => ("harena", "HARENA_CLIENT", "engine/app"),
+    let (name, variable) = match server {
+        true => ("harena-server", "HARENA_SERVER"),
+        false => ("harena", "HARENA_CLIENT"),
     };
     let named = env::var_os(variable).filter(|program| !program.is_empty()).map(PathBuf::from);
     let beside = || {
@@ -181,7 +181,7 @@ fn engine(server: bool) -> Result<PathBuf> {
     named.or_else(beside).or_else(|| files::on_path(name)).with_context(|| {
         format!(
             "{name} is not beside harena-mod, on the PATH, or named in {variable}. In Harena's source, \
-             run:\n\n    cargo install --locked --path {package}\n"
+             run:\n\n    cargo install --locked --path engine/programs\n"
         )
     })
 }

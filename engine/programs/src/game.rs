@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    harena_dedicated::process::main(&harena_app::PROGRAM, harena_app::play)
+    harena_app::main()
 }

@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    harena_dedicated::process::main(&harena_dedicated::PROGRAM, harena_dedicated::serve)
+    harena_dedicated::main()
 }

@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-use harena_mod::{
+
+use crate::{
     BuildOptions, BuiltMod, Checker, Language, PlayOptions, Progress, Project, ReplayOptions, Template,
 };
 
@@ -138,7 +139,8 @@ impl Source {
     }
 }
 
-fn main() -> ExitCode {
+/// The `harena-mod` program.
+pub fn main() -> ExitCode {
     if let Some(status) = harena_vm::serve_as_compiler() {
         return status;
     }
@@ -151,11 +153,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn parse() -> Result<Command> {
+/// The command line, from which the help, the man pages and the completions are made.
+pub fn definition() -> Result<clap::Command> {
     let row = |it: &Template| format!("\n  {:10}{:6}{}", it.name, it.language, it.description);
     let templates = format!("Templates:{}", Template::all()?.iter().map(row).collect::<String>());
-    let command = Command::command().mut_subcommand("new", |new| new.after_help(templates));
-    Ok(Command::from_arg_matches(&command.get_matches())?)
+    Ok(Command::command().mut_subcommand("new", |new| new.after_help(templates)))
+}
+
+fn parse() -> Result<Command> {
+    Ok(Command::from_arg_matches(&definition()?.get_matches())?)
 }
 
 fn run(command: Command) -> Result<()> {
@@ -179,8 +185,8 @@ fn run(command: Command) -> Result<()> {
         Command::Replay { file, module, memory, time } => {
             replay(&file, &ReplayOptions { module, memory, time })
         }
-        Command::Wrap { core, out } => harena_mod::wrap(&core, &out),
-        Command::Syscalls => print(harena_mod::syscall_reference()?.trim_end()),
+        Command::Wrap { core, out } => crate::wrap(&core, &out),
+        Command::Syscalls => print(crate::syscall_reference()?.trim_end()),
         Command::Harness { source } => {
             let project = source.open()?;
             harena_arena::serve(&project.folder(), &project.recordings())
@@ -189,13 +195,13 @@ fn run(command: Command) -> Result<()> {
 }
 
 fn new(path: &Path, template: &Template) -> Result<()> {
-    harena_mod::create(path, template)?;
+    crate::create(path, template)?;
     let path = path.display().to_string();
     print(format_args!(
         "Made {path}, in {}, from the template {}. To play it:\n\n    cd {}\n    harena-mod run --watch",
         template.language,
         template.name,
-        harena_mod::shell_word(&path)
+        crate::shell_word(&path)
     ))
 }
 
@@ -216,15 +222,14 @@ fn check(path: &Path) -> Result<()> {
 
 fn replay(file: &Path, options: &ReplayOptions) -> Result<()> {
     // A failure to write shows in the last line too.
-    let replayed =
-        harena_mod::replay(file, options, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
+    let replayed = crate::replay(file, options, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
     print(&replayed)?;
     ensure!(options.is_met_by(&replayed), "the replay differs from {}", file.display());
     Ok(())
 }
 
 fn translate(qvm: &Path, out: &Path) -> Result<()> {
-    match harena_mod::translate(qvm, out)? {
+    match crate::translate(qvm, out)? {
         Some(map) => print(format_args!("{}: functions named from {}", out.display(), map.display())),
         None => print(format_args!("{}: functions numbered, since there is no .map file", out.display())),
     }

@@ -1,0 +1,1 @@
+//! Gets the game's data onto the machine.
