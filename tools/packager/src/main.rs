@@ -1,0 +1,3 @@
+//! Packs a finished build. `cargo xtask dist` runs this.
+
+fn main() {}
