@@ -298,7 +298,7 @@ impl GameHost for Level {
     }
 
     fn seen_by(&self, player: PlayerState, on_offer: &[(EntityState, Audience)]) -> Vec<u16> {
-        let seen = snapshots::view(player, &self.world, on_offer).entities;
+        let (seen, _) = snapshots::sight(&player, &self.world, on_offer);
         let mut numbers: Vec<u16> = seen.iter().map(|state| state.number).collect();
         numbers.sort_unstable();
         numbers

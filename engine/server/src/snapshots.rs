@@ -6,7 +6,7 @@ use glam::Vec3;
 use harena_collision::World;
 use harena_console::leading_int;
 use harena_protocol::{
-    DownloadReply, EntityState, MAX_SNAPSHOT_ENTITIES, PlayerState, Snapshot, SnapshotFlags,
+    DownloadReply, EntityState, MAX_AREA_BYTES, MAX_SNAPSHOT_ENTITIES, PlayerState, Snapshot, SnapshotFlags,
 };
 use harena_vm::host::Audience;
 
@@ -107,16 +107,25 @@ fn keep_alive(link: &mut Link, wire: &mut Wire) {
     }
 }
 
-/// The player, areas and entities that a client sees, with its own eyes and through portals.
-pub(crate) fn view(player: PlayerState, world: &World, on_offer: &[(EntityState, Audience)]) -> Snapshot {
+/// The player, areas and entities that a client sees.
+fn view(player: PlayerState, world: &World, on_offer: &[(EntityState, Audience)]) -> Snapshot {
+    let (seen, area_mask) = sight(&player, world, on_offer);
+    Snapshot { player, area_mask, entities: seen.into_iter().copied().collect(), ..Snapshot::default() }
+}
+
+/// What a player sees, with its own eyes and through portals, and a bit for each area that is hidden from it.
+pub(crate) fn sight<'a>(
+    player: &PlayerState,
+    world: &World,
+    on_offer: &'a [(EntityState, Audience)],
+) -> (Vec<&'a EntityState>, [u8; MAX_AREA_BYTES]) {
     // A follower sees as the followed player does, whose entity the client makes from the player state.
     let viewer = Audience::bit(player.client);
-    let mut unseen: Vec<_> = (on_offer.iter())
-        .filter(|(state, audience)| {
-            i32::from(state.number) != player.client && audience.clients & viewer != 0
-        })
-        .collect();
-    let mut snapshot = Snapshot { player, ..Snapshot::default() };
+    let mut unseen = Vec::with_capacity(on_offer.len());
+    unseen.extend(on_offer.iter().filter(|(state, audience)| {
+        i32::from(state.number) != player.client && audience.clients & viewer != 0
+    }));
+    let (mut seen, mut area_mask) = (Vec::with_capacity(unseen.len()), [0; MAX_AREA_BYTES]);
     let mut eyes = vec![player.origin + Vec3::Z * player.view_height as f32];
 
     for index in 0..=MAX_PORTALS {
@@ -126,7 +135,7 @@ pub(crate) fn view(player: PlayerState, world: &World, on_offer: &[(EntityState,
             audience.everywhere || world.sees(&viewpoint, state.number)
         };
         for (state, audience) in unseen.extract_if(.., is_seen) {
-            snapshot.entities.push(*state);
+            seen.push(state);
             // A portal may give the distance within which it shows anything.
             let is_near = || state.generic == 0 || state.origin.distance(eye) <= state.generic as f32;
             if audience.is_portal() && state.origin2.is_finite() && is_near() {
@@ -134,10 +143,10 @@ pub(crate) fn view(player: PlayerState, world: &World, on_offer: &[(EntityState,
             }
         }
         let (connected, length) = viewpoint.connected_areas();
-        for (hidden, connected) in snapshot.area_mask.iter_mut().zip(connected).take(length) {
+        for (hidden, connected) in area_mask.iter_mut().zip(connected).take(length) {
             *hidden = !connected & if index == 0 { u8::MAX } else { *hidden };
         }
     }
-    snapshot.entities.truncate(MAX_SNAPSHOT_ENTITIES);
-    snapshot
+    seen.truncate(MAX_SNAPSHOT_ENTITIES);
+    (seen, area_mask)
 }
