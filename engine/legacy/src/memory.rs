@@ -54,12 +54,12 @@ impl<B: AsRef<[u8]>> Memory<B> {
         word
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, address: i32, length: i32) -> Checked<&[u8]> {
         Ok(self.noted(range(self.all.as_ref(), address, length)?, false))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<T: Pod>(&self, address: i32) -> Checked<T> {
         self.bytes(address, size_of::<T>() as i32).map(bytemuck::pod_read_unaligned)
     }
@@ -89,7 +89,7 @@ impl<B: AsRef<[u8]>> Memory<B> {
         if bytes.len() < MAX_STRING { Ok(text::decode(bytes)) } else { Err(unterminated(address)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn noted(&self, range: std::ops::Range<usize>, is_text: bool) -> &[u8] {
         let (start, bytes) = (range.start, &self.all.as_ref()[range]);
         self.journal.iter().for_each(|journal| journal.note_read(start, bytes, is_text));
@@ -98,7 +98,7 @@ impl<B: AsRef<[u8]>> Memory<B> {
 }
 
 impl Memory<&mut [u8]> {
-    #[inline]
+    #[inline(always)]
     pub fn bytes_mut(&mut self, address: i32, length: i32) -> Checked<&mut [u8]> {
         Ok(self.noted_mut(range(self.all, address, length)?, false))
     }
@@ -124,12 +124,6 @@ impl Memory<&mut [u8]> {
         Ok(())
     }
 
-    /// Does as `memset` does.
-    #[inline]
-    pub fn set(&mut self, [address, value, length]: [i32; 3]) -> Checked {
-        self.bytes_mut(address, length).map(|bytes| bytes.fill(value as u8))
-    }
-
     /// Does as `strncpy` does.
     pub fn copy_string(&mut self, [to, from, size]: [i32; 3]) -> Checked<i32> {
         let room = range(self.all, to, size)?.len();
@@ -139,7 +133,7 @@ impl Memory<&mut [u8]> {
         Ok(to)
     }
 
-    #[inline]
+    #[inline(always)]
     fn noted_mut(&mut self, range: std::ops::Range<usize>, is_text: bool) -> &mut [u8] {
         self.journal.iter_mut().for_each(|journal| journal.note_write(range.start, range.len(), is_text));
         &mut self.all[range]

@@ -20,7 +20,7 @@ use wasmtime::{
 
 use crate::journal::{Journal, show_word};
 use crate::memory::Memory;
-use crate::shared::{Shared, library};
+use crate::shared::{Shared, simple};
 use crate::trap::Trap;
 
 /// How deep calls into a module may nest. Dropping a client from a console command makes three.
@@ -40,7 +40,7 @@ pub(crate) trait World: Default + 'static {
     /// The first argument of `vmMain` that offers a console command.
     const CONSOLE_COMMAND: i32;
 
-    /// Handles a trap.
+    /// Handles a trap that is not [`simple`].
     fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32>;
 
     /// Carries out what a trap has queued, before that trap returns. It asks by setting [`Shared::unsettled`].
@@ -195,7 +195,10 @@ impl<W: World> Guest<'_, W> {
 
     #[inline]
     fn exports(&self) -> Result<&Exports> {
-        self.0.data().local.exports.as_ref().context("it called a trap before init")
+        match &self.0.data().local.exports {
+            Some(exports) => Ok(exports),
+            None => bail!("it called a trap before init"),
+        }
     }
 
     #[inline]
@@ -247,9 +250,12 @@ impl<W: World> Guest<'_, W> {
     fn watched_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
         let context = self.0.data();
         let is_taped = context.tape.is_recording() && taped::is_taped(number);
-        let began = context.is_probed().then(Instant::now);
-        let answer = self.reach(arguments, is_taped || began.is_some(), |trap| W::trap(trap, number))?;
-        let took = began.map(|began| began.elapsed());
+        let began = Instant::now();
+        let answer = self.reach(arguments, true, |trap| match simple::is_simple(number) {
+            true => simple::answer(&mut trap.memory, number, arguments),
+            false => W::trap(trap, number),
+        })?;
+        let took = began.elapsed();
 
         let (memory, context) = self.parts()?;
         let Some(journal) = context.local.journal.take() else { return Ok(answer?) };
@@ -257,16 +263,14 @@ impl<W: World> Guest<'_, W> {
             noting::trap(&mut context.tape, &journal, memory, number, &answer);
         }
         let syscall = Syscall { name: journal.name, number: Some(number) };
-        let line = (took.is_some() && context.traces(syscall)).then(|| {
+        let line = context.traces(syscall).then(|| {
             let shown = journal.describe(memory);
             let end =
                 answer.as_ref().map_or_else(|_| "traps".to_owned(), |&word| format!("= {}", show_word(word)));
             format!("{syscall}({shown}) {end}")
         });
         context.local.journal = Some(journal);
-        if let Some(took) = took {
-            note_syscall(self.0.as_context_mut(), syscall, took, line);
-        }
+        note_syscall(self.0.as_context_mut(), syscall, took, line);
         Ok(answer?)
     }
 
@@ -344,12 +348,10 @@ fn instantiate<W: World>(
 
 fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
     let mut guest = Guest::<W>(caller.as_context_mut());
-    if library::is_simple(number) && !guest.0.data().is_probed() {
+    if simple::is_simple(number) && !guest.0.data().is_probed() {
         let (bytes, context) = guest.parts()?;
         context.check_time()?;
-        if let Some(answer) = library::answer_at_once(Memory::new(bytes), number, arguments) {
-            return Ok(answer);
-        }
+        return Ok(simple::answer(&mut Memory::new(bytes), number, arguments)?);
     }
     full_syscall(guest, number, arguments)
 }

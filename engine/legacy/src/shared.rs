@@ -3,7 +3,8 @@
 mod console;
 mod cvars;
 mod files;
-pub(crate) mod library;
+mod library;
+pub(crate) mod simple;
 
 use harena_console::{Args, Command, CvarFlags};
 use harena_vm::tape::Landmarks;

@@ -161,13 +161,9 @@ impl World for Ui {
             84 => is_server_marked,
             85 => compare_servers,
             86 => file_seek,
-            100 => memset,
-            101 => memcpy,
-            102 => strncpy,
             103 => maths(f64::sin),
             104 => maths(f64::cos),
             105 => atan2,
-            106 => maths(f64::sqrt),
             107 => maths(f64::floor),
             108 => maths(f64::ceil),
         })

@@ -127,6 +127,7 @@ impl Entity {
         crate::trap::index(self.field(memory, 0), "entity", MAX_ENTITIES).map(|number| number as u16)
     }
 
+    #[inline(always)]
     pub fn linkage(self, memory: &Memory<impl AsRef<[u8]>>) -> Linkage {
         self.field(memory, LINKAGE)
     }
@@ -172,6 +173,7 @@ impl Entity {
         memory.write(self.0.wrapping_add(offset as i32), value).expect(INSIDE);
     }
 
+    #[inline(always)]
     fn field<T: Pod>(self, memory: &Memory<impl AsRef<[u8]>>, offset: usize) -> T {
         memory.unnoted().read(self.0.wrapping_add(offset as i32)).expect(INSIDE)
     }

@@ -12,16 +12,16 @@ use super::{Guest, World};
 use crate::game::{Arrays, RUN_FRAME};
 use crate::journal::{Arguments, MAX_READS, Place, Question, Span, show_word};
 use crate::memory::Memory;
-use crate::shared::library::square_root;
+use crate::shared::simple::{self, is_simple};
 use crate::trap::traps;
 
 /// A few traps tell a game nothing. A replay runs them for real, so an error is the game's own, and code that prints
-/// or copies more still fits the recording.
+/// more still fits the recording.
 pub(super) fn is_taped(number: i32) -> bool {
-    !matches!(number, 0 | 1 | 15 | 100..=102 | 106)
+    !matches!(number, 0 | 1 | 15) && !is_simple(number)
 }
 
-/// One of those traps, in a replay.
+/// One of those traps that is not simple, in a replay.
 struct Alone<'a> {
     memory: Memory<&'a mut [u8]>,
     arguments: Arguments,
@@ -35,10 +35,6 @@ impl Alone<'_> {
             0 => print,
             1 => error,
             15 => locate_game_data,
-            100 => memset,
-            101 => memcpy,
-            102 => strncpy,
-            106 => square_root,
         })
     }
 
@@ -52,23 +48,6 @@ impl Alone<'_> {
 
     fn locate_game_data(&mut self) -> Checked {
         Arrays::new(&self.memory, self.words()).map(|arrays| *self.players = arrays.players())
-    }
-
-    fn memset(&mut self) -> Checked {
-        self.memory.set(self.words())
-    }
-
-    fn memcpy(&mut self) -> Checked {
-        self.memory.copy(self.arguments[0], self.arguments[1], self.arguments[2])
-    }
-
-    fn strncpy(&mut self) -> Checked<i32> {
-        self.memory.copy_string(self.words())
-    }
-
-    /// Unlike the other functions of a float, it is the same on every machine.
-    fn square_root(&mut self) -> f32 {
-        square_root(self.arguments[0])
     }
 
     fn words<const N: usize>(&self) -> [i32; N] {
@@ -102,7 +81,10 @@ impl<W: World> Guest<'_, W> {
     pub(super) fn replay_trap(&mut self, number: i32, address: i32) -> Result<i32> {
         let (bytes, context) = self.parts()?;
         context.check_time()?;
-        let memory = Memory::new(bytes);
+        let mut memory = Memory::new(bytes);
+        if is_simple(number) {
+            return Ok(simple::answer(&mut memory, number, address)?);
+        }
         let arguments = std::array::from_fn(|index| memory.argument(address, index));
         if !is_taped(number) {
             let (player, players) = (context.tape.player()?, &mut context.local.shared.players);

@@ -3,45 +3,10 @@
 use glam::Vec3;
 use harena_vm::host::Checked;
 
-use crate::memory::Memory;
 use crate::module::World;
 use crate::trap::Trap;
 
-/// Whether [`answer_at_once`] knows a trap. All three interfaces give these the same numbers.
-#[inline]
-pub(crate) fn is_simple(number: i32) -> bool {
-    matches!(number, 100 | 101 | 106)
-}
-
-/// Answers `memset`, `memcpy` or `sqrt`, which need nothing of the engine. A refusal is left to the handler.
-#[inline]
-pub(crate) fn answer_at_once(mut memory: Memory<&mut [u8]>, number: i32, arguments: i32) -> Option<i32> {
-    let [first, second, third] = [0, 1, 2].map(|index| memory.argument(arguments, index));
-    match number {
-        100 => memory.set([first, second, third]).ok().map(|()| 0),
-        101 => memory.copy(first, second, third).ok().map(|()| 0),
-        _ => Some(square_root(first).to_bits().cast_signed()),
-    }
-}
-
-#[inline]
-pub(crate) fn square_root(bits: i32) -> f32 {
-    f32::from_bits(bits.cast_unsigned()).sqrt()
-}
-
 impl<W: World> Trap<'_, W> {
-    pub fn memset(&mut self) -> Checked {
-        self.memory.set(self.words())
-    }
-
-    pub fn memcpy(&mut self) -> Checked {
-        self.memory.copy(self.word(0), self.word(1), self.word(2))
-    }
-
-    pub fn strncpy(&mut self) -> Checked<i32> {
-        self.memory.copy_string(self.words())
-    }
-
     /// A function of one float, worked out in double precision as C does.
     #[inline]
     pub fn maths(&mut self, function: impl Fn(f64) -> f64) -> f32 {
