@@ -153,7 +153,7 @@ pub enum UiCall<'a> {
     Shutdown,
 }
 
-/// What a call returned.
+/// What a call returned. Recordings hold digests of these, so a new variant goes last.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub enum Reply {
     /// Nothing, or no.

@@ -28,7 +28,7 @@ pub struct Format {
     pub name: &'static str,
     /// Its first bytes.
     pub magic: [u8; 8],
-    /// Rises with each change to what the parts mean.
+    /// Rises with each change to what the parts mean. Files of each earlier version must still be read.
     pub version: u32,
 }
 
@@ -38,8 +38,10 @@ pub enum EnvelopeError {
     /// It is something else.
     #[error("it is not a Harena {0}")]
     Foreign(&'static str),
-    /// Another release wrote it.
-    #[error("it is in version {theirs} of the format, and this engine reads version {ours}")]
+    /// A later release wrote it.
+    #[error(
+        "it needs a newer Harena: it is in version {theirs} of the format, and this reads version {ours}"
+    )]
     Version {
         /// The file's.
         theirs: u32,
@@ -72,7 +74,7 @@ impl Format {
         let damaged = |how: &str| EnvelopeError::Damaged(how.to_owned());
         let mut rest = file.strip_prefix(&self.magic).ok_or(EnvelopeError::Foreign(self.name))?;
         let theirs = number(&mut rest).ok_or_else(|| damaged("it is cut short"))?;
-        if theirs != self.version {
+        if theirs > self.version {
             return Err(EnvelopeError::Version { theirs, ours: self.version });
         }
         let (mut rest, digest) = rest.split_last_chunk::<32>().ok_or_else(|| damaged("it is cut short"))?;

@@ -21,6 +21,7 @@ use crate::{Channel, Stage, effects, entities, teams, world};
 
 /// An event, and whom it happened to.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Occurrence {
     /// What happened.
     pub event: Event,
@@ -36,6 +37,7 @@ pub struct Occurrence {
 
 /// What an event does.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Reaction {
     /// Plays one of these sounds where it happened.
     Sound(Channel, &'static [&'static str]),

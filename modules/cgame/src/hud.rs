@@ -23,10 +23,11 @@ mod winner;
 pub(crate) use border::{resize_view, viewport};
 pub use canvas::{ACCENT, ALARM, Anchor, BOARD, Canvas, GOOD, MUTED, PANEL};
 use harena_sdk::cgame::connection;
+pub use harena_sdk::graphics::Align;
 use harena_sdk::graphics::{Fonts, Screen, Shader};
 use harena_sdk::{Cvar, get_cvar};
 pub(crate) use lettering::first_characters;
-pub use lettering::{Align, Style, size};
+pub use lettering::{Style, size};
 pub use notices::{Emphasis, Notices};
 pub use settings::Settings;
 pub use winner::draw_banner;
@@ -54,6 +55,7 @@ pub struct Element {
 
 /// When an element is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shown {
     /// In every frame.
     Always,

@@ -39,6 +39,7 @@ pub(crate) const GAME_TYPES: [&str; 13] = [
 
 /// Something to load before it is needed, so that its first use causes no pause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Asset {
     /// A shader or an image.
     Shader(&'static str),

@@ -7,7 +7,7 @@ use harena_sdk::ClientId;
 use harena_sdk::cgame::Cgame;
 use harena_sdk::console::Args;
 use harena_sdk::graphics::Screen;
-use harena_sdk::ui::Key;
+use harena_sdk::keys::Key;
 
 use crate::{Registry, Stage, loading};
 
@@ -67,8 +67,8 @@ impl<M: Mod> Cgame for Presentation<M> {
         self.0.console_command(args)
     }
 
-    fn key(&mut self, key: u16, down: bool) {
-        M::key(&mut self.0, Key(key), down);
+    fn key(&mut self, key: Key, down: bool) {
+        M::key(&mut self.0, key, down);
     }
 
     fn motion(&mut self, counts: IVec2) {

@@ -13,6 +13,7 @@ use crate::{
 
 /// What the stage does for each thing that a server can send. The default holds the stock rows, and whatever
 /// has no row is ignored.
+#[non_exhaustive]
 pub struct Registry {
     /// The items, which must be the game's.
     pub items: Items,

@@ -16,6 +16,7 @@ const REFRESH: i32 = 2000;
 
 /// One client's row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Score {
     /// Whose it is.
     pub client: ClientId,

@@ -89,6 +89,7 @@ pub struct ServerInfo {
 
 /// A question put to the players.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Vote {
     /// The level time at which it was called; 0 once it is over.
     pub since: i32,
@@ -102,6 +103,7 @@ pub struct Vote {
 
 /// What everybody knows of a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ClientInfo {
     /// Its name, with colour codes.
     pub name: String,

@@ -6,6 +6,7 @@ use harena_sdk::{Cvar, CvarFlags};
 macro_rules! settings {
     ($($field:ident: $type:ty = $name:literal, $default:literal, [$($flag:ident),*], $help:literal;)*) => {
         /// A table of the cvars that cgame reads.
+        #[non_exhaustive]
         pub struct Settings {
             $(#[doc = concat!("`", $name, "`: ", $help)] pub $field: Cvar<$type>,)*
         }

@@ -11,6 +11,7 @@ use crate::{Stage, players, world};
 
 /// What sort of sound it is. Sounds overlap on all of these, and the announcer's is the last to be pushed out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Channel {
     /// Anything else.
     Auto = 0,

@@ -21,6 +21,7 @@ const COMMAND_GAP: i32 = 1100;
 
 /// A teammate, as the game last described them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Mate {
     /// Who it is.
     pub client: ClientId,

@@ -75,6 +75,7 @@ impl WeaponLook {
 
 /// What shows at the muzzle.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Discharge {
     /// A brief flash at each shot.
     Flash,
@@ -104,6 +105,7 @@ pub struct Missile {
 
 /// What a missile is drawn as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Body {
     /// This model, pointing along its path.
     Model(&'static str),
@@ -113,6 +115,7 @@ pub enum Body {
 
 /// What a missile leaves behind.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Trail {
     /// Nothing.
     None,
@@ -135,6 +138,7 @@ pub enum Trail {
 
 /// The parts of a weapon.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct WeaponModels {
     /// Its body.
     pub gun: Model,

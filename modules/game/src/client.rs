@@ -37,6 +37,7 @@ use crate::{World, effects};
 
 /// How far a client has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Connection {
     /// The slot is free.
     #[default]

@@ -15,6 +15,7 @@ const PREDICTED: CvarFlags = CvarFlags::SYSTEM_INFO.union(SAVED);
 macro_rules! cvars {
     ($($field:ident: $kind:ty = $name:literal, $default:literal, $flags:expr, $help:literal;)*) => {
         /// The cvars that the stock game reads.
+        #[non_exhaustive]
         pub struct Cvars {
             $(#[doc = concat!("`", $name, "`: ", $help)] pub $field: Cvar<$kind>,)*
         }

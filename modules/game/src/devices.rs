@@ -17,6 +17,7 @@ use crate::weapons::mine::{self, Mine};
 
 /// Something that a player has put in place.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Device {
     /// A mine on a surface.
     Mine(Mine),

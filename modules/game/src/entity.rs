@@ -27,6 +27,7 @@ const REST: i32 = 1000;
 
 /// Something in the match.
 #[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Entity {
     /// What it is, with what only that kind needs.
     pub kind: Kind,
@@ -70,6 +71,7 @@ pub struct Entity {
 
 /// What an entity is.
 #[derive(Debug, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Kind {
     /// Nothing: the slot is free.
     #[default]

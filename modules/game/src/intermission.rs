@@ -22,6 +22,7 @@ const RESTART: &str = "map_restart 0";
 
 /// How near its end a match is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Phase {
     /// It is undecided.
     #[default]

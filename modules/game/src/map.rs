@@ -24,6 +24,7 @@ const MAX_ENTITIES: usize = 800;
 
 /// A point that others refer to.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Place {
     /// One that is only aimed at or teleported to.
     Marker,
@@ -53,6 +54,7 @@ pub enum Place {
 
 /// Who may appear at a spawn point.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct SpawnPoint {
     /// The local player starts here.
     pub initial: bool,

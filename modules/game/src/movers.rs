@@ -25,6 +25,7 @@ const MAX_JOURNEY: i32 = 86_400_000;
 
 /// A part of the map that can move.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Mover {
     /// How it moves.
     pub motion: Motion,
@@ -34,6 +35,7 @@ pub struct Mover {
 
 /// How a mover moves.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Motion {
     /// Its trajectories never change.
     Endless,

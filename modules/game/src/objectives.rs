@@ -12,6 +12,7 @@ use crate::{World, entity};
 
 /// One thing to take, hold, destroy or defend.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Objective {
     /// What it is.
     pub kind: Kind,
@@ -29,6 +30,7 @@ pub struct Objective {
 
 /// What an objective is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Kind {
     /// The enemy's is carried to one's own while that is at home, and a neutral one to the enemy's base.
     Flag,
@@ -48,6 +50,7 @@ pub enum Kind {
 
 /// What has become of an objective.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum State {
     /// It is in its place.
     Home,

@@ -16,6 +16,7 @@ const POSTPONEMENT: i32 = 1000;
 
 /// The round that is being played, or comes next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Round {
     /// Which, from 1.
     pub number: i32,
@@ -31,6 +32,7 @@ pub struct Round {
 
 /// How far a round has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Stage {
     /// It lacks players, or the match is warming up. Those present play for nothing.
     Waiting,

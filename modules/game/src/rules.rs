@@ -154,6 +154,7 @@ impl Rules {
 }
 
 /// A game type.
+#[non_exhaustive]
 pub struct Mode {
     /// What maps call it in their `gametype` keys.
     pub name: &'static str,

@@ -9,7 +9,8 @@ use harena_shared::movement;
 use crate::client::connection;
 use crate::{Rules, State, World, cvars, scores};
 
-/// Raised when a change to [`State`] would misread older ones. A new field with a default needs no new number.
+/// A new field of [`State`] with a default needs no new number. Any other change raises it, and [`read`] must then
+/// convert the states of each earlier one.
 const FORMAT: u16 = 2;
 
 /// The schema has the stock game's format in its high half, and the mod's version in its low.

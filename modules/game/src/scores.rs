@@ -31,6 +31,7 @@ const ROOM_FOR_ROWS: usize = 975;
 
 /// A medal, numbered as in the log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Medal {
     /// A frag with the gauntlet.
     Gauntlet = 0,

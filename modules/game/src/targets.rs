@@ -25,6 +25,7 @@ const MAX_ACTIVATIONS: u32 = 2048;
 
 /// Something that acts when it is activated. The activator is the player who set the chain off.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Target {
     /// Fires its targets.
     Relay {
@@ -70,6 +71,7 @@ pub enum Target {
 
 /// How a speaker plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Playback {
     /// It starts or stops repeating.
     Loop,

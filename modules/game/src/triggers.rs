@@ -17,6 +17,7 @@ pub(crate) const JUMP_PAD_SOUND: &str = "sound/world/jumppad.wav";
 
 /// What a trigger does. Times are in milliseconds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Trigger {
     /// Fires its targets.
     Multiple {

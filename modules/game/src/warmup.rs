@@ -8,6 +8,7 @@ use crate::{World, cvars, teams};
 
 /// What a warm-up is waiting for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Warmup {
     /// Enough players.
     Players,

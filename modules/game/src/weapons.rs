@@ -31,6 +31,7 @@ pub struct Arm {
 
 /// What firing a weapon does.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Attack {
     /// Hurts what is within arm's reach. The weapon's spec must say `melee`.
     Melee(Harm),

@@ -33,6 +33,7 @@ use crate::{Cvars, Rule, Rules};
 
 /// Everything that has happened in a match.
 #[derive(Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct State {
     /// What concerns the whole match.
     pub level: Level,

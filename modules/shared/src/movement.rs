@@ -100,6 +100,7 @@ closed_set! {
 
 /// What the last step of a move found.
 #[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The entities that the player ran into or stands on, without the map.
     pub touched: Vec<EntityId>,

@@ -22,6 +22,7 @@ pub struct Arena {
 
 /// Arenas that are opened together, by winning all those of the tier before.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Tier {
     /// Such as `Tier 2` or `Final`.
     pub title: String,
@@ -30,6 +31,7 @@ pub struct Tier {
 }
 
 /// The tiers, and how far the player has come.
+#[non_exhaustive]
 pub struct Campaign {
     /// From the first to the last.
     pub tiers: Vec<Tier>,

@@ -48,7 +48,7 @@ pub use registry::{Action, Entry, Mod, Registry, Situation, Stock};
 
 /// All that most mods of the menus need: `use harena_ui::prelude::*`.
 pub mod prelude {
-    pub use harena_sdk::graphics::{Color, Rect};
+    pub use harena_sdk::graphics::{Align, Color, Rect};
     pub use harena_sdk::prelude::*;
 
     pub use crate::options::{Control, Mode, Setting};

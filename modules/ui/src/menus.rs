@@ -41,6 +41,7 @@ pub trait Page {
 }
 
 /// Where a page sends the player.
+#[non_exhaustive]
 pub enum Transition {
     /// To another page, on top of this one.
     Open(Box<dyn Page>),
@@ -226,7 +227,7 @@ impl<M: Mod> Ui for Menus<M> {
 
     fn draw(&mut self, screen: &mut Screen, time: i32) {
         self.toolkit.begin_drawing(screen.size(), time);
-        self.toolkit.controls.keep_held(|key| keys::is_down(key.0));
+        self.toolkit.controls.keep_held(keys::is_down);
         if let [below @ .., (top, _)] = &mut self.stack[..]
             && top.is_dialog()
             && let Some((page, focus)) = below.iter_mut().rfind(|(page, _)| !page.is_dialog())

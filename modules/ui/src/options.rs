@@ -64,6 +64,7 @@ pub struct Setting {
 
 /// The widget of a [`Setting`].
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Control {
     /// On for any number but 0.
     Switch,

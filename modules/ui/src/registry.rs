@@ -24,6 +24,7 @@ impl Mod for Stock {
 }
 
 /// What the menus are made from. The default holds the stock tables and pages.
+#[non_exhaustive]
 pub struct Registry {
     /// The entries of the main menu, from the top.
     pub main: Vec<Entry>,
@@ -120,6 +121,7 @@ impl Entry {
 
 /// Where the player stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub struct Situation {
     /// The match runs on this machine.
     pub hosting: bool,
@@ -151,6 +153,7 @@ impl Situation {
 
 /// What choosing an entry does.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Action {
     /// Goes back to the match.
     Resume,

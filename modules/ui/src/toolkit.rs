@@ -32,14 +32,16 @@ pub use canvas::Canvas;
 pub use focus::Focus;
 pub use frame::{Frame, Look};
 pub use gallery::{Card, Gallery, SCROLL_BAR};
+pub use harena_sdk::graphics::Align;
 pub use input::{Controls, Device, FIRST_PAD_KEY, Input, PAD_START};
 pub use layout::Layout;
 pub use scroller::Scroller;
 pub use table::Column;
-pub use text::{Align, Style, Transcript};
+pub use text::{Style, Transcript};
 
 /// A sound of the menus.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cue {
     /// Something was chosen.
     Accept,

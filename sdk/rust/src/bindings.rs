@@ -1,6 +1,6 @@
 //! The generated bindings, and conversions between their types and the SDK's.
 //!
-//! This is public only for the export macros.
+//! This is public only for the export macros, and may change in any release.
 
 #![allow(unsafe_code, missing_docs, reason = "generated code")]
 #![allow(clippy::undocumented_unsafe_blocks, clippy::too_many_arguments, reason = "generated code")]

@@ -13,6 +13,7 @@ use crate::bindings::cgame::exports::harena::engine::cgame_events;
 use crate::console::Args;
 use crate::graphics::Screen;
 use crate::instance::{enter, start};
+pub use crate::keys::Key;
 
 /// The presentation of a match. A value lives for one map.
 #[allow(unused_variables, reason = "the defaults ignore their arguments")]
@@ -38,7 +39,7 @@ pub trait Cgame: 'static {
     }
 
     /// A key or mouse button went down, repeated, or came up, after [`catch_input`].
-    fn key(&mut self, key: u16, down: bool) {}
+    fn key(&mut self, key: Key, down: bool) {}
 
     /// The mouse moved by so many counts meanwhile, to the right and down.
     fn motion(&mut self, counts: IVec2) {}
@@ -102,7 +103,7 @@ impl<C: Cgame> cgame_events::Guest for Exports<C> {
     }
 
     fn key(key: u16, down: bool) {
-        enter(|cgame: &mut C, _: &mut Screen| cgame.key(key, down));
+        enter(|cgame: &mut C, _: &mut Screen| cgame.key(Key(key), down));
     }
 
     fn motion(x: i32, y: i32) {

@@ -47,7 +47,8 @@ impl CommandError {
     }
 }
 
-/// Milliseconds since the engine started, on the real clock. Use it to time code, never for rules.
+/// Milliseconds since the engine started, on the real clock. It wraps round after 24 days, so use it to time
+/// code, never for rules.
 pub fn milliseconds() -> i32 {
     system::milliseconds()
 }

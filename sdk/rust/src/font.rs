@@ -178,8 +178,20 @@ impl Typeface {
     }
 }
 
+/// Where a line of text lies in its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    /// It starts at the left.
+    Left,
+    /// It lies in the middle.
+    Center,
+    /// It ends at the right.
+    Right,
+}
+
 /// How heavy the built-in face is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Weight {
     /// For running text.
     Regular,

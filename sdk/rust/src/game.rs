@@ -18,6 +18,7 @@ use crate::{ClientId, UserCommand};
 
 /// How a match starts.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Start {
     /// The level time, in milliseconds.
     pub time: i32,
@@ -29,6 +30,7 @@ pub struct Start {
 
 /// How a match is taken over.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Restore {
     /// The level time at which it was saved, in milliseconds.
     pub time: i32,

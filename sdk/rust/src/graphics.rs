@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::bindings::graphics::{EntityFlags, ShaderUse};
 use crate::bindings::{Mirror, graphics, mirror, mirror_id};
-pub use crate::font::{Font, Fonts, Typeface, Weight};
+pub use crate::font::{Align, Font, Fonts, Typeface, Weight};
 use crate::instance::Batching;
 use crate::{AssetError, Bounds};
 
@@ -218,6 +218,7 @@ impl Entity {
 
 /// The kinds of [`Entity`].
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Form {
     /// A model from a file, or one of the map's inline models.
     Model {

@@ -17,6 +17,11 @@ impl ClientId {
         self.0.into()
     }
 
+    /// Its bit in a set of clients, as for [`Audience::AllAmong`](crate::game::Audience::AllAmong).
+    pub fn bit(self) -> u64 {
+        1u64.checked_shl(self.0.into()).unwrap_or(0)
+    }
+
     /// The entity of this client's player.
     pub fn entity(self) -> EntityId {
         EntityId(self.0.into())

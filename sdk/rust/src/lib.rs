@@ -24,6 +24,8 @@
 //! harena_sdk::export_game!(Greeter);
 //! ```
 //!
+//! Vectors are [`glam`]'s: use the copy that this crate exports, and no version of your own.
+//!
 //! Syscalls work only inside the engine; in a native test they panic. This crate knows nothing of the
 //! engine's own crates, nor of the stock game's numbers.
 

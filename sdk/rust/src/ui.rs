@@ -17,6 +17,7 @@ pub use crate::bindings::ui::exports::harena::engine::ui_events::{Coverage, Menu
 use crate::console::Args;
 use crate::graphics::Screen;
 use crate::instance::{enter, start};
+pub use crate::keys::Key;
 
 /// The menus. A value lives until the next map loads.
 #[allow(unused_variables, reason = "the defaults ignore their arguments")]
@@ -56,38 +57,6 @@ pub trait Ui: 'static {
 
     /// Ends the menus.
     fn shutdown(&mut self) {}
-}
-
-/// A key or button, by Quake III's number: lower-case ASCII where it has one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(pub u16);
-
-#[allow(missing_docs, reason = "the names are the keys'")]
-impl Key {
-    pub const TAB: Self = Self(9);
-    pub const ENTER: Self = Self(13);
-    pub const ESCAPE: Self = Self(27);
-    pub const SPACE: Self = Self(32);
-    pub const BACKSPACE: Self = Self(127);
-    pub const UP: Self = Self(132);
-    pub const DOWN: Self = Self(133);
-    pub const LEFT: Self = Self(134);
-    pub const RIGHT: Self = Self(135);
-    pub const ALT: Self = Self(136);
-    pub const CTRL: Self = Self(137);
-    pub const SHIFT: Self = Self(138);
-    pub const INSERT: Self = Self(139);
-    pub const DELETE: Self = Self(140);
-    pub const PAGE_DOWN: Self = Self(141);
-    pub const PAGE_UP: Self = Self(142);
-    pub const HOME: Self = Self(143);
-    pub const END: Self = Self(144);
-    pub const KEYPAD_ENTER: Self = Self(169);
-    pub const MOUSE_LEFT: Self = Self(178);
-    pub const MOUSE_RIGHT: Self = Self(179);
-    pub const MOUSE_MIDDLE: Self = Self(180);
-    pub const WHEEL_DOWN: Self = Self(183);
-    pub const WHEEL_UP: Self = Self(184);
 }
 
 /// Where the client stands with a server.

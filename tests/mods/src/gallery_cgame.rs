@@ -90,7 +90,7 @@ impl Cgame for Gallery {
         true
     }
 
-    fn key(&mut self, key: u16, down: bool) {
+    fn key(&mut self, key: keys::Key, down: bool) {
         console::print(&format!(
             "{} runs {}: {down} {}\n",
             keys::name(key),

@@ -16,7 +16,7 @@ const OPENING: &str = "# Syscalls
 `harena-mod syscalls` writes this page from [`wit/`](../wit), the one definition of every syscall. The Rust SDK
 wraps these functions in types of its own. In C, `server.send-command` is `server_send_command`, and the record
 `geometry.vec3` is `geometry_vec3_t`; see [the C SDK](c-sdk.md). To find what has replaced a trap, see
-[classic names](#classic-names). [Porting](porting.md#how-the-wit-may-grow) says what may change.";
+[classic names](#classic-names). [Compatibility](compatibility.md#the-wit) says how it may grow.";
 
 /// An interface, and the worlds that have it.
 struct Chapter<'a> {

@@ -19,9 +19,9 @@ use super::bindings::game::exports::harena::engine::{game_events, game_state};
 use super::bindings::{geometry as wit, level, server};
 use super::geometry::{self, finite, optional_entity};
 use super::instance::Instance;
-use super::words::{self, Words};
+use super::words::{self, Words, records};
 use super::{at_most, linker, state};
-use crate::host::{self, Audience, Checked, GameHost, Violation};
+use crate::host::{self, Audience, Checked, GameHost};
 use crate::sandbox::{Context, Engine};
 use crate::tape::{Cue, Digest};
 use crate::{Fault, GameCall, GameCallOf, Lendable, LoadError, Occasion, Reply, Runtime, SavedState, Source};
@@ -145,6 +145,8 @@ impl Mirror {
             server::Audience::Only(client) => Audience::near(Audience::bit(client.into())),
             server::Audience::Except(client) => Audience::near(!Audience::bit(client.into())),
             server::Audience::Portal => Audience { portal: true, ..Audience::near(u64::MAX) },
+            server::Audience::NearbyAmong(clients) => Audience::near(clients),
+            server::Audience::AllAmong(clients) => Audience { everywhere: true, ..Audience::near(clients) },
         };
         Ok(())
     }
@@ -155,11 +157,13 @@ impl Mirror {
     }
 }
 
-fn updates<const N: usize>(words: &[u32]) -> Checked<&[[u32; N]]> {
-    match words.as_chunks() {
-        (updates, []) => Ok(updates),
-        _ => Err(Violation(format!("{} words are no whole number of updates of {N}", words.len()))),
-    }
+/// The audience of a packed update, from the number of its case and what that holds.
+fn audience(case: u32, held: u64) -> Checked<server::Audience> {
+    use server::Audience::*;
+    let client = u8::try_from(held).unwrap_or(u8::MAX);
+    let cases =
+        [Nobody, Nearby, Everybody, Only(client), Except(client), Portal, NearbyAmong(held), AllAmong(held)];
+    Ok(cases[host::below("audience", case as usize, cases.len())?])
 }
 
 fn dispatch(
@@ -223,16 +227,11 @@ impl server::Host for GameContext {
 
     fn publish_packed(&mut self, entities: Vec<u32>, players: Vec<u32>) -> Result<()> {
         self.syscall("publish-packed", |Engine { local, .. }| {
-            for [audience, client, state @ ..] in updates::<{ 2 + words::ENTITY }>(&entities)? {
-                let client = u8::try_from(*client).unwrap_or(u8::MAX);
-                let audience = {
-                    use server::Audience::*;
-                    let cases = [Nobody, Nearby, Everybody, Only(client), Except(client), Portal];
-                    cases[host::below("audience", *audience as usize, cases.len())?]
-                };
-                local.set_entity(Words::unpack(state), audience)?;
+            for [case, low, high, state @ ..] in records::<{ 3 + words::ENTITY }>(&entities, "an entity")? {
+                let held = u64::from(*high) << 32 | u64::from(*low);
+                local.set_entity(Words::unpack(state), audience(*case, held)?)?;
             }
-            for [client, state @ ..] in updates::<{ 1 + words::PLAYER }>(&players)? {
+            for [client, state @ ..] in records::<{ 1 + words::PLAYER }>(&players, "a player")? {
                 local.set_player(*client as usize, Words::unpack(state))?;
             }
             Ok(())

@@ -43,9 +43,8 @@ fn judge(imports: &[&str], exports: &[&str], kind: ModuleKind) -> Result<String,
     for (_, theirs) in imports.iter().chain(exports).filter_map(ours) {
         let remedy = match (numbers(theirs), numbers(VERSION)) {
             (Some(theirs), Some(own)) if theirs > own => "it needs a newer Harena",
-            // Before 1.0 each minor version breaks with the last.
-            (Some([0, theirs, _]), Some([0, own, _])) if theirs == own => continue,
-            (Some([theirs, ..]), Some([own, ..])) if theirs == own && own > 0 => continue,
+            // Only the last number ever rises, and the linker takes any such version for ours.
+            (Some(theirs), Some(own)) if theirs[..2] == own[..2] => continue,
             _ => "build it again with this engine's SDK",
         };
         return Err(format!(

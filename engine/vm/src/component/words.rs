@@ -4,9 +4,19 @@ use std::slice::{Iter, IterMut};
 
 use glam::Vec3;
 
+use crate::host::{Checked, Violation};
+
 /// How many words an entity's state takes, and a player's.
 pub const ENTITY: usize = 52;
 pub const PLAYER: usize = 112;
+
+/// A list of words as records of `N` each. Messages call one `kind`.
+pub fn records<'a, const N: usize>(words: &'a [u32], kind: &str) -> Checked<&'a [[u32; N]]> {
+    match words.as_chunks() {
+        (records, []) => Ok(records),
+        _ => Err(Violation(format!("the list ends within {kind}"))),
+    }
+}
 
 /// A word for each number, in the order of the WIT's fields. A float is its bits.
 pub trait Words: Sized {

@@ -34,6 +34,7 @@ pub struct Mark {
 
 /// How a [`Mark`] is laid over the wall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ink {
     /// It darkens the wall by its colour.
     Soot,

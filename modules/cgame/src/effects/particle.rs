@@ -16,6 +16,7 @@ pub struct Glow {
 
 /// How a particle's colour changes over its life.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fade {
     /// It does not; its shader does the fading.
     Never,

@@ -33,6 +33,7 @@ pub const GOOD: Color = Color::rgb(110, 225, 100);
 
 /// Where things stack up, each beyond the last, so that none covers another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Anchor {
     /// Down the left edge, from under the console's lines.
     TopLeft,

@@ -1,7 +1,7 @@
 //! Text on a [`Canvas`]: set in the engine's own face, and never wider than its place.
 
 use glam::Vec2;
-use harena_sdk::graphics::{Color, Fonts, Typeface, Weight};
+use harena_sdk::graphics::{Align, Color, Fonts, Typeface, Weight};
 use harena_sdk::text;
 
 use super::{Anchor, Canvas, MARGIN};
@@ -43,17 +43,6 @@ const PALETTE: [Color; 9] = [
     Color::WHITE,
     Color::rgb(255, 130, 20),
 ];
-
-/// Which point of a line its position names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Align {
-    /// Its left end.
-    Left,
-    /// Its middle.
-    Center,
-    /// Its right end.
-    Right,
-}
 
 /// How a line of text looks.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -23,6 +23,7 @@ pub(super) const MOST_CHAT_LINES: usize = 8;
 
 /// How a message in the middle of the screen is set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Emphasis {
     /// As the game's messages are.
     #[default]

@@ -26,6 +26,7 @@ pub enum Sex {
 
 /// A run of frames.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
 pub struct Clip {
     /// Its lowest frame.
     pub first: u32,

@@ -9,6 +9,7 @@ use crate::{Stage, world};
 
 /// Something that leaves a gun with each shot, unless `cg_brassTime` is 0.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Ejecta {
     /// A spent cartridge.
     Casing(Casing),

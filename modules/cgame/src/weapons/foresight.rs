@@ -21,6 +21,7 @@ const RANGE: f32 = 8192.0;
 
 /// How a shot that arrives at once goes. It must be as in the game.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Hitscan {
     /// One bullet.
     Bullet {

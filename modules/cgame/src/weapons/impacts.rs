@@ -44,6 +44,7 @@ impl Impact {
 
 /// What is seen of an impact.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Blast {
     /// Nothing.
     None,

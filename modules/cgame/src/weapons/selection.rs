@@ -81,6 +81,7 @@ fn is_loaded(player: &PlayerState, weapon: Weapon) -> bool {
 
 /// How much ammunition a player has for all guns together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Supply {
     /// None.
     Empty,

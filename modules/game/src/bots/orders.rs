@@ -32,6 +32,7 @@ pub struct Order {
 
 /// What an [`Order`] is for. One that names an entity is done when that is gone.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Task {
     /// Going to a point.
     Reach(Vec3),

@@ -18,6 +18,7 @@ const MOST_ESCORTS: usize = 2;
 
 /// A bot's part in its team. What that means follows from the [objectives](crate::objectives) of the match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Role {
     /// Fighting and fetching as it likes.
     #[default]

@@ -29,6 +29,7 @@ const ORDERS: [&str; 7] = [
 
 /// Whom a message is meant for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Channel {
     /// Everybody.
     All,

@@ -17,6 +17,7 @@ const ELBOW_ROOM: f32 = 48.0;
 
 /// Whom a spawn point is meant for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Group {
     /// Anybody.
     #[default]

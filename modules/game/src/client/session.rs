@@ -14,6 +14,7 @@ const LAST_TYPE: &str = "session";
 
 /// A client's duels on this server.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Record {
     /// Those it has won.
     pub wins: i32,

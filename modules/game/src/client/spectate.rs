@@ -12,6 +12,7 @@ use crate::{World, teams};
 
 /// How a spectator watches. Only a free one waits for a turn in a tournament.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Camera {
     /// It flies, or follows whom it likes.
     #[default]

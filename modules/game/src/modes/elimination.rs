@@ -18,6 +18,7 @@ const LOCKED_CAMERAS: i32 = 2;
 
 /// A team wins a [round](rounds::Rounds) by outliving the other, or by doing better when the time is up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Elimination {
     /// The teams change ends with each round.
     Plain,

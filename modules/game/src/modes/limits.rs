@@ -7,6 +7,7 @@ use crate::{World, teams};
 
 /// Which limit ends a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     /// `fraglimit`.
     Frags,

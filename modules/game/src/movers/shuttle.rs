@@ -47,6 +47,7 @@ pub struct Shuttle {
 
 /// What a shuttle is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Role {
     /// It opens for whoever comes near, unless it waits for a trigger or a shot.
     Door,
@@ -58,6 +59,7 @@ pub enum Role {
 
 /// Where a shuttle is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Stage {
     /// At rest.
     Home,

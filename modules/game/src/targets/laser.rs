@@ -17,6 +17,7 @@ const PERIOD: i32 = 100;
 
 /// A beam. It is on while its entity has a `think_at`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Laser {
     /// What each burn does.
     pub damage: i32,

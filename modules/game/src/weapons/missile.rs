@@ -49,6 +49,7 @@ pub struct Blast {
 
 /// A missile in flight.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Missile {
     /// What it is, with the power of its shot counted in.
     pub spec: MissileSpec,
@@ -61,6 +62,7 @@ pub struct Missile {
 
 /// What a missile does on landing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Payload {
     /// It does its harm.
     #[default]

@@ -19,6 +19,7 @@ const OLD_PLACES: [&str; SKILLS] =
 
 /// A medal that is counted over all matches, in the order of OpenArena's numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Award {
     /// Half of a match's shots hit.
     Accuracy,
@@ -61,14 +62,22 @@ pub struct Progress {
     /// By the map's name in lower case; 0 where it was not played.
     places: BTreeMap<String, [u8; SKILLS]>,
     awards: [u32; Award::ALL.len()],
-    /// The file could be neither read nor set aside, so it must not be replaced.
+    /// The file is a newer Harena's, or could be neither read nor set aside, so it must not be replaced.
     is_stuck: bool,
 }
 
 impl Progress {
     /// Reads the file. One that is damaged is set aside, and the message says so.
     pub fn load() -> (Self, Option<String>) {
-        let cause = match files::read_text(FILE).map(|text| Self::parse(&text)) {
+        let text = files::read_text(FILE);
+        if let Some(version) = text.as_deref().ok().and_then(version_of).filter(|&it| it > VERSION) {
+            let message = format!(
+                "Your progress in {FILE} has format {version}, from a newer Harena.\n\
+                 It is left as it is, and nothing will be saved."
+            );
+            return (Self { is_stuck: true, ..Self::default() }, Some(message));
+        }
+        let cause = match text.map(|text| Self::parse(&text)) {
             Ok(Ok(progress)) => return (progress, None),
             Err(FileError::NotFound) => return (Self::default(), None),
             Ok(Err(mistake)) => mistake,
@@ -154,16 +163,13 @@ impl Progress {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-        match lines.next().and_then(|(line, _)| line.strip_prefix(HEADER)?.trim().parse().ok()) {
-            Some(VERSION) => {}
-            Some(version) => {
-                return Err(format!("its format is {version}, and this Harena knows only {VERSION}"));
-            }
-            None => return Err("it is not a file of progress".to_owned()),
+        if version_of(text) != Some(VERSION) {
+            return Err("it is not a file of progress".to_owned());
         }
         let mut progress = Self::default();
-        for (line, number) in lines {
+        for (line, number) in
+            text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()).skip(1)
+        {
             if line == "end" {
                 return Ok(progress);
             }
@@ -188,6 +194,10 @@ impl Progress {
     }
 }
 
+fn version_of(text: &str) -> Option<u32> {
+    text.trim_start().lines().next()?.strip_prefix(HEADER)?.trim().parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,7 +212,7 @@ mod tests {
 
         assert!((0..file.trim_end().len()).all(|length| Progress::parse(&file[..length]).is_err()));
         assert_eq!(Progress::parse(&file.replace("0,2", "0,x")).unwrap_err(), "line 8 makes no sense");
-        assert!(Progress::parse("harena-progress 2\nend").unwrap_err().contains("format is 2"));
+        assert_eq!(version_of("\r\nharena-progress 2\r\nend"), Some(2));
     }
 
     #[test]

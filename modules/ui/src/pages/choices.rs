@@ -6,6 +6,7 @@ use crate::{Page, Transition};
 const PITCH: f32 = 38.0;
 
 /// What a choice leads to.
+#[non_exhaustive]
 pub enum Outcome {
     /// These commands run, and the match goes on.
     Run(String),

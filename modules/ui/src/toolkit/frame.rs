@@ -8,6 +8,7 @@ use super::{Canvas, Controls, Cue, Device, Focus, Input, Transcript};
 
 /// How a widget stands in this run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Look {
     /// It has the keyboard.
     pub focused: bool,

@@ -33,6 +33,7 @@ const PAD: [(u16, Input); 18] = [
 
 /// What the player has in hand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub enum Device {
     /// A keyboard and a mouse.
     #[default]
@@ -43,6 +44,7 @@ pub enum Device {
 
 /// Something that the player asks of a page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Input {
     /// Use what has the focus.
     Accept,

@@ -1,23 +1,12 @@
 //! Text on a canvas.
 
-use harena_sdk::graphics::{Color, Rect, Typeface, Weight};
+use harena_sdk::graphics::{Align, Color, Rect, Typeface, Weight};
 use harena_sdk::text;
 
 use super::{Canvas, Layout, theme};
 
 /// The width of a character in ems, where there is no engine to ask.
 const GUESSED_WIDTH: f32 = 0.55;
-
-/// Where a line goes in its rectangle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Align {
-    /// At the left edge.
-    Left,
-    /// In the middle.
-    Center,
-    /// At the right edge.
-    Right,
-}
 
 /// How text looks.
 #[derive(Debug, Clone, Copy, PartialEq)]

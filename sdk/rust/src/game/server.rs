@@ -35,6 +35,7 @@ mirror!(Body = level::Body { origin, angles, shape, contents, owner });
 
 /// Who is sent a linked entity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Audience {
     /// Nobody, as for a trigger.
     #[default]
@@ -50,6 +51,10 @@ pub enum Audience {
     /// Those who might see it, and they are also sent what might be seen from its `origin2`, as for a portal's
     /// camera. A `generic` other than 0 is the distance from its `origin` within which that holds.
     Portal,
+    /// Those of these clients who might see it. Each has the bit of [`ClientId::bit`].
+    NearbyAmong(u64),
+    /// These clients, wherever they are, as for a marker that one team sees through walls.
+    AllAmong(u64),
 }
 
 /// The server's clients and world.
@@ -135,14 +140,17 @@ impl Server {
             return;
         }
         *known = Some((*state, audience));
-        self.entity_updates.extend(match audience {
-            Audience::Nobody => [0, 0],
-            Audience::Nearby => [1, 0],
-            Audience::Everybody => [2, 0],
-            Audience::Only(client) => [3, client.0.into()],
-            Audience::Except(client) => [4, client.0.into()],
-            Audience::Portal => [5, 0],
-        });
+        let (case, held): (u32, u64) = match audience {
+            Audience::Nobody => (0, 0),
+            Audience::Nearby => (1, 0),
+            Audience::Everybody => (2, 0),
+            Audience::Only(client) => (3, client.0.into()),
+            Audience::Except(client) => (4, client.0.into()),
+            Audience::Portal => (5, 0),
+            Audience::NearbyAmong(clients) => (6, clients),
+            Audience::AllAmong(clients) => (7, clients),
+        };
+        self.entity_updates.extend([case, held as u32, (held >> 32) as u32]);
         self.entity_updates.extend_from_slice(&state.pack::<{ words::ENTITY }>());
     }
 

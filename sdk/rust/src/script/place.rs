@@ -44,6 +44,7 @@ pub(super) fn survey<H: Host>(script: &Script<H>) -> Vec<(usize, Place)> {
 
 /// A script could not go on from where it was, as the book does not have that place.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Detour {
     /// It went back, and takes some steps a second time.
     Rewound {

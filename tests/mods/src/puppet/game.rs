@@ -68,8 +68,11 @@ harena_sdk::bindings::game::export_game_world!(Puppet with_types_in harena_sdk::
 
 rolls! {
     server::Audience => |dice| {
-        let client = any(dice);
-        dice.pick(&[Self::Nobody, Self::Nearby, Self::Everybody, Self::Only(client), Self::Except(client), Self::Portal])
+        let (client, clients) = (any(dice), u64::from(dice.below(u32::MAX)) << dice.below(33));
+        dice.pick(&[
+            Self::Nobody, Self::Nearby, Self::Everybody, Self::Only(client), Self::Except(client), Self::Portal,
+            Self::NearbyAmong(clients), Self::AllAmong(clients),
+        ])
     },
     navigation::Travel => |dice| if any(dice) { Self::all() } else { Self::from_bits_truncate(dice.below(u32::MAX)) },
     navigation::Stance => |dice| Self::from_bits_truncate(dice.below(256) as u8),
@@ -95,7 +98,7 @@ records! {
 fn call(name: &str, dice: &mut Dice) -> bool {
     calls!(name, {
         "server.publish" => server::publish(&list(dice), &list(dice)),
-        "server.publish-packed" => server::publish_packed(&updates(dice, 54), &updates(dice, 113)),
+        "server.publish-packed" => server::publish_packed(&updates(dice, 55), &updates(dice, 113)),
         "server.configstring" => server::configstring(any(dice)),
         "server.set-configstring" => server::set_configstring(any(dice), &dice.text(Text::Info)),
         "server.userinfo" => server::userinfo(any(dice)),
@@ -163,7 +166,7 @@ fn show(number: u16) {
 
 /// A few of `length` words each, which start well enough to be read to their end.
 fn updates(dice: &mut Dice, length: usize) -> Vec<u32> {
-    let word = |at: usize| any::<u32>(dice) % if at % length < 3 { 6 } else { u32::MAX };
+    let word = |at: usize| any::<u32>(dice) % if at % length < 4 { 8 } else { u32::MAX };
     (0..3 * length).map(word).collect()
 }
 

@@ -6,6 +6,7 @@ use harena_scene::{
     Shape, SkinId, Vertex,
 };
 
+use crate::component::words::records;
 use crate::host::{Checked, Violation};
 
 const ENTITY_WORDS: usize = 30;
@@ -43,13 +44,6 @@ pub fn quads(words: &[u32]) -> Checked<Vec<Quad>> {
     let mut quads: Vec<_> = records(words, "a quad")?.iter().map(quad).collect();
     quads.retain(Quad::is_drawable);
     Ok(quads)
-}
-
-fn records<'a, const N: usize>(words: &'a [u32], kind: &str) -> Checked<&'a [[u32; N]]> {
-    match words.as_chunks() {
-        (records, []) => Ok(records),
-        _ => Err(Violation(format!("the list ends within {kind}"))),
-    }
 }
 
 #[inline]

@@ -98,10 +98,10 @@ impl Keys {
     }
 
     /// Puts `key` in a slot. If it is in use, it returns the question to ask first.
-    fn assign(&self, binding: Binding, slot: usize, Key(key): Key) -> Option<Dialog> {
+    fn assign(&self, binding: Binding, slot: usize, key: Key) -> Option<Dialog> {
         let bound = slots(binding);
         // A key of the other device goes to that one's column.
-        let slot = match (key >= FIRST_PAD_KEY, slot) {
+        let slot = match (key.0 >= FIRST_PAD_KEY, slot) {
             (true, _) => PAD_SLOT,
             (false, PAD_SLOT) => usize::from(bound[0].is_some()),
             (false, slot) => slot,
@@ -168,19 +168,19 @@ fn show_action(frame: &mut Frame, mut rect: Rect, binding: Binding, waiting: Opt
     chosen
 }
 
-fn slots(binding: Binding) -> [Option<u16>; 3] {
+fn slots(binding: Binding) -> [Option<Key>; 3] {
     let (pad, mut rest): (Vec<_>, Vec<_>) =
-        keys::bound_to(binding.command).into_iter().partition(|key| *key >= FIRST_PAD_KEY);
+        keys::bound_to(binding.command).into_iter().partition(|key| key.0 >= FIRST_PAD_KEY);
     // The defaults give some actions three keys, of which the mouse's is the one that is used.
-    rest.sort_by_key(|key| !(Key::MOUSE_LEFT.0..=Key::WHEEL_UP.0).contains(key));
+    rest.sort_by_key(|key| !(Key::MOUSE_LEFT..=Key::WHEEL_UP).contains(key));
     [rest.first(), rest.get(1), pad.first()].map(|key| key.copied())
 }
 
-fn unbind(key: u16) -> String {
+fn unbind(key: Key) -> String {
     format!("unbind {}", quote(&keys::name(key)))
 }
 
-fn name(key: u16) -> String {
+fn name(key: Key) -> String {
     let name = keys::name(key).to_ascii_lowercase();
     let name = name.trim_start_matches("pad0_");
     if let Some((_, better)) = NAMES.iter().find(|known| known.0 == name) {
