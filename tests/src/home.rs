@@ -60,8 +60,14 @@ impl Home {
     ) -> (Common, Transcript) {
         let transcript = Transcript::default();
         let (arguments, output) = (self.arguments(arguments), Box::new(transcript.clone()));
-        let common =
-            Common::start(Launch { arguments, dedicated, output, clock, started: Default::default() });
+        let common = Common::start(Launch {
+            arguments,
+            dedicated,
+            output,
+            clock,
+            started: Default::default(),
+            built_in: None,
+        });
         (common.unwrap_or_else(|error| panic!("{error}")), transcript)
     }
 }

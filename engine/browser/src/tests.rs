@@ -60,7 +60,14 @@ impl World {
             |(name, folder): (&str, &str)| ["+set".into(), name.into(), disk.path().join(folder).into()];
         let arguments: Vec<OsString> = roots.into_iter().flat_map(set).collect();
         let (output, clock) = (Box::new(io::sink()), Box::new(|| 0));
-        let launch = Launch { arguments, dedicated: false, output, clock, started: Default::default() };
+        let launch = Launch {
+            arguments,
+            dedicated: false,
+            output,
+            clock,
+            started: Default::default(),
+            built_in: None,
+        };
         let mut common = Common::start(launch).unwrap();
         Browser::declare(&mut common);
         let mut world = Self {

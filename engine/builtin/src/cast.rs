@@ -3,5 +3,7 @@
 use crate::Files;
 
 pub(crate) fn files() -> Files {
-    Files::default()
+    let mut files = Files::default();
+    files.add("default.cfg", include_str!("cast/texts/default.cfg").replace('\r', ""));
+    files
 }

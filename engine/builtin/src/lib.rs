@@ -13,9 +13,17 @@ mod world;
 
 pub use files::Files;
 
+/// A plain name that changes with the code that makes the files, under which they may be cached.
+pub const KEY: &str = env!("HARENA_BUILTIN_KEY");
+
 /// Makes every file, on all cores.
 pub fn generate() -> Files {
     let (mut files, cast) = rayon::join(world::files, cast::files);
     files.merge(cast);
     files
+}
+
+/// The bytes of the pk3 that holds every file.
+pub fn pak() -> Vec<u8> {
+    generate().to_pak()
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use harena_common::Common;
 use harena_formats::info::Info;
 use harena_vfs::{ListedPak, Roots, ServerPaks, Vfs, is_game_name};
 
@@ -34,6 +35,21 @@ impl Content {
         }
         let names = words("sv_referencedPakNames").map(str::to_owned).collect();
         Ok(Self { game: game.map(str::to_owned), paks, names })
+    }
+
+    /// The search path for this content, with the built-in pak made for it if it calls for that.
+    pub fn open_supplied(&self, common: &mut Common) -> Arc<Vfs> {
+        let files = self.open(&common.vfs);
+        let is_supplied = self.missing(&files).0.iter().any(|pak| common.supply_built_in(pak));
+        if is_supplied { self.open(&common.vfs) } else { files }
+    }
+
+    /// Whether it calls for one of OpenArena's own paks, which servers do not send.
+    pub fn needs_openarena(&self) -> bool {
+        let is_numbered = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
+        self.names
+            .iter()
+            .any(|name| name.to_ascii_lowercase().strip_prefix("baseoa/pak").is_some_and(is_numbered))
     }
 
     /// The search path for this content. It is `current` if that will do.

@@ -19,6 +19,7 @@ use crate::input::{Binds, Buttons};
 
 /// Old cgames register these without saying that they are the server's to set.
 const UNMARKED: [&str; 3] = ["g_synchronousClients", "pmove_fixed", "pmove_msec"];
+const NEEDS_OPENARENA: &str = "it plays with OpenArena's data, and you have only the built-in arena. The menu offers to fetch that data.";
 /// How many runs through the command buffer a game's configs get.
 const CONFIG_PASSES: usize = 4;
 const PASSWORD: &str = "password";
@@ -76,7 +77,10 @@ impl Client {
         let name = connection.name.clone();
         let refusal = |reason: String| format!("Cannot join {name}: {reason}");
         let content = content.map_err(refusal)?;
-        let files = content.open(&common.vfs);
+        if common.is_built_in() && content.needs_openarena() {
+            return Err(refusal(NEEDS_OPENARENA.to_owned()));
+        }
+        let files = content.open_supplied(common);
         let (mut missing, refused) = content.missing(&files);
         let routes = Routes::new(common, &self.settings, &serverinfo);
         let mut lacks: Vec<String> =
@@ -159,7 +163,7 @@ impl Client {
         }
         let pure = mem::take(&mut content.paks.pure);
         content.paks.referenced.extend(pure);
-        let files = content.open(&common.vfs);
+        let files = content.open_supplied(common);
         self.check_room(common, &files)?;
         self.take_on_files(common, files);
         Ok(())

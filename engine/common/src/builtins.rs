@@ -9,7 +9,7 @@ mod tests;
 use harena_console::{Command, Commands, CvarFlags, leading_int};
 
 pub(crate) use self::listings::matches;
-use crate::{Common, requests, usage, workbench};
+use crate::{Common, built_in, requests, usage, workbench};
 
 struct Builtin {
     name: &'static str,
@@ -114,6 +114,12 @@ const BUILTINS: &[Builtin] = &[
         usage: "[mod]",
         help: "Grant a mod, or the present one, what its mod.toml asks for, in policy.toml",
         run: requests::permit,
+    },
+    Builtin {
+        name: built_in::COMMAND,
+        usage: "",
+        help: "Start the built-in arena, with bots for a player, unless a match is running",
+        run: built_in::start,
     },
     Builtin { name: "path", usage: "", help: "Show the search path, first place first", run: listings::path },
     Builtin {

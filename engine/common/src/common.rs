@@ -82,6 +82,7 @@ pub struct Common {
     pub(crate) command_began: Option<i32>,
     pub(crate) ids: CommonCvars,
     pub(crate) command_line: CommandLine,
+    pub(crate) built_in: Option<Arc<crate::BuiltIn>>,
     pub(crate) dedicated: bool,
     pub(crate) quit_requested: bool,
     /// The version of the saved cvars that is on disk, or `None` until start-up has finished.

@@ -11,6 +11,7 @@
 //! both are passed in.
 
 mod attempt;
+mod built_in;
 mod builtins;
 mod catalog;
 mod command_line;
@@ -34,6 +35,7 @@ mod usage;
 mod workbench;
 
 pub use attempt::Attempt;
+pub use built_in::BuiltIn;
 pub use catalog::{InstalledMod, Stored};
 pub use common::Common;
 pub use completion::Unfinished;

@@ -9,7 +9,7 @@ use harena_console::{CvarFlags, CvarSpec, saved_command};
 use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_game_name, is_install, path_text};
 
 use crate::command_line::CommandLine;
-use crate::{Common, StartError};
+use crate::{BuiltIn, Common, StartError, built_in};
 
 const INSTALL: CvarSpec =
     CvarSpec::new("fs_basepath", "", CvarFlags::INIT, "The folder that holds the installed game folders");
@@ -24,7 +24,7 @@ pub(crate) const GAME: CvarSpec = CvarSpec::new(
     CvarFlags::LATCH.union(CvarFlags::SYSTEMINFO),
     "The mod's folder, or nothing for the base game",
 );
-pub(crate) const CVARS: [CvarSpec; 5] = [INSTALL, HOME, BASE, BASE_ALIAS, GAME];
+pub(crate) const CVARS: [CvarSpec; 6] = [INSTALL, HOME, BASE, BASE_ALIAS, GAME, built_in::IN_USE];
 
 impl Common {
     /// Opens the search path again if there are new paks, and otherwise leaves [`Self::vfs`] as it is.
@@ -75,6 +75,7 @@ impl Common {
         self.publish(&INSTALL, &path_text(&roots.install));
         self.publish(&HOME, &path_text(&roots.home));
         self.publish(&BASE, &roots.base_game);
+        self.publish(&built_in::IN_USE, if self.is_built_in() { "1" } else { "0" });
         self.cvars.declare(&BASE_ALIAS);
         self.publish(&GAME, &roots.game.unwrap_or_default());
     }
@@ -123,7 +124,10 @@ impl Common {
 }
 
 /// The roots that the command line asks for, and warnings about what had to be passed over.
-pub(crate) fn choose_roots(line: &CommandLine) -> Result<(Roots, Vec<String>), StartError> {
+pub(crate) fn choose_roots(
+    line: &CommandLine,
+    built_in: Option<&BuiltIn>,
+) -> Result<(Roots, Vec<String>), StartError> {
     let mut warnings = Vec::new();
     let alias = game_name(line, &BASE_ALIAS)?;
     let base_game = game_name(line, &BASE)?.or(alias.clone()).unwrap_or_else(|| BASE_GAME.to_owned());
@@ -139,9 +143,15 @@ pub(crate) fn choose_roots(line: &CommandLine) -> Result<(Roots, Vec<String>), S
         );
     }
 
-    let install = match folder(line, &INSTALL) {
-        Some(install) => install,
-        None => discover(&base_game, &home, &mut warnings)?,
+    let wish = built_in::wish(line);
+    let built_in = built_in.filter(|_| wish != Some(false) && base_game.eq_ignore_ascii_case(BASE_GAME));
+    let install = match (folder(line, &INSTALL), built_in) {
+        (_, Some(built_in)) if wish == Some(true) => built_in_root(built_in)?,
+        (Some(install), _) => install,
+        (None, None) => discover(&base_game, &home, |_| true, &mut warnings)?,
+        (None, Some(built_in)) => {
+            discover(&base_game, &home, is_whole_game, &mut warnings).or_else(|_| built_in_root(built_in))?
+        }
     };
     // A folder that the user names may hold loose files alone, as a game in the making does.
     if !install.join(&base_game).is_dir()
@@ -153,18 +163,37 @@ pub(crate) fn choose_roots(line: &CommandLine) -> Result<(Roots, Vec<String>), S
     Ok((Roots { install, home, base_game, game }, warnings))
 }
 
-fn discover(game: &str, home: &Path, warnings: &mut Vec<String>) -> Result<PathBuf, StartError> {
+fn discover(
+    game: &str,
+    home: &Path,
+    will_do: fn(&Path) -> bool,
+    warnings: &mut Vec<String>,
+) -> Result<PathBuf, StartError> {
     let mut searched = harena_vfs::install_candidates();
     searched.push(home.to_owned());
     searched.dedup();
-    let Some(found) = searched.iter().position(|folder| is_install(folder, game)) else {
-        return Err(StartError::NoData { game: game.to_owned(), searched });
-    };
-    if found > 0 && env::var_os("HARENA_DATA").is_some_and(|named| named == searched[0]) {
-        warnings
-            .push(format!("HARENA_DATA is ignored: there is no {game}/*.pk3 in {}", path_text(&searched[0])));
+    let found = searched.iter().position(|folder| is_install(folder, game) && will_do(folder));
+    if found != Some(0) && env::var_os("HARENA_DATA").is_some_and(|named| named == searched[0]) {
+        warnings.push(format!(
+            "HARENA_DATA is ignored: there is no {game}/pak0.pk3 in {}",
+            path_text(&searched[0])
+        ));
     }
-    Ok(searched.swap_remove(found))
+    match found {
+        Some(found) => Ok(searched.swap_remove(found)),
+        None => Err(StartError::NoData { game: game.to_owned(), searched }),
+    }
+}
+
+/// Whether `root` holds more than the maps that a player of the built-in arena has collected.
+fn is_whole_game(root: &Path) -> bool {
+    let roots = Roots { install: root.into(), home: root.into(), base_game: BASE_GAME.into(), game: None };
+    root.join(BASE_GAME).join("pak0.pk3").is_file() || Vfs::open(&roots).exists("default.cfg")
+}
+
+fn built_in_root(built_in: &BuiltIn) -> Result<PathBuf, StartError> {
+    let store = built_in.store().map_err(|cause| StartError::BuiltIn(cause.to_string()))?;
+    Ok(store.root().to_owned())
 }
 
 fn folder(line: &CommandLine, spec: &CvarSpec) -> Option<PathBuf> {

@@ -11,7 +11,7 @@ use harena_vfs::Vfs;
 use crate::command_line::CommandLine;
 use crate::common::CommonCvars;
 use crate::workbench::Workbench;
-use crate::{Common, Log, builtins, mount};
+use crate::{BuiltIn, Common, Log, builtins, mount};
 
 const DEDICATED: CvarSpec = CvarSpec::new(
     "dedicated",
@@ -36,6 +36,8 @@ pub struct Launch {
     pub clock: Box<dyn Fn() -> i32 + Send>,
     /// The local date and time at which that clock read 0.
     pub started: jiff::Zoned,
+    /// What to play if no game data is installed.
+    pub built_in: Option<Arc<BuiltIn>>,
 }
 
 /// Why the engine cannot start. The message is for the terminal, and is not game text.
@@ -59,6 +61,9 @@ pub enum StartError {
     /// The platform names no folder for the user's data.
     #[error("there is no home folder for settings; choose one with +set fs_homepath FOLDER")]
     NoHome,
+    /// The built-in data is needed, and no folder will take it.
+    #[error("the built-in arena cannot be stored in the cache or among the temporary files: {0}")]
+    BuiltIn(String),
     /// The base game is not installed.
     #[error("found no game data: there is no {game}/*.pk3 in\n{}{HOW_TO_INSTALL}", one_a_line(.searched))]
     NoData {
@@ -75,7 +80,7 @@ impl Common {
     pub fn start(launch: Launch) -> Result<Self, StartError> {
         let command_line = CommandLine::parse(&launch.arguments)?;
         let mut log = Log::new(launch.output);
-        let (roots, warnings) = mount::choose_roots(&command_line)?;
+        let (roots, warnings) = mount::choose_roots(&command_line, launch.built_in.as_deref())?;
         for warning in warnings {
             log.write(&format!("^3WARNING: {warning}\n"), (launch.clock)());
         }
@@ -106,6 +111,7 @@ impl Common {
             passes: 0,
             command_began: None,
             command_line,
+            built_in: launch.built_in,
             dedicated: level > 0,
             quit_requested: false,
             saved_version: None,
@@ -117,6 +123,9 @@ impl Common {
         common.cvars.declare(&crate::import::USER_FOLDER);
         common.publish_roots();
         common.report_mount();
+        if common.is_built_in() {
+            common.begin_built_in();
+        }
         common.queue_configs(Vec::new());
         Ok(common)
     }

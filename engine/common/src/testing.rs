@@ -34,6 +34,7 @@ pub fn launch(arguments: Vec<OsString>) -> Launch {
         output: Box::new(io::sink()),
         clock: Box::new(|| 1234),
         started: Default::default(),
+        built_in: None,
     }
 }
 

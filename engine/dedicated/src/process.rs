@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use harena_common::{Common, Launch, StartError};
+use harena_common::{BuiltIn, Common, Launch, StartError};
 use harena_console::{Command, CvarFlags, CvarSpec};
 use harena_vm::{Limits, Runtime};
 
@@ -52,7 +52,14 @@ pub fn main<Options: Parser>(run: impl FnOnce(Options) -> anyhow::Result<()>) ->
 pub fn launch(arguments: Vec<OsString>, dedicated: bool) -> Launch {
     let started = Instant::now();
     let clock = Box::new(move || started.elapsed().as_millis() as i32);
-    Launch { arguments, dedicated, output: Box::new(io::stdout()), clock, started: jiff::Zoned::now() }
+    Launch {
+        arguments,
+        dedicated,
+        output: Box::new(io::stdout()),
+        clock,
+        started: jiff::Zoned::now(),
+        built_in: Some(built_in()),
+    }
 }
 
 /// A runtime with the stock modules, the limits from the command line, and the user's cache folder.
@@ -71,6 +78,12 @@ pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
     Ok(Arc::new(
         Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?),
     ))
+}
+
+/// The built-in arena, kept in the user's cache folder.
+pub fn built_in() -> Arc<BuiltIn> {
+    let cache = harena_vfs::cache_dir().map(|folder| folder.join("builtin"));
+    BuiltIn::new(harena_builtin::KEY, harena_builtin::pak, cache)
 }
 
 /// A random number from the operating system.

@@ -112,6 +112,7 @@ impl Trial {
             output: Box::new(transcript.clone()),
             clock: Box::new(move || hand.load(Ordering::Relaxed)),
             started: Default::default(),
+            built_in: Some(process::built_in()),
         })?;
         let runtime = process::runtime(&mut common)?;
         let simulation = Simulation::new(Host::new(common, runtime, 1));

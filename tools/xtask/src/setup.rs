@@ -73,7 +73,7 @@ pub fn game_data(workspace: &Workspace) -> Result<()> {
 fn missing_data(workspace: &Workspace) -> Result<Option<String>> {
     let mut server = workspace.program("harena-server");
     server.args(["+set", "fs_homepath"]).arg(workspace.target.join("data-check"));
-    server.args(["+set", "net_enabled", "0", "+quit"]).stdin(Stdio::null());
+    server.args(["+set", "net_enabled", "0", "+set", "fs_builtin", "0", "+quit"]).stdin(Stdio::null());
     let output = server.output().context("cannot run harena-server")?;
     if output.status.success() {
         return Ok(None);
