@@ -9,15 +9,17 @@ mod parse;
 mod records;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use std::fmt;
 
 use crate::FormatError;
-pub use draft::{Draft, Edition, Form, Piece};
+pub use draft::{Draft, Form, Piece};
 pub use records::{
     Bounds, Brush, BrushSide, Child, Fog, Leaf, LightGrid, LightSample, Lighting, Lightmap, Model, Node,
     Plane, Shader, Surface, SurfaceKind, Vertex, Visibility,
 };
+pub use writer::{Edition, Writer};
 
 /// The most areas a map may have; a snapshot has one bit for each.
 pub const MAX_AREAS: usize = 256;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::lumps::{HEADER_SIZE, LUMP_COUNT, Lump, MAGIC, QUAKE_3_VERSION, QUAKE_LIVE_VERSION};
-use super::{Bounds, Lightmap, Plane, Vertex};
+use super::lumps::Lump;
+use super::{Bounds, Child, Edition, Lightmap, Plane, Shader, Vertex, Writer};
 
 /// A map described by hand: a row of rooms along x, with pieces placed anywhere in them.
 ///
@@ -49,17 +49,6 @@ pub enum Form {
     },
 }
 
-/// The game that a map is written for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edition {
-    /// Version 46.
-    Quake3,
-    /// Version 47, with one more lump.
-    QuakeLive,
-    /// Version 47 without it.
-    Wolfenstein,
-}
-
 impl Draft {
     /// The bytes of a `.bsp` file.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -68,25 +57,20 @@ impl Draft {
 
     /// The same with lightmaps, and for any game.
     pub fn to_lit_bytes(&self, lightmaps: &[Lightmap], edition: Edition) -> Vec<u8> {
-        let mut writer = Writer { edition: Some(edition), ..self.write() };
-        writer.lumps[Lump::Lightmaps as usize] = lightmaps.concat();
-        writer.finish()
+        let mut writer = self.write();
+        writer.light(lightmaps, &[]);
+        writer.finish_for(edition)
     }
 
     pub(super) fn write(&self) -> Writer {
         let mut writer = Writer::default();
-        writer.lumps[Lump::Entities as usize].extend(crate::text::encode(&self.entity_text));
+        writer.entities(&self.entity_text);
         let mut world = [0, 0];
         for (index, pieces) in self.models.iter().enumerate() {
-            let [first_surface, first_brush] = [writer.surfaces, writer.brushes];
-            pieces.iter().for_each(|piece| writer.piece(piece));
-            let counts @ [surfaces, brushes] =
-                [writer.surfaces - first_surface, writer.brushes - first_brush];
-            let bounds = if index == 0 { self.bounds } else { enclose(pieces) };
-            writer.vectors(Lump::Models, &[bounds.min, bounds.max]);
-            writer.words(Lump::Models, &[first_surface, surfaces, first_brush, brushes]);
+            pieces.iter().for_each(|piece| write_piece(&mut writer, piece));
+            writer.model(if index == 0 { self.bounds } else { enclose(pieces) });
             if index == 0 {
-                world = counts;
+                world = [writer.count(Lump::Surfaces), writer.count(Lump::Brushes)];
             }
         }
         self.write_leafs(&mut writer, world);
@@ -95,18 +79,12 @@ impl Draft {
         writer
     }
 
-    fn rooms(&self) -> i32 {
-        self.dividers.len() as i32 + 1
-    }
-
     /// Leaf 0 is the outside, and the rooms follow. Each lists the whole world.
     fn write_leafs(&self, writer: &mut Writer, [surfaces, brushes]: [i32; 2]) {
         writer.words(Lump::LeafSurfaces, &Vec::from_iter(0..surfaces));
         writer.words(Lump::LeafBrushes, &Vec::from_iter(0..brushes));
-        for room in -1..self.rooms() {
-            writer.words(Lump::Leafs, &[room, room]);
-            writer.whole_bounds(Lump::Leafs, self.bounds);
-            writer.words(Lump::Leafs, &[0, surfaces, 0, brushes]);
+        for room in -1..=self.dividers.len() as i32 {
+            writer.leaf_of_runs(room, self.bounds, [[0, surfaces], [0, brushes]]);
         }
     }
 
@@ -114,10 +92,10 @@ impl Draft {
     fn write_nodes(&self, writer: &mut Writer) {
         let ground = Plane { normal: Vec3::Z, distance: self.bounds.min.z };
         let dividers = self.dividers.iter().map(|&distance| Plane { normal: Vec3::X, distance });
-        for (next, plane) in (1..).zip([ground].into_iter().chain(dividers)) {
-            let plane = writer.plane(plane);
-            writer.words(Lump::Nodes, &[plane, if next < self.rooms() { next } else { !next }, !(next - 1)]);
-            writer.whole_bounds(Lump::Nodes, self.bounds);
+        for (node, plane) in [ground].into_iter().chain(dividers).enumerate() {
+            let front =
+                if node < self.dividers.len() { Child::Node(node + 1) } else { Child::Leaf(node + 1) };
+            writer.node(plane, [front, Child::Leaf(node)], self.bounds);
         }
     }
 
@@ -144,119 +122,15 @@ fn enclose(pieces: &[Piece]) -> Bounds {
     Bounds { min: min.unwrap_or_default(), max: max.unwrap_or_default() }
 }
 
-/// The lumps so far, and how many records of each kind they hold.
-#[derive(Default)]
-pub(super) struct Writer {
-    pub lumps: [Vec<u8>; LUMP_COUNT],
-    edition: Option<Edition>,
-    indices: i32,
-    planes: i32,
-    sides: i32,
-    brushes: i32,
-    vertices: i32,
-    surfaces: i32,
-}
-
-impl Writer {
-    pub fn words(&mut self, lump: Lump, words: &[i32]) {
-        self.lumps[lump as usize].extend(words.iter().flat_map(|word| word.to_le_bytes()));
-    }
-
-    pub fn finish(self) -> Vec<u8> {
-        let edition = self.edition.unwrap_or(Edition::Quake3);
-        let version = if edition == Edition::Quake3 { QUAKE_3_VERSION } else { QUAKE_LIVE_VERSION };
-        let mut lumps = self.lumps.to_vec();
-        lumps.extend((edition == Edition::QuakeLive).then(|| vec![0; 128]));
-        let mut file = [MAGIC, version.to_le_bytes()].concat();
-        let mut offset = HEADER_SIZE + 8 * (lumps.len() - LUMP_COUNT);
-        for lump in &lumps {
-            file.extend([offset, lump.len()].iter().flat_map(|&number| (number as u32).to_le_bytes()));
-            offset += lump.len();
-        }
-        file.extend(lumps.concat());
-        file
-    }
-
-    fn vectors(&mut self, lump: Lump, vectors: &[Vec3]) {
-        self.lumps[lump as usize].extend(vectors.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
-    }
-
-    fn whole_bounds(&mut self, lump: Lump, bounds: Bounds) {
-        self.words(lump, [bounds.min, bounds.max].map(|corner| corner.as_ivec3().to_array()).as_flattened());
-    }
-
-    fn plane(&mut self, plane: Plane) -> i32 {
-        self.vectors(Lump::Planes, &[plane.normal]);
-        self.lumps[Lump::Planes as usize].extend(plane.distance.to_le_bytes());
-        self.planes += 1;
-        self.planes - 1
-    }
-
-    fn piece(&mut self, piece: &Piece) {
-        let shader = self.brushes + self.surfaces;
-        let name = match &piece.form {
-            Form::Face { shader, .. } => shader.clone(),
-            Form::Brush(..) | Form::Patch(..) => format!("draft/{shader}"),
-        };
-        self.lumps[Lump::Shaders as usize].extend(format!("{name:\0<64}").bytes());
-        self.words(Lump::Shaders, &[piece.surface_flags, piece.contents].map(u32::cast_signed));
-        match &piece.form {
-            Form::Brush(bounds, cuts) => self.brush(shader, *bounds, cuts),
-            Form::Patch(width, points) => self.patch(shader, *width, points),
-            Form::Face { lightmap, corners, .. } => self.face(shader, *lightmap, corners),
-        }
-    }
-
-    fn face(&mut self, shader: i32, lightmap: Option<u16>, corners: &[Vertex]) {
-        for corner in corners {
-            let places = [corner.texture, corner.lightmap].map(|place| place.to_array());
-            self.vectors(Lump::Vertices, &[corner.position]);
-            self.lumps[Lump::Vertices as usize]
-                .extend(places.as_flattened().iter().flat_map(|it| it.to_le_bytes()));
-            self.vectors(Lump::Vertices, &[corner.normal]);
-            self.lumps[Lump::Vertices as usize].extend(corner.color);
-        }
-        let count = corners.len() as i32;
-        let fan: Vec<_> = (2..count).flat_map(|corner| [0, corner - 1, corner]).collect();
-        let (kind, lightmap) = lightmap.map_or((3, -3), |number| (1, number.into()));
-        self.words(Lump::Indices, &fan);
-        self.words(
-            Lump::Surfaces,
-            &[shader, -1, kind, self.vertices, count, self.indices, fan.len() as i32, lightmap],
-        );
-        self.words(Lump::Surfaces, &[0; 13]);
-        self.vectors(Lump::Surfaces, &[corners[0].normal]);
-        self.words(Lump::Surfaces, &[0; 2]);
-        self.indices += fan.len() as i32;
-        self.vertices += count;
-        self.surfaces += 1;
-    }
-
-    fn brush(&mut self, shader: i32, bounds: Bounds, cuts: &[Plane]) {
-        let faces = Vec3::AXES.into_iter().flat_map(|axis| {
-            [(-axis, bounds.min), (axis, bounds.max)]
-                .map(|(normal, corner)| Plane { normal, distance: normal.dot(corner) })
-        });
-        let first = self.sides;
-        for plane in faces.chain(cuts.iter().copied()) {
-            let plane = self.plane(plane);
-            self.words(Lump::BrushSides, &[plane, shader]);
-            self.sides += 1;
-        }
-        self.words(Lump::Brushes, &[first, self.sides - first, shader]);
-        self.brushes += 1;
-    }
-
-    fn patch(&mut self, shader: i32, width: usize, points: &[Vec3]) {
-        let (count, width) = (points.len() as i32, width as i32);
-        for &point in points {
-            self.vectors(Lump::Vertices, &[point]);
-            self.words(Lump::Vertices, &[0; 8]);
-        }
-        self.words(Lump::Surfaces, &[shader, -1, 2, self.vertices, count, 0, 0, -1]);
-        self.words(Lump::Surfaces, &[0; 16]);
-        self.words(Lump::Surfaces, &[width, count / width]);
-        self.vertices += count;
-        self.surfaces += 1;
+fn write_piece(writer: &mut Writer, &Piece { ref form, contents, surface_flags }: &Piece) {
+    let name = match form {
+        Form::Face { shader, .. } => shader.clone(),
+        Form::Brush(..) | Form::Patch(..) => format!("draft/{}", writer.count(Lump::Shaders)),
+    };
+    let shader = writer.shader(&Shader { name, surface_flags, contents });
+    match form {
+        Form::Brush(bounds, cuts) => writer.brush(shader, *bounds, cuts),
+        Form::Patch(width, points) => writer.patch(shader, *width, points),
+        Form::Face { lightmap, corners, .. } => writer.face(shader, *lightmap, corners),
     }
 }

@@ -25,6 +25,12 @@ pub(super) enum Lump {
     Visibility,
 }
 
+impl Lump {
+    pub fn record_size(self) -> usize {
+        LAYOUTS[self as usize].1
+    }
+}
+
 /// Each lump's name, the size of its records, and the most records it may have.
 const LAYOUTS: [(&str, usize, usize); LUMP_COUNT] = [
     ("entities", 1, 1 << 23),

@@ -1,6 +1,5 @@
 use glam::{Vec2, Vec3};
 
-use super::draft::Writer;
 use super::lumps::Lump;
 use super::*;
 
