@@ -10,14 +10,15 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Game text for a whole text file, however an editor saved it.
 ///
-/// A byte order mark is dropped. UTF-16 gives what the same text in UTF-8 would.
+/// A byte order mark is dropped, and every line ends in `\n`. UTF-16 gives what the same text in UTF-8 would.
 pub fn decode_file(bytes: &[u8]) -> String {
-    match bytes {
+    let text = match bytes {
         [0xEF, 0xBB, 0xBF, rest @ ..] => decode(rest),
         [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
         _ => decode(bytes),
-    }
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The bytes of game text. A character above U+00FF becomes `?`.
@@ -98,5 +99,10 @@ mod tests {
     fn only_digits_up_to_eight_are_colour_codes() {
         assert_eq!(strip_colors("^1a^^8b^9c^xd^"), "a^b^9c^xd^");
         assert_eq!(colored("a^2b").collect::<Vec<_>>(), [(None, 'a'), (Some(2), 'b')]);
+    }
+
+    #[test]
+    fn files_read_alike_with_any_line_ends() {
+        assert_eq!(decode_file(b"a\r\nb\rc\n\r\r\nd"), "a\nb\nc\n\n\nd");
     }
 }

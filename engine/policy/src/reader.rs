@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
         if bytes.len() > MAX_BYTES {
             return Err(error(1, format!("the file is larger than {} MiB", MAX_BYTES >> 20)));
         }
-        let source = text::decode_file(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let source = text::decode_file(bytes);
         let document = Document::parse(source.clone()).map_err(|cause| {
             let line = line_at(&source, cause.span());
             let quoted = source.lines().nth(line - 1).unwrap_or_default().trim();

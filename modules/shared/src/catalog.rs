@@ -156,4 +156,10 @@ mod tests {
             assert_eq!((blocks.len(), mistake.as_deref()), (1, Some(expected)));
         }
     }
+
+    #[test]
+    fn a_file_may_end_its_lines_with_a_carriage_return_alone() {
+        let (blocks, mistake) = parse(&harena_sdk::text::decode(b"// Mine\r{\rbare\rmap dm1\r}\roops"));
+        assert_eq!((blocks[0].get("map"), mistake.as_deref()), (Some("dm1"), Some("line 6: expected {")));
+    }
 }

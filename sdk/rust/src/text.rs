@@ -1,18 +1,20 @@
 //! Game text: bytes, held as characters from U+0000 to U+00FF, with colour codes and loose numbers.
 
-/// The text of a file. A byte order mark is dropped, and UTF-16 gives what the same text in UTF-8 would.
+/// The text of a file. A byte order mark is dropped, and every line ends in `\n`. UTF-16 gives what the same
+/// text in UTF-8 would.
 pub fn decode(bytes: &[u8]) -> String {
     let plain = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
         plain(String::from_utf16_lossy(&units).as_bytes())
     };
-    match bytes {
+    let text: String = match bytes {
         [0xEF, 0xBB, 0xBF, rest @ ..] => plain(rest),
         [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
         _ => plain(bytes),
-    }
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The bytes of `text`. A character above U+00FF becomes `?`.

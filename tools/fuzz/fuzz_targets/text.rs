@@ -45,7 +45,10 @@ fn encodings(bytes: &[u8]) {
     assert_eq!(text::len(text::truncate(&file, 7)), text::len(&file).min(7));
     if let Ok(unicode) = str::from_utf8(bytes) {
         let wide = [0xFEFF].into_iter().chain(unicode.encode_utf16()).flat_map(u16::to_le_bytes);
-        assert_eq!(text::decode_file(&Vec::from_iter(wide)), text::decode(bytes));
+        assert_eq!(
+            text::decode_file(&Vec::from_iter(wide)),
+            text::decode_file(&[b"\xEF\xBB\xBF", bytes].concat())
+        );
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Lexer {
 
 impl Lexer {
     pub fn new(text: &str) -> Self {
-        let bytes = text::encode(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        let bytes = text::encode(text);
         Self { bytes, at: 0, line_at: 1, token_line: 1, line_ended: false, open_comment: None }
     }
 
