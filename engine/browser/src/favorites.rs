@@ -13,7 +13,7 @@ use harena_formats::text;
 
 use crate::pace::{Meter, Rate};
 use crate::target::SERVER_PORT;
-use crate::{BrowserError, Server, Target, wire};
+use crate::{BrowserError, Server, Target};
 
 pub(crate) const FILE: &str = "favorites.txt";
 pub(crate) const VERSION: &str = "1";
@@ -137,7 +137,7 @@ impl<'a> Line<'a> {
 
 /// `text` as a label, which fits on one line.
 pub(crate) fn label(text: &str) -> String {
-    wire::printable(text::truncate(text.trim_ascii(), MAX_LABEL).trim_ascii_end())
+    text::printable(text.trim_ascii(), MAX_LABEL).trim_ascii().to_owned()
 }
 
 fn replace(common: &Common, name: &str, bytes: &[u8]) -> io::Result<()> {

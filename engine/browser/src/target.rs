@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use harena_formats::text;
 
-use crate::{BrowserError, wire};
+use crate::BrowserError;
 
 /// The port of a server whose address names none.
 pub(crate) const SERVER_PORT: u16 = 27960;
@@ -35,7 +35,7 @@ impl Target {
             Some(address) => is_one_host(address).then_some(Host::Address(canonical(address))),
             None => name(trimmed, port),
         };
-        host.map(Self).ok_or_else(|| BrowserError::BadAddress(wire::printable(text::truncate(text, 64))))
+        host.map(Self).ok_or_else(|| BrowserError::BadAddress(text::printable(text, 64)))
     }
 
     /// The address, if it needs no lookup.

@@ -6,6 +6,7 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::task::Poll;
 use std::time::Duration;
 
+use harena_formats::text;
 use harena_protocol::Packet;
 
 use crate::names::{Found, Names};
@@ -114,7 +115,10 @@ impl Uplink {
             Host::Name(name, port) => match self.names.get(name) {
                 Some(Ok(found)) => found.iter().map(|&ip| target::canonical((ip, *port).into())).collect(),
                 Some(Err(cause)) => {
-                    return Poll::Ready(Err(BrowserError::NotFound(name.clone(), wire::printable(cause))));
+                    return Poll::Ready(Err(BrowserError::NotFound(
+                        name.clone(),
+                        text::printable(cause, 200),
+                    )));
                 }
                 None => {
                     if self.names.start(name, self.now) {

@@ -107,11 +107,6 @@ pub(crate) fn listed_addresses(body: &[u8]) -> impl Iterator<Item = SocketAddr> 
     })
 }
 
-/// `text` with a dot for each character that a terminal or a line of a file would act on.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_ascii_control(), ".")
-}
-
 /// As in all text from the wire, `%` and bytes above 127 become dots. Control characters are left out.
 fn readable(line: &[u8]) -> String {
     let shown = line.iter().filter(|byte| !byte.is_ascii_control());

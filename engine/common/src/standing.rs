@@ -191,8 +191,7 @@ impl Common {
     /// Warns of something about the present mod, unless that has been said already.
     pub(crate) fn remark(&mut self, line: String) {
         self.follow_mod();
-        let line = text::truncate(&line, MAX_REMARK_BYTES)
-            .replace(|character: char| character.is_ascii_control(), " ");
+        let line = text::printable(&line, MAX_REMARK_BYTES);
         let remarks = &mut self.standings.remarks;
         if remarks.len() > MAX_REMARKS || !remarks.insert(line.clone()) {
             return;

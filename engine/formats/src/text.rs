@@ -66,6 +66,19 @@ pub fn strip_colors(text: &str) -> String {
     colored(text).map(|(_, character)| character).collect()
 }
 
+/// The first `limit` bytes of a stranger's text, with a space for each that a terminal or a file's line would act on.
+pub fn printable(text: &str, limit: usize) -> String {
+    narrow(truncate(text, limit).replace(|character: char| character.is_ascii_control(), " "))
+}
+
+/// Whether `text` is `pattern`, in which each `*` stands for any run of characters.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    middle.split('*').fold(inner, |rest, piece| Some(rest?.split_once(piece)?.1)).is_some()
+}
+
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
     decode(String::from_utf16_lossy(&units).as_bytes())
@@ -104,5 +117,20 @@ mod tests {
     #[test]
     fn files_read_alike_with_any_line_ends() {
         assert_eq!(decode_file(b"a\r\nb\rc\n\r\r\nd"), "a\nb\nc\n\n\nd");
+    }
+
+    #[test]
+    fn a_strangers_text_is_cut_and_cannot_work_a_terminal() {
+        assert_eq!(printable("\x1b[2Jé\nmore", 7), " [2Jé m");
+    }
+
+    #[test]
+    fn a_star_matches_any_run_but_no_character_twice() {
+        for (pattern, text) in [("a", "a"), ("*", ""), ("a*c*e", "abcde"), ("*.c", "a.c.c")] {
+            assert!(matches(pattern, text), "{pattern}");
+        }
+        for (pattern, text) in [("a", "ab"), ("a", "A"), ("ab*bc", "abc"), ("*c*b*", "abc")] {
+            assert!(!matches(pattern, text), "{pattern}");
+        }
     }
 }

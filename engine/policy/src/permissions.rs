@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use harena_formats::text;
 use toml_edit::{Array, Value};
 
 use crate::reader::{Entry, Result, printable};
@@ -89,7 +90,7 @@ impl Want {
             | (Self::Time(own), Self::Time(other))
             | (Self::Disk(own), Self::Disk(other)) => own >= other,
             (Self::Read(pattern), Self::Read(path)) | (Self::Write(pattern), Self::Write(path)) => {
-                matches(pattern, path)
+                text::matches(pattern, path)
             }
             _ => self == other,
         }
@@ -194,13 +195,4 @@ impl fmt::Display for Permissions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.iter().map(Want::to_string).collect::<Vec<_>>().join("; "))
     }
-}
-
-fn matches(pattern: &str, path: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == path };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = path.strip_prefix(start).and_then(|path| path.strip_suffix(end));
-    inner
-        .and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
 }

@@ -122,7 +122,7 @@ impl<'a> Entry<'a> {
 
 /// A stranger's words, fit for one line of a message.
 pub(crate) fn printable(words: &str) -> String {
-    text::narrow(text::truncate(words, 200).replace(|character: char| character.is_ascii_control(), " "))
+    text::printable(words, 200)
 }
 
 fn line_at(source: &str, span: Option<Range<usize>>) -> usize {

@@ -87,9 +87,9 @@ impl fmt::Display for Checked {
     }
 }
 
-/// A module chooses its own names, and must not get to control the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+/// A mod chooses its own names, and must not get to control the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 fn format(bytes: &[u8]) -> String {
@@ -216,7 +216,7 @@ mod tests {
     fn an_import_that_the_engine_lacks_is_shown_safely() {
         let checked = check_as("ui.wasm", module_that_imports("\x1b[2Jrun").as_slice());
         let text = checked.to_string();
-        assert!(text.contains("imports: os.?[2Jrun\nloads:   no: ") && !text.contains('\x1b'), "{text}");
+        assert!(text.contains("imports: os. [2Jrun\nloads:   no: ") && !text.contains('\x1b'), "{text}");
     }
 
     #[test]

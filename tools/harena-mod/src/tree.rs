@@ -111,12 +111,7 @@ pub fn folder(path: &str) -> &str {
 /// Whether `text` is `pattern`, in any letter case. A `*` stands for any part of one name.
 pub fn matches(pattern: &str, text: &str) -> bool {
     let same_depth = pattern.split('/').count() == text.split('/').count();
-    let (pattern, text) = (pattern.to_ascii_lowercase(), text.to_ascii_lowercase());
-    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let rest = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-    let rest = middle.split('*').fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
-    same_depth && rest.is_some()
+    same_depth && harena_formats::text::matches(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase())
 }
 
 /// The real path of a folder, `None` for a file, or why `entry` is no use. It is in the last of `lineage`.

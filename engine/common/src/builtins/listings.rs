@@ -1,6 +1,7 @@
 //! Commands that list cvars, commands and files.
 
 use harena_console::{Command, CvarFlags, Rights};
+use harena_formats::text;
 use harena_vfs::PlaceKind;
 
 use super::cvars::shown_text;
@@ -70,8 +71,5 @@ fn print_list(common: &mut Common, lines: Vec<String>, noun: &str) {
 
 /// Whether `name` starts with `pattern`, in which `*` stands for any run of characters.
 pub(crate) fn matches(pattern: &str, name: &str) -> bool {
-    let (pattern, name) = (pattern.to_ascii_lowercase(), name.to_ascii_lowercase());
-    let mut pieces = pattern.split('*');
-    let rest = name.strip_prefix(pieces.next().unwrap_or_default());
-    rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    text::matches(&(pattern.to_ascii_lowercase() + "*"), &name.to_ascii_lowercase())
 }

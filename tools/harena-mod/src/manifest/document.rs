@@ -118,5 +118,5 @@ impl<'a> Entry<'a> {
 
 /// The file's own words, fit for one line of a message.
 fn printable(words: &str) -> String {
-    words.chars().take(300).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+    crate::check::printable(harena_formats::text::truncate(words, 300))
 }
