@@ -55,23 +55,19 @@ pub fn world(text: &str) -> MapEntity {
 
 /// Fails with the line at fault and the cause.
 fn read_entity(opening: Token, tokens: &mut Tokens) -> Result<MapEntity, (usize, String)> {
-    if !is_brace(opening, "{") {
+    if !opening.is_brace("{") {
         return Err((opening.line, format!("expected {{ but found \"{}\"", opening.text)));
     }
     let mut pairs = Vec::new();
     loop {
         let key = tokens.next().ok_or_else(|| (opening.line, "this { is never closed".to_owned()))?;
-        if is_brace(key, "}") {
+        if key.is_brace("}") {
             return Ok(MapEntity { pairs });
         }
-        let value = tokens.next().filter(|&value| !is_brace(value, "}"));
+        let value = tokens.next().filter(|value| !value.is_brace("}"));
         let value = value.ok_or_else(|| (key.line, format!("\"{}\" has no value", key.text)))?;
         pairs.push((key.text.to_owned(), value.text.to_owned()));
     }
-}
-
-fn is_brace(token: Token, brace: &str) -> bool {
-    !token.quoted && token.text == brace
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub use model::{
     TextureMod, Wave, WaveShape, sort,
 };
 
-use self::words::{Words, is_brace};
+use self::words::Words;
 use crate::tokens::{Token, Tokens};
 use crate::{FormatError, text};
 
@@ -57,7 +57,7 @@ impl Script {
             |line, name: &str, cause: &str| FormatError::new(file, format!("line {line}: {name}: {cause}"));
         let stray = |word: Token| complaint(word.line, word.text, "expected a name and then {");
         while let Some(token) = tokens.next() {
-            if !is_brace(token, "{") {
+            if !token.is_brace("{") {
                 if let Some(word) = name.replace(token) {
                     script.error.get_or_insert_with(|| stray(word));
                 }
@@ -65,7 +65,7 @@ impl Script {
             }
             let mut words = Words::new(tokens.clone());
             let is_closed = skip_block(&mut tokens);
-            let Some(name) = name.take().filter(|&name| !is_brace(name, "}")) else {
+            let Some(name) = name.take().filter(|name| !name.is_brace("}")) else {
                 script.error.get_or_insert_with(|| stray(token));
                 continue;
             };
@@ -95,14 +95,14 @@ fn skip_block(tokens: &mut Tokens) -> bool {
     while (1..=2).contains(&depth) {
         let before = tokens.clone();
         let Some(token) = tokens.next() else { break };
-        if is_brace(token, "{") {
+        if token.is_brace("{") {
             depth += 1;
-        } else if is_brace(token, "}") {
+        } else if token.is_brace("}") {
             depth -= 1;
         } else if next_shader.is_none()
             && token.line > last_line
             && !general::stands_alone(token.text)
-            && tokens.peek().is_some_and(|next| is_brace(next, "{"))
+            && tokens.peek().is_some_and(|next| next.is_brace("{"))
         {
             next_shader = Some(before);
         }

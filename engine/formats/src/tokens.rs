@@ -15,9 +15,9 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    /// Whether this is `word`, in any letter case.
-    pub fn is(&self, word: &str) -> bool {
-        self.text.eq_ignore_ascii_case(word)
+    /// Whether this is `brace`, and not a string that spells it.
+    pub(crate) fn is_brace(&self, brace: &str) -> bool {
+        !self.quoted && self.text == brace
     }
 }
 
@@ -55,11 +55,6 @@ impl<'a> Tokens<'a> {
     /// The next token on any line, without taking it.
     pub fn peek(&self) -> Option<Token<'a>> {
         self.clone().next()
-    }
-
-    /// Drops the remaining tokens of the current line.
-    pub fn skip_line(&mut self) {
-        while self.next_on_line().is_some() {}
     }
 
     /// A line break inside a block comment is part of the comment, and so does not end a line.
@@ -149,12 +144,10 @@ mod tests {
 
     #[test]
     fn reading_within_a_line_stops_at_its_end() {
-        let mut tokens = Tokens::new("Map a b // c\r\nnext x y\nlast");
-        assert!(tokens.next().unwrap().is("map"));
+        let mut tokens = Tokens::new("Map a b // c\r\nnext");
+        assert_eq!(tokens.next().unwrap().text, "Map");
         let arguments: Vec<_> = (0..4).map(|_| tokens.next_on_line().map(|token| token.text)).collect();
         assert_eq!(arguments, [Some("a"), Some("b"), None, None]);
         assert_eq!(tokens.peek(), tokens.next());
-        tokens.skip_line();
-        assert_eq!(tokens.next().unwrap().text, "last");
     }
 }

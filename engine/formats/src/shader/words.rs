@@ -40,7 +40,7 @@ impl<'a> Words<'a> {
 
     /// The next keyword or `{`, in lower case; `None` at the end of the block.
     pub fn keyword(&mut self) -> Option<String> {
-        let token = self.tokens.next().filter(|&token| !is_brace(token, "}"))?;
+        let token = self.tokens.next().filter(|token| !token.is_brace("}"))?;
         // A brace in quotes has no partner, so a stage opened by it would run on into the next shader.
         Some(if token.quoted && token.text == "{" {
             "'{'".to_owned()
@@ -52,7 +52,7 @@ impl<'a> Words<'a> {
     /// The next word on this line. A brace is never a value, so a block may close on a keyword's line.
     pub fn value(&mut self) -> Option<&'a str> {
         let mut ahead = self.tokens.clone();
-        let token = ahead.next_on_line().filter(|&token| !is_brace(token, "{") && !is_brace(token, "}"))?;
+        let token = ahead.next_on_line().filter(|token| !token.is_brace("{") && !token.is_brace("}"))?;
         self.tokens = ahead;
         Some(token.text)
     }
@@ -103,8 +103,4 @@ impl<'a> Words<'a> {
         let [base, amplitude, phase, frequency] = [(); 4].map(|()| self.number().unwrap_or(0.0));
         Wave { shape, base, amplitude, phase, frequency }
     }
-}
-
-pub fn is_brace(token: Token, brace: &str) -> bool {
-    !token.quoted && token.text == brace
 }
