@@ -54,8 +54,7 @@ impl Client {
     pub fn set_desktop(&mut self, common: &mut Common, desktop: Desktop) {
         let largest = &desktop.modes[desktop.modes.len().saturating_sub(MAX_LISTED_MODES)..];
         let modes: Vec<String> = largest.iter().map(|size| format!("{}x{}", size.x, size.y)).collect();
-        let name = common.cvars[self.settings.screen.modes].name().to_owned();
-        common.cvars.force(&name, &modes.join(" "), Rights::Operator).ok();
+        common.cvars.assign(self.settings.screen.modes, modes.join(" "));
         self.stage.desktop = desktop;
     }
 

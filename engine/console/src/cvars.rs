@@ -168,6 +168,13 @@ impl Cvars {
         }
     }
 
+    /// Gives one of the engine's own cvars a value at once. One that the cvar cannot hold is passed over.
+    pub fn assign(&mut self, id: CvarId, value: impl ToString) {
+        if let Ok(value) = self.accept(id, &value.to_string(), Rights::Operator) {
+            self.store(id, value);
+        }
+    }
+
     /// Sets a cvar to its default, as [`Self::set`] would. The default keeps its author's rights.
     pub fn reset(&mut self, name: &str, rights: Rights) -> Result<SetOutcome, CvarError> {
         let id = self.existing(name, rights)?;

@@ -88,9 +88,7 @@ impl NetSettings {
         }
         for address in net.local_addresses() {
             common.println(format_args!("Listening on {address}"));
-            let name =
-                common.cvars[self.ports[usize::from(matches!(address, SocketAddr::V6(_)))]].name().to_owned();
-            common.cvars.force(&name, &address.port().to_string(), Rights::Operator).ok();
+            common.cvars.assign(self.ports[usize::from(address.is_ipv6())], address.port());
         }
     }
 

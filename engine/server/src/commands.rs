@@ -13,7 +13,7 @@ use crate::bans::Kind;
 use crate::map::Map;
 use crate::running::Shared;
 use crate::server::SHUT_DOWN;
-use crate::settings::{SINGLE_PLAYER, Settings, assign};
+use crate::settings::{SINGLE_PLAYER, Settings};
 use crate::starts::Start;
 use crate::{Server, recordings, saves};
 
@@ -123,11 +123,11 @@ fn map(server: &mut Server, common: &mut Shared, Command { args, rights }: &Comm
         let Settings { game_type, max_clients, .. } = server.settings;
         let wanted = &common.cvars[game_type];
         if variant.starts_with("sp") {
-            assign(&mut common.cvars, game_type, SINGLE_PLAYER);
-            assign(&mut common.cvars, max_clients, SINGLE_PLAYER_SLOTS);
+            common.cvars.assign(game_type, SINGLE_PLAYER);
+            common.cvars.assign(max_clients, SINGLE_PLAYER_SLOTS);
             common.cvars.force("g_doWarmup", "0", *rights).ok();
         } else if leading_int(wanted.latched_text().unwrap_or(wanted.text())) == SINGLE_PLAYER {
-            assign(&mut common.cvars, game_type, 0);
+            common.cvars.assign(game_type, 0);
         }
         if variant != "map" {
             clients::dismiss(server, common, "was kicked", |_, slot| slot.is_bot());

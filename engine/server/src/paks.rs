@@ -8,7 +8,7 @@ use harena_protocol::Proof;
 use harena_vfs::{ListedPak, MountedPak, Vfs};
 
 use crate::downloads;
-use crate::settings::{Settings, assign};
+use crate::settings::Settings;
 
 /// What the four lists may take of the systeminfo's 8,191 bytes. The rest is for other cvars.
 const LIST_BYTES: usize = 7000;
@@ -76,8 +76,8 @@ impl Paks {
         for (ids, list) in
             [(settings.loaded_paks, loaded.unwrap_or_default()), (settings.referenced_paks, referenced)]
         {
-            assign(&mut common.cvars, ids[0], list.checksums);
-            assign(&mut common.cvars, ids[1], list.names.trim_end());
+            common.cvars.assign(ids[0], list.checksums);
+            common.cvars.assign(ids[1], list.names.trim_end());
         }
         if common.is_dedicated() {
             advise(common, settings, vfs, map_file);

@@ -21,7 +21,7 @@ use crate::link::Link;
 use crate::map::Map;
 use crate::reloading::Rejection;
 use crate::running::{Match, Opening, Shared};
-use crate::settings::{Settings, assign};
+use crate::settings::Settings;
 use crate::slot::Slot;
 use crate::starts::Start;
 use crate::wire::Wire;
@@ -276,7 +276,7 @@ impl Setting {
                 common.cvars.force(name, value, Rights::Module(ModuleKind::Game)).ok();
             }
         }
-        assign(&mut common.cvars, settings.max_clients, self.slots.len());
+        common.cvars.assign(settings.max_clients, self.slots.len());
     }
 
     /// Fills an empty level. Each player is stood in for by a slot with no link.

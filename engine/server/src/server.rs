@@ -18,7 +18,7 @@ use crate::masters::Masters;
 use crate::navigating::Navigating;
 use crate::recovery::Recovery;
 use crate::running::{Match, Shared};
-use crate::settings::{Settings, assign, seconds};
+use crate::settings::{Settings, seconds};
 use crate::starts::Start;
 use crate::wire::Wire;
 
@@ -132,7 +132,7 @@ impl Server {
         self.set_clock(Duration::ZERO);
         self.gate.challenges.expire(self.wire.now);
         if common.cvars[self.settings.kill].bool() {
-            assign(&mut common.cvars, self.settings.kill, 0);
+            common.cvars.assign(self.settings.kill, 0);
             self.stop(common, SHUT_DOWN);
         }
         self.follow_reload(common);
@@ -202,7 +202,7 @@ impl Server {
             && running.level.links().all(|link| link.is_local() && link.is_active());
         let paused = is_alone && common.cvars[self.settings.client_paused].bool();
         if paused != common.cvars[self.settings.paused].bool() {
-            assign(&mut common.cvars, self.settings.paused, i32::from(paused));
+            common.cvars.assign(self.settings.paused, i32::from(paused));
         }
         if running.time >= LATEST_TIME && !running.game.is_gone() {
             self.reload_map(common, Start::AGAIN);

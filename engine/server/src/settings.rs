@@ -175,7 +175,7 @@ impl Settings {
             server_id: cvar("sv_serverid", "0", Flags::SYSTEMINFO | Flags::ROM, "Rises with each map and restart"),
         };
         let number = settings.advertised_protocol(cvars);
-        assign(cvars, advertised, number);
+        cvars.assign(advertised, number);
         settings
     }
 
@@ -188,11 +188,6 @@ impl Settings {
 }
 
 /// Sets a cvar that the server keeps.
-pub(crate) fn assign(cvars: &mut Cvars, id: CvarId, value: impl ToString) {
-    let name = cvars[id].name().to_owned();
-    // Only the name of a map or a pak could be refused, and those have been checked.
-    cvars.force(&name, &value.to_string(), Rights::Operator).ok();
-}
 
 pub(crate) fn seconds(cvar: &Cvar) -> Duration {
     Duration::from_secs(cvar.int().try_into().unwrap_or(0))

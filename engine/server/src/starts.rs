@@ -12,7 +12,7 @@ use crate::map::{Map, MapError};
 use crate::paks::Paks;
 use crate::recovery::Recovery;
 use crate::running::{Match, Opening, Shared};
-use crate::settings::{Settings, assign};
+use crate::settings::Settings;
 use crate::slot::Slot;
 use crate::{Event, Server};
 
@@ -114,7 +114,7 @@ impl Server {
         }
         match self.open_game(common, self.recovery.stands_in, true) {
             Ok(opening) => {
-                assign(&mut common.cvars, self.settings.server_id, opening.server_id);
+                common.cvars.assign(self.settings.server_id, opening.server_id);
                 self.with_match(common, |running, common, _| running.restart(common, opening));
             }
             Err(error) => self.refuse(common, &error, true),
@@ -139,8 +139,8 @@ impl Server {
         self.clear_stage();
         self.navigating.cancel();
         self.recovery = Recovery::default();
-        assign(&mut common.cvars, self.settings.running, 0);
-        assign(&mut common.cvars, self.settings.paused, 0);
+        common.cvars.assign(self.settings.running, 0);
+        common.cvars.assign(self.settings.paused, 0);
     }
 
     /// Loads the next game, and only if that works ends the last.
@@ -184,7 +184,7 @@ impl Server {
         }
         let in_use = slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         slots.resize_with(wanted.clamp(in_use.max(1), MAX_CLIENTS), || None);
-        assign(&mut common.cvars, id, slots.len());
+        common.cvars.assign(id, slots.len());
         slots
     }
 
@@ -193,14 +193,14 @@ impl Server {
         cvars.apply_latched(bots);
         cvars.apply_latched(game_type);
         cvars.apply_latched(pure);
-        assign(cvars, self.settings.server_id, server_id);
-        assign(cvars, self.settings.map_name, &map.name);
-        assign(cvars, self.settings.map_checksum, map.checksum);
-        assign(cvars, self.settings.running, 1);
-        assign(cvars, self.settings.kill, 0);
+        cvars.assign(self.settings.server_id, server_id);
+        cvars.assign(self.settings.map_name, &map.name);
+        cvars.assign(self.settings.map_checksum, map.checksum);
+        cvars.assign(self.settings.running, 1);
+        cvars.assign(self.settings.kill, 0);
         if let Some(cheats) = start.cheats {
-            assign(cvars, next_map, "map_restart 0");
-            assign(cvars, self.settings.cheats, i32::from(cheats));
+            cvars.assign(next_map, "map_restart 0");
+            cvars.assign(self.settings.cheats, i32::from(cheats));
             cvars.set_cheats_allowed(cheats);
         }
     }

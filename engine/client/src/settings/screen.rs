@@ -186,8 +186,7 @@ impl ScreenCvars {
     pub fn keep_size(&self, cvars: &mut Cvars, latched: &mut Latched, desktop: &Desktop, pixels: UVec2) {
         let size = (pixels.as_vec2() / latched.scale(desktop)).round().as_ivec2();
         for (id, value) in [(self.mode, -1), (self.width, size.x), (self.height, size.y)] {
-            let name = cvars[id].name().to_owned();
-            cvars.force(&name, &value.to_string(), Rights::Operator).ok();
+            cvars.assign(id, value);
         }
         *latched = Latched { size: self.latched(cvars).size, is_players: true, ..*latched };
     }
@@ -197,8 +196,7 @@ impl ScreenCvars {
         let safe = [(self.fullscreen, 0), (self.mode, 4), (self.no_border, 0)];
         let is_change = safe.iter().any(|&(id, value)| common.cvars[id].int() != value);
         for (id, value) in safe {
-            let name = common.cvars[id].name().to_owned();
-            common.cvars.force(&name, &value.to_string(), Rights::Operator).ok();
+            common.cvars.assign(id, value);
         }
         if is_change {
             common.notify(format_args!("The video mode failed ({failure}), so a safe one is used."));

@@ -30,7 +30,6 @@ pub(super) fn set(common: &mut Common, Command { args, rights }: &Command, flags
     if args.len() == 2 {
         show(common, name, *rights);
     } else if assign(common, name, &args.rest(2), *rights)
-        && !common.cvars.get(name, *rights).is_some_and(|cvar| cvar.flags().contains(flags))
         && let Err(error) = common.cvars.add_flags(name, flags, *rights)
     {
         complain(common, &error);
@@ -101,7 +100,7 @@ pub(super) fn shown_text(cvar: &Cvar) -> &str {
 /// Sets a cvar, and says whether that worked.
 fn assign(common: &mut Common, name: &str, value: &str, rights: Rights) -> bool {
     let outcome = common.set_cvar(name, value, rights, false);
-    if matches!(outcome, Err(CvarError::Protected { .. })) || !report(common, name, outcome) {
+    if !report(common, name, outcome) {
         return false;
     }
     if let Some(cvar) = common.cvars.get(name, rights)

@@ -103,16 +103,17 @@ impl Cvars {
 
     /// Marks a cvar as saved or as part of an info string. Other `flags` are ignored.
     pub fn add_flags(&mut self, name: &str, flags: CvarFlags, rights: Rights) -> Result<(), CvarError> {
+        if self.get(name, rights).is_some_and(|cvar| cvar.flags.contains(flags & SHARING)) {
+            return Ok(());
+        }
         let id = self.existing(name, rights)?;
         let cvar = &mut self.slots[id.0];
         let added = (flags & SHARING) - cvar.flags;
         for value in [Some(&cvar.value), Some(&cvar.default), cvar.latched.as_ref()].into_iter().flatten() {
             check_text(name, &value.text, added)?;
         }
-        if !added.is_empty() {
-            cvar.flags |= added;
-            self.touch(added);
-        }
+        cvar.flags |= added;
+        self.touch(added);
         Ok(())
     }
 
