@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use harena_client::{Client, Desktop, Devices, Startup, Video};
-use harena_common::Common;
+use harena_common::{Common, MAP_COMMANDS};
 use harena_console::{Command, Rights};
 use harena_dedicated::{NetSettings, process};
 use harena_protocol::{Address, Packet};
@@ -13,8 +13,6 @@ use harena_renderer::RenderError;
 use harena_server::Server;
 use harena_vm::{Lendable, Runtime};
 
-/// The commands that start the local server.
-const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
 /// The `g_gametype` that admits nobody else.
 const SINGLE_PLAYER: i32 = 2;
 /// With this many packets untaken, more are lost.

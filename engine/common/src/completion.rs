@@ -13,6 +13,9 @@ enum Argument {
     Config,
 }
 
+/// The commands that start the local server on a map.
+pub const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
+
 const DEMOS: [&str; 6] = [".dm_66", ".dm_67", ".dm_68", ".dm_69", ".dm_70", ".dm_71"];
 
 const ARGUMENTS: [(&[&str], Argument); 8] = [
@@ -22,7 +25,7 @@ const ARGUMENTS: [(&[&str], Argument); 8] = [
     ),
     (&["help", "rcon"], Argument::CvarOrCommand),
     (&["game_restart", "fs_game"], Argument::Mod),
-    (&["map", "devmap", "spmap", "spdevmap"], Argument::File("maps", &[".bsp"])),
+    (&MAP_COMMANDS, Argument::File("maps", &[".bsp"])),
     (&["demo"], Argument::File("demos", &DEMOS)),
     (&["cinematic"], Argument::File("video", &[".roq"])),
     (&["loadgame", "savegame"], Argument::File("saves", &[".save"])),

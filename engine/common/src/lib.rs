@@ -38,7 +38,7 @@ pub use attempt::Attempt;
 pub use built_in::BuiltIn;
 pub use catalog::{InstalledMod, Stored};
 pub use common::Common;
-pub use completion::Unfinished;
+pub use completion::{MAP_COMMANDS, Unfinished};
 pub use harena_console::Pass;
 pub use history::History;
 pub use import::{ForeignConfig, ImportStatus};

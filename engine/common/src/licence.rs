@@ -10,9 +10,6 @@ use sha2::{Digest as _, Sha256};
 
 use crate::Common;
 
-/// The checksums of OpenArena 0.8.8's paks that hold its QVMs: pak0, pak6-patch085 and pak6-patch088.
-const OPENARENA_PAKS: [i32; 3] = [-1_059_476_049, -633_993_734, -693_262_601];
-
 /// Enough of a policy for its reader to see that it is too long.
 const MAX_POLICY_BYTES: u64 = 2 << 20;
 
@@ -150,7 +147,7 @@ pub(crate) fn manifest_of(vfs: &Vfs) -> Result<Manifest, String> {
 fn module_in(vfs: &Vfs, kind: ModuleKind) -> Option<Located> {
     let [wasm, bytecode] = ["wasm", "qvm"].map(|extension| format!("vm/{}.{extension}", module_stem(kind)));
     let found = vfs.locate_first(&[&wasm, &bytecode]);
-    found.filter(|at| !at.place.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum)))
+    found.filter(|at| !at.place.is_openarenas())
 }
 
 /// Whether `file` is not one of the base game's, below the mod that `vfs` is for.

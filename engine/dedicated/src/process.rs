@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use harena_common::{BuiltIn, Common, Launch, StartError};
+use harena_common::{BuiltIn, Common, Launch, MAP_COMMANDS, StartError};
 use harena_console::{Command, CvarFlags, CvarSpec};
 use harena_vm::{Limits, Runtime};
 
@@ -32,8 +32,6 @@ const COMPILE_TIME: CvarSpec = CvarSpec::new(
 const MEMORY: CvarSpec =
     CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
         .range(16.0, 4095.0);
-
-const MAP_COMMANDS: [&str; 4] = ["map", "devmap", "spmap", "spdevmap"];
 
 /// Reads the command line and hands it to `run`. Status 2 says that it was wrong, and 1 that `run` failed.
 pub fn main<Options: Parser>(run: impl FnOnce(Options) -> anyhow::Result<()>) -> ExitCode {

@@ -1,34 +1,11 @@
 //! Areas: the spaces that a player's origin can be in.
 
-use std::num::NonZeroU32;
-
 use bitflags::bitflags;
 use glam::{Vec3, vec3};
 use harena_collision::Bounds;
 use serde::{Deserialize, Serialize};
 
 use crate::{Centis, Travel};
-
-/// Names an area of one map.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct AreaId(NonZeroU32);
-
-impl AreaId {
-    /// The area at `index` of a [`Draft`](crate::Draft)'s list.
-    pub fn from_index(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index.try_into().unwrap_or(u32::MAX)))
-    }
-
-    /// Its place in the list of areas, from zero.
-    pub fn index(self) -> usize {
-        self.0.get() as usize - 1
-    }
-
-    /// What files and old mods call it. They count from one, and keep zero for none.
-    pub fn number(self) -> i32 {
-        self.0.get().cast_signed()
-    }
-}
 
 /// A space within which a player moves straight from any point to any other.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,31 +1,14 @@
 //! Ways: the moves that lead from one area to another. Quake III calls them reachabilities.
 
-use std::num::NonZeroU32;
-
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{AreaId, Centis, Travel};
 
-/// Names a way of one map.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct WayId(NonZeroU32);
-
-impl WayId {
-    /// The way at `index` of [`Navigation::ways`](crate::Navigation::ways).
-    pub fn from_index(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index.try_into().unwrap_or(u32::MAX)))
-    }
-
-    /// Its place in the list of ways, from zero.
-    pub fn index(self) -> usize {
-        self.0.get() as usize - 1
-    }
-
-    /// What files call it. They count from one.
-    pub fn number(self) -> i32 {
-        self.0.get().cast_signed()
-    }
+/// The velocity of a jump pad's throw that is at its highest after moving by `rise`, if there is one.
+pub fn launch_velocity(rise: Vec3, gravity: f32) -> Option<Vec3> {
+    let seconds = (2.0 * rise.z / gravity).sqrt();
+    Some((rise / seconds).with_z(gravity * seconds)).filter(|velocity| velocity.is_finite())
 }
 
 /// A move from one area to another. It works in that direction only.

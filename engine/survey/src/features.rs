@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, vec3};
 use harena_collision::{Bounds, CollisionMap, InlineModel, MAX_ENTITIES};
 use harena_formats::entities::MapEntity;
+use harena_navigation::launch_velocity;
 
 use crate::{SurveyError, at_most};
 
@@ -212,8 +213,7 @@ impl<'a> Names<'a> {
     /// The push at `start` whose flight peaks at the target of `source`.
     fn throw(&self, source: Keys, start: Vec3, gravity: f32) -> Option<Effect> {
         let to_peak = self.targets(source).first()?.vector("origin") - start;
-        let seconds = (2.0 * to_peak.z / gravity).sqrt();
-        let velocity = (to_peak / seconds).with_z(seconds * gravity);
+        let velocity = launch_velocity(to_peak, gravity)?;
         (velocity.length() <= EXTENT).then_some(Effect::Push(velocity))
     }
 }

@@ -7,6 +7,19 @@ use harena_formats::text;
 
 use crate::listed::parse_stored_name;
 
+/// The checksums of OpenArena 0.8.8's own paks.
+const OPENARENA_PAKS: [i32; 9] = [
+    -1_059_476_049,
+    1_809_027_058,
+    1_807_528_105,
+    267_250_180,
+    1_886_599_373,
+    553_326_033,
+    1_197_836_179,
+    -633_993_734,
+    -693_262_601,
+];
+
 /// One stop on the search path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -61,6 +74,11 @@ impl Place {
             PlaceKind::Pak { checksum, .. } => Some(checksum),
             PlaceKind::Folder | PlaceKind::PakFolder => None,
         }
+    }
+
+    /// Whether it is one of OpenArena 0.8.8's own paks, or Debian's stand-in for one.
+    pub fn is_openarenas(&self) -> bool {
+        self.checksum().is_some_and(|sum| OPENARENA_PAKS.contains(&sum))
     }
 
     /// A pak's name as its author gave it, without the extension.

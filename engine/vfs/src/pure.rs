@@ -6,19 +6,6 @@ use std::io;
 use crate::pak::Pak;
 use crate::{Place, Vfs};
 
-/// The checksums of OpenArena 0.8.8's own paks.
-const OPENARENA_PAKS: [i32; 9] = [
-    -1_059_476_049,
-    1_809_027_058,
-    1_807_528_105,
-    267_250_180,
-    1_886_599_373,
-    553_326_033,
-    1_197_836_179,
-    -633_993_734,
-    -693_262_601,
-];
-
 /// How many referenced paks a proof names, so that it fits in one reliable command.
 const MAX_PROVEN: usize = 64;
 
@@ -65,7 +52,7 @@ impl<'a> MountedPak<'a> {
 
     /// Whether it is one of OpenArena 0.8.8's own, or Debian's stand-in for one.
     pub fn is_openarenas(&self) -> bool {
-        OPENARENA_PAKS.contains(&self.checksum())
+        self.place.is_openarenas()
     }
 
     /// The pak's own file, for sending it to a client.

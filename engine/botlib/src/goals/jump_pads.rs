@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use harena_collision::{Bounds, Contents, Rationed, Sweep};
 use harena_formats::entities::MapEntity;
-use harena_navigation::{AreaContents, AreaId, Navigation, Presence, Travel, Way, WayKind};
+use harena_navigation::{AreaContents, AreaId, Navigation, Presence, Travel, Way, WayKind, launch_velocity};
 
 /// A map has no more inline models than this.
 const MAX_PADS: usize = 256;
@@ -40,7 +40,7 @@ impl JumpPads {
             let model = map.map().inline_model(entity.get("model")?.strip_prefix('*')?.parse().ok()?)?;
             let trigger = map.map().model_bounds(model).moved(entity.vector("origin").unwrap_or(Vec3::ZERO));
             let apex = targets.get(entity.get("target")?)?.vector("origin")?;
-            let velocity = launch(apex - trigger.center(), gravity)?;
+            let velocity = launch_velocity(apex - trigger.center(), gravity)?;
             let area = launching_area(navigation, &entrances, trigger)?;
             let start = standing_place(map, trigger.center());
             let flights = [1.0, STEERING].map(|gain| (velocity * gain).with_z(velocity.z));
@@ -90,12 +90,6 @@ fn launching_area(navigation: &Navigation, entrances: &[u32], trigger: Bounds) -
 
 fn is_flight(way: &Way) -> bool {
     matches!(way.kind, WayKind::JumpPad { .. })
-}
-
-/// The velocity of a throw that is at its highest after moving by `rise`.
-fn launch(rise: Vec3, gravity: f32) -> Option<Vec3> {
-    let time = (2.0 * rise.z / gravity).sqrt();
-    Some((rise / time).with_z(gravity * time)).filter(|velocity| velocity.is_finite())
 }
 
 /// The lowest place, at `center` or a little above it, where a player fits.
