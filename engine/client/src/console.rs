@@ -6,6 +6,7 @@ pub(crate) mod notices;
 mod paint;
 mod recall;
 mod scrollback;
+mod wrap;
 
 use glam::Vec2;
 use harena_common::{Common, Log, Unfinished};

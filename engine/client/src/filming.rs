@@ -18,11 +18,11 @@ use harena_vm::host::Phase;
 use self::avi::Avi;
 use self::layout::{Format, SOUND_RATE};
 use crate::Client;
+use crate::captures::{self, Series};
 use crate::client::Shared;
 use crate::stage::Stage;
 
-/// Videos of one name are numbered below this.
-const MAX_NUMBERED: u32 = 10_000;
+const VIDEOS: Series = Series { folder: "videos", unnamed: "video", extension: ".avi" };
 /// The most frames for which a console line stays in the picture.
 const LONGEST_NOTICE: usize = 1 << 16;
 /// The most game time in one frame, whatever `timescale` is, in milliseconds.
@@ -184,13 +184,7 @@ impl Filming {
 
     /// Makes the file. It is numbered if it has no name, or one that is taken.
     fn begin_take(&self, common: &mut Common, format: Format) -> Result<(String, Avi<File>), Box<dyn Error>> {
-        let numbered = |number| match (self.stem.as_str(), number) {
-            ("", _) => format!("videos/video{number:04}.avi"),
-            (stem, 0) => format!("videos/{stem}.avi"),
-            (stem, _) => format!("videos/{stem}-{}.avi", number + 1),
-        };
-        let name = (0..MAX_NUMBERED).map(numbered).find(|file| self.files.written_size(file).is_none());
-        let name = name.ok_or("every number is taken")?;
+        let name = VIDEOS.next_free(&self.files, &self.stem)?;
         common.charge_disk(self.rights, format.header_size())?;
         let avi = Avi::new(self.files.create(&name)?, format);
         common.println(format_args!("Recording to {name}"));
@@ -200,10 +194,7 @@ impl Filming {
     fn finish_take(&mut self, common: &mut Common) {
         let Some((name, avi)) = self.take.take() else { return };
         match avi.finish() {
-            Ok(0) => match self.files.remove(&name) {
-                Ok(()) => common.println(format_args!("{name} is not kept, since nothing was recorded")),
-                Err(error) => common.warn(error),
-            },
+            Ok(0) => captures::discard(common, &self.files, &name),
             Ok(frames) => {
                 let seconds = f64::from(frames) * 1000.0 / f64::from(self.rate);
                 common.println(format_args!("Wrote {name}: {frames} frames, {seconds:.2} s"));

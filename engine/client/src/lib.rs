@@ -4,6 +4,7 @@
 //! and sound come out. Name lookups and web downloads are requests that it makes and answers that it is given.
 //! It owns no window, socket or clock, and knows nothing of the server's insides or of what a match looks like.
 
+mod captures;
 mod cinema;
 mod client;
 mod clock;

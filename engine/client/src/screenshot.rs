@@ -7,8 +7,7 @@ use harena_console::Rights;
 use harena_renderer::{Picture, PictureFormat};
 use harena_vfs::Vfs;
 
-/// Unnamed screenshots are numbered below this.
-const MAX_NUMBERED: u32 = 10_000;
+use crate::captures::Series;
 
 /// A screenshot to take of the next frame.
 pub(crate) struct Screenshot {
@@ -30,17 +29,13 @@ impl Screenshot {
 
     fn write(&self, common: &mut Common, picture: &Picture) -> Result<String, Box<dyn std::error::Error>> {
         let extension = match self.format {
-            PictureFormat::Tga => "tga",
-            PictureFormat::Jpeg => "jpg",
-            PictureFormat::Png => "png",
+            PictureFormat::Tga => ".tga",
+            PictureFormat::Jpeg => ".jpg",
+            PictureFormat::Png => ".png",
         };
-        let file = if self.name.is_empty() {
-            let mut numbered =
-                (0..MAX_NUMBERED).map(|number| format!("screenshots/shot{number:04}.{extension}"));
-            numbered.find(|file| self.files.written_size(file).is_none()).ok_or("every number is taken")?
-        } else {
-            format!("screenshots/{}.{extension}", self.name)
-        };
+        let series = Series { folder: "screenshots", unnamed: "shot", extension };
+        let file =
+            if self.name.is_empty() { series.next_free(&self.files, "")? } else { series.named(&self.name) };
         let bytes = picture.encode(self.format)?;
         common.charge_disk(self.rights, bytes.len() as u64)?;
         self.files.write(&file, &bytes)?;

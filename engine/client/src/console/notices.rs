@@ -10,6 +10,7 @@ use harena_renderer::Renderer;
 use harena_scene::{Quad, Rect, ShaderId};
 
 use super::paint::{Glyph, glyphs};
+use super::wrap;
 
 const SHADOW: [u8; 4] = [0, 0, 0, 200];
 
@@ -41,7 +42,7 @@ pub fn draw(
 ) -> f32 {
     let margin = (face.size / 2.0).round();
     let recent = log.lines().rev().take_while(|line| line.time > since);
-    let rows = recent.flat_map(|line| wrap(face, &line.text, width - 2.0 * margin).into_iter().rev());
+    let rows = recent.flat_map(|line| rows(face, &line.text, width - 2.0 * margin).into_iter().rev());
     let mut top = (margin / 2.0).round();
     for row in rows.take(count).collect::<Vec<_>>().iter().rev() {
         let (pen, depth) = (Vec2::new(margin, top + face.ascent), (face.size / 14.0).ceil());
@@ -66,47 +67,10 @@ fn set(quads: &mut Vec<Quad>, face: &Font<ShaderId>, row: impl Iterator<Item = G
     }
 }
 
-/// `line` as rows of at most `width` pixels, broken after a space where there is one.
-fn wrap<Page>(face: &Font<Page>, line: &str, width: f32) -> Vec<Vec<Glyph>> {
-    let (mut rest, mut rows) = (glyphs(line).collect::<Vec<_>>(), Vec::new());
-    while !rest.is_empty() {
-        let mut used = 0.0;
-        let overflow = rest.iter().position(|&(_, character)| {
-            used += face.glyphs[usize::from(text::byte(character))].advance;
-            used > width
-        });
-        let after_space =
-            |end: usize| rest[..end].iter().rposition(|it| it.1 == ' ').map_or(end.max(1), |at| at + 1);
-        let end = overflow.map_or(rest.len(), after_space);
-        rows.push(rest.drain(..end).collect());
-    }
-    rows
-}
-
-#[cfg(test)]
-mod tests {
-    use harena_formats::font::{self, GLYPHS};
-
-    use super::*;
-
-    #[test]
-    fn a_line_breaks_after_a_space_or_else_where_it_must() {
-        let glyphs = vec![font::Glyph { advance: 10.0, ..Default::default() }; GLYPHS];
-        let face = Font::<()> {
-            size: 10.0,
-            ascent: 8.0,
-            descent: 2.0,
-            line_height: 10.0,
-            glyphs,
-            kerning: vec![],
-            pages: vec![],
-        };
-        let rows = |line, width| -> Vec<String> {
-            wrap(&face, line, width).iter().map(|row| row.iter().map(|it| it.1).collect()).collect()
-        };
-
-        assert_eq!(rows("ana: ^2well played", 100.0), ["ana: well ", "played"]);
-        assert_eq!(rows("unbroken", 50.0), ["unbro", "ken"]);
-        assert_eq!((rows("ab", 1.0).len(), rows("", 50.0).len()), (2, 0));
-    }
+/// `line` as rows of at most `width` pixels. An empty one takes no room.
+fn rows(face: &Font<ShaderId>, line: &str, width: f32) -> Vec<Vec<Glyph>> {
+    let line: Vec<_> = glyphs(line).collect();
+    let characters: Vec<_> = line.iter().map(|&(_, character)| character).collect();
+    let rows = wrap::by_width(&characters, width, |it| face.glyphs[usize::from(text::byte(it))].advance);
+    rows.into_iter().filter(|row| !row.is_empty()).map(|row| line[row].to_vec()).collect()
 }

@@ -198,7 +198,10 @@ pub(super) fn glyphs(line: &str) -> impl Iterator<Item = Glyph> {
 
 fn wrap_words(line: &str, columns: usize) -> Vec<String> {
     let characters: Vec<char> = line.chars().collect();
-    scrollback::wrap(&characters, columns).into_iter().map(|row| characters[row].iter().collect()).collect()
+    super::wrap::by_count(&characters, columns)
+        .into_iter()
+        .map(|row| characters[row].iter().collect())
+        .collect()
 }
 
 /// Where `character` is in a game's font. That has ASCII again in place of the accented letters, so that ö would be v.

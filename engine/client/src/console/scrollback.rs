@@ -5,6 +5,8 @@ use std::ops::Range;
 use harena_common::Log;
 use harena_formats::text;
 
+use super::wrap;
+
 /// A place in the log: a line's number, and a count of the characters that show before it.
 pub type Spot = (usize, usize);
 
@@ -40,21 +42,8 @@ impl Rows<'_> {
 
     fn wrapped(self, line: usize) -> Vec<Range<usize>> {
         let characters: Vec<char> = text::colored(self.log.line(line)).map(|(_, it)| it).collect();
-        wrap(&characters, self.columns)
+        wrap::by_count(&characters, self.columns)
     }
-}
-
-/// Rows of at most `columns` characters, broken after a space where there is one.
-pub fn wrap(characters: &[char], columns: usize) -> Vec<Range<usize>> {
-    let (mut start, mut rows) = (0, Vec::new());
-    while characters.len() - start > columns {
-        let space = characters[start..start + columns].iter().rposition(|&character| character == ' ');
-        let end = start + space.map_or(columns, |space| space + 1);
-        rows.push(start..end);
-        start = end;
-    }
-    rows.push(start..characters.len());
-    rows
 }
 
 #[derive(Default)]

@@ -11,10 +11,9 @@ use harena_protocol::demo::{self, Record};
 use harena_protocol::{ClientEnd, Gamestate};
 use harena_vfs::{MAX_FILE_SIZE, Vfs};
 
+use crate::captures::{self, Series};
 use crate::session::Session;
 
-/// Demos of one name are numbered below this.
-const MAX_NUMBERED: u32 = 10_000;
 /// What even an empty file takes on disk, in bytes.
 const FILE_COST: u64 = 4096;
 
@@ -42,21 +41,14 @@ impl Recording {
     ) -> Result<Self, Box<dyn Error>> {
         let extension = format!(".dm_{protocol}");
         let stem = name.strip_suffix(&extension).unwrap_or(name);
-        let numbered = |number| match (stem, number) {
-            ("", _) => format!("demos/demo{number:04}{extension}"),
-            (_, 0) => format!("demos/{stem}{extension}"),
-            _ => format!("demos/{stem}-{}{extension}", number + 1),
-        };
-        let name = (0..MAX_NUMBERED)
-            .map(numbered)
-            .find(|file| !files.exists(file))
-            .ok_or("every number is taken")?;
+        let series = Series { folder: "demos", unnamed: "demo", extension: &extension };
+        let name = series.next_free(&files, stem)?;
         common.charge_disk(rights, FILE_COST)?;
         let mut recording =
             Self { file: files.create(&name)?, files, length: 0, name, rights, is_waiting: true };
         recording.append(common, Vec::new())?;
-        if !stem.is_empty() && recording.name != numbered(0) {
-            common.println(format_args!("{} is there already, and stays.", numbered(0)));
+        if !stem.is_empty() && recording.name != series.named(stem) {
+            common.println(format_args!("{} is there already, and stays.", series.named(stem)));
         }
         common.println(format_args!("Recording to {}", recording.name));
         Ok(recording)
@@ -94,10 +86,7 @@ impl Recording {
         if length > 0 {
             return common.println(format_args!("Wrote {name}"));
         }
-        match files.remove(&name) {
-            Ok(()) => common.println(format_args!("{name} is not kept, since nothing was recorded")),
-            Err(error) => common.warn(error),
-        }
+        captures::discard(common, &files, &name);
     }
 
     /// Writes `bytes` over the end marker, and a new one after them.
