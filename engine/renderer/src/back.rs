@@ -50,6 +50,8 @@ pub struct Job {
     pub stencil: bool,
     pub uploads: Vec<Upload>,
     pub prepare: Prepare,
+    /// Whether the job lasts until the device has done it, and all before it.
+    pub drains: bool,
 }
 
 /// The front end's share of a job. It comes first, since it never waits for the device and others wait for it.
@@ -139,6 +141,9 @@ impl Station {
         self.adopt(job.display, job.stencil);
         self.upload(job.uploads);
         let picture = show.map(|show| self.show(&show)).transpose()?;
+        if job.drains {
+            self.painter.gpu.wait(None)?;
+        }
         self.painter.gpu.check()?;
         Ok(picture.flatten())
     }
@@ -220,11 +225,29 @@ mod tests {
             stencil: false,
             uploads: Vec::new(),
             prepare: Box::new(|| None),
+            drains: false,
         };
 
         station.painter.gpu.buffer(usize::MAX / 2, wgpu::BufferUsages::VERTEX);
 
         assert!(matches!(station.work(idle()), Err(RenderError::Device(_))));
         assert_eq!(station.work(idle()), Ok(None));
+    }
+
+    #[test]
+    fn a_job_that_drains_leaves_the_device_nothing_to_do() {
+        let mut station = Station::open(Target::Offscreen).unwrap();
+        let (uploads, prepare) = (vec![Upload::Reset], Box::new(|| None));
+        let (done, news) = std::sync::mpsc::channel();
+        let gpu = &station.painter.gpu;
+        gpu.queue.write_buffer(&gpu.buffer(1 << 24, wgpu::BufferUsages::VERTEX), 0, &vec![1; 1 << 24]);
+        gpu.queue.submit([]);
+        gpu.queue.on_submitted_work_done(move || done.send(()).unwrap());
+
+        station
+            .work(Job { display: Display::default(), stencil: false, uploads, prepare, drains: true })
+            .unwrap();
+
+        assert_eq!(news.try_recv(), Ok(()));
     }
 }

@@ -125,7 +125,7 @@ impl Renderer {
         self.right_eye.forget_world();
         // The device gets ready while cgame loads. Its failure is none of the map's, and `end_frame` reports it.
         let uploads = self.take_uploads();
-        self.send(uploads, Box::new(|| None), false).ok();
+        self.send(self.job(uploads, Box::new(|| None)), false).ok();
         Ok(())
     }
 
@@ -186,7 +186,7 @@ impl Renderer {
             let loan = self.assets.lend();
             Box::new(move || show(loan.spend(build)))
         };
-        self.send(uploads, prepare, capture || is_shown && self.display.lockstep)
+        self.send(self.job(uploads, prepare), capture || is_shown && self.display.lockstep)
     }
 
     fn take_uploads(&mut self) -> Vec<Upload> {

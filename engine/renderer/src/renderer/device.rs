@@ -79,25 +79,23 @@ impl Renderer {
         self.back.destroy_device();
     }
 
-    /// Waits until the other thread has done all that it has been given. A failure shows in the next frame.
+    /// Waits until the device has taken in all that has been loaded. A failure shows in the next frame.
     pub fn settle(&mut self) {
-        if let Err(error) = self.back.finish() {
-            self.health = Health::Failed(error);
-        }
+        let uploads = self.take_uploads();
+        self.send(Job { drains: true, ..self.job(uploads, Box::new(|| None)) }, true).ok();
+    }
+
+    pub(super) fn job(&self, uploads: Vec<Upload>, prepare: Prepare) -> Job {
+        let stencil = self.settings().shadows == Shadows::Stencil;
+        Job { display: self.display, stencil, uploads, prepare, drains: false }
     }
 
     /// Hands the back end a job. Only if it `waits` for that can there be a picture.
-    pub(super) fn send(
-        &mut self,
-        uploads: Vec<Upload>,
-        prepare: Prepare,
-        waits: bool,
-    ) -> Result<Option<Picture>, RenderError> {
+    pub(super) fn send(&mut self, job: Job, waits: bool) -> Result<Option<Picture>, RenderError> {
         if let Some(failure) = self.failure() {
             return Err(failure.clone());
         }
-        let stencil = self.settings().shadows == Shadows::Stencil;
-        let begun = self.back.begin(Job { display: self.display, stencil, uploads, prepare });
+        let begun = self.back.begin(job);
         let outcome = begun.and_then(|()| if waits { self.back.finish() } else { Ok(None) });
         outcome.inspect_err(|error| self.health = Health::Failed(error.clone()))
     }
