@@ -9,6 +9,7 @@ mod model;
 pub mod names;
 mod registry;
 mod scripts;
+mod skins;
 mod textures;
 
 use std::collections::HashMap;
@@ -17,13 +18,13 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3};
 use harena_formats::FormatError;
 use harena_formats::font::Font;
-use harena_formats::skin;
 use harena_scene::{ModelId, PLACEHOLDER_SHADER, ShaderId, ShaderUse, SkinId};
 use harena_vfs::{Vfs, VfsError};
 
 pub use self::materials::{MaterialId, Materials};
 pub use self::model::{Animated, Level, Model, Part};
 use self::registry::Registry;
+pub use self::skins::Skin;
 pub use self::textures::{Effort, LIGHTMAPS, WHITE};
 use crate::frame::{Draw, Mesh, MeshId, TextureId, Upload};
 use crate::material::Usage;
@@ -68,24 +69,6 @@ impl Outbox {
         self.next_mesh = self.next_mesh.wrapping_add(1);
         self.uploads.push(Upload::Mesh(MeshId(self.next_mesh), mesh));
         MeshId(self.next_mesh)
-    }
-}
-
-pub enum Skin {
-    /// One shader for every surface.
-    Whole(MaterialId),
-    BySurface(Vec<(String, MaterialId)>),
-}
-
-impl Skin {
-    pub fn material(&self, surface: &str) -> MaterialId {
-        match self {
-            Self::Whole(material) => *material,
-            Self::BySurface(surfaces) => surfaces
-                .iter()
-                .find(|(name, _)| name == surface)
-                .map_or(MaterialId::DEFAULT, |&(_, material)| material),
-        }
     }
 }
 
@@ -142,25 +125,8 @@ impl Assets {
 
     pub fn register_skin(&mut self, name: &str) -> Result<SkinId, AssetError> {
         let file = names::path(name)?;
-        let load = || {
-            if !file.ends_with(".skin") {
-                return self.materials.load_one(&file, Usage::Model, &mut self.outbox).map(Skin::Whole);
-            }
-            let skin = skin::Skin::parse(&file, &self.materials.read_at_most(&file, skin::MAX_BYTES)?)?;
-            let wanted: Vec<_> =
-                skin.surfaces.iter().map(|surface| (&*surface.shader, Usage::Skin)).collect();
-            // Skins hide parts of a model by naming a shader that cannot be drawn.
-            let materials = self.materials.load_for(
-                &file,
-                &wanted,
-                MaterialId::INVISIBLE,
-                Effort::ASSET,
-                &mut self.outbox,
-            );
-            Ok(Skin::BySurface(
-                skin.surfaces.into_iter().map(|surface| surface.name).zip(materials).collect(),
-            ))
-        };
+        let is_modelled = |surface: &str| self.models.items().any(|model| model.has_surface(surface));
+        let load = || Skin::load(&file, is_modelled, &mut self.materials, &mut self.outbox);
         self.skins.register(name, file.clone(), load).map(SkinId)
     }
 

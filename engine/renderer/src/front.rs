@@ -23,7 +23,7 @@ use harena_scene::{Quad, Scene, Shape};
 use self::builder::Builder;
 pub use self::counts::Counts;
 use self::scene::Memory;
-pub use self::screen::FILLS;
+
 use crate::UnknownId;
 use crate::assets::{Assets, MaterialId};
 use crate::frame::Frame;

@@ -18,8 +18,8 @@ use self::device::Health;
 use self::library::Library;
 use crate::assets::Assets;
 use crate::back::{Backend, Prepare, Show};
-use crate::frame::{Bindings, Frame, Upload};
-use crate::front::{FILLS, Frontend};
+use crate::frame::{Bindings, Frame, Pipeline, Upload};
+use crate::front::Frontend;
 use crate::world::World;
 use crate::{Display, Picture, RenderError, Settings, Target, UnknownId};
 
@@ -114,7 +114,8 @@ impl Renderer {
         (self.front, self.right_eye) = Default::default();
         let assets = self.assets.edit();
         assets.reset(vfs, settings.in_range());
-        assets.outbox.uploads.extend(FILLS.map(|pipeline| Upload::Pipeline(pipeline, Bindings::default())));
+        // Any frame may need this pipeline, which belongs to no material.
+        assets.outbox.uploads.push(Upload::Pipeline(Pipeline::DEPTH, Bindings::default()));
     }
 
     /// Makes `bsp` the map. `name` is its file's name, for messages.

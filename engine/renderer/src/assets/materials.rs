@@ -202,7 +202,7 @@ impl Materials {
         let outcomes = self.load(wanted, effort, outbox);
         let settle = |(outcome, &(name, _)): (Result<_, AssetError>, &(&str, Usage))| {
             outcome.unwrap_or_else(|error| {
-                if !is_meant_to_be_missing(file, name) {
+                if !name.is_empty() {
                     outbox.warn(format!("{file}: shader {name}: {error}"));
                 }
                 fallback
@@ -212,7 +212,7 @@ impl Materials {
     }
 
     /// Loads `wanted`, and whatever has been chosen to stand in for them.
-    fn load(
+    pub fn load(
         &mut self,
         wanted: &[(&str, Usage)],
         effort: Effort,
@@ -380,12 +380,6 @@ impl Materials {
         let shape = Arc::new(sky::mesh(sky.cloud_height));
         Sky { faces, mesh: outbox.add_mesh(Arc::clone(&shape)), shape }
     }
-}
-
-/// Skins hide parts on purpose.
-fn is_meant_to_be_missing(file: &str, shader: &str) -> bool {
-    let hides = file.ends_with(".skin") && (shader == "null" || shader.ends_with("nodraw"));
-    shader.is_empty() || hides
 }
 
 /// In the order of [`MaterialId`]'s constants.

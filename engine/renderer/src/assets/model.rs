@@ -28,6 +28,12 @@ pub enum Model {
     Animated(Animated),
 }
 
+impl Model {
+    pub fn has_surface(&self, name: &str) -> bool {
+        matches!(self, Self::Animated(model) if model.levels[0].parts.iter().any(|part| part.name == name))
+    }
+}
+
 pub struct Animated {
     /// Where it was found.
     pub file: String,

@@ -11,9 +11,6 @@ use crate::assets::{MaterialId, Materials};
 use crate::frame::{DrawUniforms, Paint, Pipeline, Source};
 use crate::material::animate::Moment;
 
-/// The pipelines that any frame may need, and that belong to no material.
-pub const FILLS: [Pipeline; 1] = [Pipeline::DEPTH];
-
 /// Quads lie on the near plane, so they can use the same pipelines as everything else.
 pub fn draw_quads(builder: &mut Builder, quads: &[(Quad, MaterialId)], materials: &Materials, time_ms: i32) {
     builder.aim_at_screen();

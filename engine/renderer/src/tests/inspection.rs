@@ -7,8 +7,7 @@ use harena_scene::{Light, Model};
 use super::files::Map;
 use super::set::Set;
 use super::*;
-use crate::frame::{Bindings, Upload, Variant};
-use crate::front::FILLS;
+use crate::frame::{Bindings, Pipeline, Upload, Variant};
 use crate::world::World;
 use crate::{Diagnostics, Shadows};
 
@@ -135,8 +134,8 @@ fn a_fight_needs_no_pipeline_that_was_not_prepared_at_load() {
             &Upload::Pipeline(pipeline, bindings) => Some(Variant::new(pipeline, bindings)),
             _ => None,
         });
-        let fills = FILLS.map(|pipeline| Variant::new(pipeline, Bindings::default()));
-        let prepared: HashSet<_> = prepared.chain(fills).collect();
+        let prepared: HashSet<_> =
+            prepared.chain([Variant::new(Pipeline::DEPTH, Bindings::default())]).collect();
 
         let mut fight = scene(&[entity(Shape::Mirror, Vec3::X * 128.0, None)]);
         let models = models.map(|model| Shape::Model(Model { shadow_plane: Some(-64.0), ..model }));

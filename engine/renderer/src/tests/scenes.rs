@@ -105,6 +105,17 @@ fn a_skin_replaces_a_models_shader_or_hides_the_surface() {
 }
 
 #[test]
+fn a_skins_missing_shader_matters_only_for_a_surface_that_a_model_has() {
+    let skin = b"blade,gone\nface,lost".to_vec();
+    let mut studio = Studio::new("", &[("a.skin", skin), ("a.md3", files::model("red"))]);
+    square(&mut studio);
+
+    studio.renderer.register_skin("a.skin").unwrap();
+
+    assert_eq!(studio.renderer.take_warnings(), ["a.skin: shader lost: lost: not found"]);
+}
+
+#[test]
 fn only_the_chosen_side_of_a_surface_is_drawn() {
     let mut studio = studio();
     let front = square(&mut studio);
