@@ -29,7 +29,7 @@ const TAUNTS: [(PlayerEvents, &str); 3] = [
     (PlayerEvents::GAUNTLET, "sound/feedback/humiliation.wav"),
 ];
 
-/// For how many of its last milliseconds a powerup ticks.
+/// For how many of its last milliseconds a powerup ticks and blinks.
 pub(crate) const POWERUP_WARNING: i32 = 5000;
 
 pub(crate) fn compare(stage: &mut Stage) {

@@ -7,6 +7,7 @@ use harena_shared::{GameType, Item, ItemKind, Powerup, Stat, Team, TeamItem, Wea
 
 use super::figures::{self, FACING, square};
 use super::{ACCENT, ALARM, Align, Anchor, Canvas, MARGIN, MUTED, Style, size};
+use crate::feedback::POWERUP_WARNING;
 use crate::{Match, Stage, teams};
 
 /// The height of the status bar.
@@ -23,8 +24,7 @@ const LOW_HEALTH: i32 = 25;
 const FLINCH_TIME: i32 = 500;
 const ATTACKER_TIME: i32 = 10_000;
 
-/// For how many of its last milliseconds a powerup blinks. One with more than `ENDLESS` is a flag or a rune.
-const BLINK_TIME: i32 = 5000;
+/// A powerup with more milliseconds left than this is a flag or a rune.
 const ENDLESS: i32 = 1_000_000;
 
 pub(super) fn draw_status(stage: &mut Stage, canvas: &mut Canvas) {
@@ -104,7 +104,7 @@ pub(super) fn draw_powerups(stage: &mut Stage, canvas: &mut Canvas) {
         let center = canvas.place(Anchor::BottomRight, Vec2::splat(SIDE)).position + SIDE / 2.0;
         let active = stage.state.notices.powerup.filter(|(powerup, _)| powerup.0 == slot as i32);
         let swell = active.map_or(0.0, |(_, since)| 0.5 * since.remaining(now, 200));
-        let (opacity, color) = if left < BLINK_TIME {
+        let (opacity, color) = if left < POWERUP_WARNING {
             (0.25 + (left % 1000) as f32 / 1333.0, ALARM)
         } else {
             (1.0, Color::WHITE)

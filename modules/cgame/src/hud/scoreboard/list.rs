@@ -6,6 +6,7 @@ use harena_sdk::graphics::{Color, Rect};
 use harena_shared::prelude::*;
 use harena_shared::{GameType, Stat};
 
+use crate::feedback::MEDALS;
 use crate::hud::figures::{self, FACING, square};
 use crate::hud::{ACCENT, ALARM, Align, Canvas, GOOD, MUTED, Style, size};
 use crate::{ClientInfo, Match, Score, Stage, objectives, teams};
@@ -13,16 +14,6 @@ use crate::{ClientInfo, Match, Score, Stage, objectives, teams};
 /// By a bot's skill, from 1.
 const SKILLS: [&str; 5] =
     ["menu/art/skill1", "menu/art/skill2", "menu/art/skill3", "menu/art/skill4", "menu/art/skill5"];
-
-/// In the order of [`Score::medals`].
-const MEDALS: [&str; 6] = [
-    "medal_impressive",
-    "medal_excellent",
-    "medal_gauntlet",
-    "medal_defend",
-    "medal_assist",
-    "medal_capture",
-];
 
 /// In a row at least this high, a head is a model.
 const MODEL_ROW: f32 = 24.0;
@@ -178,7 +169,9 @@ fn draw_words(
 
     let name_end = start + canvas.width(&info.name, name);
     let medals = score.iter().flat_map(|score| MEDALS.into_iter().zip(score.medals));
-    for (picture, count) in medals.filter(|&(_, count)| count > 0 && stage.hud.settings.draw_icons.get()) {
+    for ((_, picture, _), count) in
+        medals.filter(|&(_, count)| count > 0 && stage.hud.settings.draw_icons.get())
+    {
         let (count, side) = (count.min(99).to_string(), (row.size.y - 2.0).min(16.0));
         let left = end - canvas.width(&count, small) - side - 1.0;
         if left < name_end + 6.0 {
