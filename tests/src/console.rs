@@ -29,6 +29,16 @@ fn cut(desk: &mut Desk) -> String {
 }
 
 #[test]
+fn the_settings_of_the_view_and_the_hud_are_known_before_the_first_match() {
+    let mut desk = in_console(Home::default());
+    for (typed, whole) in [("cg_zoomf", "cg_zoomFov "), ("cg_drawfp", "cg_drawFPS ")] {
+        desk.type_text(typed);
+        desk.tap(Key::TAB);
+        assert_eq!(cut(&mut desk), whole);
+    }
+}
+
+#[test]
 fn commands_are_recalled_at_the_next_start_but_no_password_is() {
     let mut desk = in_console(Home::default());
     for line in ["echo first", "set password sesame", "echo second"] {

@@ -12,7 +12,6 @@ mod meters;
 mod notices;
 mod objectives;
 mod scoreboard;
-mod settings;
 mod standings;
 mod status;
 mod team;
@@ -26,10 +25,10 @@ use harena_sdk::cgame::connection;
 pub use harena_sdk::graphics::Align;
 use harena_sdk::graphics::{Fonts, Screen, Shader};
 use harena_sdk::{Cvar, get_cvar};
+pub use harena_shared::preferences::hud::Settings;
 pub(crate) use lettering::first_characters;
 pub use lettering::{Style, size};
 pub use notices::{Emphasis, Notices};
-pub use settings::Settings;
 pub use winner::draw_banner;
 
 use crate::challenges::Challenges;
@@ -136,7 +135,7 @@ impl Hud {
             fonts: Fonts::default(),
             remote: get_cvar("sv_running").is_none_or(|running| running == "0"),
             posing: false,
-            weapon_crosshairs: settings::register_weapon_crosshairs(),
+            weapon_crosshairs: harena_shared::preferences::hud::register_weapon_crosshairs(),
             crosshair: None,
             frame_rate: Default::default(),
             counted_round: None,

@@ -39,7 +39,7 @@ pub struct Stage {
 
 impl Stage {
     pub(crate) fn new(client: ClientId, registry: Registry) -> Self {
-        settings::register_shared();
+        harena_shared::preferences::register_shared();
         commands::register(&registry);
         let state = Match { demo: connection::is_demo(), ..Match::new(client, ServerInfo::fetch()) };
         Self {

@@ -1,10 +1,10 @@
-//! What game and cgame must agree on: the numbers on the wire, items, weapons, trajectories and player
+//! What the stock modules must agree on: the numbers on the wire, items, weapons, trajectories and player
 //! movement. All of it matches OpenArena 0.8.8, down to the rounding of floats.
 //!
 //! The SDK's states hold plain numbers. `use harena_shared::prelude::*` gives them typed methods.
 //!
-//! This crate must never know which module it runs in. Only [`catalog`] makes syscalls, so everything else
-//! also runs in native tests.
+//! This crate must never know which module it runs in. Only [`catalog`] and [`preferences`] make syscalls,
+//! so everything else also runs in native tests.
 
 pub mod angles;
 mod animation;
@@ -18,6 +18,7 @@ mod items;
 pub mod mask;
 pub mod movement;
 mod player;
+pub mod preferences;
 mod random;
 mod rules;
 mod sets;

@@ -1,5 +1,6 @@
 //! The cvars in which the menus remember things, since the module starts afresh with each map.
 
+use harena_sdk::ui::{self, Phase};
 use harena_sdk::{Cvar, CvarFlags, get_cvar, text};
 
 pub const WELCOMED: &str = "ui_welcomed";
@@ -37,6 +38,10 @@ pub fn register() {
         (GIVEN_PASSWORD, "", plain, "The password that the menu last set, and the address that it is for."),
     ] {
         Cvar::<String>::new(name, default, flags, help);
+    }
+    // A mod's cgame may have other defaults, and the first to be registered stay.
+    if recall("fs_game").is_empty() && ui::phase() == Phase::Disconnected {
+        harena_shared::preferences::introduce();
     }
 }
 

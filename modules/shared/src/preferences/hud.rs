@@ -2,7 +2,7 @@
 
 use harena_sdk::{Cvar, CvarFlags};
 
-crate::settings::settings! {
+super::settings! {
     scale: f32 = "cg_hudScale", "1", [ARCHIVE], "The size of the HUD, from 0.5 to 2.";
     aspect: f32 = "cg_hudAspect", "0", [ARCHIVE], "Keeps the HUD within this shape, from 1.34 up: 1.78 is 16:9. At 0 it reaches the edges.";
     view_size: i32 = "cg_viewsize", "100", [ARCHIVE], "The percentage of the screen's width that the view fills, from 30 to 100.";
@@ -52,7 +52,7 @@ crate::settings::settings! {
 }
 
 /// Registers the crosshair and its size for each weapon, from the gauntlet on.
-pub(super) fn register_weapon_crosshairs() -> [(Cvar<i32>, Cvar<f32>); 13] {
+pub fn register_weapon_crosshairs() -> [(Cvar<i32>, Cvar<f32>); 13] {
     macro_rules! names {
         ($($number:literal)*) => { [$((concat!("cg_ch", $number), concat!("cg_ch", $number, "size"))),*] };
     }

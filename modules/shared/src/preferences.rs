@@ -1,4 +1,6 @@
-//! The cvars that cgame reads.
+//! The cvars that cgame reads. They are here so that the menus can register them before the first match.
+
+pub mod hud;
 
 use harena_sdk::{Cvar, CvarFlags};
 
@@ -12,13 +14,14 @@ macro_rules! settings {
         }
 
         impl Settings {
-            pub(crate) fn register() -> Self {
+            /// Registers each of them.
+            pub fn register() -> Self {
                 Self { $($field: Cvar::new($name, $default, CvarFlags::empty() $(| CvarFlags::$flag)*, $help),)* }
             }
         }
     };
 }
-pub(crate) use settings;
+use settings;
 
 settings! {
     fov: f32 = "cg_fov", "90", [ARCHIVE], "Degrees across a 4:3 view, from 1 to 160. Wider screens see more at the sides.";
@@ -81,7 +84,7 @@ settings! {
 
 /// Registers the cvars that a frame does not read: the music, those that OpenArena's game wants in the
 /// userinfo, and those that servers set.
-pub(crate) fn register_shared() {
+pub fn register_shared() {
     let (sent, received) = (CvarFlags::ARCHIVE | CvarFlags::USER_INFO, CvarFlags::SYSTEM_INFO);
     for (name, default, flags, help) in [
         ("cg_music", "", CvarFlags::ARCHIVE, "Music to play in place of the map's, from the next map on."),
@@ -95,4 +98,11 @@ pub(crate) fn register_shared() {
     ] {
         Cvar::<String>::new(name, default, flags, help);
     }
+}
+
+/// Registers the tables, so that the console knows their cvars while no cgame runs.
+pub fn introduce() {
+    Settings::register();
+    hud::Settings::register();
+    hud::register_weapon_crosshairs();
 }
