@@ -27,12 +27,16 @@ fn level_time(desk: &Desk) -> i32 {
 
 #[test]
 fn running_jumping_and_turning_are_predicted_without_a_miss() {
-    let mut desk = Desk::on_map("oa_dm1");
+    run_about_without_a_miss(&mut Desk::on_map("oa_dm1"), 4, 500.0);
+}
+
+/// Runs, jumps and turns for some `rounds`, which must cover `distance` and all be predicted.
+pub(crate) fn run_about_without_a_miss(desk: &mut Desk, rounds: usize, distance: f32) {
     desk.operate("god; cg_showmiss 1");
     let mut travelled = 0.0;
     for keys in
         ["forward", "forward moveup left", "back movedown", "moveleft forward moveup", "forward right"]
-            .repeat(4)
+            .repeat(rounds)
     {
         let start = desk.engine.client.player().unwrap().origin;
         keys.split(' ').for_each(|key| desk.operate(&format!("+{key}")));
@@ -41,7 +45,7 @@ fn running_jumping_and_turning_are_predicted_without_a_miss() {
         travelled += start.distance(desk.engine.client.player().unwrap().origin);
     }
 
-    assert!(travelled > 500.0, "{travelled}");
+    assert!(travelled > distance, "{travelled}");
     assert!(!desk.console().contains("Prediction miss"), "{}", desk.console());
 }
 

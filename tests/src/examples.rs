@@ -10,7 +10,7 @@ use image::RgbImage;
 
 use crate::desk::Desk;
 use crate::home::{self, Home};
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 /// A home with the example `name` as a mod of that name.
 fn home_with(name: &str, modules: &[&str]) -> Home {

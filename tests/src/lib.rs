@@ -6,6 +6,7 @@ pub mod arena;
 pub mod desk;
 pub mod home;
 pub mod mods;
+pub mod process;
 
 #[cfg(test)]
 mod bots;
@@ -53,6 +54,8 @@ mod scouting;
 mod server;
 #[cfg(test)]
 mod setup;
+#[cfg(test)]
+mod stage;
 #[cfg(test)]
 mod surveys;
 #[cfg(test)]

@@ -9,12 +9,11 @@ mod window;
 
 use crate::desk::Desk;
 use crate::home::Home;
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 /// A home whose single-player game starts on the map `stage`. A walk forward wins it, and the bot is marooned.
 fn home() -> Home {
-    let stage = Stage::new()
-        .for_people()
+    let stage = Stage::for_people()
         .volume("func_static", [2800, -3200, -64], [3200, -2800, 0], "")
         .entity("info_player_deathmatch", "origin=3000 -3000 40, nohumans=1")
         .entity("team_ctf_redflag", "origin=-900 0 24")

@@ -18,83 +18,17 @@ mod votes;
 mod weapons;
 
 use glam::Vec3;
-use harena_formats::bsp::{Bounds, Draft, Form, Piece};
+use harena_arena::SOLID;
 use harena_protocol::EntityState;
 
 use crate::arena::{Arena, Player, STEP, Seat};
-use crate::home::Home;
+use crate::stage::Stage;
 
-const SOLID: u32 = 1;
 const ATTACK: i32 = 1;
 /// The kind of an entity that only carries an event is this plus the event.
 const FIRST_EVENT: i32 = 13;
 /// How far east of the point given to `setviewpos` a player who faces east comes to rest.
 const SLIDE: f32 = 112.0;
-
-/// A made-up map: a floor at height 0, two spawn points far out on it, and whatever a scenario adds.
-pub(crate) struct Stage(Draft);
-
-impl Stage {
-    pub fn new() -> Self {
-        let bounds = Bounds { min: Vec3::splat(-4096.0), max: Vec3::splat(4096.0) };
-        let floor = brush([-2048, -2048, -64], [2048, 2048, 0], SOLID);
-        let draft =
-            Draft { bounds, dividers: Vec::new(), models: vec![vec![floor]], entity_text: String::new() };
-        Self(draft)
-            .entity("worldspawn", "message=The stage")
-            .entity("info_player_deathmatch", "origin=-1500 1500 24")
-            .entity("info_player_deathmatch", "origin=1500 1500 24")
-    }
-
-    /// Adds an entity. `keys` is a list like `origin=0 0 24, wait=2`.
-    pub fn entity(mut self, classname: &str, keys: &str) -> Self {
-        let pairs = keys.split(", ").filter_map(|pair| pair.split_once('='));
-        let pairs: String = pairs.map(|(key, value)| format!("\"{key}\" \"{value}\"\n")).collect();
-        self.0.entity_text += &format!("{{\n\"classname\" \"{classname}\"\n{pairs}}}\n");
-        self
-    }
-
-    /// Keeps bots off the two spawn points that every stage has.
-    pub fn for_people(mut self) -> Self {
-        self.0.entity_text = self.0.entity_text.replace("1500 24\"\n", "1500 24\"\n\"nobots\" \"1\"\n");
-        self
-    }
-
-    /// Adds an entity in the shape of a box. Its inline model counts up from 1.
-    pub fn volume(mut self, classname: &str, min: [i32; 3], max: [i32; 3], keys: &str) -> Self {
-        let model = self.0.models.len();
-        self.0.models.push(vec![brush(min, max, SOLID)]);
-        self.entity(classname, &format!("model=*{model}, {keys}"))
-    }
-
-    /// Adds a box to the map itself.
-    fn block(mut self, min: [i32; 3], max: [i32; 3], contents: u32) -> Self {
-        self.0.models[0].push(brush(min, max, contents));
-        self
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_bytes()
-    }
-
-    fn open(self) -> Arena {
-        self.open_with("")
-    }
-
-    fn open_with(self, arguments: &str) -> Arena {
-        self.open_in(Home::default(), arguments)
-    }
-
-    fn open_in(self, home: Home, arguments: &str) -> Arena {
-        let home = home.with("baseoa/maps/stage.bsp", self.to_bytes());
-        Arena::start(home, &format!("+set g_logsync 1 {arguments} +devmap stage"))
-    }
-}
-
-fn brush(min: [i32; 3], max: [i32; 3], contents: u32) -> Piece {
-    let [min, max] = [min, max].map(|corner| Vec3::from(corner.map(|it| it as f32)));
-    Piece { form: Form::Brush(Bounds { min, max }, Vec::new()), contents, surface_flags: 0 }
-}
 
 impl Arena {
     /// Sends a command and gives it time to act.

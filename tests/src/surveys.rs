@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::arena::Arena;
 use crate::home::{self, Home, Transcript};
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 /// A cache folder that holds compiled code, but no surveys yet.
 struct Cache(TempDir);

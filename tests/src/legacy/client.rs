@@ -42,20 +42,7 @@ fn click(desk: &mut Desk, x: f32, y: f32) {
 }
 
 fn runs_jumps_and_turns_without_a_miss(mut desk: Desk) {
-    desk.operate("god; cg_showmiss 1");
-    let mut travelled = 0.0;
-    for keys in
-        ["forward", "forward moveup left", "back movedown", "moveleft forward moveup", "forward right"]
-            .repeat(2)
-    {
-        let start = desk.engine.client.player().unwrap().origin;
-        keys.split(' ').for_each(|key| desk.operate(&format!("+{key}")));
-        desk.run_for(700);
-        keys.split(' ').for_each(|key| desk.operate(&format!("-{key}")));
-        travelled += start.distance(desk.engine.client.player().unwrap().origin);
-    }
-    assert!(travelled > 400.0, "{travelled}");
-    assert!(!desk.console().contains("Prediction miss"), "{}", desk.console());
+    crate::client::run_about_without_a_miss(&mut desk, 2, 400.0);
     assert!(pictures::colors(&desk.picture()) > 200);
 }
 

@@ -7,7 +7,7 @@ use image::imageops::crop_imm;
 use crate::desk::Desk;
 use crate::legacy::openarena;
 use crate::pictures;
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 const CAPTURE_THE_FLAG: i32 = 4;
 const WITH_TEAMS: [i32; 9] = [3, 4, 5, 6, 7, 8, 9, 11, 12];

@@ -8,7 +8,7 @@ use crate::desk::Desk;
 use crate::forgery::{Forgery, TICK};
 use crate::home::Home;
 use crate::legacy::openarena;
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 /// How long each scene of a demo lasts. Its picture is taken halfway.
 const SCENE: i32 = 500;

@@ -7,7 +7,7 @@ use crate::home::Home;
 use crate::legacy::openarena;
 use crate::mods;
 use crate::online::Wire;
-use crate::rules::Stage;
+use crate::stage::Stage;
 
 /// Running, strafe jumps and crouching; each lasts about as long as a jump.
 const MOVES: [&str; 5] =

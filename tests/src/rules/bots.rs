@@ -24,7 +24,7 @@ fn deaths(log: &str) -> (usize, usize) {
 
 /// A stage on which bots appear in the middle, and nowhere else.
 fn pen() -> Stage {
-    Stage::new().for_people().entity("info_player_deathmatch", "origin=0 0 24, nohumans=1")
+    Stage::for_people().entity("info_player_deathmatch", "origin=0 0 24, nohumans=1")
 }
 
 /// The same, with a wall across it at x 400. The only way through is a door with these keys, before a railgun.

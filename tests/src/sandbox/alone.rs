@@ -47,16 +47,11 @@ pub fn alone(module: &str, test: &str, story: impl FnOnce()) {
 
 impl Holdings {
     pub fn now() -> Self {
-        let status = fs::read_to_string("/proc/self/status").unwrap();
-        let field = |name| {
-            let line = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
-            line.split_whitespace().next().unwrap().parse().unwrap()
-        };
         Self {
-            resident_kib: field("VmRSS:"),
+            resident_kib: crate::process::status("VmRSS"),
             open_files: fs::read_dir("/proc/self/fd").unwrap().count(),
             mappings: fs::read_to_string("/proc/self/maps").unwrap().lines().count(),
-            threads: field("Threads:"),
+            threads: crate::process::status("Threads"),
         }
     }
 

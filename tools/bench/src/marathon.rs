@@ -1,9 +1,8 @@
 //! A server full of bots, for a long time. Its memory must stop growing.
 
-use std::fs;
-
 use harena_tests::arena::Arena;
 use harena_tests::home::Home;
+use harena_tests::process;
 
 use crate::{ENDLESS, add_bots, time};
 
@@ -24,16 +23,10 @@ pub fn run(minutes: u16) -> bool {
         let took = time(|| arena.run_for(stretch));
         let console = arena.take_console();
         assert!(arena.host.server.is_running(), "{console}");
-        let (kills, size) = (console.matches("Kill: ").count(), resident_mib());
+        let (kills, size) = (console.matches("Kill: ").count(), process::status("VmRSS") as f64 / 1024.0);
         let minute = i32::from(minutes) * number / STRETCHES;
         println!("Minute {minute:>3}: {size:.1} MiB, {kills} kills, {took:.1?}");
         size
     }));
     sizes[sizes.len() - 1] <= sizes[sizes.len() / 2 - 1] * TOLERANCE
-}
-
-fn resident_mib() -> f64 {
-    let status = fs::read_to_string("/proc/self/status").expect("Linux's /proc");
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
-    kib.and_then(|kib| kib.parse::<f64>().ok()).expect("a resident size") / 1024.0
 }

@@ -221,8 +221,7 @@ fn a_bot_leads_when_no_person_will() {
 
 #[test]
 fn a_bot_does_not_shoot_through_its_mate() {
-    let stage = Stage::new()
-        .for_people()
+    let stage = Stage::for_people()
         .entity("info_player_deathmatch", "origin=0 0 24, nohumans=1")
         .block([-100, 20, 0], [900, 60, 200], SOLID)
         .block([-100, -60, 0], [900, -20, 200], SOLID)
