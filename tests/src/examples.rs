@@ -40,9 +40,8 @@ fn green(picture: &RgbImage) -> usize {
 #[test]
 fn the_seeker_shows_its_lock_and_its_trail_and_is_named_in_the_obituary() {
     // The bot has one place to appear, and cannot leave it.
-    let stage = Stage::new().entity("info_player_deathmatch", "origin=600 100 24, nohumans=1");
-    let home =
-        home_with("homing", &["game", "cgame"]).with("baseoa/maps/stage.bsp", stage.for_people().to_bytes());
+    let stage = Stage::for_people().entity("info_player_deathmatch", "origin=600 100 24, nohumans=1");
+    let home = home_with("homing", &["game", "cgame"]).with("baseoa/maps/stage.bsp", stage.to_bytes());
     let settings = "+set fs_game homing +set g_speed 0 +set con_notifytime 0 +set cg_drawGun 0";
     let mut desk = Desk::start(home, &format!("{settings} +devmap stage"));
     desk.wait_for(Phase::Playing);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 use harena_common::Common;
-use harena_console::{CvarFlags, CvarId, Rights};
+use harena_console::{CvarFlags, CvarId};
 use harena_renderer::RenderError;
 
 pub(crate) use self::commands::COMMANDS;

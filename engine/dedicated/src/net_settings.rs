@@ -1,9 +1,9 @@
 //! The cvars and the command that say which sockets a program opens.
 
-use std::net::{Ipv6Addr, SocketAddr};
+use std::net::Ipv6Addr;
 
 use harena_common::Common;
-use harena_console::{Command, CvarFlags, CvarId, CvarSpec, Rights};
+use harena_console::{Command, CvarFlags, CvarId, CvarSpec};
 use harena_net::{Binding, Net};
 
 /// The bits of `net_enabled`.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use harena_common::Common;
-use harena_console::{Cvar, CvarFlags as Flags, CvarId, CvarSpec, Cvars, Rights};
+use harena_console::{Cvar, CvarFlags as Flags, CvarId, CvarSpec, Cvars};
 
 /// The game type of the single-player ladder.
 pub(crate) const SINGLE_PLAYER: i32 = 2;
@@ -186,8 +186,6 @@ impl Settings {
             .unwrap_or(cvars[self.protocol].int())
     }
 }
-
-/// Sets a cvar that the server keeps.
 
 pub(crate) fn seconds(cvar: &Cvar) -> Duration {
     Duration::from_secs(cvar.int().try_into().unwrap_or(0))

@@ -13,7 +13,7 @@ use crate::players::Figure;
 use crate::weapons::Supply;
 use crate::{Channel, Match, Stage, Stopwatch, teams};
 
-/// The counter, picture and announcement of each medal.
+/// The counter, picture and announcement of each medal, in the order of a score's.
 pub(crate) const MEDALS: [(Persistant, &str, &str); 6] = [
     (Persistant::IMPRESSIVE_COUNT, "medal_impressive", "sound/feedback/impressive.wav"),
     (Persistant::EXCELLENT_COUNT, "medal_excellent", "sound/feedback/excellent.wav"),

@@ -12,7 +12,7 @@ use crate::hud::{self, Hud};
 use crate::loading::{self, Loader};
 use crate::prediction::{self, Obstacles};
 use crate::{Extras, Match, Media, Registry, ServerInfo, Settings};
-use crate::{announcer, commands, entities, feedback, settings, timeline, view, weapons, world};
+use crate::{announcer, commands, entities, feedback, timeline, view, weapons, world};
 
 /// Presents one match. Every handler in the [`Registry`] is given the whole of it.
 pub struct Stage {

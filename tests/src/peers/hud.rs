@@ -238,7 +238,7 @@ fn nothing_that_a_server_says_stops_the_cgame() {
 
 #[test]
 fn openarenas_game_answers_the_players_commands() {
-    let stage = Stage::new().entity("info_player_deathmatch", "origin=300 0 24, nohumans=1").for_people();
+    let stage = Stage::for_people().entity("info_player_deathmatch", "origin=300 0 24, nohumans=1");
     let home = super::home_with_game(openarena("qagame"));
     let home = home.with("mod/maps/stage.bsp", stage.to_bytes());
     let settings = "+set fs_game mod +set con_notifytime 0 +set g_speed 0 +set g_floodMinTime 0";

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Wave, WaveShape};
-use crate::tokens::{Token, Tokens, leading_number};
+use crate::tokens::{Tokens, leading_number};
 
 const MAX_REMARKS: usize = 4;
 
