@@ -155,14 +155,15 @@ impl Page for DemoBar {
         let Some(playback) = demo::playback() else { return Some(Transition::Close) };
         let mut above_status = frame.canvas.bounds();
         above_status.size.y *= 0.8;
-        let panel = above_status.cut_bottom(122.0).centered(780.0, 122.0);
+        // At 4:3 this leaves room for the scores and the flags, which the HUD stacks up the right edge.
+        let panel = above_status.cut_bottom(122.0).centered(596.0, 122.0);
         frame.canvas.fill(panel, theme::BACKGROUND.faded(0.92));
         let mut room = panel.inset(theme::GUTTER, 10.0);
         self.timeline(frame, room.row(theme::ROW), &playback);
 
         let mut bar = room.row(theme::ROW);
-        let is_toggled = frame.small_button(bar.cell(130.0), if playback.paused { "Play" } else { "Pause" });
-        let (hide, stop) = (bar.last_cell(100.0), bar.last_cell(100.0));
+        let is_toggled = frame.small_button(bar.cell(100.0), if playback.paused { "Play" } else { "Pause" });
+        let (hide, stop) = (bar.last_cell(80.0), bar.last_cell(80.0));
         let mut speed = SPEEDS.partition_point(|&speed| speed < playback.speed).min(SPEEDS.len() - 1) as i32;
         if frame.stepper(bar.cell(250.0), "Speed", &mut speed, (0..=SPEEDS.len() as i32 - 1, 1), |_| {
             format!("{}×", playback.speed)
