@@ -19,7 +19,8 @@ impl Stage {
         Self::with_spawn_points("nobots=1")
     }
 
-    fn with_spawn_points(keys: &str) -> Self {
+    /// The same, with more keys for each of them.
+    pub fn with_spawn_points(keys: &str) -> Self {
         [-1500, 1500].iter().fold(Self(Default::default()), |stage, x| {
             stage.entity("info_player_deathmatch", &format!("origin={x} 1500 24, {keys}"))
         })
@@ -40,6 +41,11 @@ impl Stage {
     /// Adds a box to the map itself.
     pub fn block(mut self, min: [i32; 3], max: [i32; 3], contents: u32) -> Self {
         self.0.add_block(bounds(min, max), contents);
+        self
+    }
+
+    pub fn divided_at(mut self, x: f32) -> Self {
+        self.0.add_divider(x);
         self
     }
 

@@ -155,7 +155,7 @@ fn of_all_classes_in_the_stock_maps_only_those_that_openarena_lacks_too_are_name
 
 #[test]
 fn a_map_swaps_shaders_looks_through_portals_and_takes_the_operators_changes() {
-    let mut stage = Stage::new()
+    let stage = Stage::new()
         .volume("func_door", [300, -64, 0], [316, 64, 128], "targetname=shut")
         .entity("misc_portal_surface", "origin=100 0 50, target=camera")
         .entity("misc_portal_camera", "origin=900 0 50, targetname=camera, roll=90, spawnflags=1")
@@ -163,8 +163,8 @@ fn a_map_swaps_shaders_looks_through_portals_and_takes_the_operators_changes() {
         .entity("item_health_large", "origin=900 200 20, gametype=ctf")
         .entity("trigger_always", "targetShaderName=textures/Off, targetShaderNewName=textures/on")
         .volume("trigger_multiple", [-200, -50, 0], [50, 50, 99], "target=sign")
-        .entity("target_print", "targetname=sign, message=Reds only, spawnflags=1");
-    stage.0.dividers = vec![308.0];
+        .entity("target_print", "targetname=sign, message=Reds only, spawnflags=1")
+        .divided_at(308.0);
     let mut arena = stage.open_with("+set replace_item_health item_armor_combat +set g_music music/own.ogg");
     let [ana] = arena.join(["ana"]);
     arena.stand(ana, 0.0, 0.0);

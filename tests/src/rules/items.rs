@@ -127,10 +127,10 @@ fn holdables_heal_and_teleport() {
 
 #[test]
 fn a_spawn_point_can_hand_out_a_weapon() {
-    let mut stage = Stage::new()
+    let stage = Stage::with_spawn_points("target=kit")
         .entity("target_give", "targetname=kit, target=gun")
         .entity("weapon_railgun", "origin=0 0 20, targetname=gun");
-    stage.0.entity_text = stage.0.entity_text.replace("1500 24\"", "1500 24\" \"target\" \"kit\"");
+
     let mut arena = stage.open();
     let [ana] = arena.join(["ana"]);
 

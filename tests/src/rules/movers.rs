@@ -51,8 +51,7 @@ fn both_halves_of_a_door_open_together() {
 
 #[test]
 fn a_shut_door_hides_the_room_behind_it() {
-    let mut stage = with_door("").entity("item_armor_combat", "origin=900 0 20");
-    stage.0.dividers = vec![308.0];
+    let stage = with_door("").entity("item_armor_combat", "origin=900 0 20").divided_at(308.0);
     let (mut arena, ana) = alone(stage);
     assert_eq!(arena[ana].items().len(), 0);
 

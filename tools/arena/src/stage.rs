@@ -27,6 +27,11 @@ impl Stage {
         self.0.models[0].push(brush(bounds, contents));
     }
 
+    /// Divides the map into areas at `x`, so that a door there hides what is behind it.
+    pub fn add_divider(&mut self, x: f32) {
+        self.0.dividers.push(x);
+    }
+
     /// Adds an entity, perhaps in the shape of a box. Those shapes are inline models, counting up from 1.
     pub fn add_entity<'a>(
         &mut self,
