@@ -1,9 +1,54 @@
-//! All but the map: the font, menu art, models, effects, sounds and bots.
+//! All but the map: the font, icons, models, effects, sounds and bots.
+
+mod badges;
+mod bots;
+mod effects;
+mod emblems;
+mod font;
+mod gladiator;
+mod items;
+mod mesh;
+mod palette;
+mod props;
+mod sounds;
+mod weapons;
+
+use rayon::prelude::*;
 
 use crate::Files;
 
+/// Each adds files of its own. The slowest come first.
+const MAKERS: [fn(&mut Files); 14] = [
+    sounds::add,
+    gladiator::add_legs,
+    gladiator::add_torso,
+    gladiator::add_head,
+    weapons::add,
+    items::add_supplies,
+    items::add_powerups,
+    items::add_objectives,
+    props::add,
+    badges::add,
+    effects::add,
+    font::add,
+    palette::reflections,
+    bots::add,
+];
+
 pub(crate) fn files() -> Files {
+    let make = |add: &fn(&mut Files)| {
+        let mut files = Files::default();
+        add(&mut files);
+        files
+    };
     let mut files = Files::default();
-    files.add("default.cfg", include_str!("cast/texts/default.cfg").replace('\r', ""));
+    MAKERS.par_iter().map(make).collect::<Vec<_>>().into_iter().for_each(|made| files.merge(made));
+    effects::add_families(&mut files);
+    files.add("default.cfg", text(include_str!("cast/texts/default.cfg")));
     files
+}
+
+/// An included file, the same however Git has ended its lines.
+fn text(included: &str) -> String {
+    included.replace('\r', "")
 }
