@@ -12,6 +12,8 @@ use crate::StartError;
 pub(crate) struct CommandLine {
     /// Each `+set`, in order. A value may be a host path, so it is not yet game text.
     sets: Vec<(String, OsString)>,
+    /// Settings in game text that come from elsewhere, and count as further `+set`s.
+    pub more: Vec<(String, String)>,
     /// Every other command, in order.
     pub commands: Vec<Args>,
 }
@@ -43,12 +45,13 @@ impl CommandLine {
 
     /// Like [`Self::value`], as game text.
     pub fn text(&self, name: &str) -> Option<String> {
-        self.value(name).map(game_text)
+        let last = self.sets().filter(|(other, _)| other.eq_ignore_ascii_case(name)).last();
+        last.map(|(_, value)| value).filter(|value| !value.is_empty())
     }
 
     /// The name and value of each `+set`, as game text.
     pub fn sets(&self) -> impl Iterator<Item = (String, String)> {
-        self.sets.iter().map(|(name, value)| (name.clone(), game_text(value)))
+        self.sets.iter().map(|(name, value)| (name.clone(), game_text(value))).chain(self.more.clone())
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSpec, Cvars, Pass, Rights};
 use harena_formats::info::Info;
 use harena_formats::text;
-use harena_vfs::{Vfs, path_text};
+use harena_vfs::{PlaceKind, Vfs, path_text};
 use jiff::{SignedDuration, Zoned};
 
 use crate::Log;
@@ -83,6 +83,8 @@ pub struct Common {
     pub(crate) ids: CommonCvars,
     pub(crate) command_line: CommandLine,
     pub(crate) built_in: Option<Arc<crate::BuiltIn>>,
+    /// The policy file, unless it is the home's.
+    pub(crate) policy_path: Option<std::path::PathBuf>,
     pub(crate) dedicated: bool,
     pub(crate) quit_requested: bool,
     /// The version of the saved cvars that is on disk, or `None` until start-up has finished.
@@ -156,8 +158,9 @@ impl Common {
 
     /// `text` with each path in the home or the install made relative, so that a module may be shown it.
     pub fn hide_paths(&self, text: &str) -> String {
-        let mut roots =
-            [&self.vfs.roots().home, &self.vfs.roots().install].map(|root| path_text(&root.join("")));
+        let folders = self.vfs.places().filter(|place| place.kind == PlaceKind::Folder && !place.is_download);
+        let roots = folders.filter_map(|place| place.path.parent()).chain([&*self.vfs.roots().home]);
+        let mut roots: Vec<_> = roots.map(|root| path_text(&root.join(""))).collect();
         // One may lie inside the other.
         roots.sort_by_key(|root| std::cmp::Reverse(root.len()));
         roots.iter().filter(|root| root.len() > 1).fold(text.to_owned(), |text, root| text.replace(root, ""))

@@ -42,7 +42,7 @@ pub use completion::{MAP_COMMANDS, Unfinished};
 pub use harena_console::Pass;
 pub use history::History;
 pub use import::{ForeignConfig, ImportStatus};
-pub use licence::{Licence, digest, module_stem};
+pub use licence::{Licence, digest, module_stem, read_policy};
 pub use log::{Line, Log, for_terminal};
 pub use mod_files::{FileError, ModFile};
 pub use requests::Request;

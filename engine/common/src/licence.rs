@@ -99,13 +99,15 @@ impl Common {
 
     /// Adds `grant` for the mod `game` to the policy file.
     pub(crate) fn store_grant(&self, game: &str, grant: &Grant) -> Result<(), String> {
-        let (name, old) = self.policy_file()?;
+        let (name, old) = policy_file(&self.policy_path())?;
         let new = Policy::grant(&name, &old, game, grant).map_err(|error| error.to_string())?;
-        self.write_in_home(Policy::FILE, &new).map_err(|error| format!("{name}: cannot write it: {error}"))
+        self.write_in_home(self.policy_path(), &new)
+            .map_err(|error| format!("{name}: cannot write it: {error}"))
     }
 
     /// Replaces the file `name` at the top of the home, beside the game folders, in one step.
-    pub fn write_in_home(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+    pub fn write_in_home(&self, name: impl AsRef<path::Path>, bytes: &[u8]) -> io::Result<()> {
+        let name = name.as_ref();
         let home = &self.vfs.roots().home;
         fs::create_dir_all(home)?;
         // People link such files to a folder of their own.
@@ -117,19 +119,28 @@ impl Common {
         Ok(draft.persist(target).map(drop)?)
     }
 
-    pub(crate) fn policy(&self) -> Result<Policy, String> {
-        let (name, bytes) = self.policy_file()?;
-        Policy::parse(&name, &bytes).map_err(|error| error.to_string())
+    /// Where the policy is read from.
+    pub fn policy_path(&self) -> path::PathBuf {
+        self.policy_path.clone().unwrap_or_else(|| self.vfs.roots().home.join(Policy::FILE))
     }
 
-    /// Its name for messages, and its bytes. A missing one is empty.
-    fn policy_file(&self) -> Result<(String, Vec<u8>), String> {
-        let path = self.vfs.roots().home.join(Policy::FILE);
-        let (name, mut bytes) = (path_text(&path), Vec::new());
-        match fs::File::open(&path).and_then(|file| file.take(MAX_POLICY_BYTES).read_to_end(&mut bytes)) {
-            Err(error) if path.symlink_metadata().is_ok() => Err(format!("{name}: cannot read it: {error}")),
-            _ => Ok((name, bytes)),
-        }
+    pub(crate) fn policy(&self) -> Result<Policy, String> {
+        read_policy(&self.policy_path())
+    }
+}
+
+/// The policy at `path`. A missing one is empty.
+pub fn read_policy(path: &path::Path) -> Result<Policy, String> {
+    let (name, bytes) = policy_file(path)?;
+    Policy::parse(&name, &bytes).map_err(|error| error.to_string())
+}
+
+/// Its name for messages, and its bytes.
+fn policy_file(path: &path::Path) -> Result<(String, Vec<u8>), String> {
+    let (name, mut bytes) = (path_text(path), Vec::new());
+    match fs::File::open(path).and_then(|file| file.take(MAX_POLICY_BYTES).read_to_end(&mut bytes)) {
+        Err(error) if path.symlink_metadata().is_ok() => Err(format!("{name}: cannot read it: {error}")),
+        _ => Ok((name, bytes)),
     }
 }
 

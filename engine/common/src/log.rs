@@ -28,17 +28,24 @@ pub struct Log {
     room: Option<usize>,
     /// How many lines came before those that are kept.
     dropped: usize,
+    max_lines: usize,
 }
 
 impl Log {
     /// A log that copies its text to `output`.
     pub fn new(output: Box<dyn Write + Send>) -> Self {
-        Self { output, lines: VecDeque::new(), room: None, dropped: 0 }
+        Self { output, lines: VecDeque::new(), room: None, dropped: 0, max_lines: MAX_LINES }
     }
 
     /// Copies the text to `output` from now on.
     pub fn set_output(&mut self, output: Box<dyn Write + Send>) {
         self.output = output;
+    }
+
+    /// Keeps only the last line from now on, as nobody will scroll.
+    pub fn forgo_scroll_back(&mut self) {
+        self.clear();
+        self.max_lines = 1;
     }
 
     /// Adds game text at `time`. It need not be a whole line.
@@ -85,7 +92,7 @@ impl Log {
     fn open_line(&mut self, time: i32, length: usize) -> &mut String {
         self.room = self.room.and_then(|room| room.checked_sub(length));
         if self.room.is_none() {
-            if self.lines.len() == MAX_LINES {
+            if self.lines.len() == self.max_lines {
                 self.lines.pop_front();
                 self.dropped += 1;
             }

@@ -270,7 +270,16 @@ impl ModFile {
         }
         self.tally.length.fetch_add(growth, Relaxed);
         self.position = end;
-        self.file().write_all(bytes).map_err(|cause| self.failure(&cause))
+        let Err(cause) = self.file().write_all(bytes) else { return Ok(()) };
+        // What a full disk has cut short is taken back, so that the module can append all of it again.
+        if let Sink::Appending(file) = &self.sink
+            && file.metadata().is_ok_and(|about| (start..end).contains(&about.len()))
+            && file.set_len(start).is_ok()
+        {
+            common.disk.in_ledger = common.disk.in_ledger.saturating_sub(growth);
+            self.tally.length.store(start, Relaxed);
+        }
+        Err(self.failure(&cause))
     }
 
     /// Moves to a place within what has been written. A file that is appended to stays at its end.

@@ -89,7 +89,7 @@ impl Common {
         for warning in vfs.warnings() {
             self.warn(warning);
         }
-        if let Some(game) = game.as_ref().filter(|game| !vfs.roots().has_game(game)) {
+        if let Some(game) = game.as_ref().filter(|_| !vfs.has_its_game()) {
             let (home, install) = (path_text(home), path_text(install));
             self.warn(format_args!("fs_game: there is no folder {game} in {home} or {install}"));
         }
@@ -98,8 +98,9 @@ impl Common {
     fn mount(&mut self, roots: &Roots) {
         if !self.vfs.is_current(roots) {
             let server = self.vfs.server_paks();
-            self.vfs =
-                Arc::new(server.map_or_else(|| Vfs::open(roots), |server| Vfs::open_for(roots, server)));
+            self.vfs = Arc::new(
+                server.map_or_else(|| self.vfs.reopen(roots), |server| Vfs::open_for(roots, server)),
+            );
             self.report_mount();
         }
     }

@@ -185,7 +185,7 @@ impl Common {
     }
 
     pub(crate) fn place_in_policy(&self, game: &str) -> String {
-        format!("under {} in {}", Policy::heading(game), path_text(&self.vfs.roots().home.join(Policy::FILE)))
+        format!("under {} in {}", Policy::heading(game), path_text(&self.policy_path()))
     }
 
     /// Warns of something about the present mod, unless that has been said already.

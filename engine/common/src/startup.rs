@@ -78,9 +78,33 @@ impl Common {
     /// Reads the command line, opens the search path, and queues `default.cfg`, the saved settings
     /// and `autoexec.cfg`. Drain the buffer, then call [`Self::finish_startup`].
     pub fn start(launch: Launch) -> Result<Self, StartError> {
+        let mut common = Self::start_fleet(launch)?;
+        if common.is_built_in() {
+            common.begin_built_in();
+        }
+        common.queue_configs(Vec::new());
+        Ok(common)
+    }
+
+    /// Like [`Self::start`], for the console of a process with many matches. It has no configs to run.
+    pub fn start_fleet(launch: Launch) -> Result<Self, StartError> {
         let command_line = CommandLine::parse(&launch.arguments)?;
-        let mut log = Log::new(launch.output);
         let (roots, warnings) = mount::choose_roots(&command_line, launch.built_in.as_deref())?;
+        Ok(Self::assemble(launch, command_line, Vfs::open(&roots), warnings))
+    }
+
+    /// Like [`Self::start`], for one of many matches. It has `sets` in place of a command line.
+    pub fn start_match(launch: Launch, vfs: Vfs, policy: PathBuf, sets: Vec<(String, String)>) -> Self {
+        let mut command_line = CommandLine::default();
+        command_line.more = sets;
+        let mut common = Self::assemble(launch, command_line, vfs, Vec::new());
+        common.policy_path = Some(policy);
+        common.queue_configs(Vec::new());
+        common
+    }
+
+    fn assemble(launch: Launch, command_line: CommandLine, vfs: Vfs, warnings: Vec<String>) -> Self {
+        let mut log = Log::new(launch.output);
         for warning in warnings {
             log.write(&format!("^3WARNING: {warning}\n"), (launch.clock)());
         }
@@ -99,7 +123,7 @@ impl Common {
             cvars,
             commands: Commands::new(),
             buffer: CommandBuffer::new(),
-            vfs: Arc::new(Vfs::open(&roots)),
+            vfs: Arc::new(vfs),
             log,
             clock: launch.clock,
             started: launch.started,
@@ -112,6 +136,7 @@ impl Common {
             command_began: None,
             command_line,
             built_in: launch.built_in,
+            policy_path: None,
             dedicated: level > 0,
             quit_requested: false,
             saved_version: None,
@@ -123,11 +148,7 @@ impl Common {
         common.cvars.declare(&crate::import::USER_FOLDER);
         common.publish_roots();
         common.report_mount();
-        if common.is_built_in() {
-            common.begin_built_in();
-        }
-        common.queue_configs(Vec::new());
-        Ok(common)
+        common
     }
 
     /// Lets the command line's `+set`s win over the configs, applies every latched value, and
@@ -158,7 +179,7 @@ impl Common {
     }
 
     /// The command line's `+set`s, without those that [`Self::start`] has acted on for good.
-    pub(crate) fn overrides(&self) -> Vec<(String, String)> {
+    pub fn overrides(&self) -> Vec<(String, String)> {
         let is_spent = |name: &str| {
             mount::CVARS.iter().chain([&DEDICATED]).any(|spec| spec.name.eq_ignore_ascii_case(name))
         };

@@ -123,7 +123,8 @@ impl Common {
         matches!(verdict, Verdict::Print)
     }
 
-    fn gauges(&mut self, kind: ModuleKind) -> Vec<Gauge> {
+    /// A module's use of each of its budgets.
+    pub fn gauges(&mut self, kind: ModuleKind) -> Vec<Gauge> {
         let (rights, now) = (Rights::Module(kind), self.now());
         self.standings[kind].log.refill(now);
         let shared = [

@@ -38,6 +38,7 @@ const OPERATORS_COMMANDS: &[&str] = &[
     "banaddr",
     "bandel",
     "condump",
+    "drain",
     "exceptaddr",
     "exceptdel",
     "flushbans",

@@ -8,6 +8,7 @@ use harena_formats::FormatError;
 
 use crate::clusters::{Clusters, Membership};
 use crate::draft::Inspector;
+use crate::routing::Racks;
 use crate::tree::Tree;
 use crate::{Area, AreaContents, AreaId, Draft, Travel, Way, WayId, file};
 
@@ -26,6 +27,8 @@ pub struct Navigation {
     memberships: Vec<Membership>,
     /// The ways that are ridden, in the order of their models.
     rides: Vec<(u16, WayId)>,
+    /// The tables that its routers have made.
+    pub(crate) racks: Racks,
 }
 
 /// The areas, and the ways out of each.
@@ -70,7 +73,15 @@ impl Navigation {
         let mut rides: Vec<_> = graph.ways.iter().enumerate().filter_map(ride).collect();
         rides.sort_unstable();
         let divided = if memberships.is_empty() { None } else { Clusters::divided(&graph, &memberships) };
-        Self { whole: Clusters::whole(&graph), divided, tree, graph, memberships, rides }
+        Self {
+            whole: Clusters::whole(&graph),
+            divided,
+            tree,
+            graph,
+            memberships,
+            rides,
+            racks: Racks::default(),
+        }
     }
 
     /// How many areas there are.

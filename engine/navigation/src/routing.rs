@@ -10,6 +10,7 @@ mod cache;
 mod frontier;
 mod outset;
 mod search;
+mod shared;
 mod tables;
 
 use std::cell::RefCell;
@@ -21,6 +22,7 @@ use glam::Vec3;
 use crate::{AreaFlags, AreaId, Centis, Navigation, Travel, Way, WayId};
 use cache::Cache;
 pub use outset::Outset;
+pub(crate) use shared::Racks;
 use tables::{Reader, Reckoning, Traveller};
 
 /// How many bytes of tables a [`Router`] keeps. The least recently used make room for new ones.

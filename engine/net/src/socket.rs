@@ -20,6 +20,8 @@ pub struct Binding {
     pub v6: Option<(String, u16)>,
     /// Whether a name's IPv6 addresses come before its IPv4 ones.
     pub prefer_v6: bool,
+    /// Whether a port that is taken is an error, and does not give way to the next.
+    pub is_exact: bool,
     /// The IPv6 group in which a LAN's servers are sought, and its interface's index, or 0 for the default.
     pub multicast: Option<(Ipv6Addr, u32)>,
 }
@@ -39,6 +41,11 @@ impl BindError {
     pub fn is_ipv6(&self) -> bool {
         self.family == "IPv6"
     }
+
+    /// Whether another program has the port.
+    pub fn is_taken(&self) -> bool {
+        self.cause.kind() == io::ErrorKind::AddrInUse
+    }
 }
 
 pub(crate) struct Socket {
@@ -51,10 +58,11 @@ pub(crate) struct Socket {
 
 impl Socket {
     /// Opens a socket of the family of `any`, which is its unspecified address. Needs a tokio context.
-    pub fn open(any: IpAddr, (interface, port): &(String, u16)) -> Result<Self, BindError> {
+    pub fn open(any: IpAddr, (interface, port): &(String, u16), is_exact: bool) -> Result<Self, BindError> {
         let attempt = || {
             let ip = if interface.is_empty() { any } else { find_interface(interface, any)? };
-            let mut ports = (*port..=port.saturating_add(PORTS_TO_TRY - 1)).peekable();
+            let mut ports =
+                (*port..=port.saturating_add(if is_exact { 0 } else { PORTS_TO_TRY - 1 })).peekable();
             loop {
                 match Self::bind(SocketAddr::new(ip, ports.next().unwrap_or(*port))) {
                     Err(error) if error.kind() == io::ErrorKind::AddrInUse && ports.peek().is_some() => {}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use harena_protocol::{MAX_MESSAGE_BYTES, Packet};
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Notify;
 
 use crate::lookup::{Found, Resolver};
@@ -28,8 +28,10 @@ pub struct Net {
     buffer: Vec<u8>,
     resolver: Resolver,
     waker: Waker,
-    /// Runs only inside [`Self::wait`], on the caller's thread.
-    runtime: Runtime,
+    /// What watches the sockets.
+    reactor: Handle,
+    /// That, if it is this one's own. It then runs only inside [`Self::wait`], on the caller's thread.
+    runtime: Option<Runtime>,
 }
 
 /// Ends a [`Net::wait`] from another thread, or the next one if none is under way.
@@ -46,27 +48,35 @@ impl Waker {
 impl Net {
     /// Opens no socket yet.
     pub fn new() -> io::Result<Self> {
-        Ok(Self {
+        let runtime = Builder::new_current_thread().enable_io().enable_time().build()?;
+        let net = Self::watched_by(runtime.handle().clone(), Waker::default());
+        Ok(Self { runtime: Some(runtime), ..net })
+    }
+
+    /// One of many, whose sockets a `reactor` on another thread watches. Wait for it there, with [`Self::news`].
+    pub fn watched_by(reactor: Handle, waker: Waker) -> Self {
+        Self {
             sockets: [None, None],
             turn: 0,
             prefer_v6: false,
             multicast: None,
             buffer: vec![0; MAX_MESSAGE_BYTES + 1],
             resolver: Resolver::new(),
-            waker: Waker::default(),
-            runtime: Builder::new_current_thread().enable_io().enable_time().build()?,
-        })
+            waker,
+            reactor,
+            runtime: None,
+        }
     }
 
     /// Closes the sockets and opens those of `binding`. Returns why some of them are not open.
     pub fn bind(&mut self, binding: &Binding) -> Vec<BindError> {
-        let _context = self.runtime.enter();
+        let _context = self.reactor.enter();
         self.sockets = [None, None];
         let mut errors = Vec::new();
         let wanted =
             [(Ipv4Addr::UNSPECIFIED.into(), &binding.v4), (Ipv6Addr::UNSPECIFIED.into(), &binding.v6)];
         self.sockets = wanted.map(|(any, endpoint)| {
-            Socket::open(any, endpoint.as_ref()?).map_err(|error| errors.push(error)).ok()
+            Socket::open(any, endpoint.as_ref()?, binding.is_exact).map_err(|error| errors.push(error)).ok()
         });
         (self.prefer_v6, self.multicast) = (binding.prefer_v6, binding.multicast);
         if let (Some(socket), Some((group, interface))) = (&self.sockets[1], self.multicast)
@@ -127,21 +137,26 @@ impl Net {
 
     /// Sleeps until a packet can be received, a [`Waker`] is woken, or `patience` runs out.
     pub fn wait(&self, patience: Duration) {
-        if patience.is_zero() {
-            return;
+        match &self.runtime {
+            Some(runtime) => runtime.block_on(self.news(patience)),
+            None => self.reactor.block_on(self.news(patience)),
         }
-        let has_packet = async |index: usize| match &self.sockets[index] {
-            Some(socket) => drop(socket.watched.peek_sender().await),
-            None => pending().await,
-        };
-        self.runtime.block_on(async {
+    }
+
+    /// The same, as a future.
+    pub fn news(&self, patience: Duration) -> impl Future<Output = ()> + Send {
+        let Self { sockets, waker, .. } = self;
+        async move {
+            if patience.is_zero() {
+                return;
+            }
             tokio::select! {
-                () = has_packet(0) => {}
-                () = has_packet(1) => {}
-                () = self.waker.0.notified() => {}
+                () = has_packet(&sockets[0]) => {}
+                () = has_packet(&sockets[1]) => {}
+                () = waker.0.notified() => {}
                 () = tokio::time::sleep(patience) => {}
             }
-        });
+        }
     }
 
     /// What other threads end a wait with.
@@ -173,6 +188,13 @@ impl Net {
     fn socket_for(&self, to: SocketAddr) -> Option<&Socket> {
         let socket = self.sockets[usize::from(to.is_ipv6())].as_ref();
         socket.filter(|socket| !socket.is_loopback() || to.ip().is_loopback())
+    }
+}
+
+async fn has_packet(socket: &Option<Socket>) {
+    match socket {
+        Some(socket) => drop(socket.watched.peek_sender().await),
+        None => pending().await,
     }
 }
 
@@ -250,6 +272,9 @@ mod tests {
 
         assert!(net.bind(&Binding { v6: None, ..binding(chosen) }).is_empty());
         assert_eq!(net.local_addresses()[0].port(), chosen);
+
+        let errors = net.bind(&Binding { v6: None, is_exact: true, ..binding(port) });
+        assert!(errors[0].to_string().contains(&format!("port {port}")) && net.local_addresses().is_empty());
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::FORMAT;
 /// Far above any real manifest or policy.
 const MAX_BYTES: usize = 1 << 20;
 
-/// What is wrong with a manifest or a policy.
+/// What is wrong with a manifest, a policy or another TOML file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}: {cause}")]
 pub struct PolicyError {
@@ -21,22 +21,26 @@ pub struct PolicyError {
 
 pub(crate) type Result<T> = std::result::Result<T, PolicyError>;
 
-pub(crate) struct Reader<'a> {
+/// A TOML file, however it was saved. Its `format` has been checked.
+pub struct Reader<'a> {
     file: &'a str,
-    pub document: Document<String>,
+    pub(crate) document: Document<String>,
 }
 
 /// A value, and the key that led to it.
 #[derive(Clone)]
-pub(crate) struct Entry<'a> {
+pub struct Entry<'a> {
     reader: &'a Reader<'a>,
     /// In lower case.
     pub key: String,
+    /// The key as it is written.
+    pub spelling: &'a str,
     span: Option<Range<usize>>,
     item: &'a Item,
 }
 
 impl<'a> Reader<'a> {
+    /// Parses `bytes`, which messages call `file`.
     pub fn new(file: &'a str, bytes: &[u8]) -> Result<Self> {
         let error = |line, cause| PolicyError { file: file.to_owned(), line, cause };
         if bytes.len() > MAX_BYTES {
@@ -72,6 +76,7 @@ impl<'a> Reader<'a> {
         table.iter().map(move |(key, item)| Entry {
             reader: self,
             key: key.to_ascii_lowercase(),
+            spelling: key,
             span: table.key(key).and_then(|key| key.span()),
             item,
         })
@@ -79,6 +84,7 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// An error that names its line and key.
     pub fn error(&self, cause: &str) -> PolicyError {
         PolicyError {
             file: self.reader.file.to_owned(),
@@ -87,11 +93,13 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The keys of a table.
     pub fn table(&self) -> Result<impl Iterator<Item = Entry<'a>> + use<'a>> {
         let table = self.item.as_table_like().ok_or_else(|| self.error("expected a table, in [brackets]"))?;
         Ok(self.reader.entries_of(table))
     }
 
+    /// `true` or `false`.
     pub fn flag(&self) -> Result<bool> {
         self.item.as_bool().ok_or_else(|| self.error("expected true or false"))
     }
@@ -108,6 +116,11 @@ impl<'a> Entry<'a> {
         let is_number = self.item.is_integer() || self.item.is_float();
         let written = || self.reader.document.raw().get(self.item.span().filter(|_| is_number)?);
         self.item.as_str().or_else(written).map(str::to_owned)
+    }
+
+    /// One string.
+    pub fn string(&self) -> Result<&'a str> {
+        self.item.as_str().ok_or_else(|| self.error("expected a string, in \"quotes\""))
     }
 
     /// One string, or a list of them.

@@ -109,6 +109,8 @@ impl Server {
                 .map(|id| cvars[id].int());
         let ping = i32::try_from(round_trip.as_millis()).unwrap_or(i32::MAX);
         let needs_harena = self.running.as_ref().is_some_and(|running| running.paks.needs_harena);
+        let mut links = self.running.iter().flat_map(|running| running.level.links());
+        let is_back = links.any(|link| link.is_replaced_by(from, request.qport()));
 
         let Some(dialect) = Dialect::for_number(request.protocol(), protocol, legacy) else {
             let ours = settings.advertised_protocol(cvars);
@@ -116,6 +118,8 @@ impl Server {
         };
         if from.ip().is_some_and(|ip| self.bans.list.forbids(ip)) {
             Err("You are banned from this server.".to_owned())
+        } else if self.is_closing && !is_back {
+            Err("The server is closing, and takes no new players.".to_owned())
         } else if !from.is_lan() && ping < min_ping {
             Err(format!("The server is for pings of {min_ping} or more; yours is {ping}."))
         } else if !from.is_lan() && max_ping > 0 && ping > max_ping {

@@ -129,15 +129,27 @@ impl Bans {
     }
 
     pub fn save(&mut self, common: &mut Common) {
+        if let Err(cause) = self.write(common) {
+            let unless = if self.objection.is_none() { ", unless a later try saves it" } else { "" };
+            common.warn(format_args!("the change lasts only until the server quits{unless}: {cause}"));
+        }
+    }
+
+    /// Writes the changes that the disk has refused, if it takes them now.
+    pub fn save_again(&mut self, common: &mut Common) {
+        if self.is_unsaved && self.source == Some(self.wanted_source(common)) && self.write(common).is_ok() {
+            common.println("The bans are saved now.");
+        }
+    }
+
+    fn write(&mut self, common: &Common) -> Result<(), String> {
         let name = common.cvars[self.file_name].text();
         let outcome = match &self.objection {
             Some(objection) => Err(objection.clone()),
             None => common.vfs.write(name, &text::encode(&self.list.contents())).map_err(|it| it.to_string()),
         };
         self.is_unsaved = outcome.is_err();
-        if let Err(cause) = outcome {
-            common.warn(format_args!("the change lasts only until the server quits: {cause}"));
-        }
+        outcome
     }
 
     fn wanted_source(&self, common: &Common) -> (String, String) {

@@ -7,7 +7,9 @@
 mod admission;
 mod bans;
 mod bucket;
+mod census;
 mod commands;
+mod commons;
 mod downloads;
 mod game;
 mod gate;
@@ -30,6 +32,8 @@ mod snapshots;
 mod starts;
 mod wire;
 
+pub use census::Census;
+pub use commons::Commons;
 pub use harena_protocol::Address;
 pub use masters::{Lookup, MASTER_PORT};
 pub use saves::SavedGame;

@@ -10,6 +10,8 @@ use harena_formats::info::Info;
 use harena_vfs::{Vfs, VfsError};
 use sha2::{Digest, Sha256};
 
+use crate::Commons;
+
 /// Why a map did not load.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MapError {
@@ -41,7 +43,7 @@ impl Map {
     }
 
     /// `name` may have the file's extension, as when a player completes it from a listing.
-    pub fn load(vfs: &Vfs, name: &str) -> Result<Self, MapError> {
+    pub fn load(vfs: &Vfs, commons: &Commons, name: &str) -> Result<Self, MapError> {
         let (file, name) = (Self::file(name), name.strip_suffix(".bsp").unwrap_or(name));
         if !name.is_ascii() || name.contains('%') || Info::default().set("mapname", name).is_err() {
             return Err(MapError::BadName(file));
@@ -51,13 +53,13 @@ impl Map {
             Err(error) if error.is_not_found() => return Err(MapError::Missing(file)),
             Err(error) => return Err(MapError::Unreadable(error)),
         };
-        let bsp = Bsp::parse(&file, &bytes)?;
+        let (bsp, digest) = (Bsp::parse(&file, &bytes)?, Sha256::digest(&bytes).into());
         Ok(Self {
             name: name.to_owned(),
             checksum: harena_vfs::checksum(&bytes) as i32,
-            digest: Sha256::digest(&bytes).into(),
+            digest,
             entities: entities::parse(&file, bsp.entity_text())?,
-            collision: Arc::new(CollisionMap::new(&file, &bsp)?),
+            collision: commons.collision.try_get(digest, || CollisionMap::new(&file, &bsp))?,
         })
     }
 }

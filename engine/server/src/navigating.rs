@@ -11,11 +11,14 @@ use std::time::Duration;
 
 use harena_common::Common;
 use harena_console::{CvarFlags, CvarSpec, Cvars, Rights};
+use harena_formats::FormatError;
 use harena_navigation::{MAX_FILE_BYTES, Navigation};
 use harena_vm::Shelf;
 use harena_vm::host::Finding;
+use sha2::{Digest, Sha256};
 
 use self::surveying::{Key, Subject, Surveying};
+use crate::Commons;
 use crate::map::Map;
 
 const SOURCE: CvarSpec = CvarSpec::new(
@@ -43,6 +46,7 @@ const KEPT_FAILURES: usize = 256;
 /// the survey. The default has no cache and no patience.
 #[derive(Default)]
 pub(crate) struct Navigating {
+    pub commons: Arc<Commons>,
     shelf: Option<Shelf>,
     state: State,
     /// The map and the `sv_navigation` that `state` was sought for.
@@ -130,7 +134,7 @@ impl Navigating {
         let (key, waited) = (surveying.key, surveying.waited - before);
         match outcome {
             None => {}
-            Some(Ok(navigation)) => self.state = State::Ready(Arc::new(navigation)),
+            Some(Ok(navigation)) => self.state = State::Ready(navigation),
             Some(Err(cause)) => {
                 if self.failures.len() == KEPT_FAILURES {
                     self.failures.pop_front();
@@ -155,8 +159,8 @@ impl Navigating {
         let file = format!("maps/{}.aas", map.name);
         if reads {
             match common.vfs.read_at_most(&file, MAX_FILE_BYTES) {
-                Ok(bytes) => match Navigation::parse(&file, &bytes, map.checksum) {
-                    Ok(navigation) => return State::Ready(Arc::new(navigation)),
+                Ok(bytes) => match self.parse(&file, &bytes, map) {
+                    Ok(navigation) => return State::Ready(navigation),
                     Err(error) => common.warn(error),
                 },
                 Err(error) if error.is_not_found() => {}
@@ -174,7 +178,12 @@ impl Navigating {
             surveying::warn_of_failure(common, &map.name, cause);
             return State::Missing;
         }
-        State::Surveying(Surveying::start(common, subject, self.shelf.clone()))
+        State::Surveying(Surveying::start(common, subject, self.shelf.clone(), self.commons.clone()))
+    }
+
+    fn parse(&self, file: &str, bytes: &[u8], map: &Map) -> Result<Arc<Navigation>, FormatError> {
+        let key = Sha256::new().chain_update(map.digest).chain_update(bytes).finalize().into();
+        self.commons.navigation.try_get(key, || Navigation::parse(file, bytes, map.checksum))
     }
 }
 

@@ -33,7 +33,8 @@ impl Game {
     /// Keeps the recent past of a game that has not been called yet, if that is wanted.
     pub fn keep_past(&mut self, common: &Common, settings: &Settings) {
         let is_wanted = [settings.record, settings.record_faults].iter().any(|&id| common.cvars[id].bool());
-        self.deck().filter(|_| is_wanted).into_iter().for_each(|(mut deck, _)| deck.keep_from_start());
+        let least = (common.cvars[settings.record_past].int().unsigned_abs() as usize) << 20;
+        self.deck().filter(|_| is_wanted).into_iter().for_each(|(mut deck, _)| deck.keep_from_start(least));
     }
 
     /// Begins a recording of a new game, if `vm_record` asks for that.

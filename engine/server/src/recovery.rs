@@ -88,6 +88,7 @@ impl Server {
 
     /// Reports a fault, and throws the game away once its recording has been written.
     pub(crate) fn discard_game(&mut self, common: &mut Shared, fault: &Fault) {
+        self.faults += 1;
         common.report_fault(ModuleKind::Game, fault, &fault.backtrace_text());
         if let Some(mut game) = self.running.as_mut().map(|running| std::mem::take(&mut running.game)) {
             self.record_fault(common, &mut game, fault);
@@ -112,7 +113,7 @@ impl Server {
         self.tell_all(common, &format!("The game module failed. The match starts again in {wait}."));
     }
 
-    fn tell_all(&mut self, common: &mut Shared, news: &str) {
+    pub(crate) fn tell_all(&mut self, common: &mut Shared, news: &str) {
         common.println(news);
         let centered = format!("cp {}", harena_console::quote(news).replace(". ", ".\n"));
         for link in self.running.iter_mut().flat_map(|running| running.level.links_mut()) {

@@ -25,7 +25,7 @@ use crate::settings::Settings;
 use crate::slot::Slot;
 use crate::starts::Start;
 use crate::wire::Wire;
-use crate::{Event, Server};
+use crate::{Commons, Event, Server};
 
 /// A loaded game stands still for this long at most, while players on other machines load the map.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -80,7 +80,7 @@ impl Server {
             false => error.to_string(),
         })?;
         let saved = SavedGame::parse(&bytes).map_err(|error| error.to_string())?;
-        let map = saved.setting.map(common)?;
+        let map = saved.setting.map(common, &self.commons)?;
         let start = Start { cheats: Some(saved.setting.cheats), by_operator: true };
         self.rehearse(common, &saved, &map, start)?;
 
@@ -250,13 +250,13 @@ impl Match {
 
 impl Setting {
     /// The map, if this is the mod and the very map that the save was made with.
-    fn map(&self, common: &Common) -> Result<Map, String> {
+    fn map(&self, common: &Common, commons: &Commons) -> Result<Map, String> {
         let (theirs, ours) = (text::truncate(&self.game, 64), common.vfs.roots().current_game());
         if !theirs.eq_ignore_ascii_case(ours) {
             return Err(format!("it belongs to the mod {theirs}, and this is {ours}"));
         }
-        let map =
-            Map::load(&common.vfs, text::truncate(&self.map, 256)).map_err(|error| error.to_string())?;
+        let map = Map::load(&common.vfs, commons, text::truncate(&self.map, 256))
+            .map_err(|error| error.to_string())?;
         match map.checksum == self.map_checksum {
             true => Ok(map),
             false => Err(format!("it was made with another version of the map {}", map.name)),

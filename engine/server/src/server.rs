@@ -12,7 +12,6 @@ use sha2::{Digest, Sha256};
 
 use crate::bans::Bans;
 use crate::bucket::Bucket;
-use crate::commands;
 use crate::gate::Gate;
 use crate::masters::Masters;
 use crate::navigating::Navigating;
@@ -21,6 +20,7 @@ use crate::running::{Match, Shared};
 use crate::settings::{Settings, seconds};
 use crate::starts::Start;
 use crate::wire::Wire;
+use crate::{Commons, commands};
 
 /// The map is loaded again at this level time, after 21 days, well before the time could overflow.
 pub(crate) const LATEST_TIME: i32 = 0x7000_0000;
@@ -39,6 +39,7 @@ pub enum Event {
 /// A server, which runs one match or none.
 pub struct Server {
     pub(crate) runtime: Arc<Runtime>,
+    pub(crate) commons: Arc<Commons>,
     pub(crate) settings: Settings,
     pub(crate) running: Option<Match>,
     /// While there is a match, its level has this.
@@ -46,6 +47,9 @@ pub struct Server {
     pub(crate) recovery: Recovery,
     pub(crate) reloader: Reloader,
     pub(crate) fault_recordings: Bucket,
+    pub(crate) faults: u64,
+    /// Whether new players are turned away.
+    pub(crate) is_closing: bool,
     pub(crate) wire: Wire,
     pub(crate) gate: Gate,
     pub(crate) bans: Bans,
@@ -68,11 +72,14 @@ impl Server {
         Self {
             navigating: Navigating::caching_in(runtime.cache_folder()),
             runtime,
+            commons: Arc::default(),
             settings,
             running: None,
             recovery: Recovery::default(),
             reloader: Reloader::new(ModuleKind::Game, harena_legacy::try_out),
             fault_recordings: Bucket::default(),
+            faults: 0,
+            is_closing: false,
             wire: Wire::default(),
             gate: Gate::new(seed),
             bans: Bans::new(settings.ban_file),
@@ -84,6 +91,23 @@ impl Server {
             seed,
             numbers_drawn: 0,
         }
+    }
+
+    /// Has it share maps with the other servers that have these `commons`, from the next map on.
+    pub fn share(&mut self, commons: Arc<Commons>) {
+        self.navigating.commons = commons.clone();
+        self.commons = commons;
+    }
+
+    /// Turns new players away from now on, and gives the `news` to those who are there.
+    pub fn close(&mut self, common: &mut Lendable<Common>, news: &str) {
+        self.is_closing = true;
+        self.tell_all(common, news);
+    }
+
+    /// Tries again to write what a full or read-only disk has refused.
+    pub fn save_again(&mut self, common: &mut Common) {
+        self.bans.save_again(common);
     }
 
     /// Whether a match is being played.
@@ -214,7 +238,8 @@ impl Server {
         }
     }
 
-    fn frame_step(&self, common: &Common) -> i32 {
+    /// Milliseconds from one game frame to the next.
+    pub fn frame_step(&self, common: &Common) -> i32 {
         1000 / common.cvars[self.settings.frame_rate].int().clamp(1, 1000)
     }
 }

@@ -80,6 +80,7 @@ pub(crate) struct Settings {
     pub reconnect_limit: CvarId,
     pub record: CvarId,
     pub record_faults: CvarId,
+    pub record_past: CvarId,
     /// Checksums, then names.
     pub referenced_paks: [CvarId; 2],
     pub running: CvarId,
@@ -110,6 +111,8 @@ impl Settings {
             "Seconds for which a dropped player is told so"), 0.0, 60.0);
         let record_faults = ranged(CvarSpec::new("vm_recordFaults", "8", PLAIN,
             "How many recordings of the game's faults are kept; 0 makes none, from the next match on"), 0.0, 1000.0);
+        let record_past = ranged(CvarSpec::new("vm_recordPast", "8", PLAIN,
+            "Mebibytes of the game's past that a fault's recording has at least, from the next match on"), 1.0, 32.0);
 
         let mut cvar = |name, default, flags, help| cvars.declare(&CvarSpec::new(name, default, flags, help));
         for (name, default, flags, help) in BOT_CVARS {
@@ -122,7 +125,7 @@ impl Settings {
         }
         let advertised = cvar("protocol", legacy, Flags::ROM, "The protocol that server browsers are told");
         let settings = Self {
-            frame_rate, max_clients, guests, timeout, zombie_time, record_faults,
+            frame_rate, max_clients, guests, timeout, zombie_time, record_faults, record_past,
             allow_download: cvar("sv_allowDownload", "0", SHOWN,
                 "1 lets clients fetch paks; add 2 for never by sv_dlURL, or 4 for only by it"),
             ban_file: cvar("sv_banFile", "serverbans.dat", SAVED, "The file of bans, named like serverbans*.dat"),

@@ -3,7 +3,7 @@
 use harena_common::Common;
 use harena_console::{Cvars, ModuleKind};
 use harena_protocol::MAX_CLIENTS;
-use harena_vfs::{Roots, Vfs};
+use harena_vfs::Roots;
 use harena_vm::{GameCall, LoadError};
 
 use crate::game::Game;
@@ -42,7 +42,7 @@ impl Server {
     /// Changes to a map, keeping the clients.
     pub(crate) fn load_map(&mut self, common: &mut Shared, name: &str, start: Start) {
         common.rescan();
-        let map = match Map::load(&common.vfs, name) {
+        let map = match Map::load(&common.vfs, &self.commons, name) {
             Ok(map) => map,
             // A typing slip costs nobody their match.
             Err(error @ (MapError::Missing(_) | MapError::BadName(_))) => {
@@ -86,7 +86,7 @@ impl Server {
         self.publish_map(&mut common.cvars, &map, server_id, start);
         let (feed, file) = (self.random().cast_signed(), Map::file(&map.name));
         // Under the stock game, clients must leave the mod's cgame too, unless they need the mod for the map.
-        let base = stands_in.then(|| Vfs::open(&Roots { game: None, ..common.vfs.roots().clone() }));
+        let base = stands_in.then(|| common.vfs.reopen(&Roots { game: None, ..common.vfs.roots().clone() }));
         let (base, mounted) = (base.filter(|base| base.exists(&file)), common.vfs.clone());
         let paks = Paks::publish(common, &self.settings, base.as_ref().unwrap_or(&mounted), &file, feed);
 

@@ -21,6 +21,7 @@ mod policy;
 mod pure;
 mod roots;
 mod search;
+mod sharing;
 #[cfg(test)]
 mod testing;
 mod write;
@@ -39,6 +40,7 @@ pub use place::{Located, Place, PlaceKind, path_text};
 pub use pure::MountedPak;
 pub use roots::{Mod, Roots};
 pub use search::Vfs;
+pub use sharing::Sharing;
 pub use write::Draft;
 
 /// The size of the largest file that can be read, in bytes.

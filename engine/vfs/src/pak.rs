@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use harena_formats::text;
 use zip::read::ZipArchiveMetadata;
@@ -60,7 +59,6 @@ pub(crate) struct Pak {
     pub checksum: i32,
     /// What that is the checksum of: the CRC of each file that is not empty.
     crcs: Vec<u8>,
-    referenced: AtomicBool,
 }
 
 #[derive(Clone, Copy)]
@@ -114,19 +112,11 @@ impl Pak {
             }
         }
         let checksum = checksum(&crcs).cast_signed();
-        Ok(Self { directory, keys, files, checksum, crcs, referenced: AtomicBool::new(false) })
+        Ok(Self { directory, keys, files, checksum, crcs })
     }
 
     pub fn pure_checksum(&self, feed: i32) -> i32 {
         checksum(&[&feed.to_le_bytes(), &self.crcs[..]].concat()).cast_signed()
-    }
-
-    pub fn is_referenced(&self) -> bool {
-        self.referenced.load(Ordering::Relaxed)
-    }
-
-    pub fn set_referenced(&self, referenced: bool) {
-        self.referenced.store(referenced, Ordering::Relaxed);
     }
 
     /// Checks the files against their CRCs, unpacking `budget` bytes at most. Each is checked again when read.

@@ -1,5 +1,8 @@
 //! The paks on the search path as peers see them, and the proof that a pure server asks for.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use std::fs::File;
 use std::io;
 
@@ -14,6 +17,7 @@ const MAX_PROVEN: usize = 64;
 pub struct MountedPak<'a> {
     pub(crate) place: &'a Place,
     pub(crate) pak: &'a Pak,
+    pub(crate) referenced: &'a AtomicBool,
     pub(crate) in_mod: bool,
 }
 
@@ -42,12 +46,12 @@ impl<'a> MountedPak<'a> {
     ///
     /// Scripts, lists, level shots and the game module do not count, as those are read from every pak.
     pub fn is_referenced(&self) -> bool {
-        self.in_mod || self.pak.is_referenced()
+        self.in_mod || self.referenced.load(Relaxed)
     }
 
     /// Makes it count as read from.
     pub fn mark_referenced(&self) {
-        self.pak.set_referenced(true);
+        self.referenced.store(true, Relaxed);
     }
 
     /// Whether it is one of OpenArena 0.8.8's own, or Debian's stand-in for one.
@@ -64,7 +68,7 @@ impl<'a> MountedPak<'a> {
 impl Vfs {
     /// Forgets which paks have been read from, as before a new map.
     pub fn clear_references(&self) {
-        self.paks().for_each(|mounted| mounted.pak.set_referenced(false));
+        self.paks().for_each(|mounted| mounted.referenced.store(false, Relaxed));
     }
 
     /// The pure checksums that start a proof: those of the paks with cgame and with the ui, or else 0.

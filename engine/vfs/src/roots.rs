@@ -15,6 +15,9 @@ use crate::{ServerPaks, holds_game, is_game_name, loose};
 /// How much of a mod's `description.txt` is read, in bytes.
 const MAX_DESCRIPTION: u64 = 256;
 
+/// The folder in a home that holds the homes of a fleet's matches.
+pub(crate) const MATCHES: &str = "matches";
+
 /// What a search path is made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Roots {
@@ -50,7 +53,7 @@ pub(crate) struct GameFolder {
     pub paks: Vec<PakEntry>,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum PakEntry {
     File { path: PathBuf, size_and_time: Option<(u64, SystemTime)> },
     Folder(PathBuf),
@@ -82,8 +85,9 @@ impl Roots {
         loose::child(&loose::child(&self.home, DOWNLOADS), game)
     }
 
-    /// The game folders, highest priority first: mod over base game, then downloads, home and install.
-    pub(crate) fn scan(&self, server: Option<&ServerPaks>) -> Vec<GameFolder> {
+    /// The game folders, highest priority first: mod over base game, then downloads, home, the home that
+    /// is `shared` with other matches, and install.
+    pub(crate) fn scan(&self, server: Option<&ServerPaks>, shared: Option<&PathBuf>) -> Vec<GameFolder> {
         let mut folders: Vec<GameFolder> = Vec::new();
         for game in self.game.iter().chain([&self.base_game]).filter(|game| is_game_name(game)) {
             if let Some(server) = server {
@@ -97,7 +101,7 @@ impl Roots {
                     is_download: true,
                 });
             }
-            for root in [&self.home, &self.install] {
+            for root in [&self.home].into_iter().chain(shared).chain([&self.install]) {
                 let path = loose::child(root, game);
                 if folders.iter().all(|folder| folder.path != path) {
                     folders.push(GameFolder {

@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::index::Index;
 use crate::loose::Spellings;
 use crate::name::Name;
 use crate::pak::{Allowance, Pak, PakFile};
-use crate::roots::{GameFolder, PakEntry, stored_checksum};
+use crate::roots::{GameFolder, MATCHES, PakEntry, stored_checksum};
 use crate::{
-    Located, MAX_FILE_SIZE, Mod, MountedPak, Place, PlaceKind, Roots, ServerPaks, VfsError, is_game_name,
-    loose, pure,
+    Located, MAX_FILE_SIZE, Mod, MountedPak, Place, PlaceKind, Roots, ServerPaks, Sharing, VfsError,
+    is_game_name, loose, pure,
 };
 
 /// The files by which a pak gives a client code to run.
@@ -23,16 +25,28 @@ pub struct Vfs {
     roots: Roots,
     server: Option<ServerPaks>,
     scanned: Vec<GameFolder>,
+    /// It is known by the addresses of its paks, so it is dropped before them.
+    index: Arc<Index>,
     /// Highest priority first.
     sources: Vec<Source>,
-    index: Index,
     warnings: Vec<VfsError>,
+    kin: Kin,
+}
+
+/// What a search path has in common with those that are opened from it.
+#[derive(Clone, Default)]
+struct Kin {
+    /// The home of the fleet, if this is one of its matches. It is only read.
+    shared_home: Option<PathBuf>,
+    paks: Arc<Sharing<PakEntry, Pak>>,
+    indexes: Arc<Sharing<Vec<Option<usize>>, Index>>,
 }
 
 struct Source {
     place: Place,
     /// `None` for a folder.
-    pak: Option<Pak>,
+    pak: Option<Arc<Pak>>,
+    referenced: AtomicBool,
     spellings: Spellings,
 }
 
@@ -46,7 +60,33 @@ impl Vfs {
     ///
     /// Within a game folder, loose files come before paks, and a later pak name before an earlier.
     pub fn open(roots: &Roots) -> Self {
-        Self::gather(roots, None).indexed()
+        Self::gather(roots, None, Kin::default()).indexed()
+    }
+
+    /// Like [`Self::open`], but takes over the directories of this one's paks, where they have not changed.
+    pub fn reopen(&self, roots: &Roots) -> Self {
+        Self::gather(roots, None, self.kin.clone()).indexed()
+    }
+
+    /// The search path of one of many matches. It has a home of its own, and reads this one's after that.
+    /// `name` must be a plain name.
+    pub fn for_match(&self, name: &str, game: Option<String>) -> Self {
+        let game = game.filter(|game| !game.eq_ignore_ascii_case(&self.roots.base_game));
+        let roots = Roots { home: self.match_home(name), game, ..self.roots.clone() };
+        Self::gather(&roots, None, Kin { shared_home: Some(self.roots.home.clone()), ..self.kin.clone() })
+            .indexed()
+    }
+
+    /// The home that [`Self::for_match`] gives a match.
+    pub fn match_home(&self, name: &str) -> PathBuf {
+        self.roots.home.join(MATCHES).join(name)
+    }
+
+    /// Whether any of its roots has a folder for the mod, or there is no mod.
+    pub fn has_its_game(&self) -> bool {
+        self.places()
+            .any(|place| place.game.eq_ignore_ascii_case(self.roots.current_game()) && place.path.exists())
+            || self.roots.game.is_none()
     }
 
     /// Like [`Self::open`], with the downloads that `server` lists.
@@ -54,7 +94,7 @@ impl Vfs {
     /// If it is pure, there are only its paks, in its order, and no loose files but configs, menus,
     /// saved data and demos.
     pub fn open_for(roots: &Roots, server: &ServerPaks) -> Self {
-        let mut vfs = Self::gather(roots, Some(server));
+        let mut vfs = Self::gather(roots, Some(server), Kin::default());
         if server.is_pure() {
             let rank = |source: &Source| {
                 server.pure.iter().position(|&checksum| Some(checksum) == source.place.checksum())
@@ -66,7 +106,7 @@ impl Vfs {
             let game = roots.current_game().to_owned();
             let kind = PlaceKind::Folder;
             let place = Place { kind, path, game, in_home: true, is_stock: false, is_download: true };
-            vfs.sources.insert(0, Source { place, pak: None, spellings: Spellings::default() });
+            vfs.sources.insert(0, Source::at(place, None));
         }
         vfs.indexed()
     }
@@ -108,7 +148,8 @@ impl Vfs {
 
     /// Whether opening `roots` now, for the same server if any, would give this same search path.
     pub fn is_current(&self, roots: &Roots) -> bool {
-        self.roots == *roots && self.scanned == roots.scan(self.server.as_ref())
+        self.roots == *roots
+            && self.scanned == roots.scan(self.server.as_ref(), self.kin.shared_home.as_ref())
     }
 
     /// The paks and folders that had to be left out, each with the cause.
@@ -215,8 +256,8 @@ impl Vfs {
     }
 
     /// All but the index, which must wait until the order is settled.
-    fn gather(roots: &Roots, server: Option<&ServerPaks>) -> Self {
-        let scanned = roots.scan(server);
+    fn gather(roots: &Roots, server: Option<&ServerPaks>, kin: Kin) -> Self {
+        let scanned = roots.scan(server, kin.shared_home.as_ref());
         let mut sources = Vec::new();
         let mut warnings = Vec::new();
         let mut allowance = Allowance::default();
@@ -234,7 +275,7 @@ impl Vfs {
                 _ => {}
             }
             for entry in &folder.paks {
-                match Source::open(folder, entry, &mut allowance) {
+                match Source::open(folder, entry, &mut allowance, &kin) {
                     Ok(source) => sources.push(source),
                     Err(warning) => warnings.push(warning),
                 }
@@ -246,12 +287,14 @@ impl Vfs {
         sources.retain(|it| {
             !(it.place.is_download && it.place.checksum().is_some_and(|sum| own.contains(&sum)))
         });
-        let index = Index::default();
-        Self { roots: roots.clone(), server: server.cloned(), scanned, sources, index, warnings }
+        let index = Arc::default();
+        Self { roots: roots.clone(), server: server.cloned(), scanned, sources, index, warnings, kin }
     }
 
     fn indexed(mut self) -> Self {
-        self.index = Index::new(self.sources.iter().map(|source| source.pak.as_ref()));
+        let paks = self.sources.iter().map(|source| source.pak.as_deref());
+        let addresses = paks.clone().map(|pak| pak.map(|pak| std::ptr::from_ref(pak).addr())).collect();
+        self.index = self.kin.indexes.get(addresses, || Index::new(paks));
         self
     }
 
@@ -260,9 +303,9 @@ impl Vfs {
         self.index.ranks(&name.key).map(|rank| &self.sources[rank])
     }
 
-    fn mounted<'a>(&self, Source { place, pak, .. }: &'a Source) -> Option<MountedPak<'a>> {
+    fn mounted<'a>(&self, Source { place, pak, referenced, .. }: &'a Source) -> Option<MountedPak<'a>> {
         let in_mod = !place.game.eq_ignore_ascii_case(&self.roots.base_game);
-        Some(MountedPak { place, pak: pak.as_ref()?, in_mod })
+        Some(MountedPak { place, pak: pak.as_ref()?, referenced, in_mod })
     }
 
     /// Where the game writes, if the server has brought it.
@@ -312,20 +355,31 @@ impl Vfs {
 }
 
 impl Source {
-    fn new(folder: &GameFolder, path: &Path, kind: PlaceKind, pak: Option<Pak>) -> Self {
+    fn new(folder: &GameFolder, path: &Path, kind: PlaceKind, pak: Option<Arc<Pak>>) -> Self {
         let &GameFolder { in_home, is_stock, is_download, .. } = folder;
         let game = folder.game.clone();
         let place = Place { kind, path: path.to_owned(), game, in_home, is_stock, is_download };
-        Self { place, pak, spellings: Spellings::default() }
+        Self::at(place, pak)
     }
 
-    fn open(folder: &GameFolder, entry: &PakEntry, allowance: &mut Allowance) -> Result<Self, VfsError> {
+    fn at(place: Place, pak: Option<Arc<Pak>>) -> Self {
+        Self { place, pak, referenced: AtomicBool::new(false), spellings: Spellings::default() }
+    }
+
+    fn open(
+        folder: &GameFolder,
+        entry: &PakEntry,
+        allowance: &mut Allowance,
+        kin: &Kin,
+    ) -> Result<Self, VfsError> {
         match entry {
             PakEntry::Folder(path) => Ok(Self::new(folder, path, PlaceKind::PakFolder, None)),
             PakEntry::File { path, .. } => {
                 let skipped = |cause| VfsError::Skipped { place: path.clone(), cause };
-                let pak =
-                    if folder.is_download { Pak::open_download(path, allowance) } else { Pak::open(path) };
+                let pak = match folder.is_download {
+                    true => Pak::open_download(path, allowance).map(Arc::new),
+                    false => kin.paks.try_get(entry.clone(), || Pak::open(path)),
+                };
                 let pak = pak.map_err(skipped)?;
                 if folder.is_download && stored_checksum(path) != Some(pak.checksum) {
                     return Err(skipped(io::Error::other("its checksum is not the one in its name")));
@@ -347,8 +401,8 @@ impl Source {
 
     fn read(&self, Name { text: name, key }: &Name, found: Found, limit: u64) -> Result<Vec<u8>, VfsError> {
         let name = *name;
-        if let Some(pak) = self.pak.as_ref().filter(|_| pure::is_reference(key)) {
-            pak.set_referenced(true);
+        if self.pak.is_some() && pure::is_reference(key) {
+            self.referenced.store(true, Ordering::Relaxed);
         }
         let place = || self.place.path.clone();
         let unreadable = |cause| VfsError::Read { file: name.to_owned(), place: place(), cause };

@@ -1,11 +1,13 @@
 //! How much processor time and memory a module may use.
 
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use harena_common::{Gauge, Unit};
 use harena_policy::{Permissions, Want};
 use wasmtime::{ResourceLimiter, bail};
 
+use crate::priority::{processor_time, time_in_line};
 use crate::runtime::GUEST_STACK_BYTES;
 
 /// How often running code is interrupted to check its time.
@@ -14,7 +16,11 @@ pub(crate) const TICK: Duration = Duration::from_millis(25);
 /// The most that a stretch on the wall clock is charged, so that a suspended process is not blamed on a module.
 const MAX_STRETCH: Duration = Duration::from_millis(250);
 
-/// A call that waits, and so uses no processor, is stopped at this many times its limit on the wall clock.
+/// A call that took longer may have been without a processor for part of it, so the system is asked.
+const BRIEF: Duration = Duration::from_millis(1);
+
+/// A call that waits, and so uses no processor, is stopped at this many times its limit on the wall clock. Waiting
+/// for a processor does not count.
 const WAITING_FACTOR: u32 = 20;
 
 /// The calls of one frame may together take this many times the limit for one.
@@ -28,6 +34,10 @@ const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 
 /// A component holds the module itself and a few small adapters.
 const MAX_PARTS: usize = 16;
+
+thread_local! {
+    static THREAD: ThreadId = thread::current().id();
+}
 
 /// What each module may use, unless the policy says otherwise. A module that passes a limit faults.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,6 +93,8 @@ pub(crate) struct Budget {
     /// The thread's processor time when it was last read, and when that was. Reading takes a system call, so a
     /// reading serves all the calls that begin within a tick of it.
     processor_mark: (Duration, Instant),
+    /// The thread that it was read on. A match in a pool moves between threads.
+    marked_on: ThreadId,
     /// The pass of the command buffer that the latest call came after, and what the calls since it have spent.
     frame: (u64, Duration),
     /// The longest call and the longest start.
@@ -100,12 +112,14 @@ struct Call {
     /// When it began or was last interrupted.
     mark: Instant,
     on_wall: Duration,
+    /// The thread's [`time_in_line`] at that mark, once the call has lasted long enough for it to matter.
+    in_line: Option<Duration>,
     spent: Duration,
 }
 
 impl Call {
     fn new(is_start: bool) -> Self {
-        Self { is_start, mark: Instant::now(), on_wall: Duration::ZERO, spent: Duration::ZERO }
+        Self { is_start, mark: Instant::now(), on_wall: Duration::ZERO, in_line: None, spent: Duration::ZERO }
     }
 }
 
@@ -115,6 +129,7 @@ impl Budget {
             limits,
             call: Call::new(true),
             processor_mark: (processor_time().unwrap_or_default(), Instant::now()),
+            marked_on: THREAD.with(|id| *id),
             frame: (0, Duration::ZERO),
             peaks: [Duration::ZERO; 2],
             stack: 0,
@@ -126,7 +141,10 @@ impl Budget {
 
     pub fn begin_call(&mut self, starting: bool, pass: u64) {
         self.call = Call::new(starting);
-        if self.call.mark - self.processor_mark.1 > TICK {
+        let thread = THREAD.with(|id| *id);
+        if std::mem::replace(&mut self.marked_on, thread) != thread
+            || self.call.mark - self.processor_mark.1 > TICK
+        {
             self.processor_mark = (processor_time().unwrap_or_default(), self.call.mark);
         }
         if self.frame.0 != pass {
@@ -147,7 +165,7 @@ impl Budget {
     pub fn end_call(&mut self, stack: usize, waited: Duration) -> wasmtime::Result<()> {
         let mut rest = self.call.mark.elapsed();
         let mut verdict = Ok(());
-        if rest > TICK {
+        if rest > BRIEF {
             (verdict, rest) = (self.tick(waited), Duration::ZERO);
         }
         self.has_grown |= stack > self.stack;
@@ -167,7 +185,11 @@ impl Budget {
         let used = processor_time()
             .map(|time| time.saturating_sub(std::mem::replace(&mut self.processor_mark, (time, now)).0));
         let charge = used.map_or(stretch.min(MAX_STRETCH), |used| used + waited);
-        self.call.on_wall += stretch.min(MAX_STRETCH);
+        let in_line = (self.call.on_wall > self.limits.call_time).then(time_in_line).flatten();
+        let before = std::mem::replace(&mut self.call.in_line, in_line);
+        let kept_waiting =
+            in_line.zip(before).map_or(Duration::ZERO, |(now, before)| now.saturating_sub(before));
+        self.call.on_wall += stretch.saturating_sub(kept_waiting).min(MAX_STRETCH);
         self.call.spent += charge.min(stretch);
         self.frame.1 += if self.call.is_start { Duration::ZERO } else { charge.min(stretch) };
 
@@ -239,14 +261,6 @@ pub(crate) fn time_gauge(name: &'static str, used: Duration, limit: Duration) ->
     Gauge { name, used: used.as_micros() as u64, limit: limit.as_micros() as u64, unit: Unit::Micros }
 }
 
-/// How long this thread has had a processor, where the system says. Elsewhere the wall clock stands in.
-pub(crate) fn processor_time() -> Option<Duration> {
-    #[cfg(unix)]
-    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
-    #[cfg(not(unix))]
-    None
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -270,6 +284,32 @@ mod tests {
         assert!(budget.tick(Duration::ZERO).is_ok());
         work(Duration::from_millis(25));
         assert!(budget.tick(Duration::ZERO).is_err());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_call_on_another_thread_is_not_charged_that_threads_past() {
+        thread::scope(|scope| {
+            let (sender, budgets) = std::sync::mpsc::channel();
+            work(Duration::from_millis(60));
+            scope.spawn(move || sender.send(budget()).unwrap());
+            let mut budget = budgets.recv().unwrap();
+            budget.begin_call(false, 2);
+            thread::sleep(Duration::from_millis(40));
+            assert!(budget.tick(Duration::ZERO).is_ok());
+        });
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn short_calls_on_a_busy_machine_do_not_add_up_to_a_fault() {
+        let mut budget = budget();
+        for _ in 0..12 {
+            budget.begin_call(false, 1);
+            thread::sleep(Duration::from_millis(10));
+            budget.end_call(0, Duration::ZERO).unwrap();
+        }
+        assert!(budget.tick(Duration::ZERO).is_ok());
     }
 
     #[test]

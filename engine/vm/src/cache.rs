@@ -15,6 +15,7 @@ use wasmtime::{Engine, Module, Precompiled};
 use crate::Shelf;
 use crate::compiler::Failure;
 
+/// Besides the code that is running, this many of the modules that were asked for last.
 const KEPT_IN_MEMORY: usize = 8;
 /// The files that were used last stay, as long as they are this few and this small together.
 const KEPT_ON_DISK: usize = 48;
@@ -38,11 +39,25 @@ type Outcome = Result<(Product, Duration), String>;
 pub(crate) struct Cache {
     shelf: Option<Shelf>,
     /// Refusals are kept too, so that a match which restarts does not wait for each again.
-    recent: Mutex<VecDeque<([u8; 32], Entry)>>,
+    recent: Mutex<VecDeque<Kept>>,
+}
+
+struct Kept {
+    key: [u8; 32],
+    entry: Entry,
+    /// Whether it has been idle since the last sweep.
+    is_stale: bool,
+}
+
+impl Kept {
+    fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.entry) > 1
+    }
 }
 
 /// Locked while its module is compiled, so that two who want it at once compile once, and nobody else waits.
-type Entry = Arc<Mutex<Option<Outcome>>>;
+/// While one is held, its code stays in the cache.
+pub(crate) type Entry = Arc<Mutex<Option<Outcome>>>;
 
 impl Cache {
     /// `folder` must be one that no module can write to.
@@ -62,11 +77,13 @@ impl Cache {
         engine: &Engine,
         key: [u8; 32],
         compile: impl FnOnce() -> Result<Vec<u8>, Failure>,
-    ) -> Outcome {
-        let entry = self.entry(&key);
-        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+    ) -> Result<(Product, Duration, Entry), String> {
+        let lease = self.entry(key);
+        let leased =
+            |outcome: &Outcome| outcome.clone().map(|(product, time)| (product, time, lease.clone()));
+        let mut entry = lease.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(outcome) = &*entry {
-            return outcome.clone();
+            return leased(outcome);
         }
         let began = Instant::now();
         let stored = self.shelf.as_ref().and_then(|shelf| shelf.read(&key));
@@ -81,15 +98,24 @@ impl Cache {
                 Err(Failure::System(cause)) => return Err(cause),
             },
         };
-        entry.insert(compiled.map(|compiled| (compiled, began.elapsed()))).clone()
+        leased(entry.insert(compiled.map(|compiled| (compiled, began.elapsed()))))
     }
 
-    fn entry(&self, key: &[u8; 32]) -> Entry {
+    /// Frees the code that nobody has used since this was last called.
+    pub fn sweep(&self) {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent.iter().position(|(known, _)| known == key).and_then(|index| recent.remove(index));
-        recent.truncate(KEPT_IN_MEMORY - 1);
-        recent.push_front(known.unwrap_or_else(|| (*key, Entry::default())));
-        recent[0].1.clone()
+        recent.retain(|kept| kept.is_in_use() || !kept.is_stale);
+        recent.iter_mut().for_each(|kept| kept.is_stale = !kept.is_in_use());
+    }
+
+    fn entry(&self, key: [u8; 32]) -> Entry {
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = recent.iter().position(|kept| kept.key == key).and_then(|index| recent.remove(index));
+        let mut idle = 1..KEPT_IN_MEMORY;
+        recent.retain(|kept| kept.is_in_use() || idle.next().is_some());
+        let entry = known.map(|kept| kept.entry).unwrap_or_default();
+        recent.push_front(Kept { key, entry: entry.clone(), is_stale: false });
+        entry
     }
 }
 
@@ -151,6 +177,24 @@ mod tests {
     fn a_folder_that_cannot_be_made_only_costs_a_compilation() {
         let blocker = tempfile::NamedTempFile::new().unwrap();
         assert!(!compile_in(&blocker.path().join("cache")).exists());
+    }
+
+    #[test]
+    fn running_code_is_never_compiled_again_and_idle_code_is_freed() {
+        let (engine, cache, compilations) = (Engine::default(), Cache::new(None), std::cell::Cell::new(0));
+        let code = crate::compiler::compile_trusted(&engine, EMPTY_COMPONENT).unwrap();
+        let compile = || {
+            compilations.update(|count| count + 1);
+            Ok(code.clone())
+        };
+        let get = |number| cache.get(&engine, [number; 32], compile).unwrap();
+        let running = get(0);
+        (1..20).for_each(|number| drop(get(number)));
+        (0..2).for_each(|_| cache.sweep());
+        assert_eq!(cache.recent.lock().unwrap().len(), 1);
+
+        drop((get(0), running));
+        assert_eq!(compilations.get(), 20);
     }
 
     #[test]

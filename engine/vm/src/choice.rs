@@ -1,10 +1,11 @@
 //! Which file supplies a module.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
-use harena_common::{Common, Licence, module_stem};
+use harena_common::{Common, Licence, digest, module_stem};
 use harena_console::ModuleKind;
 use harena_formats::text;
+use harena_vfs::Sharing;
 
 use crate::LoadError;
 
@@ -31,15 +32,25 @@ pub struct Source {
     kind: ModuleKind,
     /// The file and its place; `None` for a stock module.
     file: Option<String>,
-    bytes: Cow<'static, [u8]>,
+    bytes: Bytes,
     symbols: Option<String>,
     pub(crate) licence: Licence,
+}
+
+#[derive(Debug, Clone)]
+enum Bytes {
+    Stock(&'static [u8]),
+    Read(Arc<Vec<u8>>),
 }
 
 impl Source {
     /// The code in `file`, which is what messages call it. Its kind of code is told by its first bytes.
     pub fn new(kind: ModuleKind, file: String, bytes: Vec<u8>) -> Self {
-        Self { kind, file: Some(file), bytes: Cow::Owned(bytes), symbols: None, licence: Licence::default() }
+        Self::sharing(kind, file, Arc::new(bytes))
+    }
+
+    fn sharing(kind: ModuleKind, file: String, bytes: Arc<Vec<u8>>) -> Self {
+        Self { kind, file: Some(file), bytes: Bytes::Read(bytes), symbols: None, licence: Licence::default() }
     }
 
     /// The same code, with the text of its `.map` file. That may be empty.
@@ -48,16 +59,20 @@ impl Source {
     }
 
     /// A mod's module of a kind, if the search path has one.
-    pub(crate) fn find(kind: ModuleKind, common: &mut Common) -> Result<Option<Self>, LoadError> {
+    pub(crate) fn find(
+        kind: ModuleKind,
+        common: &mut Common,
+        files: &Sharing<[u8; 32], Vec<u8>>,
+    ) -> Result<Option<Self>, LoadError> {
         let Some(found) = common.module_file(kind) else { return Ok(None) };
         let vfs = common.vfs.clone();
         let bytes = vfs.read_located(&found).map_err(LoadError::Unreadable)?;
         if bytes.starts_with(DEBIAN_STUB) {
             return Ok(None);
         }
-        let source = Self::new(kind, found.to_string(), bytes);
+        let source = Self::sharing(kind, found.to_string(), files.get(digest(&bytes).0, || bytes));
         let licence =
-            common.license(&found, &source.bytes).map_err(|cause| LoadError::refused(&source, cause))?;
+            common.license(&found, source.bytes()).map_err(|cause| LoadError::refused(&source, cause))?;
         // The names of another place's QVM would mislead.
         let map = vfs
             .locate_first(&[&format!("vm/{}.map", module_stem(kind))])
@@ -78,7 +93,10 @@ impl Source {
 
     /// The code.
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        match &self.bytes {
+            Bytes::Stock(bytes) => bytes,
+            Bytes::Read(bytes) => bytes,
+        }
     }
 
     /// The text of the `.map` file beside a QVM, which names its functions.
@@ -88,12 +106,12 @@ impl Source {
 
     /// Whether it is WebAssembly of any sort.
     pub fn is_wasm(&self) -> bool {
-        self.bytes.starts_with(WASM)
+        self.bytes().starts_with(WASM)
     }
 
     /// Whether it is for the legacy front end: anything but a component.
     pub fn is_legacy(&self) -> bool {
-        !self.is_wasm() || self.bytes.starts_with(CORE_MODULE)
+        !self.is_wasm() || self.bytes().starts_with(CORE_MODULE)
     }
 
     /// What messages call the module.
@@ -116,7 +134,7 @@ impl Source {
             (true, true) => "core WebAssembly, with the legacy interface",
             (true, false) => "a WebAssembly component",
         };
-        let description = format!("{}: {form}, {} kB", self.name(), self.bytes.len() / 1000);
+        let description = format!("{}: {form}, {} kB", self.name(), self.bytes().len() / 1000);
         common.module_started(self.kind, description, self.licence.clone());
     }
 }
@@ -129,6 +147,6 @@ impl StockModules {
             ModuleKind::Cgame => self.cgame,
             ModuleKind::Ui => self.ui,
         };
-        Source { file: None, kind, bytes: Cow::Borrowed(bytes), symbols: None, licence: Licence::default() }
+        Source { file: None, kind, bytes: Bytes::Stock(bytes), symbols: None, licence: Licence::default() }
     }
 }

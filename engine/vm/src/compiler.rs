@@ -18,7 +18,7 @@ use std::{env, thread};
 use wasmtime::{Engine, Result};
 
 use crate::choice::CORE_MODULE;
-use crate::runtime;
+use crate::{priority, runtime};
 
 /// The first argument that makes a program the compiler. The second is its processor time in seconds.
 const ARGUMENT: &str = "--compile-module";
@@ -83,12 +83,17 @@ pub(crate) fn compile_apart(
     program: &Path,
     wasm: &[u8],
     time: Duration,
+    is_in_background: bool,
 ) -> std::result::Result<Vec<u8>, Failure> {
     let system = |error: io::Error| Failure::System(format!("the compiler cannot be run: {error}"));
     let mut command = Command::new(program);
     command.args([ARGUMENT, &time.as_secs().max(1).to_string()]).env("RUST_BACKTRACE", "0");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(system)?;
+    if is_in_background {
+        // It starts its threads only when it has read the module, so they all inherit this.
+        priority::lower_process(&child);
+    }
     let (code, complaint, is_late) = converse(&mut child, wasm, time * WAITING_FACTOR);
     let status = child.wait().map_err(system)?;
     let complaint = String::from_utf8_lossy(&complaint);

@@ -20,6 +20,7 @@ mod fault;
 pub mod host;
 mod lend;
 mod lines;
+pub mod priority;
 mod reloader;
 mod runtime;
 pub mod sandbox;

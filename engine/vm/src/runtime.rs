@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use harena_common::{Common, Gauge};
 use harena_console::ModuleKind;
-
+use harena_vfs::Sharing;
 use wasmtime::component::Component;
 use wasmtime::{Config, Engine, Module, OptLevel, WasmBacktraceDetails, WasmFeatures};
 
 use crate::budget::time_gauge;
-use crate::cache::{self, Cache, Compiled, Product};
+use crate::cache::{self, Cache, Compiled, Entry};
 use crate::compiler::{self, Failure};
 use crate::timer::Timer;
 use crate::{Limits, LoadError, Source, StockModules};
@@ -38,6 +38,9 @@ pub struct Runtime {
     cache: Cache,
     /// The program that compiles all but the stock modules.
     compiler: Option<PathBuf>,
+    /// The files of the mods' modules that are running, by their digests.
+    files: Sharing<[u8; 32], Vec<u8>>,
+    is_in_background: bool,
 }
 
 /// A compiled module or component.
@@ -48,6 +51,7 @@ pub struct Code<T> {
     pub(crate) gauges: [Gauge; 2],
     /// Whether its debug information may be read.
     pub(crate) has_lines: bool,
+    pub(crate) lease: Entry,
 }
 
 impl Runtime {
@@ -69,6 +73,8 @@ impl Runtime {
             stock_keys: Default::default(),
             cache: Cache::new(cache),
             compiler: None,
+            files: Sharing::default(),
+            is_in_background: false,
         })
     }
 
@@ -83,10 +89,20 @@ impl Runtime {
         Self { compiler: Some(program), ..self }
     }
 
+    /// Has that program give way to other work, for a process in which other matches go on meanwhile.
+    pub fn compiling_in_background(self) -> Self {
+        Self { is_in_background: true, ..self }
+    }
+
+    /// Frees the compiled code that nothing has used since this was last called.
+    pub fn sweep(&self) {
+        self.cache.sweep();
+    }
+
     /// The module that should run: the first on the search path, unless that is OpenArena's own. Fails if
     /// it cannot be read, or the policy does not let it run.
     pub fn choose(&self, kind: ModuleKind, common: &mut Common) -> Result<Source, LoadError> {
-        Ok(Source::find(kind, common)?.unwrap_or_else(|| self.stock.source(kind)))
+        Ok(Source::find(kind, common, &self.files)?.unwrap_or_else(|| self.stock.source(kind)))
     }
 
     /// The modules that stand in when the search path has none.
@@ -102,8 +118,8 @@ impl Runtime {
     /// Compiles `wasm`, the core module that `source` is or was translated to.
     pub fn compile_core(&self, source: &Source, wasm: &[u8]) -> Result<Code<Module>, LoadError> {
         match self.compile(source, wasm)? {
-            ((Compiled::Core(code), has_lines), time) => {
-                Ok(Code { code, has_lines, gauges: self.gauges(wasm, time) })
+            Code { code: Compiled::Core(code), gauges, has_lines, lease } => {
+                Ok(Code { code, gauges, has_lines, lease })
             }
             _ => Err(LoadError::refused(source, "it is a component, not a core module")),
         }
@@ -111,14 +127,14 @@ impl Runtime {
 
     pub(crate) fn compile_component(&self, source: &Source) -> Result<Code<Component>, LoadError> {
         match self.compile(source, source.bytes())? {
-            ((Compiled::Component(code), has_lines), time) => {
-                Ok(Code { code, has_lines, gauges: self.gauges(source.bytes(), time) })
+            Code { code: Compiled::Component(code), gauges, has_lines, lease } => {
+                Ok(Code { code, gauges, has_lines, lease })
             }
             _ => Err(LoadError::refused(source, "it is a core module, not a component")),
         }
     }
 
-    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<(Product, Duration), LoadError> {
+    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<Code<Compiled>, LoadError> {
         if wasm.len() > MAX_MODULE_BYTES {
             return Err(LoadError::refused(
                 source,
@@ -129,10 +145,13 @@ impl Runtime {
             |outcome: wasmtime::Result<_>| outcome.map_err(|error| Failure::Module(format!("{error:#}")));
         let outcome = self.cache.get(&self.engine, self.key(wasm), || match &self.compiler {
             _ if source.is_stock() => here(compiler::compile_trusted(&self.engine, wasm)),
-            Some(program) => compiler::compile_apart(program, wasm, self.limits.compile_time),
+            Some(program) => {
+                compiler::compile_apart(program, wasm, self.limits.compile_time, self.is_in_background)
+            }
             None => here(compiler::compile_here(&self.engine, wasm)),
         });
-        outcome.map_err(|cause| LoadError::refused(source, cause))
+        let ((code, has_lines), time, lease) = outcome.map_err(|cause| LoadError::refused(source, cause))?;
+        Ok(Code { code, gauges: self.gauges(wasm, time), has_lines, lease })
     }
 
     fn key(&self, wasm: &[u8]) -> [u8; 32] {

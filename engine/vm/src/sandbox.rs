@@ -16,7 +16,7 @@ use crate::host::{Checked, Violation};
 pub use crate::services::Services;
 use crate::tape::Tape;
 use crate::timer::Timer;
-use crate::{Code, Fault, Lendable, LoadError, Runtime, Source};
+use crate::{Code, Fault, Lendable, LoadError, Runtime, Source, cache};
 
 /// The most that a component may hand over in one syscall, which is also the largest file it can write.
 pub const MAX_SYSCALL_BYTES: usize = 16 << 20;
@@ -30,6 +30,7 @@ pub struct Sandbox<H: ?Sized + 'static, L: 'static> {
     store: Store<Context<H, L>>,
     /// What is yet to be noted for `vminfo`.
     gauges: Vec<Gauge>,
+    _lease: cache::Entry,
 }
 
 /// What a module's imports work on.
@@ -105,7 +106,8 @@ impl<H: ?Sized + 'static, L: 'static> Sandbox<H, L> {
             LoadError::refused(source, format!("it does not work as a {} module: {cause}", source.kind()))
         })?;
         let annotated = code.has_lines.then(|| source.clone());
-        Ok((Self { name: source.name(), annotated, store, gauges: code.gauges.to_vec() }, instance))
+        let (gauges, _lease) = (code.gauges.to_vec(), code.lease.clone());
+        Ok((Self { name: source.name(), annotated, store, gauges, _lease }, instance))
     }
 
     /// The store, to read between calls.

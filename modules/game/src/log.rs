@@ -14,6 +14,8 @@ const PATIENCE: i32 = 5000;
 const BATCH: usize = 32 * 1024;
 /// The room for a serverinfo in OpenArena, which its log states.
 const INFO_SIZE: usize = 1024;
+/// How many bytes may wait for a full disk.
+const MAX_WAITING: usize = 1 << 20;
 
 pub(crate) struct Log {
     path: Option<String>,
@@ -40,20 +42,25 @@ impl Log {
     }
 
     pub fn flush_if_due(&mut self, time: i32) {
-        let overdue = time - self.written_at >= PATIENCE || self.unwritten.len() >= BATCH;
-        if !self.unwritten.is_empty() && (overdue || self.sync.get() && !self.failing) {
+        let is_urgent = !self.failing && (self.unwritten.len() >= BATCH || self.sync.get());
+        if !self.unwritten.is_empty() && (is_urgent || time - self.written_at >= PATIENCE) {
             self.written_at = time;
             self.flush();
         }
     }
 
-    /// Writes what waits. If the disk is full those lines are lost, but later ones are tried again.
+    /// Writes what waits. If the disk is full it goes on waiting, as far as there is room.
     pub fn flush(&mut self) {
         let lines = std::mem::take(&mut self.unwritten);
         let Some(path) = self.path.as_ref().filter(|_| !lines.is_empty()) else { return };
         let outcome = files::append(path, &text::encode(&lines));
         if let (Err(error), false) = (&outcome, self.failing) {
-            warn!("cannot write {path}, so it will lack lines: {}", error.reason());
+            warn!("cannot write {path}, so its lines wait until there is room: {}", error.reason());
+        }
+        if outcome.is_err() && lines.len() < MAX_WAITING {
+            self.unwritten = lines;
+        } else if outcome.is_err() {
+            warn!("{} KiB of lines for {path} are given up", lines.len() >> 10);
         }
         self.failing = outcome.is_err();
     }

@@ -89,7 +89,7 @@ fn a_log_that_cannot_be_written_is_warned_of_once_and_tried_again() {
         arena.order(ana, "say lost");
         arena.run_for(5000);
     }
-    assert_eq!(arena.console().matches("so it will lack lines").count(), 1, "{}", arena.console());
+    assert_eq!(arena.console().matches("so its lines wait").count(), 1, "{}", arena.console());
 
     std::fs::remove_dir_all(arena.home.path("baseoa/games.log")).unwrap();
     arena.order(ana, "say kept");

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::search::{self, Step};
+use super::shared::{Rack, Table};
 use super::{Route, frontier};
 use crate::clusters::{Clusters, Role, Seat};
 use crate::{AreaId, Centis, Navigation, Travel, WayId};
@@ -39,34 +40,33 @@ pub(super) struct Tables {
     reckoning: Reckoning,
     travel: Travel,
     disabled: Arc<Vec<AreaId>>,
-    /// By the goal's seat: a step for each seat of that cluster.
-    within: Box<[Slot]>,
-    /// By the goal's first seat: a step for each portal of the map.
-    between: Box<[Slot]>,
+    /// By the goal's seat: a step for each seat of that cluster. Then, if the map has portals, by the goal's
+    /// first seat: a step for each of those.
+    slots: Box<[Slot]>,
+    rack: Arc<Rack>,
     bytes: Cell<usize>,
     last_used: u64,
 }
 
 #[derive(Default)]
 struct Slot {
-    steps: OnceCell<Box<[Step]>>,
+    steps: OnceCell<Table>,
     last_used: Cell<u64>,
 }
 
 impl Tables {
-    pub fn new(navigation: &Navigation, Traveller { reckoning, travel, disabled }: Traveller) -> Self {
-        let slots = |count| std::iter::repeat_with(Slot::default).take(count).collect::<Box<[_]>>();
+    pub fn new(navigation: &Navigation, traveller: Traveller) -> Self {
+        let Traveller { reckoning, travel, disabled } = traveller;
         let clusters = reckoning.clusters(navigation);
-        let within = slots(clusters.seat_count());
-        let between = slots(if clusters.portals.is_empty() { 0 } else { clusters.seat_count() });
-        let bytes =
-            size_of::<Self>() + size_of_val(&*within) + size_of_val(&*between) + size_of_val(&disabled[..]);
+        let count = clusters.seat_count() * if clusters.portals.is_empty() { 1 } else { 2 };
+        let slots: Box<[_]> = std::iter::repeat_with(Slot::default).take(count).collect();
+        let bytes = size_of::<Self>() + size_of_val(&*slots) + size_of_val(&disabled[..]);
         Self {
             reckoning,
             travel,
             disabled: Arc::clone(disabled),
-            within,
-            between,
+            slots,
+            rack: navigation.racks.rack(traveller, count),
             bytes: Cell::new(bytes),
             last_used: 0,
         }
@@ -91,17 +91,16 @@ impl Tables {
 
     /// When each table was last used.
     pub fn dates(&self) -> impl Iterator<Item = u64> {
-        let slots = self.within.iter().chain(&self.between);
-        slots.filter(|slot| slot.steps.get().is_some()).map(|slot| slot.last_used.get())
+        self.slots.iter().filter(|slot| slot.steps.get().is_some()).map(|slot| slot.last_used.get())
     }
 
     /// Drops the tables that have not been used since `date`.
     pub fn drop_up_to(&mut self, date: u64) {
-        for slot in self.within.iter_mut().chain(&mut self.between) {
+        for slot in &mut self.slots {
             if slot.last_used.get() <= date
                 && let Some(steps) = slot.steps.take()
             {
-                *self.bytes.get_mut() -= size_of_val(&*steps);
+                *self.bytes.get_mut() -= size_of_val(&steps[..]);
             }
         }
     }
@@ -175,7 +174,7 @@ impl<'a> Reader<'a> {
     }
 
     fn within(self, goal: Seat) -> &'a [Step] {
-        self.fetch(&self.tables.within[self.clusters.seat_number(goal)], || {
+        self.fetch(self.clusters.seat_number(goal), || {
             let Traveller { reckoning, travel, disabled } = self.tables.traveller();
             let cluster = self.clusters.cluster(goal.cluster);
             let (seats, ways) = (cluster.members.len(), cluster.entrances.len());
@@ -197,20 +196,18 @@ impl<'a> Reader<'a> {
     /// There is no such table if the map has no portals.
     fn between(self, goal: AreaId) -> Option<&'a [Step]> {
         let (clusters, seat) = (self.clusters, self.clusters.first_seat(goal)?);
-        let slot = self.tables.between.get(clusters.seat_number(seat))?;
-        Some(
-            self.fetch(slot, || {
-                search::between(clusters, clusters.role(goal), seat, |seat| self.within(seat))
-            }),
-        )
+        let number = clusters.seat_count() + clusters.seat_number(seat);
+        let make = || search::between(clusters, clusters.role(goal), seat, |seat| self.within(seat));
+        (number < self.tables.slots.len()).then(|| self.fetch(number, make))
     }
 
     #[inline]
-    fn fetch(self, slot: &'a Slot, make: impl FnOnce() -> Box<[Step]>) -> &'a [Step] {
+    fn fetch(self, number: usize, make: impl FnOnce() -> Box<[Step]>) -> &'a [Step] {
+        let slot = &self.tables.slots[number];
         slot.last_used.set(self.now);
         slot.steps.get_or_init(|| {
-            let steps = make();
-            self.tables.bytes.update(|bytes| bytes + size_of_val(&*steps));
+            let steps = self.tables.rack.table(number, make);
+            self.tables.bytes.update(|bytes| bytes + size_of_val(&steps[..]));
             steps
         })
     }

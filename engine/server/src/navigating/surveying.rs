@@ -10,9 +10,10 @@ use harena_common::Common;
 use harena_console::Rights;
 use harena_navigation::Navigation;
 use harena_survey::Progress;
-use harena_vm::Shelf;
+use harena_vm::{Shelf, priority};
 use sha2::{Digest, Sha256};
 
+use crate::Commons;
 use crate::map::Map;
 
 /// A survey is given up after this long. Real maps take a few seconds.
@@ -53,7 +54,7 @@ enum News {
     Begun,
     /// The result will not be cached, for this reason.
     Unsaved(String),
-    Done(Result<Box<Navigation>, String>),
+    Done(Result<Arc<Navigation>, String>),
 }
 
 pub(super) fn shelf(folder: &Path) -> Shelf {
@@ -79,14 +80,20 @@ impl Subject {
 }
 
 impl Surveying {
-    pub fn start(common: &Common, subject: Subject, shelf: Option<Shelf>) -> Self {
+    pub fn start(common: &Common, subject: Subject, shelf: Option<Shelf>, commons: Arc<Commons>) -> Self {
         let (key, map) = (subject.key, subject.map.name.clone());
         let (progress, (sender, news)) = (Arc::<Progress>::default(), mpsc::channel());
         let work = {
             let (progress, sender) = (progress.clone(), sender.clone());
+            let is_dedicated = common.is_dedicated();
             move || {
+                if is_dedicated {
+                    priority::lower_this_thread();
+                }
                 let tell = |news| drop(sender.send(news));
-                tell(News::Done(find(&subject, shelf.as_ref(), &progress, &tell).map(Box::new)));
+                // Matches that want the same survey wait here for the first.
+                let search = || find(&subject, shelf.as_ref(), &progress, &tell);
+                tell(News::Done(commons.navigation.try_get(key, search)));
             }
         };
         if let Err(error) = thread::Builder::new().name("survey".to_owned()).spawn(work) {
@@ -101,7 +108,11 @@ impl Surveying {
 
     /// Prints what there is to say, for up to `patience`. Once the survey has ended, returns what it found, or
     /// why it failed.
-    pub fn wait(&mut self, common: &mut Common, patience: Duration) -> Option<Result<Navigation, String>> {
+    pub fn wait(
+        &mut self,
+        common: &mut Common,
+        patience: Duration,
+    ) -> Option<Result<Arc<Navigation>, String>> {
         let until = self.waited.saturating_add(patience);
         let outcome = loop {
             let glance = GLANCE.min(until - self.waited);
@@ -139,7 +150,7 @@ impl Surveying {
             Ok(_) => common.println(format_args!("Using the cached survey of {}", self.map)),
             Err(cause) => warn_of_failure(common, &self.map, cause),
         }
-        Some(outcome.map(|navigation| *navigation))
+        Some(outcome)
     }
 
     fn show_progress(&mut self, common: &mut Common) {

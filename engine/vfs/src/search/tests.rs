@@ -233,3 +233,22 @@ fn openarena_maps_are_listed_and_read() {
     assert!(vfs.list("maps", ".bsp").contains(&"oa_dm1.bsp".to_owned()));
     assert!(vfs.read("MAPS/OA_DM1.BSP").unwrap().starts_with(b"IBSP"));
 }
+
+#[test]
+fn matches_share_the_paks_of_their_fleet_but_not_their_files_or_references() {
+    let disk = Disk::new();
+    disk.pak("home/baseoa/map.pk3", &[("maps/a.bsp", "a")]);
+    disk.file("home/mod/motd.cfg", "shared");
+    let fleet = disk.open(None);
+    let [one, two] = ["one", "two"].map(|name| fleet.for_match(name, Some("mod".to_owned())));
+    assert!(std::sync::Arc::ptr_eq(&one.index, &two.reopen(two.roots()).index));
+    assert!(one.has_its_game() && !fleet.for_match("three", Some("typo".to_owned())).has_its_game());
+
+    one.write("motd.cfg", b"own").unwrap();
+    one.read("maps/a.bsp").unwrap();
+
+    assert!(disk.path("home/matches/one/mod/motd.cfg").is_file());
+    assert_eq!([&one, &two].map(|vfs| vfs.read("motd.cfg").unwrap()), [&b"own"[..], b"shared"]);
+    assert_eq!([&one, &two].map(|vfs| vfs.paks().any(|pak| pak.is_referenced())), [true, false]);
+    assert!(!crate::is_game_name("Matches"));
+}

@@ -6,8 +6,8 @@ use addr2line::gimli;
 use wasmparser::{CanonicalFunction, Parser, Payload};
 use wasmtime::{Result, ensure};
 
-use crate::budget::processor_time;
 use crate::lines::Sections;
+use crate::priority::processor_time;
 
 /// A QVM function of the greatest length translates to about a quarter of this.
 const MAX_FUNCTION_BYTES: usize = 4 << 20;

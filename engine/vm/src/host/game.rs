@@ -65,7 +65,7 @@ pub struct Bots<'a> {
 }
 
 /// The server, as a game sees it.
-pub trait GameHost: Any {
+pub trait GameHost: Any + Send {
     /// The entities of the map file.
     fn map_entities(&self) -> &[MapEntity];
     /// The map, its area portals and what is linked in it.

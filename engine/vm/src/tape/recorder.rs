@@ -11,9 +11,9 @@ use super::{MAX_REEL_BYTES, Tape, Taped, image};
 use crate::envelope::Sealer;
 use crate::{Fault, Source};
 
-/// A reel is full at an eighth of the module's memory, within these bounds. So a module cannot make the engine
-/// spend much longer on images than it has spent itself on filling the reels.
-const REEL_BYTES: [usize; 2] = [8 << 20, 32 << 20];
+/// A reel is full at an eighth of the module's memory, up to this, unless more has been asked for. So a module
+/// cannot make the engine spend much longer on images than it has spent itself on filling the reels.
+const REEL_BYTES: usize = 32 << 20;
 
 /// A take deflates its cues this many at a time, which needs about a millisecond.
 const BATCH_BYTES: usize = 128 << 10;
@@ -29,6 +29,8 @@ pub struct Recorder {
     /// Where the running call begins in the latest reel.
     call_began: usize,
     take: Option<Take>,
+    /// No reel is full with fewer bytes.
+    least: usize,
 }
 
 struct Reel {
@@ -106,9 +108,9 @@ impl Recorder {
 }
 
 impl Deck<'_> {
-    /// Starts to keep the recent past of a game that has not been called yet.
-    pub fn keep_from_start(&mut self) {
-        self.switch_on(Some(Reel { image: Vec::new(), cues: Vec::new(), capacity: REEL_BYTES[0] }));
+    /// Starts to keep the recent past of a game that has not been called yet: at `least` so many bytes.
+    pub fn keep_from_start(&mut self, least: usize) {
+        self.switch_on(Some(Reel { image: Vec::new(), cues: Vec::new(), capacity: least }), least);
     }
 
     /// Does what is due before each call.
@@ -116,10 +118,10 @@ impl Deck<'_> {
     pub fn before_call(&mut self) {
         let Some(recorder) = self.recorder() else { return };
         recorder.copy_to_take(BATCH_BYTES);
-        let mut fresh = None;
+        let (mut fresh, least) = (None, recorder.least);
         if recorder.latest.as_ref().is_none_or(|reel| reel.cues.len() >= reel.capacity) {
             self.0.look(&mut |memory, landmarks| {
-                let capacity = (memory.len() / 8).clamp(REEL_BYTES[0], REEL_BYTES[1]);
+                let capacity = (memory.len() / 8).min(REEL_BYTES).max(least);
                 fresh = Some(Reel { image: image::take(memory, landmarks), cues: Vec::new(), capacity });
             });
         }
@@ -131,7 +133,7 @@ impl Deck<'_> {
     /// Begins a take, with as much of the past as has been kept. Returns whether the game can be recorded.
     pub fn begin_take(&mut self, about: &About, source: &Source) -> bool {
         if self.recorder().is_none() {
-            self.switch_on(None);
+            self.switch_on(None, REEL_BYTES / 4);
         }
         self.before_call();
         let Some(recorder) = self.recorder() else { return false };
@@ -164,9 +166,9 @@ impl Deck<'_> {
         Some(Ending::of(fault).seal(self.recorder()?.past(about, source)?))
     }
 
-    fn switch_on(&mut self, latest: Option<Reel>) {
+    fn switch_on(&mut self, latest: Option<Reel>, least: usize) {
         *self.0.tape() =
-            Tape::Recording(Box::new(Recorder { earlier: None, latest, call_began: 0, take: None }));
+            Tape::Recording(Box::new(Recorder { earlier: None, latest, call_began: 0, take: None, least }));
     }
 
     fn recorder(&mut self) -> Option<&mut Recorder> {
