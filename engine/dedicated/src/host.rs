@@ -5,13 +5,17 @@ use std::sync::Arc;
 use harena_common::Common;
 use harena_console::Command;
 use harena_protocol::Address;
-use harena_server::Server;
+use harena_server::{Commons, Event, Server};
 use harena_vm::{Lendable, Runtime};
 
+use crate::drain::{self, Drain};
 use crate::{NetSettings, process};
 
 /// The client has a command of this name too, which adds the key bindings.
 const WRITE_CONFIG: &str = "writeconfig";
+
+/// How often what the disk has refused is offered again, in milliseconds.
+const RETRY: i32 = 10_000;
 
 /// A dedicated server. It reads no clock, so tests run it in simulated time.
 pub struct Host {
@@ -20,6 +24,13 @@ pub struct Host {
     /// The server itself.
     pub server: Server,
     pub(crate) net_settings: NetSettings,
+    drain: Option<Drain>,
+    /// Whether changed settings are saved for the next start.
+    keeps_settings: bool,
+    /// Whether the disk has refused them.
+    is_unsaved: bool,
+    /// Milliseconds since that was last tried again.
+    since_retry: i32,
 }
 
 impl Host {
@@ -28,20 +39,70 @@ impl Host {
         let server = Server::new(&mut common, runtime, seed);
         let net_settings = NetSettings::declare(&mut common);
         common.commands.declare(WRITE_CONFIG, "Save the settings in a config file");
+        common.commands.declare(drain::COMMAND, drain::HELP);
         process::run_configs(&mut common, |_, _| false);
-        Self { common: Lendable::new(common), server, net_settings }
+        let common = Lendable::new(common);
+        Self {
+            common,
+            server,
+            net_settings,
+            drain: None,
+            keeps_settings: true,
+            is_unsaved: false,
+            since_retry: 0,
+        }
+    }
+
+    /// Makes it one of a fleet's matches. The fleet's file says what its settings are, so none is saved, and
+    /// which port it has, so no other will do.
+    pub(crate) fn among(mut self, commons: Arc<Commons>) -> Self {
+        self.server.share(commons);
+        (self.keeps_settings, self.net_settings.is_exact) = (false, true);
+        self
     }
 
     /// Runs the queued commands, and lets `elapsed` real milliseconds pass.
     pub fn frame(&mut self, elapsed: i32) {
         self.run_commands();
-        let elapsed = self.common.frame_time(elapsed);
-        self.server.advance(&mut self.common, elapsed);
+        let game_time = self.common.frame_time(elapsed);
+        self.server.advance(&mut self.common, game_time);
         // The server has printed what went wrong, and there is no menu to return to.
-        while self.server.poll_event().is_some() {}
+        let loads =
+            std::iter::from_fn(|| self.server.poll_event()).filter(|event| *event == Event::MapLoaded);
+        let has_new_map = loads.count() > 0;
+        if let Some(drain) = &mut self.drain
+            && (drain.is_over(&mut self.common, &mut self.server, elapsed) || has_new_map)
+        {
+            self.common.request_quit();
+        }
         if self.common.is_time_to_save() {
             self.save_settings();
         }
+        self.since_retry = self.since_retry.saturating_add(elapsed);
+        if self.since_retry >= RETRY {
+            self.save_again();
+        }
+    }
+
+    /// Takes no new players, and quits when the others have finished, or after so many `seconds`.
+    pub fn drain(&mut self, seconds: u32) {
+        if seconds == 0 || self.server.census().players == 0 {
+            self.common.request_quit();
+        } else if !self.drain.as_ref().is_some_and(|drain| drain.ends_within(seconds)) {
+            // A map that was loaded before now is the one to finish.
+            while self.server.poll_event().is_some() {}
+            self.drain = Some(Drain::begin(&mut self.common, &mut self.server, seconds));
+        }
+    }
+
+    pub(crate) fn is_draining(&self) -> bool {
+        self.drain.is_some()
+    }
+
+    /// Runs `command` after those that are waiting, and does not wait for the next frame to do so.
+    pub(crate) fn run_now(&mut self, command: Command) {
+        self.common.buffer.append_command(command).unwrap_or_else(|error| self.common.warn(error));
+        self.run_commands();
     }
 
     /// Takes a packet, and runs the command if it is from a remote operator.
@@ -64,21 +125,42 @@ impl Host {
     /// Ends the match and saves the settings.
     pub fn shut_down(&mut self) {
         self.server.stop(&mut self.common, "The server quit.");
+        self.save_again();
         self.save_settings();
     }
 
     fn save_settings(&mut self) {
-        if self.common.settings_changed()
-            && let Err(error) = self.common.save_settings("")
-        {
-            self.common.warn(format_args!("the settings are not saved: {error}"));
+        if self.keeps_settings && self.common.settings_changed() {
+            let outcome = self.common.save_settings("");
+            if let (Err(error), false) = (&outcome, self.is_unsaved) {
+                self.common.warn(format_args!(
+                    "the settings are not saved, but will be when the disk allows: {error}"
+                ));
+            }
+            self.is_unsaved = outcome.is_err();
+        }
+    }
+
+    fn save_again(&mut self) {
+        self.since_retry = 0;
+        self.server.save_again(&mut self.common);
+        if self.is_unsaved && self.common.save_settings("").is_ok() {
+            self.is_unsaved = false;
+            self.common.println("The settings are saved now.");
         }
     }
 
     fn execute(&mut self, command: &Command) {
-        let Self { common, server, net_settings } = self;
-        let known = common.execute(command)
-            || server.execute(common, command)
+        if self.common.execute(command) {
+            return;
+        } else if command.args.name().eq_ignore_ascii_case(drain::COMMAND) {
+            return match drain::seconds(command.args.get(1)) {
+                Ok(seconds) => self.drain(seconds),
+                Err(cause) => self.common.warn(format_args!("{}: {cause}", drain::COMMAND)),
+            };
+        }
+        let Self { common, server, net_settings, .. } = self;
+        let known = server.execute(common, command)
             || net_settings.execute(common, command)
             || write_config(common, command)
             || common.execute_cvar(command)

@@ -3,20 +3,28 @@
 //! This crate links no graphics or audio library, and must never depend on one that does.
 
 mod arguments;
+mod drain;
+mod fleet;
 mod host;
+mod logs;
+mod meter;
+mod monitor;
 mod net_settings;
 mod options;
 pub mod process;
 mod service;
+mod single;
+mod system;
 mod terminal;
+mod vitals;
 
 use std::process::ExitCode;
 
-use harena_common::Common;
+use harena_common::{Common, Launch};
 pub use host::Host;
+pub use logs::LogFormat;
 pub use net_settings::NetSettings;
 pub use options::Options;
-use process::Terminal;
 pub use service::Service;
 
 /// The `harena-server` program.
@@ -25,19 +33,16 @@ pub fn main() -> ExitCode {
 }
 
 /// Serves what `options` ask for.
-pub fn serve(options: Options) -> anyhow::Result<()> {
-    serve_one(Common::start(process::launch(options.shared.commands, true))?)
+pub fn serve(mut options: Options) -> anyhow::Result<()> {
+    let commands = std::mem::take(&mut options.shared.commands);
+    let launch = Launch { output: options.log_format.output(), ..process::launch(commands, true) };
+    match &options.matches {
+        Some(file) => fleet::serve(launch, file, &options),
+        None => single::serve(Common::start(launch)?, &options),
+    }
 }
 
 /// Runs one match, with commands from standard input, until `quit`.
-pub fn serve_one(mut common: Common) -> anyhow::Result<()> {
-    let runtime = process::runtime(&mut common)?;
-    let mut service = Service::new(Host::new(common, runtime, process::seed()))?;
-    let terminal = Terminal::start(&mut service.host.common, service.net.waker());
-    while !service.host.common.quit_requested() {
-        service.frame();
-        service.listen(|common| terminal.take_lines(common));
-    }
-    service.shut_down();
-    Ok(())
+pub fn serve_one(common: Common) -> anyhow::Result<()> {
+    single::serve(common, &Options::default())
 }

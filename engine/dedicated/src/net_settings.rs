@@ -4,7 +4,7 @@ use std::net::Ipv6Addr;
 
 use harena_common::Common;
 use harena_console::{Command, CvarFlags, CvarId, CvarSpec};
-use harena_net::{Binding, Net};
+use harena_net::{BindError, Binding, Net};
 
 /// The bits of `net_enabled`.
 const IPV4: i32 = 1;
@@ -26,6 +26,8 @@ pub struct NetSettings {
     group: CvarId,
     group_interface: CvarId,
     is_due: bool,
+    /// Whether a port that is taken is an error, and does not give way to the next.
+    pub(crate) is_exact: bool,
 }
 
 impl NetSettings {
@@ -61,6 +63,7 @@ impl NetSettings {
                 "The index of the interface for that group; empty for the default",
             ))),
             is_due: true,
+            is_exact: false,
         }
     }
 
@@ -73,13 +76,22 @@ impl NetSettings {
 
     /// Opens the sockets, at the first call and after `net_restart`, and says how that went.
     pub fn apply(&mut self, common: &mut Common, net: &mut Net) {
+        self.try_apply(common, net).unwrap_or_else(|error| common.warn(error));
+    }
+
+    /// The same, but fails if that leaves no socket where some were wanted, or a fleet's match without its port.
+    pub(crate) fn try_apply(&mut self, common: &mut Common, net: &mut Net) -> Result<(), BindError> {
         if !std::mem::take(&mut self.is_due) {
-            return;
+            return Ok(());
         }
         let all = [[self.enabled, self.group], self.interfaces, self.ports, [self.group_interface; 2]];
         all.into_iter().flatten().for_each(|id| _ = common.cvars.apply_latched(id));
         let binding = self.binding(common);
-        for error in net.bind(&binding) {
+        let mut errors = net.bind(&binding);
+        let is_deaf = net.local_addresses().is_empty();
+        let grave = errors.iter().position(|error| is_deaf || self.is_exact && error.is_taken());
+        let grave = grave.map(|index| errors.remove(index));
+        for error in errors {
             // Many machines have no IPv6, and their players need not hear of it.
             match binding.v4.is_some() && error.is_ipv6() && !common.is_dedicated() {
                 true => common.debug(error),
@@ -88,8 +100,14 @@ impl NetSettings {
         }
         for address in net.local_addresses() {
             common.println(format_args!("Listening on {address}"));
-            common.cvars.assign(self.ports[usize::from(address.is_ipv6())], address.port());
+            let id = self.ports[usize::from(address.is_ipv6())];
+            let wanted = common.cvars[id].int();
+            if common.is_dedicated() && ![0, address.port().into()].contains(&wanted) {
+                common.warn(format_args!("port {wanted} is taken, so players need port {}", address.port()));
+            }
+            common.cvars.assign(id, address.port());
         }
+        grave.map_or(Ok(()), Err)
     }
 
     fn binding(&self, common: &mut Common) -> Binding {
@@ -111,6 +129,7 @@ impl NetSettings {
             v4,
             v6,
             prefer_v6: bits & PREFER_IPV6 != 0,
+            is_exact: self.is_exact,
             multicast: group.zip(index).filter(|_| is_wanted),
         }
     }

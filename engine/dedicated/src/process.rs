@@ -62,6 +62,10 @@ pub fn launch(arguments: Vec<OsString>, dedicated: bool) -> Launch {
 
 /// A runtime with the stock modules, the limits from the command line, and the user's cache folder.
 pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
+    new_runtime(common).map(Arc::new)
+}
+
+pub(crate) fn new_runtime(common: &mut Common) -> anyhow::Result<Runtime> {
     let mut number = |spec: &CvarSpec| {
         let id = common.cvars.declare(spec);
         common.cvars[id].int().unsigned_abs()
@@ -73,9 +77,7 @@ pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
         ..Limits::default().with_call_time(call_time)
     };
     let cache = harena_vfs::cache_dir().map(|folder| folder.join("modules"));
-    Ok(Arc::new(
-        Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?),
-    ))
+    Ok(Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?))
 }
 
 /// The built-in arena, kept in the user's cache folder.

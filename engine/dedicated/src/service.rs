@@ -1,16 +1,18 @@
 //! A dedicated server on its sockets, in real time.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use harena_common::Common;
 use harena_console::{CvarFlags, CvarId, CvarSpec};
-use harena_net::Net;
+use harena_net::{BindError, Net};
 use harena_protocol::Address;
 use harena_server::{Lookup, MASTER_PORT};
 
 use crate::Host;
+use crate::meter::Meter;
 use crate::process::Stopwatch;
+use crate::vitals::Vitals;
 
 /// How long a server with no match waits before it looks at its buffer again, in milliseconds.
 const IDLE: i32 = 50;
@@ -18,8 +20,13 @@ const IDLE: i32 = 50;
 const PACING: Duration = Duration::from_millis(2);
 /// Packets that have come are read for this long even if the next frame is overdue, or nobody would be heard.
 const LEAST_READING: Duration = Duration::from_millis(10);
+/// One of many matches reads for this long at a turn, and then lets the others have theirs.
+const TURN_READING: Duration = Duration::from_millis(5);
 /// Answers go out after this many packets at the latest.
 const BATCH: usize = 64;
+
+/// What the metrics call the match of a process that has only one.
+const LONE_MATCH: &str = "main";
 
 const TIMEDEMO: CvarSpec =
     CvarSpec::new("timedemo", "0", CvarFlags::empty(), "With fixedtime, run the server as fast as it can");
@@ -30,22 +37,34 @@ pub struct Service {
     pub host: Host,
     /// Its sockets, which open in the first frame.
     pub net: Net,
+    pub(crate) meter: Meter,
     stopwatch: Stopwatch,
     timedemo: CvarId,
 }
 
 impl Service {
     /// Starts the clock.
-    pub fn new(mut host: Host) -> io::Result<Self> {
+    pub fn new(host: Host) -> io::Result<Self> {
+        Ok(Self::on(host, Net::new()?, Vitals::new(LONE_MATCH)))
+    }
+
+    pub(crate) fn on(mut host: Host, net: Net, vitals: Vitals) -> Self {
         let timedemo = host.common.cvars.declare(&TIMEDEMO);
-        Ok(Self { host, net: Net::new()?, stopwatch: Stopwatch::start(), timedemo })
+        Self { host, net, meter: Meter::new(vitals), stopwatch: Stopwatch::start(), timedemo }
+    }
+
+    /// Opens the sockets now, and fails if nobody could reach the server.
+    pub(crate) fn open(&mut self) -> Result<(), BindError> {
+        self.host.net_settings.try_apply(&mut self.host.common, &mut self.net)
     }
 
     /// Runs the queued commands and the game frames that are due, and sends their snapshots.
     pub fn frame(&mut self) {
         self.host.net_settings.apply(&mut self.host.common, &mut self.net);
+        let began = Instant::now();
         self.host.frame(self.stopwatch.lap());
         self.send();
+        self.meter.note_frame(&mut self.host, &self.net, began);
     }
 
     /// Takes and answers packets until the next frame is due, or until `has_commands` says so.
@@ -56,21 +75,29 @@ impl Service {
         let last_read = due.max(self.stopwatch.since_lap() + LEAST_READING);
         loop {
             let is_drained = self.read(last_read);
-            while let Some((ticket, answer)) = self.net.poll_lookup() {
-                self.host.server.resolved(&mut self.host.common, ticket, answer.map_err(|it| it.to_string()));
-            }
-            self.host.server.set_clock(self.stopwatch.since_lap());
-            let is_pacing = self.host.server.send_waiting(&mut self.host.common);
-            self.send();
-
-            let now = self.stopwatch.since_lap();
-            let is_time = now >= if is_drained { due } else { last_read };
+            let pause = self.pace(due);
+            let is_time = self.stopwatch.since_lap() >= if is_drained { due } else { last_read };
             if has_commands(&mut self.host.common) || is_time || self.host.common.quit_requested() {
                 return;
             } else if is_drained {
-                self.net.wait(if is_pacing { PACING.min(due - now) } else { due - now });
+                self.net.wait(pause);
             }
         }
+    }
+
+    /// Both of those for one of many matches: does what is due without waiting, and returns how long it could.
+    pub(crate) fn take_turn(&mut self) -> Duration {
+        let last_read = self.stopwatch.since_lap() + TURN_READING;
+        while !self.read(last_read)
+            && self.stopwatch.since_lap() < last_read
+            && !self.host.common.quit_requested()
+        {
+            self.send();
+        }
+        if self.stopwatch.since_lap() >= self.frame_interval() && !self.host.common.quit_requested() {
+            self.frame();
+        }
+        self.pace(self.frame_interval())
     }
 
     /// Ends the match, tells the players and the masters, and saves the settings.
@@ -95,15 +122,28 @@ impl Service {
                 break;
             }
             let Some((from, packet)) = self.net.receive() else { return true };
+            self.meter.received.count(&packet);
             self.host.server.set_clock(now);
             self.host.receive(from.into(), &packet);
         }
         false
     }
 
+    /// Sends what has become ready between frames. Returns how long it is until more may be, or a frame is `due`.
+    fn pace(&mut self, due: Duration) -> Duration {
+        while let Some((ticket, answer)) = self.net.poll_lookup() {
+            self.host.server.resolved(&mut self.host.common, ticket, answer.map_err(|it| it.to_string()));
+        }
+        self.host.server.set_clock(self.stopwatch.since_lap());
+        let is_pacing = self.host.server.send_waiting(&mut self.host.common);
+        self.send();
+        due.saturating_sub(self.stopwatch.since_lap()).min(if is_pacing { PACING } else { Duration::MAX })
+    }
+
     fn send(&mut self) {
         while let Some((to, packet)) = self.host.server.poll_packet() {
             if let Address::Ip(to) = to {
+                self.meter.sent.count(&packet);
                 self.net.send(to, &packet);
             }
         }

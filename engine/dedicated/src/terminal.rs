@@ -3,7 +3,7 @@
 mod editor;
 mod tty;
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -36,7 +36,22 @@ const EDITING: CvarSpec = CvarSpec::new(
 pub struct Terminal {
     inputs: mpsc::Receiver<Input>,
     interrupted: Arc<AtomicBool>,
-    _editor: Option<Editor>,
+    /// Are set by SIGTERM and SIGHUP, where those do not quit.
+    terminated: Arc<AtomicBool>,
+    hung_up: Arc<AtomicBool>,
+    is_draining: AtomicBool,
+    editor: Option<Editor>,
+}
+
+/// Where a server's [`Terminal`] differs from a player's.
+#[derive(Clone, Copy)]
+pub(crate) struct Habits {
+    /// Whether lines may be edited, which puts a prompt among the output.
+    pub edits: bool,
+    /// Whether the first SIGTERM asks for a drain.
+    pub drains: bool,
+    /// Whether SIGHUP asks for a reload.
+    pub reloads: bool,
 }
 
 /// What the thread that reads has for the one that runs commands.
@@ -58,22 +73,47 @@ struct Outlet {
 impl Terminal {
     /// Starts reading. `waker` is woken whenever [`Self::take_lines`] has something to do.
     pub fn start(common: &mut Common, waker: Waker) -> Self {
+        Self::start_with(common, waker, Habits { edits: true, drains: false, reloads: false })
+    }
+
+    pub(crate) fn start_with(common: &mut Common, waker: Waker, habits: Habits) -> Self {
         tty::keep_running_in_background();
-        let interrupted = Arc::default();
-        for signal in [SIGINT, SIGTERM] {
-            // A second one ends the process at once. So does the first, if these fail.
+        let [interrupted, terminated, hung_up]: [Arc<AtomicBool>; 3] = Default::default();
+        for (signal, flag) in
+            [(SIGINT, &interrupted), (SIGTERM, if habits.drains { &terminated } else { &interrupted })]
+        {
+            // One that comes while the program quits ends the process at once. So does the first, if these fail.
             flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
-            flag::register(signal, Arc::clone(&interrupted)).ok();
+            flag::register(signal, Arc::clone(flag)).ok();
         }
-        tty::on_hang_up(Arc::clone(&interrupted));
+        tty::on_hang_up(Arc::clone(if habits.reloads { &hung_up } else { &interrupted }), habits.reloads);
         let (sender, inputs) = mpsc::sync_channel(64);
         let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
         let editing = common.cvars.declare(&EDITING);
-        let editor = if common.cvars[editing].bool() { Editor::start(common, &outlet) } else { None };
+        let editor =
+            if habits.edits && common.cvars[editing].bool() { Editor::start(common, &outlet) } else { None };
         if editor.is_none() {
             thread::spawn(move || while read_line().is_some_and(|line| outlet.send(Input::Line(line))) {});
         }
-        Self { inputs, interrupted, _editor: editor }
+        Self { inputs, interrupted, terminated, hung_up, is_draining: AtomicBool::new(false), editor }
+    }
+
+    /// Whether the first SIGTERM has just come. The second is a `quit`.
+    pub(crate) fn is_asked_to_drain(&self) -> bool {
+        let is_asked = self.terminated.swap(false, Ordering::Relaxed);
+        let is_again = is_asked && self.is_draining.swap(true, Ordering::Relaxed);
+        self.interrupted.fetch_or(is_again, Ordering::Relaxed);
+        is_asked && !is_again
+    }
+
+    /// Whether SIGHUP has just come.
+    pub(crate) fn is_asked_to_reload(&self) -> bool {
+        self.hung_up.swap(false, Ordering::Relaxed)
+    }
+
+    /// Standard output, for whole lines that must not break into the one that is being edited.
+    pub(crate) fn output(&self) -> Box<dyn Write + Send> {
+        self.editor.as_ref().map_or_else(|| Box::new(io::stdout()) as _, Editor::output)
     }
 
     /// Queues the lines that have come, and returns whether there were any. It never waits.

@@ -67,17 +67,18 @@ impl Editor {
             print(printer, &waiting);
             drop((waiting, is_printing));
         });
-        common.log.set_output(Box::new(Output {
-            texts: texts.clone(),
-            unfinished: Vec::new(),
-            has_gap: false,
-        }));
 
         let (history, outlet) = (History::new(common.vfs.clone()), outlet.clone());
         let this = Self { texts, printed, mode: Arc::default() };
+        common.log.set_output(this.output());
         let (mode, texts) = (this.mode.clone(), this.texts.clone());
         thread::spawn(move || edit(editor, &history, &outlet, &mode, &texts));
         Some(this)
+    }
+
+    /// Where to write text that is to appear above the edited line.
+    pub fn output(&self) -> Box<dyn Write + Send> {
+        Box::new(Output { texts: self.texts.clone(), unfinished: Vec::new(), has_gap: false })
     }
 }
 

@@ -42,10 +42,10 @@ mod unix {
         owner == own || owner == -1
     }
 
-    /// Sets `flag` when the terminal goes away, unless `nohup` has said to carry on.
-    pub fn on_hang_up(flag: Arc<AtomicBool>) {
+    /// Sets `flag` at SIGHUP, as when the terminal goes away: `always`, or unless `nohup` has said to carry on.
+    pub fn on_hang_up(flag: Arc<AtomicBool>, always: bool) {
         // SAFETY: no handler is installed, so no code runs when the signal comes.
-        if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
+        if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN || always {
             signal_hook::flag::register(libc::SIGHUP, flag).ok();
         }
     }
@@ -76,7 +76,7 @@ mod other {
         true
     }
 
-    pub fn on_hang_up(_: std::sync::Arc<std::sync::atomic::AtomicBool>) {}
+    pub fn on_hang_up(_: std::sync::Arc<std::sync::atomic::AtomicBool>, _: bool) {}
 
     pub fn keep_running_in_background() {}
 }

@@ -1,0 +1,209 @@
+//! Many matches in one process.
+//!
+//! The main thread keeps the file of matches, the console and the signals. It gives orders to the matches and
+//! reads their vitals, and never waits for one. The [`Dispatcher`] runs them.
+
+mod berth;
+mod console;
+mod dispatch;
+mod file;
+mod logbook;
+mod pool;
+mod tenant;
+
+use std::num::NonZeroUsize;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use harena_common::{Common, Launch, for_terminal};
+use harena_console::Rights;
+use harena_net::Net;
+use harena_vfs::path_text;
+
+use self::berth::{Berth, Change};
+use self::dispatch::Dispatcher;
+use self::file::Plan;
+use self::logbook::Printer;
+use self::tenant::Estate;
+use crate::logs::LogFormat;
+use crate::monitor::Monitor;
+use crate::terminal::{Habits, Terminal};
+use crate::vitals::Board;
+use crate::{Options, process, system};
+
+/// How often the main thread looks at the matches.
+const TICK: Duration = Duration::from_millis(50);
+/// How often unused code is freed. That is longer than a faulted game waits to start again.
+const SWEEP_INTERVAL: Duration = Duration::from_secs(70);
+const TRIM_INTERVAL: Duration = Duration::from_secs(10);
+
+struct Fleet {
+    /// For the console. It runs no match.
+    common: Common,
+    path: PathBuf,
+    estate: Arc<Estate>,
+    dispatcher: Dispatcher,
+    berths: Vec<Berth>,
+    board: Arc<Board>,
+    /// How many seconds players have before a signal or a reload ends their match.
+    grace: u32,
+    /// Once the process is to end: the seconds that the players were last given.
+    closing: Option<u32>,
+}
+
+/// Runs the matches of the file at `path`, until `quit`.
+pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<()> {
+    system::allow_many_files();
+    system::keep_memory_lean();
+    let (mut common, path) = (Common::start_fleet(launch)?, path::absolute(path)?);
+    common.log.forgo_scroll_back();
+    let plans = file::read(&path, &common.vfs, &common.policy_path());
+    let plans = plans.map_err(|error| anyhow!("{}", String::from_utf8_lossy(&for_terminal(&error))))?;
+    if options.check {
+        common.println(format_args!("{} is sound. Matches: {}", path_text(&path), plans.len()));
+        return Ok(());
+    }
+
+    let monitor = Monitor::start(options, &mut common, Arc::default())?;
+    let net = Net::new()?;
+    let habits =
+        Habits { edits: options.log_format == LogFormat::Text, drains: options.drain > 0, reloads: true };
+    let terminal = Terminal::start_with(&mut common, net.waker(), habits);
+    let printer = Printer::start(terminal.output(), options.log_format)?;
+    let mut fleet = Fleet::new(common, path, options, printer, monitor.board.clone())?;
+    fleet.follow(plans);
+    let (mut swept, mut trimmed) = (Instant::now(), Instant::now());
+    while fleet.tend() {
+        net.wait(TICK);
+        terminal.take_lines(&mut fleet.common);
+        if terminal.is_asked_to_reload() {
+            fleet.reload();
+        }
+        if monitor.tend(&mut fleet.common) | terminal.is_asked_to_drain() {
+            fleet.close(fleet.grace);
+        }
+        every(SWEEP_INTERVAL, &mut swept, || fleet.estate.runtime.sweep());
+        every(TRIM_INTERVAL, &mut trimmed, system::return_memory);
+    }
+    fleet.estate.printer.catch_up();
+    monitor.finish(&mut fleet.common);
+    Ok(())
+}
+
+impl Fleet {
+    fn new(
+        mut common: Common,
+        path: PathBuf,
+        options: &Options,
+        printer: Printer,
+        board: Arc<Board>,
+    ) -> anyhow::Result<Self> {
+        let runtime = Arc::new(process::new_runtime(&mut common)?.compiling_in_background());
+        let level = common
+            .cvars
+            .get("dedicated", Rights::Operator)
+            .map(|it| (it.name().to_owned(), it.text().to_owned()));
+        let sets = common.overrides().into_iter().chain(level).collect();
+        let (vfs, policy) = (common.vfs.clone(), common.policy_path());
+        let estate = Arc::new(Estate { vfs, runtime, commons: Arc::default(), sets, policy, printer });
+        let processors = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let dispatcher = Dispatcher::start(options.threads.map_or_else(processors, usize::from))?;
+        console::declare(&mut common);
+        common.finish_startup();
+        Ok(Self {
+            common,
+            path,
+            estate,
+            dispatcher,
+            berths: Vec::new(),
+            board,
+            grace: options.drain,
+            closing: None,
+        })
+    }
+
+    /// Runs the console's commands, and starts and sees off matches. Returns whether the process goes on.
+    fn tend(&mut self) -> bool {
+        self.berths.iter_mut().for_each(Berth::tend);
+        self.berths.retain(|berth| berth.is_listed || berth.running().is_some());
+        for index in 0..self.berths.len() {
+            // A match that is on its way out may still have the port.
+            let plan = &self.berths[index].plan;
+            let is_taken =
+                || self.berths.iter().filter_map(Berth::running).any(|other| other.clashes_with(plan));
+            if self.berths[index].is_due() && !is_taken() {
+                self.berths[index].launch(&self.dispatcher);
+            }
+        }
+        self.board.show(self.berths.iter().map(|berth| berth.vitals.clone()).collect());
+
+        let mut pass = self.common.begin_pass();
+        while let Some(command) = self.common.next_command(&mut pass) {
+            console::execute(self, &command);
+        }
+        if self.common.quit_requested() {
+            self.close(0);
+        }
+        self.closing.is_none() || self.berths.iter().any(|berth| berth.running().is_some())
+    }
+
+    /// Reads the file again. If anything in it is wrong, nothing changes.
+    fn reload(&mut self) {
+        let plans =
+            self.check_open().and_then(|()| file::read(&self.path, &self.estate.vfs, &self.estate.policy));
+        self.board.set_outdated(plans.is_err());
+        let changes = match plans {
+            Ok(plans) => self.follow(plans),
+            Err(error) => return self.common.error(format_args!("{error}. The matches go on as they were.")),
+        };
+        let kinds = [
+            (Change::Added, "added"),
+            (Change::Removed, "removed"),
+            (Change::Restarted, "restarted"),
+            (Change::Updated, "updated"),
+            (Change::Nothing, "unchanged"),
+        ];
+        let counts =
+            kinds.map(|(kind, word)| format!("{} {word}", changes.iter().filter(|it| **it == kind).count()));
+        self.common.println(format_args!("Reloaded {}: {}", path_text(&self.path), counts.join(", ")));
+    }
+
+    fn follow(&mut self, mut plans: Vec<Plan>) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for berth in &mut self.berths {
+            let plan =
+                plans.iter().position(|plan| plan.name == berth.plan.name).map(|index| plans.remove(index));
+            if plan.is_some() || berth.is_listed {
+                changes.push(berth.follow(plan, self.grace));
+            }
+        }
+        changes.extend(plans.iter().map(|_| Change::Added));
+        self.berths.extend(plans.into_iter().map(|plan| Berth::new(plan, self.estate.clone())));
+        changes
+    }
+
+    /// Has the process end, when all players have finished or after so many `seconds`.
+    fn close(&mut self, seconds: u32) {
+        if self.closing.replace(seconds) == Some(0) && seconds == 0 {
+            return;
+        } else if seconds > 0 {
+            self.common.println(format_args!("Draining for up to {seconds} s"));
+        }
+        self.board.close();
+        self.berths.iter_mut().for_each(|berth| berth.stop(seconds));
+    }
+
+    fn check_open(&self) -> Result<(), String> {
+        self.closing.map_or(Ok(()), |_| Err("the server is closing".to_owned()))
+    }
+}
+
+fn every(interval: Duration, last: &mut Instant, chore: impl FnOnce()) {
+    if last.elapsed() >= interval {
+        *last = Instant::now();
+        chore();
+    }
+}

@@ -1,0 +1,40 @@
+//! One match in a process of its own, as ioquake3 runs it.
+
+use std::sync::Arc;
+
+use harena_common::Common;
+use harena_vm::priority::processor_time;
+
+use crate::logs::LogFormat;
+use crate::monitor::Monitor;
+use crate::terminal::{Habits, Terminal};
+use crate::vitals::Board;
+use crate::{Host, Options, Service, process};
+
+/// Runs the match, with commands from standard input, until `quit`.
+pub fn serve(mut common: Common, options: &Options) -> anyhow::Result<()> {
+    common.log.forgo_scroll_back();
+    let runtime = process::runtime(&mut common)?;
+    let mut service = Service::new(Host::new(common, runtime, process::seed()))?;
+    service.open()?;
+    let board = Arc::<Board>::default();
+    board.show(vec![service.meter.vitals.clone()]);
+    let monitor = Monitor::start(options, &mut service.host.common, board)?;
+    let habits =
+        Habits { edits: options.log_format == LogFormat::Text, drains: options.drain > 0, reloads: false };
+    let terminal = Terminal::start_with(&mut service.host.common, service.net.waker(), habits);
+    while !service.host.common.quit_requested() {
+        if monitor.tend(&mut service.host.common) | terminal.is_asked_to_drain() {
+            service.host.drain(options.drain);
+        }
+        service.frame();
+        service.listen(|common| terminal.take_lines(common));
+        if options.metrics.is_some() {
+            service.meter.vitals.write().processor_time = processor_time().unwrap_or_default();
+        }
+    }
+    monitor.board.close();
+    service.shut_down();
+    monitor.finish(&mut service.host.common);
+    Ok(())
+}
