@@ -4,22 +4,22 @@
 //! by the time that the next is due. The players and the flood have a thread each in this process, and so
 //! compete with the server for the processor.
 
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use harena_dedicated::{Host, Service};
-use harena_protocol::{Dialect, Handshake, MAX_CLIENTS, MAX_MESSAGE_BYTES, OutOfBand};
-use harena_tests::arena::{Line, Player, STEP, Visitor};
+use harena_protocol::{MAX_CLIENTS, OutOfBand};
+use harena_tests::arena::{Line, STEP};
 use harena_tests::home::{self, Home};
 
+use crate::players::{join, socket_to, step};
 use crate::{ENDLESS, MAP};
 
 const FRAME: Duration = Duration::from_millis(50);
 const FLOOD_RATE: u32 = 20_000;
 const FLOOD_SOURCES: u32 = 512;
-const ATTACK: i32 = 1;
 
 /// What the players' thread tells the others.
 #[derive(Default)]
@@ -111,20 +111,9 @@ fn serve(service: &mut Service, duration: Duration) -> Vec<Timing> {
 /// Has every player run, turn and shoot. Returns the fewest snapshots that any got once all were in.
 fn play(server: SocketAddr, signals: &Signals) -> usize {
     let mut players: Vec<_> = (0..MAX_CLIENTS as u32).map(|number| join(server, number)).collect();
-    let (mut dice, mut buffer, mut next) = (Line::default(), vec![0; MAX_MESSAGE_BYTES], Instant::now());
+    let (mut dice, mut next) = (Line::default(), Instant::now());
     while !signals.is_over.load(Ordering::Relaxed) {
-        for (socket, player) in &mut players {
-            while let Ok(length) = socket.recv(&mut buffer) {
-                player.hear(&buffer[..length]);
-            }
-            player.commands.clear();
-            let weapon = player.state().weapon as u8;
-            let input = &mut player.input;
-            (input.forward, input.weapon, input.buttons) =
-                (127, weapon, ATTACK * i32::from(dice.roll(4) > 0));
-            input.angles[1] = (input.angles[1] + dice.roll(1200) as i32) & 0xFFFF;
-            player.speak().iter().for_each(|packet| drop(socket.send(packet)));
-        }
+        players.iter_mut().for_each(|(socket, player)| step(socket, player, &mut dice));
         if players.iter().all(|(_, player)| player.snapshots > 20)
             && !signals.all_are_in.swap(true, Ordering::Relaxed)
         {
@@ -134,24 +123,6 @@ fn play(server: SocketAddr, signals: &Signals) -> usize {
         thread::sleep(next.saturating_duration_since(Instant::now()));
     }
     players.iter().map(|(_, player)| player.snapshots).min().unwrap_or(0)
-}
-
-fn join(server: SocketAddr, number: u32) -> (UdpSocket, Player) {
-    let socket = socket_to(server, Ipv4Addr::new(127, 1, 0, 1), number);
-    let userinfo = Visitor::named(&format!("player{number}")).userinfo;
-    let mut handshake = Handshake::new((), Dialect::OPENARENA, number as u16, userinfo, 7);
-    let (began, mut buffer) = (Instant::now(), [0; 2048]);
-    loop {
-        handshake.poll_send(began.elapsed()).inspect(|request| drop(socket.send(request)));
-        match socket.recv(&mut buffer) {
-            Ok(length) => handshake.receive(&(), &buffer[..length]),
-            Err(_) => thread::sleep(Duration::from_millis(1)),
-        }
-        if let Some(outcome) = handshake.poll_outcome() {
-            let address = socket.local_addr().expect("a bound socket");
-            return (socket, Player::new(address, outcome.expect("a slot")));
-        }
-    }
 }
 
 /// Sends queries, false requests for slots, and noise of every length. Returns how many packets it sent.
@@ -187,14 +158,6 @@ fn flood(server: SocketAddr, signals: &Signals) -> u64 {
         thread::sleep(Duration::from_millis(1));
     }
     sent
-}
-
-/// A socket on the loopback address that is `number` after `first`.
-fn socket_to(server: SocketAddr, first: Ipv4Addr, number: u32) -> UdpSocket {
-    let socket = UdpSocket::bind((Ipv4Addr::from_bits(first.to_bits() + number), 0));
-    let socket = socket.expect("all of 127.0.0.0/8 as loopback addresses, as on Linux");
-    socket.connect(server).and_then(|()| socket.set_nonblocking(true)).expect("a usable socket");
-    socket
 }
 
 /// The seconds that this thread has run, and those that it could have but had no processor, where Linux tells.

@@ -4,14 +4,20 @@
 //! Each argument is a game module, such as a QVM, whose start is timed as well.
 //!
 //! `harena-bench crowd [SECONDS]` instead runs a full server under a flood, and fails if a frame is late.
+//! `harena-bench fleet [SECONDS]` runs 50 matches in one `harena-server`, and fails if they are late or large.
+//! `harena-bench soak [MINUTES]` keeps a few changing in real time, and fails if the memory keeps growing.
 //! `harena-bench marathon [MINUTES]` lets 63 bots play in simulated time, and fails if the memory keeps growing.
 //! `harena-bench reload` times a saved change on its way into a running match.
 //! `harena-bench scale` shows how costs grow with ten times the entities, clients, paks, map or module.
 
 mod crowd;
+mod fleet;
 mod marathon;
+mod players;
 mod reload;
 mod scale;
+mod site;
+mod soak;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -35,6 +41,8 @@ fn main() -> ExitCode {
     let length = |usual| arguments.get(1).map_or(Some(usual), |word| word.to_str()?.parse::<u16>().ok());
     let passed = match arguments.first().and_then(|first| first.to_str()) {
         Some("crowd") => length(600).filter(|&it| it > 0).map(|seconds| crowd::run(seconds.into())),
+        Some("fleet") => length(180).filter(|&it| it > 0).map(fleet::run),
+        Some("soak") => length(60).filter(|&it| it > 0).map(soak::run),
         Some("marathon") => length(60).filter(|&it| it > 0).map(marathon::run),
         Some("reload") => {
             reload::run();
@@ -50,7 +58,9 @@ fn main() -> ExitCode {
         }
     };
     let Some(passed) = passed else {
-        eprintln!("usage: harena-bench [MODULE... | crowd [SECONDS] | marathon [MINUTES] | reload | scale]");
+        eprintln!(
+            "usage: harena-bench [MODULE... | crowd [SECONDS] | fleet [SECONDS] | soak [MINUTES] | marathon [MINUTES] | reload | scale]"
+        );
         return ExitCode::from(2);
     };
     ExitCode::from(u8::from(!passed))
