@@ -51,14 +51,30 @@ impl Canvas {
 
     /// The pixel in column `x` of row `y`. The picture repeats in all directions.
     pub fn pixel(&self, x: i32, y: i32) -> Vec4 {
-        let size = self.size.as_ivec2();
-        self.pixels[(y.rem_euclid(size.y) * size.x + x.rem_euclid(size.x)) as usize]
+        let wrap = |at: i32, size: u32| {
+            if (at as u32) < size { at as u32 } else { at.rem_euclid(size as i32) as u32 }
+        };
+        self.pixels[(wrap(y, self.size.y) * self.size.x + wrap(x, self.size.x)) as usize]
     }
 
     /// The pixel at `place`.
     pub fn at(&self, place: Vec2) -> Vec4 {
         let pixel = (place * self.size.as_vec2()).floor().as_ivec2();
         self.pixel(pixel.x, pixel.y)
+    }
+
+    /// The picture at half its width and height.
+    pub fn halved(&self) -> Self {
+        let size = self.size / 2;
+        Self::paint(size.x, size.y, |place| {
+            let [x, y] = ((place * size.as_vec2()).as_ivec2() * 2).to_array();
+            (self.pixel(x, y) + self.pixel(x + 1, y) + self.pixel(x, y + 1) + self.pixel(x + 1, y + 1)) / 4.0
+        })
+    }
+
+    /// The mean of all its pixels.
+    pub fn mean(&self) -> Vec4 {
+        self.pixels.iter().sum::<Vec4>() / self.pixels.len() as f32
     }
 
     /// The bytes of a `.tga` file, which has alpha only if some pixel needs it.
