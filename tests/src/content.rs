@@ -7,4 +7,4 @@ mod installed;
 mod maps;
 mod models;
 mod modules;
-mod studio;
+pub(crate) mod studio;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 pub use harena_arena::Transcript;
-use harena_common::{Common, Launch};
+use harena_common::{BuiltIn, Common, Launch};
 use harena_vfs::{Roots, Vfs};
 use harena_vm::{Limits, Runtime};
 use tempfile::TempDir;
@@ -41,8 +41,10 @@ impl Home {
         let masters =
             (1..=5).flat_map(|number| ["+set".into(), format!("sv_master{number}").into(), "".into()]);
         let home = ["+set".into(), "fs_homepath".into(), self.0.path().into()];
-        let words =
-            "+set cl_motd 0 +set net_enabled 0".split(' ').chain(more.split_whitespace()).map(OsString::from);
+        let words = "+set cl_motd 0 +set net_enabled 0 +set fs_builtin 0"
+            .split(' ')
+            .chain(more.split_whitespace())
+            .map(OsString::from);
         home.into_iter().chain(masters).chain(words).collect()
     }
 
@@ -66,10 +68,18 @@ impl Home {
             output,
             clock,
             started: Default::default(),
-            built_in: None,
+            built_in: Some(built_in()),
         });
         (common.unwrap_or_else(|error| panic!("{error}")), transcript)
     }
+}
+
+/// One built-in pak for all scenarios. Those that ask for it set `fs_builtin` to 1.
+fn built_in() -> Arc<BuiltIn> {
+    static BUILT_IN: LazyLock<Arc<BuiltIn>> = LazyLock::new(|| {
+        BuiltIn::new(harena_builtin::KEY, harena_builtin::pak, Some(target_folder().join("scenario-builtin")))
+    });
+    BUILT_IN.clone()
 }
 
 /// One runtime for all scenarios, so that each module is compiled once.

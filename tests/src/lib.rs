@@ -13,6 +13,8 @@ mod bots;
 #[cfg(test)]
 mod browser;
 #[cfg(test)]
+mod built_in;
+#[cfg(test)]
 mod client;
 #[cfg(test)]
 mod console;

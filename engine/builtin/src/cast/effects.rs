@@ -184,9 +184,9 @@ fn flame(place: Vec2) -> Vec4 {
 }
 
 fn sparks(place: Vec2) -> Vec4 {
-    let length = 0.35 + 1.3 * rays(place, 3, 9).abs();
+    let length = 0.6 + 1.3 * rays(place, 3, 9).abs();
     let streaks =
-        smoothstep(0.12, 0.4, rays(place, 2, 26)) * smoothstep(length.min(1.0), length * 0.6, reach(place));
+        smoothstep(0.05, 0.25, rays(place, 2, 26)) * smoothstep(length.min(1.0), length * 0.6, reach(place));
     light(streaks + falloff(reach(place) * 2.6))
 }
 

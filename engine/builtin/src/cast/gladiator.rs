@@ -72,7 +72,7 @@ fn pose_legs([pelvis, thigh, shin, foot]: &[Mesh; 4], pose: Legs) -> (Mesh, Vec<
             place(lower.transform_point3(Vec3::X * LEG), vec3(pose.toes[side], 9.0 * SIDES[side].y, 0.0));
         thigh.clone().placed(upper) + shin.clone().placed(lower) + foot.clone().placed(ankle)
     });
-    let waist = root * Affine3::from_translation(Vec3::Z * 3.6);
+    let waist = place(root.transform_point3(Vec3::Z * 3.6), pose.tilt * pose.limp);
     (pelvis.clone().placed(root) + group(legs), vec![("tag_torso", waist)])
 }
 

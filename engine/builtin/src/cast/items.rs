@@ -124,7 +124,7 @@ pub(super) fn add_powerups(files: &mut Files) {
     let gyroscope = |light| {
         ball(light, 4.5) + ring(Gold, 8.0, 0.8).yaw(60.0) + ring(Steel, 10.0, 0.8).yaw(110.0).roll(30.0)
     };
-    let medkit = block(Ivory, 16.0, 6.0, 12.0) + emblems::cross(Red).stretched(0.5, 1.4, 0.5);
+    let medkit = block(Ivory, 16.0, 6.0, 12.0) + emblems::cross(Green).stretched(0.5, 1.4, 0.5);
     item(files, "holdable/teleporter", "teleporter", gyroscope(TealGlow));
     item(files, "holdable/porter", "portal", gyroscope(VioletGlow));
     item(files, "holdable/medkit", "medkit", medkit + block(Leather, 7.0, 1.6, 1.6).at(0.0, 0.0, 7.0));

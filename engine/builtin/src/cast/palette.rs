@@ -94,8 +94,8 @@ impl Palette {
     /// How `paint` looks in an icon, which is seen from -y.
     pub fn in_studio(&self, paint: Paint, normal: Vec3) -> Vec3 {
         let color = self.shaded(paint, paint.swatch(normal).y);
-        let light = 0.75 + 0.65 * normal.dot(vec3(-0.4, -0.66, 0.64)).max(0.0);
-        let mirrored = vec2(0.5, 0.45) + vec2(-normal.x, normal.z) * normal.y * 0.8;
+        let light = 0.68 + 0.6 * normal.dot(vec3(-0.4, -0.66, 0.64)).max(0.0);
+        let mirrored = vec2(0.5, 0.36) + vec2(-normal.x, normal.z) * normal.y * 0.7;
         let lit = match paint.finish() {
             Finish::Metal => color * light * 2.0 * surroundings(mirrored) + glints(mirrored),
             Finish::Matte => color * light,

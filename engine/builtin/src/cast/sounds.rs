@@ -17,8 +17,8 @@ fn step(take: u8) -> f32 {
 
 #[rustfmt::skip]
 const WEAPONS: &[Row] = &[
-    ("change", 0.35, |_| latch(900.0)),
-    ("noammo", 0.35, |_| clang(0.05, 1500.0) + clang(0.06, 1100.0).after(0.06)),
+    ("change", 0.45, |_| latch(900.0)),
+    ("noammo", 0.5, |_| clang(0.05, 1500.0) + clang(0.06, 1100.0).after(0.06)),
     ("weapon_hover", 0.03, |_| hum(55.0, 200.0).looped()),
     ("melee/fstatck", 0.7, |_| clang(0.4, 310.0) + crackle(1, 0.3).struck() + thump(0.2, 150.0)),
     ("melee/fstrun", 0.3, |_| (hum(140.0, 2500.0).throbbing([28.0; 2], 0.6) + roar(2, 3000.0) * 0.4).looped()),
@@ -37,9 +37,9 @@ const WEAPONS: &[Row] = &[
     ("lightning/lg_hit lightning/lg_hit2 lightning/lg_hit3", 0.3, |take| crackle(24 + take, 0.2).struck()),
     ("railgun/railgf1a", 0.85, |_| (zap(0.9, [2200.0, 70.0]) * 0.8 + blast(27, 0.35, 150.0) + clang(1.0, 880.0) * 0.3).echoing(0.3)),
     ("railgun/rg_hum", 0.06, |_| hum(82.0, 420.0).throbbing([4.0; 2], 0.5).looped()),
-    ("plasma/hyprbf1a", 0.45, |_| zap(0.2, [1100.0, 160.0]) + thump(0.12, 330.0)),
+    ("plasma/hyprbf1a", 0.65, |_| zap(0.2, [1100.0, 160.0]) + thump(0.12, 330.0)),
     ("plasma/lasfly", 0.1, |_| hum(330.0, 900.0).throbbing([19.0; 2], 0.7).looped()),
-    ("plasma/plasmx1a", 0.35, |_| hiss(30, 0.3, [3400.0, 600.0]) + zap(0.15, [500.0, 120.0]) * 0.4),
+    ("plasma/plasmx1a", 0.5, |_| hiss(30, 0.3, [3400.0, 600.0]) + zap(0.15, [500.0, 120.0]) * 0.4),
     ("bfg/bfg_fire", 0.8, |_| zap(0.6, [420.0, 45.0]) + blast(32, 0.45, 100.0)),
     ("bfg/bfg_hum", 0.09, |_| hum(48.0, 300.0).throbbing([6.0; 2], 0.6).looped()),
     ("grapple/grapfire", 0.5, |_| thump(0.15, 280.0) + whoosh(34, 0.3, [900.0, 2800.0])),
@@ -57,8 +57,8 @@ const WEAPONS: &[Row] = &[
 
 #[rustfmt::skip]
 const ITEMS: &[Row] = &[
-    ("s_health", 0.3, |_| chime(880.0, 0.05, &[0, 7])),
-    ("n_health", 0.4, |_| chime(660.0, 0.05, &[0, 4, 7])),
+    ("s_health", 0.4, |_| chime(880.0, 0.05, &[0, 7])),
+    ("n_health", 0.5, |_| chime(660.0, 0.05, &[0, 4, 7])),
     ("l_health use_medkit", 0.45, |_| chime(523.0, 0.05, &[0, 4, 7, 12])),
     ("m_health", 0.55, |_| chime(392.0, 0.07, &[0, 7, 12, 16, 19, 24]) + thump(0.4, 120.0)),
     ("regen", 0.3, |_| thump(0.2, 130.0) + thump(0.25, 110.0).after(0.16)),
@@ -88,7 +88,7 @@ const PLAYER: &[Row] = &[
     ("footsteps/clank1 footsteps/clank2 footsteps/clank3 footsteps/clank4", 0.22, |take| clang(0.18, 290.0 * step(take)) + thump(0.08, 150.0)),
     ("footsteps/splash1 footsteps/splash2 footsteps/splash3 footsteps/splash4", 0.22, |take| splash(take, 0.3)),
     ("land1", 0.4, |_| thump(0.2, 130.0) + tread(5) + clang(0.12, 480.0) * 0.2),
-    ("talk", 0.25, |_| bell(0.25, 1319.0)),
+    ("talk", 0.35, |_| bell(0.25, 1319.0)),
     ("gibsplt1", 0.8, |_| blast(6, 0.4, 120.0) + clatter(7, 0.45)),
     ("gibimp1 gibimp2 gibimp3", 0.25, |take| clang(0.2, 520.0 * step(take * 4))),
     ("watr_in watr_out", 0.45, |take| splash(8 + take, 0.8 - 0.3 * f32::from(take))),
@@ -112,7 +112,7 @@ const PLAYER: &[Row] = &[
 /// Good news rises, and bad news falls.
 #[rustfmt::skip]
 const FEEDBACK: &[Row] = &[
-    ("hit", 0.4, |_| bell(0.16, 988.0)),
+    ("hit", 0.65, |_| bell(0.22, 988.0)),
     ("hit_teammate", 0.35, |_| zap(0.18, [150.0, 120.0])),
     ("three two one", 0.6, |take| thump(0.45, 120.0) + fanfare(&[([0, 2, 4][usize::from(take)], 2)])),
     ("prepare", 0.6, |_| fanfare(&[(0, 3), (0, 1), (0, 1), (7, 5)])),
@@ -155,13 +155,13 @@ const TEAMPLAY: &[Row] = &[
 
 #[rustfmt::skip]
 const REST: &[Row] = &[
-    ("misc/menu1", 0.15, |_| bell(0.07, 1175.0)),
+    ("misc/menu1", 0.25, |_| bell(0.07, 1175.0)),
     ("misc/menu2", 0.25, |_| chime(784.0, 0.04, &[0, 7])),
     ("misc/menu3", 0.22, |_| chime(784.0, 0.04, &[0, -5])),
     ("misc/menu4", 0.25, |_| zap(0.2, [140.0, 110.0])),
-    ("misc/w_pkup", 0.55, |_| latch(520.0) + clang(0.35, 1320.0).after(0.1) * 0.3),
+    ("misc/w_pkup", 0.75, |_| latch(520.0) + clang(0.35, 1320.0).after(0.1) * 0.3),
     ("misc/am_pkup", 0.4, |_| clatter(1, 0.12) + thump(0.1, 200.0)),
-    ("misc/ar1_pkup", 0.3, |_| clang(0.3, 1480.0)),
+    ("misc/ar1_pkup", 0.45, |_| clang(0.3, 1480.0)),
     ("misc/ar2_pkup", 0.55, |_| clang(0.3, 330.0) + clang(0.55, 495.0).after(0.09) + thump(0.2, 140.0)),
     ("misc/windfly", 0.5, |_| whoosh(2, 1.0, [300.0, 1200.0])),
     ("world/jumppad", 0.6, |_| thump(0.25, 150.0) + tone(sine, 0.5, [130.0, 620.0]).struck() * 0.6 + hiss(3, 0.6, [600.0, 2800.0])),

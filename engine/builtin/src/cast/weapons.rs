@@ -80,8 +80,8 @@ fn hands(kick: Vec3) -> Model {
     let firing = [0.0, 1.0, 0.8, 0.45, 0.2, 0.05, 0.0].map(|strength| (strength, 0.0));
     let changing = [0.25, 0.6, 1.0, 1.0, 0.75, 0.4, 0.15, 0.0, 0.0].map(|lowered| (0.0, lowered));
     Model::animated(firing[..6].iter().chain(&changing).map(|&(strength, lowered)| {
-        let origin = vec3(9.5, -6.0, -10.0 - 7.0 * lowered) + kick * strength;
-        let angles = vec3(35.0 * lowered - 1.5 * strength - 1.0, 1.5, 0.0);
+        let origin = vec3(15.0, -8.5, -12.5 - 7.0 * lowered) + kick * strength;
+        let angles = vec3(35.0 * lowered - 1.5 * strength - 3.0, 5.0, 0.0);
         (Mesh::default(), vec![("tag_weapon", place(origin, angles))])
     }))
 }

@@ -15,6 +15,8 @@ const GROUND: f32 = -21.0;
 pub(super) struct Legs {
     pub pelvis: Vec3,
     pub tilt: Vec3,
+    /// How much of that the torso shares. The living keep their aim, and the dead go limp.
+    pub limp: f32,
     pub feet: [Vec3; 2],
     /// How far each foot points down.
     pub toes: Vec2,
@@ -80,6 +82,7 @@ const LEGS: [Clip<Legs>; 12] = [
 const STANDING: Legs = Legs {
     pelvis: vec3(0.0, 0.0, 2.8),
     tilt: Vec3::ZERO,
+    limp: 0.25,
     feet: [vec3(3.0, 5.4, GROUND), vec3(-3.5, -5.6, GROUND)],
     toes: Vec2::ZERO,
 };
@@ -124,6 +127,7 @@ impl Legs {
         Self {
             pelvis: self.pelvis.lerp(other.pelvis, part),
             tilt: self.tilt.lerp(other.tilt, part),
+            limp: self.limp,
             feet: [0, 1].map(|side| self.feet[side].lerp(other.feet[side], part)),
             toes: self.toes.lerp(other.toes, part),
         }
@@ -210,6 +214,7 @@ fn stride(base: Legs, part: f32, reach: f32, lift: f32, stance: f32) -> Legs {
         tilt: base.tilt + vec3(0.0, -0.3 * reach * cos(part * TAU), 1.5 * sin(part * TAU)),
         feet: [left.0, right.0],
         toes: vec2(left.1, right.1),
+        ..base
     }
 }
 
@@ -239,7 +244,7 @@ fn collapse(part: f32, when: f32, midway: (Legs, Torso), lying: (Legs, Torso)) -
     let (buckle, late) = (smoothstep(0.0, when, part), ((part - when) / (1.0 - when)).max(0.0));
     let fall = if late < 0.7 { late * late / 0.49 } else { 1.0 - 0.07 * sin((late - 0.7) / 0.3 * PI) };
     (
-        STANDING.towards(midway.0, buckle).towards(lying.0, fall),
+        Legs { limp: 1.0, ..STANDING }.towards(midway.0, buckle).towards(lying.0, fall),
         READY.towards(midway.1, buckle).towards(lying.1, fall),
     )
 }
@@ -247,21 +252,37 @@ fn collapse(part: f32, when: f32, midway: (Legs, Torso), lying: (Legs, Torso)) -
 fn fall_back(part: f32) -> (Legs, Torso) {
     let staggered = Legs { pelvis: vec3(-4.0, 0.0, -1.0), tilt: vec3(-18.0, 0.0, 0.0), ..STANDING };
     let feet = [vec3(15.0, 7.0, -21.5), vec3(10.0, -6.0, -21.5)];
-    let legs =
-        Legs { pelvis: vec3(-8.0, 0.0, -19.5), tilt: vec3(-90.0, 0.0, 0.0), feet, toes: vec2(-65.0, -20.0) };
+    let legs = Legs {
+        pelvis: vec3(-8.0, 0.0, -19.5),
+        tilt: vec3(-90.0, 0.0, 0.0),
+        feet,
+        toes: vec2(-65.0, -20.0),
+        ..STANDING
+    };
     let hands = [vec3(-2.5, 19.0, 21.0), vec3(-2.5, -17.0, 0.0)];
     let torso = Torso { bend: Vec3::ZERO, hands, gaze: vec3(0.0, 65.0, 0.0), ..REELING };
     collapse(part, 0.3, (staggered, REELING), (legs, torso))
 }
 
 fn fall_forward(part: f32) -> (Legs, Torso) {
-    let feet = [vec3(-10.0, 4.5, -20.0), vec3(-11.0, -4.5, -20.0)];
-    let kneeling =
-        Legs { pelvis: vec3(-1.0, 0.0, -9.5), tilt: Vec3::X * 6.0, feet, toes: Vec2::splat(110.0) };
+    let feet = [vec3(-10.0, 4.5, -17.5), vec3(-11.0, -4.5, -17.5)];
+    let kneeling = Legs {
+        pelvis: vec3(-1.0, 0.0, -8.8),
+        tilt: Vec3::X * 6.0,
+        feet,
+        toes: Vec2::splat(110.0),
+        ..STANDING
+    };
     let hands = [vec3(4.0, 9.0, -3.0), vec3(4.0, -9.0, -3.0)];
     let slumped = Torso { bend: Vec3::X * 14.0, hands, aim: Vec3::X * 70.0, gaze: Vec3::X * 40.0 };
     let feet = [vec3(-19.0, 7.0, -21.0), vec3(-20.0, -4.0, -21.0)];
-    let legs = Legs { pelvis: vec3(4.0, 0.0, -19.3), tilt: Vec3::X * 88.0, feet, toes: Vec2::splat(160.0) };
+    let legs = Legs {
+        pelvis: vec3(4.0, 0.0, -19.3),
+        tilt: Vec3::X * 88.0,
+        feet,
+        toes: Vec2::splat(160.0),
+        ..STANDING
+    };
     let hands = [vec3(3.0, 12.0, 26.0), vec3(3.0, -13.0, -2.0)];
     collapse(
         part,
@@ -279,6 +300,7 @@ fn fall_aside(part: f32) -> (Legs, Torso) {
         tilt: vec3(-88.0, 75.0, 0.0),
         feet,
         toes: vec2(-15.0, -40.0),
+        ..STANDING
     };
     let hands = [vec3(6.5, 1.0, 5.0), vec3(-2.5, -22.0, 17.0)];
     let torso = Torso { bend: vec3(0.0, -8.0, 10.0), hands, gaze: vec3(0.0, -60.0, 10.0), ..REELING };
