@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 use super::emblems::{self, coin, wreath};
 use super::font;
 use super::items::icon;
-use super::mesh::{ball, block, group, ring, slab};
+use super::mesh::{ball, block, card, group, ring, slab};
 use super::palette::Paint::*;
 use super::palette::Palette;
 use crate::Files;
@@ -58,14 +58,16 @@ pub(super) fn add(files: &mut Files) {
         .map(|it| block(Orange, 3.0, 2.0, it * 4.0).at(it * 4.0 - 10.0, 0.0, it * 2.0 - 8.0));
     let slash = block(RedGlow, 2.4, 2.0, 20.0).pitch(-45.0).at(0.0, -2.0, 0.0);
     icon(files, "sprites/balloon3", &(speech + ball(Black, 1.2).at(-4.0, -2.0, 0.0).row(3, 4.0)));
-    icon(files, "sprites/foe", &emblems::chevrons(GreenGlow, 2).pitch(180.0));
+    // A card is not drawn, so it makes a margin.
+    let margin = card("", 30.0, 15.0).at(-15.0, 0.0, 6.0);
+    icon(files, "sprites/foe", &(emblems::chevrons(GreenGlow, 2).pitch(180.0) + margin));
     icon(files, "gfx/2d/net", &(group(bars) + slash.clone()));
     icon(files, "icons/noammo", &(ring(RedGlow, 10.0, 1.3).yaw(90.0) + slash));
 
     for (letter, lines) in ('a'..).zip(CROSSHAIRS) {
         files.add(
             format!("gfx/2d/crosshair{letter}.tga"),
-            outlined(64, 0.022, |place| lines((place - 0.5).abs())).to_tga(),
+            outlined(64, 0.032, |place| lines((place - 0.5).abs())).to_tga(),
         );
     }
     for (name, character) in DIGITS.into_iter().zip("0123456789-".chars()) {
@@ -91,7 +93,7 @@ pub(super) fn add(files: &mut Files) {
 /// White lines that reach `half` from where `distance` is nothing, with a dark edge that shows on any ground.
 fn outlined(size: u32, half: f32, distance: impl Fn(Vec2) -> f32 + Sync) -> Canvas {
     let mut canvas = Canvas::paint(size, size, |_| Vec4::ZERO);
-    canvas.fill(Vec4::W * 0.7, |place| distance(place) - half - 0.03);
+    canvas.fill(Vec4::W * 0.8, |place| distance(place) - half - 0.04);
     canvas.fill(Vec4::ONE, |place| distance(place) - half);
     canvas
 }

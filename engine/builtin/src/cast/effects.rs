@@ -24,7 +24,7 @@ const PICTURES: [Picture; 15] = [
     ("beam", [8, 32], |place| light(falloff((place.y * 2.0 - 1.0).abs()))),
     ("arcs", [256, 64], arcs),
     ("energy", [128, 128], |place| light(falloff(Noise(5).fractal(place, [3, 3], 3).abs() * 3.5) + 0.1)),
-    ("column", [128, 64], |place| light((0.45 + Noise(6).fractal(place, [14, 1], 2)) * hump(place.y).min(1.0 - place.y))),
+    ("column", [128, 64], |place| light((0.12 + 0.4 * Noise(6).fractal(place, [14, 1], 2)) * hump(place.y).min(1.0 - place.y))),
     ("bubble", [64, 64], bubble),
     ("rope", [64, 8], |place| (rgb(0xd8c498) * (0.5 + 0.5 * hump((place.x * 16.0 + place.y) % 1.0))).extend(hump(place.y))),
     ("smoke", [64, 64], smoke),
@@ -62,16 +62,16 @@ pub(super) fn add_families(files: &mut Files) {
             .fold(format!("animMap {rate}"), |line, frame| format!("{line} gfx/effects/fire{frame}.tga"))
     };
     let blasts = [
-        ("rocketExplosion", 8.0, "1 1 1"),
-        ("grenadeExplosion", 13.3, "1 1 1"),
-        ("bfgExplosion", 13.3, "0.4 0.75 1"),
+        ("rocketExplosion", 8.0, "0.7 0.7 0.7"),
+        ("grenadeExplosion", 13.3, "0.7 0.7 0.7"),
+        ("bfgExplosion", 13.3, "0.25 0.6 1"),
     ];
     for (name, rate, tint) in blasts {
         // Each picture fades into the next.
         let layer = |first, wave| {
             stage(
                 &film(first, rate),
-                &format!("rgbGen const ( {tint} )\nalphaGen wave {wave} 0.1 1.3 0 {rate}"),
+                &format!("rgbGen const ( {tint} )\nalphaGen wave {wave} 0 1.6 0 {rate}"),
             )
         };
         add(name, layer(0, "inversesawtooth") + &layer(1, "sawtooth"));
@@ -133,13 +133,13 @@ pub(super) fn add_families(files: &mut Files) {
 
     // A powerup is a film of energy round its wearer, by so many units.
     let coats = [
-        ("quad", 1.2, "0.1 0.3 0.9"),
-        ("quadWeapon", 0.3, "0.06 0.2 0.7"),
-        ("blueflag", 1.2, "0.9 0.12 0.08"),
-        ("battleSuit", 1.0, "0.7 0.45 0.05"),
-        ("battleWeapon", 0.3, "0.5 0.3 0.04"),
-        ("regen", 1.2, "0.8 0.1 0.15"),
-        ("invisibility", 0.0, "0.05 0.06 0.07"),
+        ("quad", 1.2, "0.01 0.06 0.32"),
+        ("quadWeapon", 0.3, "0.01 0.05 0.25"),
+        ("blueflag", 1.2, "0.32 0.02 0.01"),
+        ("battleSuit", 1.0, "0.22 0.14 0.01"),
+        ("battleWeapon", 0.3, "0.16 0.1 0.01"),
+        ("regen", 1.2, "0.3 0.02 0.04"),
+        ("invisibility", 0.0, "0.02 0.025 0.03"),
     ];
     for (name, gap, tint) in coats {
         let film = "map gfx/effects/energy.tga\ntcGen environment\ntcMod scroll 0.5 0.3\nblendFunc add";
@@ -219,17 +219,17 @@ fn smoke(place: Vec2) -> Vec4 {
 
 /// At an `age` from 0 to 1, it swells, cools from white through red to soot, and thins.
 fn fireball(place: Vec2, age: f32) -> Vec4 {
-    let size = mix(0.55, 0.86, age.sqrt());
+    let size = mix(0.8, 0.95, age.sqrt());
     let inside = (place - 0.5) / size + 0.5;
     let (lumps, grain) = (Noise(13).cells(inside, [6, 6]).nearest, Noise(14).fractal(inside, [7, 7], 3));
     let depth = 1.0 - reach(inside) - 0.35 * (lumps - 0.45) + 0.25 * grain;
-    let heat = 0.55 + 0.75 * depth - 0.45 * lumps + 0.3 * grain - 1.15 * age + 0.2;
+    let heat = 0.55 + 0.75 * depth - 0.45 * lumps + 0.3 * grain - 0.95 * age + 0.2;
     let color = [(0.1, 0x200804), (0.3, 0x701804), (0.55, 0xb85410), (0.85, 0xf0a040), (1.15, 0xffe8b0)]
         .into_iter()
         .fold(rgb(0x24201e) * (1.3 - lumps), |under, (at, over)| {
             under.lerp(rgb(over), smoothstep(at - 0.28, at, heat))
         });
-    let density = smoothstep(0.0, 0.18 + 0.6 * age, depth)
+    let density = smoothstep(0.0, 0.12 + 0.5 * age * age, depth)
         * smoothstep(1.0, 0.45, age)
         * smoothstep(1.0, 0.9, reach(place));
     color.extend(density)

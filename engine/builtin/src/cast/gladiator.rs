@@ -17,11 +17,11 @@ pub(super) const SKINS: [Palette; 8] = [
     Palette::PLAIN,
     Palette("red", [0xd03424, 0xf0c868, 0xf03020, 0xffd070]),
     Palette("blue", [0x3c6ce4, 0xd8e0f0, 0x2868ff, 0xb0f0ff]),
-    Palette("silver", [0xc4ccd8, 0xf0c868, 0x7c30c0, 0xff90ff]),
+    Palette("silver", [0x9ca8bc, 0xf0c868, 0x7c30c0, 0xff90ff]),
     Palette("verdigris", [0x48a890, 0xd08c50, 0xf0e8d0, 0xffe060]),
     Palette("obsidian", [0x40404c, 0xe09030, 0xff7c10, 0xff5020]),
-    Palette("gold", [0xf4c850, 0xf8f0e0, 0x18a0a8, 0x60ffe0]),
-    Palette("ivory", [0xece4d4, 0xc08a48, 0x38a030, 0x80ff60]),
+    Palette("gold", [0xd8a030, 0x50505c, 0x18a0a8, 0x60ffe0]),
+    Palette("ivory", [0xd0c8bc, 0xc08a48, 0x38a030, 0x80ff60]),
 ];
 
 /// From hip to knee and from knee to ankle, and from shoulder to elbow and from elbow to the middle of the fist.

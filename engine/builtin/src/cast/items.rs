@@ -29,10 +29,10 @@ fn item(files: &mut Files, name: &str, picture: &str, mesh: Mesh) {
 
 pub(super) fn add_supplies(files: &mut Files) {
     let sizes = [
-        ("small", "green", Green, GreenGlow, 0.6),
-        ("medium", "yellow", Yellow, YellowGlow, 0.85),
-        ("large", "red", Red, RedGlow, 0.95),
-        ("mega", "mega", Blue, BlueGlow, 1.15),
+        ("small", "green", Green, GreenGlow, 0.75),
+        ("medium", "yellow", Yellow, YellowGlow, 1.0),
+        ("large", "red", Red, RedGlow, 1.1),
+        ("mega", "mega", Blue, BlueGlow, 1.25),
     ];
     for (size, color, paint, light, scale) in sizes {
         let inlay = emblems::cross(light).stretched(0.62, 1.15, 0.62);
@@ -49,13 +49,13 @@ pub(super) fn add_supplies(files: &mut Files) {
         |plate, trim, light| armour::cuirass(plate, trim, light).yaw(-90.0).scaled(1.35).at(0.0, 0.0, -6.0);
     item(files, "armor/armor_yel", "iconr_yellow", suit(Yellow, Iron, WhiteGlow));
     item(files, "armor/armor_red", "iconr_red", suit(Red, Gold, YellowGlow));
-    item(files, "armor/shard", "iconr_shard", emblems::shield(Teal).scaled(0.65));
+    item(files, "armor/shard", "iconr_shard", emblems::shield(Teal).scaled(0.8));
     model(files, "powerups/armor/shard_sphere", ball("models/bubble", 8.0));
 
     for weapon in &WEAPONS {
         let Some(name) = weapon.ammo else { continue };
         let mesh = chest(weapon.livery) + rounds(name, weapon.livery).at(0.0, 0.0, -1.5);
-        item(files, &format!("ammo/{name}am"), &format!("icona_{}", weapon.icon), mesh);
+        item(files, &format!("ammo/{name}am"), &format!("icona_{}", weapon.icon), mesh.scaled(1.2));
     }
 }
 

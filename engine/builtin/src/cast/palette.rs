@@ -30,8 +30,8 @@ macro_rules! paints {
 
 // A skin chooses the first four.
 paints! {
-    Plate 0xc08a48 Metal, Trim 0xf0c868 Metal, Plume 0xc02820 Matte, Eye 0x70e8ff Glowing,
-    Bronze 0xb47c40 Metal, Gold 0xf0c050 Metal, Steel 0xa8b0bc Metal, Iron 0x484c58 Metal,
+    Plate 0xa46834 Metal, Trim 0xe0b050 Metal, Plume 0xc02820 Matte, Eye 0x70e8ff Glowing,
+    Bronze 0xa06838 Metal, Gold 0xe0ac40 Metal, Steel 0xa8b0bc Metal, Iron 0x484c58 Metal,
     Wood 0x74401f Matte, Leather 0x452a1c Matte, Black 0x16161a Matte, Ivory 0xe6dcc4 Matte,
     Red 0xd0281e Metal, Orange 0xf07818 Metal, Yellow 0xf4cc20 Metal, Green 0x3c9c38 Metal,
     Teal 0x189c98 Metal, Blue 0x2c5cdc Metal, Violet 0x8440cc Metal, Pink 0xe04c90 Metal,
@@ -80,9 +80,11 @@ impl Palette {
         };
         let metal = mirror("surroundings", "GL_DST_COLOR GL_SRC_COLOR", "identity")
             + &mirror("glints", "add", "lightingDiffuse");
+        // So that nobody vanishes in the shade.
+        let least = format!("{{\nclampMap {map}\nblendFunc add\nrgbGen const ( 0.1 0.1 0.1 )\n}}\n");
         let shaders = [
-            (Finish::Metal, lit.clone() + &metal),
-            (Finish::Matte, lit),
+            (Finish::Metal, format!("{lit}{least}{metal}")),
+            (Finish::Matte, lit + &least),
             (Finish::Glowing, format!("{{\nclampMap {map}\nrgbGen wave sin 1 0.08 0 0.7\n}}\n")),
         ];
         let script =
@@ -94,11 +96,11 @@ impl Palette {
     /// How `paint` looks in an icon, which is seen from -y.
     pub fn in_studio(&self, paint: Paint, normal: Vec3) -> Vec3 {
         let color = self.shaded(paint, paint.swatch(normal).y);
-        let light = 0.68 + 0.6 * normal.dot(vec3(-0.4, -0.66, 0.64)).max(0.0);
+        let light = 0.8 + 0.65 * normal.dot(vec3(-0.4, -0.66, 0.64)).max(0.0);
         let mirrored = vec2(0.5, 0.36) + vec2(-normal.x, normal.z) * normal.y * 0.7;
         let lit = match paint.finish() {
             Finish::Metal => color * light * 2.0 * surroundings(mirrored) + glints(mirrored),
-            Finish::Matte => color * light,
+            Finish::Matte => color * light * 0.9,
             Finish::Glowing => color,
         };
         lit.min(Vec3::ONE)
@@ -127,8 +129,8 @@ pub(super) fn reflections(files: &mut Files) {
 
 /// Sky over a dark wall over sand. A half leaves a colour as it is.
 fn surroundings(place: Vec2) -> Vec3 {
-    let sky = vec3(0.42, 0.46, 0.54).lerp(vec3(0.72, 0.68, 0.6), smoothstep(0.05, 0.42, place.y));
-    let ground = vec3(0.26, 0.24, 0.24).lerp(vec3(0.56, 0.48, 0.38), smoothstep(0.55, 0.95, place.y));
+    let sky = vec3(0.34, 0.38, 0.47).lerp(vec3(0.58, 0.57, 0.54), smoothstep(0.05, 0.42, place.y));
+    let ground = vec3(0.2, 0.19, 0.2).lerp(vec3(0.46, 0.4, 0.33), smoothstep(0.55, 0.95, place.y));
     sky.lerp(ground, smoothstep(0.42, 0.6, place.y))
 }
 

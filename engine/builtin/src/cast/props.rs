@@ -60,7 +60,7 @@ fn effects() -> Vec<(&'static str, Mesh)> {
     };
     vec![
         ("weaphits/bullet", burst("bulletExplosion", 9.0).at(2.0, 0.0, 0.0)),
-        ("weaphits/ring02", disc("plasmaExplosion", 22.0).at(1.5, 0.0, 0.0)),
+        ("weaphits/ring02", disc("plasmaExplosion", 18.0).at(1.5, 0.0, 0.0)),
         ("weaphits/crackle", burst("models/crackle", 16.0)),
         ("weaphits/kamwave", disc("models/shockwave", 88.0).upright()),
         ("weaphits/kamboom2", ball("models/inferno", 72.0)),

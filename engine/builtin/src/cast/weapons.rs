@@ -59,7 +59,11 @@ pub(super) fn add(files: &mut Files) {
         let Gun { body, barrel, muzzle } = (weapon.build)();
         let on_bore = |x| Affine3::from_translation(vec3(x, 0.0, BORE));
         let whole = body.clone() + barrel.clone().unwrap_or_default().placed(on_bore(0.0));
-        let icon = whole.pitch(-24.0).portrait(128, &Palette::PLAIN, weapon.livery[1].color());
+        let icon = whole.stretched(1.0, 1.4, 1.4).pitch(-30.0).portrait(
+            128,
+            &Palette::PLAIN,
+            weapon.livery[1].color(),
+        );
         files.add(format!("icons/iconw_{}.tga", weapon.icon), icon.to_tga());
 
         let tags = vec![("tag_barrel", on_bore(0.0)), ("tag_flash", on_bore(muzzle))];
@@ -71,17 +75,17 @@ pub(super) fn add(files: &mut Files) {
         add("_flash", flash.into());
         barrel.into_iter().for_each(|barrel| add("_barrel", barrel.into()));
     }
-    files.add("models/weapons2/shotgun/shotgun_hand.md3", hands(Vec3::NEG_X).to_md3());
-    files.add("models/weapons2/gauntlet/gauntlet_hand.md3", hands(Vec3::X * 3.0).to_md3());
+    files.add("models/weapons2/shotgun/shotgun_hand.md3", hands(-1.0, vec3(-3.0, 5.0, 0.0)).to_md3());
+    files.add("models/weapons2/gauntlet/gauntlet_hand.md3", hands(4.0, vec3(-14.0, 16.0, 0.0)).to_md3());
 }
 
 /// Where a weapon is held before the eye: at rest, in six frames of firing, and in nine of being changed.
-fn hands(kick: Vec3) -> Model {
+fn hands(kick: f32, tilt: Vec3) -> Model {
     let firing = [0.0, 1.0, 0.8, 0.45, 0.2, 0.05, 0.0].map(|strength| (strength, 0.0));
     let changing = [0.25, 0.6, 1.0, 1.0, 0.75, 0.4, 0.15, 0.0, 0.0].map(|lowered| (0.0, lowered));
     Model::animated(firing[..6].iter().chain(&changing).map(|&(strength, lowered)| {
-        let origin = vec3(15.0, -8.5, -12.5 - 7.0 * lowered) + kick * strength;
-        let angles = vec3(35.0 * lowered - 1.5 * strength - 3.0, 5.0, 0.0);
+        let origin = vec3(15.5, -9.0, -13.0 - 7.0 * lowered) + Vec3::X * kick * strength;
+        let angles = tilt + Vec3::X * (35.0 * lowered - 1.5 * strength);
         (Mesh::default(), vec![("tag_weapon", place(origin, angles))])
     }))
 }
@@ -166,7 +170,7 @@ fn shotgun() -> Gun {
     gun(
         21.0,
         [
-            slab(Bronze, 3.6, &[(-2.6, -1.7), (6.0, -1.7), (6.0, 1.5), (0.0, 1.5), (-2.6, 0.4)]),
+            slab(Iron, 3.6, &[(-2.6, -1.7), (6.0, -1.7), (6.0, 1.5), (0.0, 1.5), (-2.6, 0.4)]),
             barrel.at(0.0, 1.05, 0.3).paired(),
             block(Iron, 13.0, 0.7, 0.7).at(12.0, 0.0, 1.1),
             ball(OrangeGlow, 0.35).at(18.0, 0.0, 1.7),

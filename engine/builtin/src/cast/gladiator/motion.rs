@@ -177,7 +177,7 @@ pub(super) fn torso() -> impl Iterator<Item = Torso> {
 
 /// The text of `animation.cfg`.
 pub(super) fn config() -> String {
-    let (mut text, mut first) = ("sex n\nfootsteps mech\nheadoffset 2 0 0\n".to_owned(), 0);
+    let (mut text, mut first) = ("sex n\nfootsteps mech\nheadoffset -9 0 0\n".to_owned(), 0);
     let deaths = DEATHS.iter().map(|clip| (clip.frames, clip.loops, clip.rate));
     let torso = TORSO.iter().map(|clip| (clip.frames, clip.loops, clip.rate));
     let legs = LEGS.iter().map(|clip| (clip.frames, clip.loops, clip.rate));

@@ -6,7 +6,7 @@ railCore
 	{
 		map gfx/effects/beam.tga
 		blendFunc add
-		rgbGen exactVertex
+		rgbGen vertex
 	}
 	{
 		map gfx/effects/arcs.tga
@@ -115,14 +115,14 @@ plasmaExplosion
 	{
 		clampMap gfx/effects/ring.tga
 		blendFunc GL_SRC_ALPHA GL_ONE
-		rgbGen const ( 0.55 0.25 1 )
+		rgbGen const ( 0.3 0.12 0.65 )
 		alphaGen wave inversesawtooth -0.2 1 0 1.66
 		tcMod stretch sawtooth 0.3 0.7 0 1.66
 	}
 	{
 		clampMap gfx/effects/sparks.tga
 		blendFunc GL_SRC_ALPHA GL_ONE
-		rgbGen const ( 0.55 0.25 1 )
+		rgbGen const ( 0.3 0.12 0.65 )
 		alphaGen wave inversesawtooth -1.5 2.5 0 1.66
 	}
 }
@@ -140,8 +140,8 @@ railExplosion
 	{
 		clampMap gfx/effects/sparks.tga
 		blendFunc GL_SRC_ALPHA GL_ONE
-		rgbGen entity
-		alphaGen wave inversesawtooth -1.5 2.5 0 1.66
+		rgbGen const ( 0.5 0.5 0.5 )
+		alphaGen wave inversesawtooth -2 2.8 0 1.66
 	}
 }
 
