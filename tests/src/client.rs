@@ -1,28 +1,14 @@
 //! A player at the keyboard, in a local match.
 
 use harena_client::{Input, Key};
-use harena_console::Rights;
 use harena_vm::host::Phase;
 
 use crate::desk::Desk;
 use crate::home::Home;
 use crate::pictures;
 
-fn cvar(desk: &Desk, name: &str) -> String {
-    desk.engine
-        .common
-        .cvars
-        .get(name, Rights::Operator)
-        .map(|cvar| cvar.text().to_owned())
-        .unwrap_or_default()
-}
-
 fn speed(desk: &Desk) -> f32 {
     desk.engine.client.player().unwrap().velocity.length()
-}
-
-fn level_time(desk: &Desk) -> i32 {
-    desk.engine.client.player().unwrap().command_time
 }
 
 #[test]
@@ -71,12 +57,12 @@ fn the_console_drops_down_completes_runs_and_recalls() {
     desk.tap(Key::TAB);
     desk.type_text("2");
     desk.tap(Key::ENTER);
-    assert_eq!(cvar(&desk, "sensitivity"), "2");
+    assert_eq!(desk.cvar("sensitivity"), "2");
 
     desk.tap(Key::UP);
     desk.type_text("5");
     desk.tap(Key::ENTER);
-    assert_eq!(cvar(&desk, "sensitivity"), "25");
+    assert_eq!(desk.cvar("sensitivity"), "25");
     assert!(pictures::difference(&before, &desk.picture()) > 0.1 && !desk.engine.client.wants_mouse());
 }
 
@@ -99,29 +85,25 @@ fn the_menu_pauses_a_local_match() {
 
     desk.tap(Key::ESCAPE);
     desk.run_for(100);
-    let paused_at = level_time(&desk);
+    let paused_at = desk.level_time();
     desk.run_for(5000);
-    assert_eq!(level_time(&desk), paused_at);
+    assert_eq!(desk.level_time(), paused_at);
 
     desk.tap(Key::ESCAPE);
     desk.run_for(500);
-    assert!((400..700).contains(&(level_time(&desk) - paused_at)));
+    assert!((400..700).contains(&(desk.level_time() - paused_at)));
 }
 
 #[test]
 fn a_shot_is_heard() {
     let mut desk = Desk::on_map("oa_dm1");
-    let loudness = |desk: &mut Desk| {
-        let mut second = vec![[0.0; 2]; 22_050];
-        desk.speakers.mix(&mut second);
-        second.as_flattened().iter().map(|sample| sample * sample).sum::<f32>()
-    };
-    let ambience = (0..5).map(|_| loudness(&mut desk)).last().unwrap();
+
+    let ambience = (0..5).map(|_| desk.listen()).last().unwrap();
 
     desk.operate("+attack");
     desk.run_for(200);
 
-    assert!(loudness(&mut desk) > ambience * 2.0 + 1.0);
+    assert!(desk.listen() > ambience * 2.0 + 1.0);
 }
 
 #[test]
@@ -130,10 +112,10 @@ fn the_match_goes_on_through_restarts_and_a_map_change() {
     for command in ["vid_restart", "map_restart 0", "map oa_dm4", "disconnect; map oa_dm1"] {
         desk.operate(command);
         desk.run_for(1000);
-        let before = level_time(&desk);
+        let before = desk.level_time();
         desk.run_for(200);
 
-        assert!(level_time(&desk) > before, "{command}");
+        assert!(desk.level_time() > before, "{command}");
         assert!(pictures::colors(&desk.picture()) > 200, "{command}");
     }
     assert!(!desk.console().contains("ERROR"), "{}", desk.console());
@@ -162,9 +144,9 @@ fn any_two_upheavals_however_close_end_in_a_match_or_the_menu_as_the_last_says()
                 "{story}"
             );
             if !ended {
-                let before = level_time(&desk);
+                let before = desk.level_time();
                 desk.run_for(200);
-                assert!(level_time(&desk) > before, "{story}");
+                assert!(desk.level_time() > before, "{story}");
             }
         }
     }
@@ -200,7 +182,7 @@ fn binds_and_settings_are_there_at_the_next_start() {
         "{}",
         desk.console()
     );
-    assert_eq!([cvar(&desk, "name"), cvar(&desk, "mine")], ["^1Ana B", "7"]);
+    assert_eq!([desk.cvar("name"), desk.cvar("mine")], ["^1Ana B", "7"]);
 }
 
 #[test]

@@ -129,6 +129,18 @@ impl Desk {
         self.engine.common.cvars.get(name, Rights::Operator).map_or("", |cvar| cvar.text())
     }
 
+    /// The match's time, as far as the player has moved in it.
+    pub fn level_time(&self) -> i32 {
+        self.engine.client.player().expect("a match").command_time
+    }
+
+    /// The energy in the next second from the speakers, with no more frames run.
+    pub fn listen(&mut self) -> f32 {
+        let mut second = vec![[0.0; 2]; 22_050];
+        self.speakers.mix(&mut second);
+        second.as_flattened().iter().map(|sample| sample * sample).sum()
+    }
+
     /// Quits, and leaves the home folder for another start.
     pub fn quit(self) -> Home {
         self.home

@@ -2,28 +2,17 @@
 
 mod openarena;
 
-use std::path::Path;
-
-use harena_module_build::{Build, wrap};
+use harena_module_build::wrap;
 use harena_vm::host::Phase;
 use image::RgbImage;
 
 use crate::desk::Desk;
-use crate::home::{self, Home};
+use crate::home::Home;
 use crate::stage::Stage;
 
 /// A home with the example `name` as a mod of that name.
 fn home_with(name: &str, modules: &[&str]) -> Home {
-    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../sdk/examples/{name}/Cargo.toml"));
-    // The stock modules' folder, where their libraries are built already.
-    let target_dir = home::target_folder().with_file_name("modules");
-    let build = Build {
-        manifest: &manifest,
-        profile: "module",
-        target_dir: &target_dir,
-        arguments: &["--features=export"],
-    };
-    let built = build.run().unwrap_or_else(|error| panic!("{error}"));
+    let built = crate::mods::build(&format!("../sdk/examples/{name}"));
     modules.iter().fold(Home::default(), |home, module| {
         let file = if *module == "game" { "qagame" } else { module };
         let component = wrap(&built.join(format!("{name}-{module}.wasm"))).unwrap();

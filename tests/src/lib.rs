@@ -39,7 +39,11 @@ mod maps;
 #[cfg(test)]
 mod menus;
 #[cfg(test)]
+mod numbers;
+#[cfg(test)]
 mod online;
+#[cfg(test)]
+mod packing;
 #[cfg(test)]
 mod peers;
 #[cfg(test)]

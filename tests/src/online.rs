@@ -8,17 +8,15 @@ mod programs;
 mod prompt;
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
 use std::net::SocketAddr;
 
 use harena_client::{Fetched, Request};
 use harena_vm::host::Phase;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 use crate::arena::{Arena, Line};
 use crate::desk::{Desk, FRAME};
 use crate::home::Home;
+use crate::packing::pak;
 
 /// The server's name, which has an address of each family. No real lookup is made.
 pub const SERVER: &str = "arena.test";
@@ -179,17 +177,6 @@ impl Wire {
         self.answered_ticket = Some(fetch.ticket);
         self.web_requests.push(fetch.url);
     }
-}
-
-/// A pak with these files, which are not compressed.
-pub fn pak(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, contents) in files {
-        zip.start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
-            .expect(name);
-        zip.write_all(contents).expect(name);
-    }
-    zip.finish().expect("a write to memory").into_inner()
 }
 
 /// A pak with a small map called `name`, and so many bytes of noise.

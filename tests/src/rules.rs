@@ -18,13 +18,12 @@ mod votes;
 mod weapons;
 
 use glam::Vec3;
-use harena_arena::SOLID;
 use harena_protocol::EntityState;
 
 use crate::arena::{Arena, Player, STEP, Seat};
+use crate::numbers::ATTACK;
 use crate::stage::Stage;
 
-const ATTACK: i32 = 1;
 /// The kind of an entity that only carries an event is this plus the event.
 const FIRST_EVENT: i32 = 13;
 /// How far east of the point given to `setviewpos` a player who faces east comes to rest.

@@ -10,11 +10,7 @@ mod masters;
 mod paks;
 mod queries;
 
-use std::io::{Cursor, Write};
-
 use harena_protocol::ConnectError;
-use zip::CompressionMethod;
-use zip::write::SimpleFileOptions;
 
 use crate::arena::{Arena, Seat, Visitor};
 use crate::home::Home;
@@ -27,16 +23,6 @@ fn bare_home() -> Home {
 
 fn with_bare_game(arguments: &str) -> Arena {
     Arena::start(bare_home(), arguments)
-}
-
-fn pak(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut pak = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        pak.start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
-            .unwrap();
-        pak.write_all(bytes).unwrap();
-    }
-    pak.finish().unwrap().into_inner()
 }
 
 /// Why the server turns `visitor` away.

@@ -13,6 +13,7 @@ use harena_client::Key;
 use crate::desk::{Desk, FRAME};
 use crate::home::Home;
 use crate::mods;
+use crate::reloading::assert_has;
 
 const SETTINGS: &str = "baseoa/q3config.cfg";
 
@@ -42,13 +43,6 @@ fn answer(desk: &mut Desk, letter: u8) -> String {
 
 fn saved(desk: &Desk) -> String {
     String::from_utf8_lossy(&fs::read(desk.home.path(SETTINGS)).unwrap()).into_owned()
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
 }
 
 #[track_caller]

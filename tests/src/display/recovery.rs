@@ -7,10 +7,6 @@ use crate::desk::FRAME;
 
 const LOST: &str = "starting the graphics again";
 
-fn level_time(desk: &Desk) -> i32 {
-    desk.engine.client.player().unwrap().command_time
-}
-
 /// Only a frame that is drawn can find the device gone.
 fn lose_device(desk: &mut Desk) {
     desk.operate("vid_crash; screenshot lost");
@@ -21,12 +17,12 @@ fn goes_on_through_a_restart_and_a_loss(mut desk: Desk) {
     desk.wait_for(Phase::Playing);
     desk.run_for(1000);
     for upheaval in [|desk: &mut Desk| desk.operate("vid_restart"), lose_device] {
-        let before = level_time(&desk);
+        let before = desk.level_time();
 
         upheaval(&mut desk);
         desk.run_for(1000);
 
-        assert!((900..1200).contains(&(level_time(&desk) - before)), "{}", desk.console());
+        assert!((900..1200).contains(&(desk.level_time() - before)), "{}", desk.console());
         assert!(pictures::colors(&desk.picture()) > 1000);
     }
     assert!(

@@ -6,9 +6,8 @@ use glam::{Vec2, Vec3};
 use harena_formats::bsp::{Bounds, Draft, Edition, Form, Piece, Vertex};
 
 use crate::home::Home;
+use crate::numbers::{SOLID, WATER};
 
-const SOLID: u32 = 1;
-const WATER: u32 = 32;
 /// It rises only where a server has `g_enableDust 1`.
 const DUST: u32 = 1 << 18;
 

@@ -28,10 +28,6 @@ fn play(modules: &[&str]) -> Desk {
     desk
 }
 
-fn level_time(desk: &Desk) -> i32 {
-    desk.engine.client.player().unwrap().command_time
-}
-
 /// Moves the menu's pointer to a place on its screen of 640 by 480, and clicks.
 fn click(desk: &mut Desk, x: f32, y: f32) {
     for counts in [Vec2::splat(-2000.0), Vec2::new(x, y)] {
@@ -116,17 +112,13 @@ fn its_three_modules_play_a_match_with_a_hud_scores_and_sound() {
     let mut desk = play(&["qagame", "cgame", "ui"]);
     let ammo = |picture: RgbImage| crop_imm(&picture, 0, 216, 50, 24).to_image();
     let full = ammo(desk.picture());
-    let loudness = |desk: &mut Desk| {
-        let mut second = vec![[0.0; 2]; 22_050];
-        desk.speakers.mix(&mut second);
-        second.as_flattened().iter().map(|sample| sample * sample).sum::<f32>()
-    };
-    let ambience = (0..5).map(|_| loudness(&mut desk)).last().unwrap();
+
+    let ambience = (0..5).map(|_| desk.listen()).last().unwrap();
 
     desk.operate("+attack");
     desk.run_for(500);
     desk.operate("-attack");
-    assert!(loudness(&mut desk) > ambience * 2.0 + 1.0);
+    assert!(desk.listen() > ambience * 2.0 + 1.0);
     desk.run_for(1000);
     let view = desk.picture();
     assert!(pictures::colors(&view) > 200);
@@ -143,19 +135,19 @@ fn its_menu_pauses_the_match_and_the_match_outlives_restarts() {
     let mut desk = play(&["qagame", "cgame", "ui"]);
     desk.tap(Key::ESCAPE);
     desk.run_for(100);
-    let paused_at = level_time(&desk);
+    let paused_at = desk.level_time();
     desk.run_for(2000);
-    assert_eq!(level_time(&desk), paused_at);
+    assert_eq!(desk.level_time(), paused_at);
     desk.tap(Key::ESCAPE);
 
     for command in ["echo", "vid_restart", "map_restart 0", "map oa_dm4"] {
         desk.operate(command);
         desk.run_for(1000);
-        let before = level_time(&desk);
+        let before = desk.level_time();
         desk.operate(&format!("say after {command}"));
         desk.run_for(1200);
 
-        assert!(level_time(&desk) > before, "{command}");
+        assert!(desk.level_time() > before, "{command}");
         assert!(desk.console().contains(&format!("after {command}\n")), "{}", desk.console());
     }
     assert!(!desk.console().contains("ERROR"), "{}", desk.console());

@@ -5,8 +5,7 @@ use glam::Vec3;
 use super::{fetched, openarena};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
-
-const RAILGUN: u8 = 7;
+use crate::numbers::RAILGUN;
 
 pub(super) fn quake3() -> Vec<u8> {
     std::fs::read(fetched("quake3-qvm/qagame.qvm")).unwrap()

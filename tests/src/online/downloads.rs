@@ -9,6 +9,7 @@ use harena_vm::host::Phase;
 use super::{SERVER, Wire, map_pak};
 use crate::arena::{Arena, Line};
 use crate::home::Home;
+use crate::packing::pak;
 
 const OFFERING: &str = "+set sv_pure 1 +set sv_allowDownload 1 +set sv_dlRate 0";
 const URL: &str = "http://web.test/paks/baseoa/rare.pk3";
@@ -135,7 +136,7 @@ fn a_wrong_file_from_the_web_ends_in_one_checksum_error() {
 fn a_config_that_comes_with_a_map_never_runs_on_the_players_settings() {
     let map = crate::home::installed().read("maps/oa_dm1.bsp").unwrap();
     let theirs = &b"seta planted 1"[..];
-    let pak = super::pak(&[("maps/rare.bsp", &map), ("mine.cfg", theirs), ("other.cfg", theirs)]);
+    let pak = pak(&[("maps/rare.bsp", &map), ("mine.cfg", theirs), ("other.cfg", theirs)]);
     let home = Home::default().with("baseoa/mine.cfg", "set mine 1");
     let mut wire = Wire::new(lacking(&pak, "", "").arena, home, "");
     wire.join();

@@ -5,9 +5,10 @@ use harena_console::Rights;
 use harena_protocol::OutOfBand;
 use harena_vm::host::{Awaited, Phase};
 
-use super::{SERVER, Wire, pak};
+use super::{SERVER, Wire};
 use crate::arena::{Arena, Line};
 use crate::home::Home;
+use crate::packing::pak;
 
 const MAP: &str = "+devmap oa_dm1";
 

@@ -5,10 +5,11 @@ use std::fs;
 use harena_console::{ModuleKind, Rights};
 use harena_vm::host::Phase;
 
-use super::{SERVER, Wire, pak};
+use super::{SERVER, Wire};
 use crate::arena::Arena;
 use crate::desk::Desk;
 use crate::home::Home;
+use crate::packing::pak;
 use crate::{mods, pictures};
 
 const CGAME: Rights = Rights::Module(ModuleKind::Cgame);

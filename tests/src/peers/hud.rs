@@ -8,6 +8,7 @@ use crate::desk::Desk;
 use crate::forgery::{Forgery, TICK};
 use crate::home::Home;
 use crate::legacy::openarena;
+use crate::numbers::INTERMISSION;
 use crate::stage::Stage;
 
 /// How long each scene of a demo lasts. Its picture is taken halfway.
@@ -135,7 +136,6 @@ fn a_death_in_the_warm_up_brings_no_scoreboard() {
 
 #[test]
 fn the_objectives_stay_beside_the_scoreboard_until_the_match_ends() {
-    const INTERMISSION: i32 = 5;
     let scenes: [fn(&mut Forgery); 2] =
         [|demo| demo.player.stats[0] = 0, |demo| demo.player.move_kind = INTERMISSION];
     let lit = lit_by(forge(6, 2), scenes);

@@ -3,8 +3,7 @@
 use crate::arena::{Arena, Seat, Visitor};
 use crate::home::Home;
 use crate::legacy::openarena;
-
-const RAILGUN: u8 = 7;
+use crate::numbers::RAILGUN;
 
 fn order(arena: &mut Arena, seat: Seat, command: &str) {
     arena.command(seat, command);

@@ -5,12 +5,10 @@ mod teamwork;
 use glam::Vec3;
 
 use super::hooks::reload;
-use super::{Reading, SOLID, Stage};
+use super::{Reading, Stage};
 use crate::arena::Arena;
 use crate::home::{self, Home};
-
-const LAVA: u32 = 8;
-const WATER: u32 = 32;
+use crate::numbers::{LAVA, SOLID, WATER};
 
 /// The frags and the accidents in a log.
 fn deaths(log: &str) -> (usize, usize) {

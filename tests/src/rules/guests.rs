@@ -1,8 +1,9 @@
 //! Remote players: who gets in, what they may say, and what becomes of the slow and the idle.
 
-use super::{ATTACK, Reading, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat, Visitor};
 use crate::home::Home;
+use crate::numbers::ATTACK;
 
 const PLAYER: i32 = 1;
 const SPECTATOR: i32 = 2;

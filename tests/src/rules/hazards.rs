@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{ATTACK, Reading, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat};
 use crate::home;
+use crate::numbers::{ATTACK, LAVA, WATER};
 
-const LAVA: u32 = 8;
 const SLIME: u32 = 16;
-const WATER: u32 = 32;
 
 /// Ana, with 100 health, has just been put at `place`.
 fn dropped_at(stage: Stage, place: &str) -> (Arena, Seat) {

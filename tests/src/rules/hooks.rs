@@ -5,15 +5,14 @@ use harena_client::Key;
 use harena_vm::host::Phase;
 use image::RgbImage;
 
-use super::{ATTACK, Reading, SOLID, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat};
 use crate::desk::Desk;
 use crate::home::Home;
+use crate::numbers::{ATTACK, RAILGUN, SOLID, USE};
 use crate::{mods, pictures};
 
 const ACTOR: i32 = 255;
-const RAILGUN: u8 = 7;
-const USE_HOLDABLE: i32 = 4;
 /// Keeps the match from ending with the dummy that a scenario is about.
 const SPARE: &str = "origin=-1900 -1900 24";
 
@@ -261,7 +260,7 @@ fn a_mods_holdable_is_given_and_used_up() {
     arena.run_for(100);
     assert_eq!(arena[ana].state().stats[1], 61);
 
-    arena.tap(ana, USE_HOLDABLE);
+    arena.tap(ana, USE);
     arena.run_for(100);
 
     assert_eq!(arena[ana].event(128).map(|flare| flare.event_parm), Some(7));

@@ -1,10 +1,10 @@
 //! Taking items, and their return.
 
 use super::{Reading, Stage};
+use crate::numbers::USE;
 
 const YELLOW_ARMOR: i32 = 2;
 const ROCKET_LAUNCHER: i32 = 12;
-const USE_HOLDABLE: i32 = 4;
 
 #[test]
 fn armour_is_taken_and_returns_after_25_seconds() {
@@ -116,7 +116,7 @@ fn holdables_heal_and_teleport() {
     arena.stand(ana, 0.0, 0.0);
     let mut use_one = |name| {
         arena.order(ana, &format!("give {name}"));
-        arena.tap(ana, USE_HOLDABLE);
+        arena.tap(ana, USE);
         arena.run_for(100);
         *arena[ana].state()
     };

@@ -1,10 +1,9 @@
 //! Limits, the intermission and the next map.
 
-use super::{ATTACK, Reading, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
-
-const INTERMISSION: i32 = 5;
+use crate::numbers::{ATTACK, INTERMISSION};
 
 /// A duel that Bo has just lost, as an accident is the opponent's point.
 fn decided(mut arena: Arena) -> (Arena, Seat, Seat) {

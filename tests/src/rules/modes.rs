@@ -13,12 +13,11 @@ use std::sync::LazyLock;
 use super::{Reading, SLIDE, Stage};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
+use crate::numbers::{INTERMISSION, RAILGUN};
 
 const RED: i32 = 1;
 const BLUE: i32 = 2;
 const SPECTATOR: i32 = 3;
-const RAILGUN: u8 = 7;
-const INTERMISSION: i32 = 5;
 
 /// The places of [`field`]. Each base is out of the reach of the other's bonuses, and of the middle's.
 const RED_BASE: [f32; 2] = [-1200.0, 0.0];

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::{ATTACK, Reading, SOLID, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat};
+use crate::numbers::{ATTACK, SOLID};
 
 /// How far the last snapshot has inline model `model` from where it was drawn, if it stands still.
 fn rest(arena: &Arena, seat: Seat, model: i32) -> Option<Vec3> {

@@ -1,8 +1,9 @@
 //! Joining, watching, talking and cheating.
 
-use super::{ATTACK, Reading, Stage};
+use super::{Reading, Stage};
 use crate::arena::Arena;
 use crate::home::Home;
+use crate::numbers::ATTACK;
 
 #[test]
 fn a_newcomer_gets_what_the_cgame_of_openarena_needs() {

@@ -2,24 +2,14 @@
 
 use glam::Vec3;
 
-use super::{ATTACK, Reading, SOLID, Stage};
+use super::{Reading, Stage};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
+use crate::numbers::{
+    ATTACK, BFG, CHAINGUN, GAUNTLET, GRAPPLE, GRENADES, LIGHTNING, MACHINEGUN, MINES, NAILGUN, PLASMA,
+    RAILGUN, ROCKETS, SHOTGUN, SOLID, USE,
+};
 
-const GAUNTLET: u8 = 1;
-const MACHINEGUN: u8 = 2;
-const SHOTGUN: u8 = 3;
-const GRENADES: u8 = 4;
-const ROCKETS: u8 = 5;
-const LIGHTNING: u8 = 6;
-const RAILGUN: u8 = 7;
-const PLASMA: u8 = 8;
-const BFG: u8 = 9;
-const GRAPPLE: u8 = 10;
-const NAILGUN: u8 = 11;
-const MINES: u8 = 12;
-const CHAINGUN: u8 = 13;
-const USE: i32 = 4;
 const PULLED: i32 = 2048;
 
 /// Ana, holding `weapon`, and Bo at `distance` east of her.

@@ -3,10 +3,10 @@
 use harena_console::{ModuleKind, Rights};
 use harena_vm::host::Phase;
 
-use super::rig::pak;
 use crate::arena::Arena;
 use crate::desk::Desk;
 use crate::home::{self, Home};
+use crate::packing::pak;
 use crate::{mods, pictures};
 
 const GREEN: [u8; 3] = [0, 255, 0];

@@ -4,7 +4,8 @@ use std::fs;
 
 use harena_console::ModuleKind;
 
-use super::rig::{ALL, CLIENTS, Front, GAMES, LEGACIES, Rig, SECRET, each, pak};
+use super::rig::{ALL, CLIENTS, Front, GAMES, LEGACIES, Rig, SECRET, each};
+use crate::packing::pak;
 
 /// Neither replacing nor appending to any of `paths` is allowed.
 #[track_caller]

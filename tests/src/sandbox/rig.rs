@@ -1,6 +1,5 @@
 //! An engine that runs one of the puppets in `tests/mods`, which do whatever a console command says.
 
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::{fmt, fs};
@@ -365,18 +364,6 @@ pub fn answer(said: &str) -> Option<&str> {
     said.lines()
         .filter(|line| !line.starts_with("    in "))
         .find_map(|line| Some(line.split_once("answer ")?.1))
-}
-
-/// A pak of these files.
-pub fn pak(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut pak = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        let stored =
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        pak.start_file(*name, stored).unwrap();
-        pak.write_all(bytes).unwrap();
-    }
-    pak.finish().unwrap().into_inner()
 }
 
 /// A map that loads at once: a floor across two areas, a curved mound, and a door between the areas as `*1`.

@@ -9,6 +9,7 @@ use harena_protocol::{Address, ConnectRequest, Dialect, OutOfBand, Packet};
 use super::{bare_home, output, refusal, with_bare_game};
 use crate::arena::{Arena, Visitor};
 use crate::home;
+use crate::packing::pak;
 
 const FAR: &str = "203.0.113.5:27960";
 
@@ -44,10 +45,8 @@ fn each_protocol_is_spoken_with_the_framing_that_the_base_game_gives_it() {
     assert!(
         refusal(&mut arena, Visitor::named("bo").speaking(Dialect::QUAKE3)).contains("protocol 71, not 68")
     );
-    let other = Arena::start(
-        bare_home().with("baseq3/pak0.pk3", super::pak(&[("a", b"a")])),
-        "+set com_basegame baseq3",
-    );
+    let other =
+        Arena::start(bare_home().with("baseq3/pak0.pk3", pak(&[("a", b"a")])), "+set com_basegame baseq3");
     assert_eq!(
         ["protocol", "com_legacyprotocol", "com_protocol"].map(|name| other.cvar(name)),
         ["68", "68", "71"]

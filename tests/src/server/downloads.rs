@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use super::{bare_home, pak};
+use super::bare_home;
 use crate::arena::{Arena, Line, Seat};
 use crate::home;
+use crate::packing::pak;
 
 const FILE: &str = "mod/big.pk3";
 

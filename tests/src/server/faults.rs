@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use harena_console::{ModuleKind, Rights};
 use harena_dedicated::Host;
 
-use super::{bare_home, output, pak, refusal, with_bare_game};
+use super::{bare_home, output, refusal, with_bare_game};
 use crate::arena::{Arena, Visitor};
 use crate::home::{self, Home};
 use crate::mods;
+use crate::packing::pak;
 
 /// Makes the game fault, and returns the seconds until it runs again.
 fn outage(arena: &mut Arena) -> usize {

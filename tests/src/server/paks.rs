@@ -2,9 +2,10 @@
 
 use harena_protocol::ENGINE_KEY;
 
-use super::{bare_home, pak, refusal, with_bare_game};
+use super::{bare_home, refusal, with_bare_game};
 use crate::arena::{Arena, Seat, Visitor};
 use crate::home::{self, Home};
+use crate::packing::pak;
 
 /// The words of an honest `cp` command.
 fn proof(arena: &Arena, seat: Seat) -> Vec<String> {

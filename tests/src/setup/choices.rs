@@ -3,7 +3,7 @@
 use harena_vm::host::Phase;
 
 use super::*;
-use crate::online::pak;
+use crate::packing::pak;
 
 #[test]
 fn mods_are_listed_with_what_they_ask_for_and_can_be_permitted_started_and_left() {

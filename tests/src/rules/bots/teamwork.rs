@@ -1,13 +1,13 @@
 //! Bots in teams: objectives, roles, orders and answers.
 
 use super::super::hooks::reload;
-use super::super::{Reading, SOLID, Stage};
+use super::super::{Reading, Stage};
 use super::{logs_within, pen, place_of};
 use crate::arena::{Arena, Seat};
 use crate::home::Home;
+use crate::numbers::{RAILGUN, SOLID};
 
 const FOG: u32 = 64;
-const RAILGUN: u8 = 7;
 const RED_SCORE: usize = 6;
 
 /// A stage with every objective: red's in the west, and blue's in the east.

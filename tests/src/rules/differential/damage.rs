@@ -3,7 +3,7 @@
 use super::Step::*;
 use super::weapons::*;
 use super::*;
-use crate::rules::ATTACK;
+use crate::numbers::{ATTACK, MACHINEGUN, RAILGUN, ROCKETS};
 
 const BODY_ROUNDING: Tolerance = Tolerance {
     facts: &["body.position"],

@@ -3,7 +3,7 @@
 use super::Step::*;
 use super::weapons::*;
 use super::*;
-use crate::rules::{ATTACK, SOLID};
+use crate::numbers::{ATTACK, MACHINEGUN, RAILGUN, ROCKETS, SOLID, USE};
 
 /// Ana runs east over a row of items.
 fn harvest(name: &str, classes: &[&str], keys: &str) -> Case {

@@ -2,7 +2,7 @@
 
 use super::Step::*;
 use super::*;
-use crate::rules::{ATTACK, SOLID};
+use crate::numbers::{ATTACK, SOLID};
 
 const AHEAD: Step = Move(ANA, [127, 0, 0]);
 const HALT: Step = Move(ANA, [0; 3]);

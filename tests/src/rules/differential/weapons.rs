@@ -2,24 +2,13 @@
 
 use super::Step::*;
 use super::*;
-use crate::rules::{ATTACK, SOLID};
+use crate::numbers::{
+    ATTACK, BFG, CHAINGUN, GAUNTLET, GRAPPLE, GRENADES, LIGHTNING, MACHINEGUN, MINES, NAILGUN, PLASMA,
+    RAILGUN, ROCKETS, SHOTGUN, SOLID, USE,
+};
 
-pub(super) const GAUNTLET: u8 = 1;
-pub(super) const MACHINEGUN: u8 = 2;
-const SHOTGUN: u8 = 3;
-const GRENADES: u8 = 4;
-pub(super) const ROCKETS: u8 = 5;
-const LIGHTNING: u8 = 6;
-pub(super) const RAILGUN: u8 = 7;
-const PLASMA: u8 = 8;
-const BFG: u8 = 9;
-const GRAPPLE: u8 = 10;
-const NAILGUN: u8 = 11;
-const MINES: u8 = 12;
-const CHAINGUN: u8 = 13;
 /// OpenArena takes any frag in the first three seconds of a map for a quick second one.
 pub(super) const SETTLING: i32 = 1400;
-pub(super) const USE: i32 = 4;
 
 /// A stage with walls to the east and west. Play stays where coordinates are positive, since elsewhere OpenArena rounds
 /// impacts into the wall and the stock game does not.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::*;
-use crate::rules::ATTACK;
+use crate::numbers::ATTACK;
 
 pub(super) fn shoot_obelisk(arena: &mut Arena, seat: Seat, [x, y]: [f32; 2]) {
     arena[seat].aim_at(Vec3::new(x, y, 50.0));

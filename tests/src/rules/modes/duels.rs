@@ -1,7 +1,7 @@
 //! The warm-up, tournaments and single player.
 
 use super::*;
-use crate::rules::ATTACK;
+use crate::numbers::ATTACK;
 
 const WARMUP: usize = 5;
 

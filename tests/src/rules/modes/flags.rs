@@ -120,7 +120,7 @@ fn no_mover_does_away_with_a_flag() {
         .volume("func_door", [1100, -99, 100], [1300, 99, 200], "angle=-2, lip=0, targetname=trap")
         .entity("team_CTF_redflag", "origin=-1200 0 240")
         .volume("func_door", [-1300, -99, 190], [-1100, 99, 200], "angle=0, targetname=trap")
-        .block([-1180, -200, 200], [-1170, 200, 300], crate::rules::SOLID)
+        .block([-1180, -200, 200], [-1170, 200, 300], crate::numbers::SOLID)
         .block([-1400, -200, 0], [-1000, 200, 100], NO_DROP)
         .entity("trigger_always", "target=trap");
     let mut arena = stage.open_with("+set g_gametype 4 +set g_teamAutoJoin 1");

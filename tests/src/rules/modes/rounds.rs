@@ -1,7 +1,7 @@
 //! Elimination, CTF elimination and Last Man Standing.
 
 use super::*;
-use crate::rules::ATTACK;
+use crate::numbers::ATTACK;
 
 const WEAPONS_LOCKED: i32 = 32768;
 const FOLLOWING: i32 = 4096;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::arena::Visitor;
-use crate::rules::ATTACK;
+use crate::numbers::ATTACK;
 
 #[test]
 fn frags_count_for_the_team_and_a_tie_plays_on() {
