@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use harena_client::Phase;
 use harena_formats::md3::Md3;
 use harena_formats::shader::Script;
 use harena_renderer::Settings;
 use harena_scene::ShaderUse;
+use harena_vm::host::Phase;
 
 use crate::arena::Arena;
 use crate::content::studio::Studio;
