@@ -16,7 +16,7 @@ pub(super) struct Step {
 }
 
 impl Step {
-    const NO_ROUTE: Self = Self { time: u16::MAX, exit: 0 };
+    pub const NO_ROUTE: Self = Self { time: u16::MAX, exit: 0 };
     const ARRIVED: Self = Self { time: 1, exit: 0 };
 
     /// Itself, if there is a route.
