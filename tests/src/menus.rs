@@ -1,6 +1,7 @@
 //! The stock menus, worked by keys and read through `ui_read`.
 
 mod fit;
+mod game_data;
 mod in_match;
 mod options;
 mod pages;

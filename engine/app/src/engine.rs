@@ -1,17 +1,22 @@
 //! A client and a local server, joined by an in-memory link and driven by packets and elapsed time.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use harena_client::{Client, Desktop, Devices, Startup, Video};
 use harena_common::{Common, MAP_COMMANDS};
 use harena_console::{Command, Rights};
-use harena_dedicated::{NetSettings, process};
+use harena_dedicated::NetSettings;
+use harena_dedicated::process::{self, StartUp};
 use harena_protocol::{Address, Packet};
 use harena_renderer::RenderError;
 use harena_server::Server;
+use harena_vm::host::Phase;
 use harena_vm::{Lendable, Runtime};
+
+use crate::GameData;
 
 /// The `g_gametype` that admits nobody else.
 const SINGLE_PLAYER: i32 = 2;
@@ -24,6 +29,8 @@ pub struct Launcher {
     server: Server,
     client: Startup,
     net_settings: NetSettings,
+    /// What fetches or chooses other game data.
+    pub game_data: GameData,
     is_port_given: bool,
     runtime: Arc<Runtime>,
     seed: u64,
@@ -39,6 +46,11 @@ pub struct Engine {
     /// The client.
     pub client: Client,
     pub(crate) net_settings: NetSettings,
+    /// What fetches or chooses other game data.
+    pub game_data: GameData,
+    /// If the engine has quit in order to change its game data, the command line to start the next one with.
+    pub restart: Option<Vec<OsString>>,
+    pub(crate) start_up: StartUp,
     is_port_given: bool,
     incoming: Vec<(SocketAddr, Packet)>,
     outgoing: VecDeque<(SocketAddr, Packet)>,
@@ -51,10 +63,11 @@ impl Launcher {
         let mut client = Startup::new(&mut common);
         let mut is_port_given = common.cvars.find("net_port", Rights::Operator).is_some();
         let net_settings = NetSettings::declare(&mut common);
+        let game_data = GameData::declare(&mut common);
         process::run_configs(&mut common, |common, command| client.execute(common, command));
         is_port_given |=
             common.cvars.get("net_port", Rights::Operator).is_some_and(|it| it.text() != it.default_text());
-        Self { common, server, client, net_settings, is_port_given, runtime, seed }
+        Self { common, server, client, net_settings, game_data, is_port_given, runtime, seed }
     }
 
     /// The window that the player wants on `desktop`.
@@ -75,6 +88,9 @@ impl Launcher {
             server: self.server,
             client,
             net_settings: self.net_settings,
+            game_data: self.game_data,
+            restart: None,
+            start_up: StartUp::default(),
             is_port_given: self.is_port_given,
             incoming: Vec::new(),
             outgoing: VecDeque::new(),
@@ -96,6 +112,7 @@ impl Engine {
         self.run_commands();
         self.client.frame(&mut self.common, elapsed)?;
         self.exchange();
+        self.tend_game_data();
         if self.common.is_time_to_save() {
             self.client.save_settings(&mut self.common);
         }
@@ -128,6 +145,16 @@ impl Engine {
         self.client.save_settings(&mut self.common);
     }
 
+    fn tend_game_data(&mut self) {
+        let is_in_match = self.client.phase() != Phase::Disconnected || self.server.is_running();
+        if !self.common.quit_requested() {
+            self.restart = self.game_data.tend(&mut self.common, is_in_match);
+            if self.restart.is_some() {
+                self.common.request_quit();
+            }
+        }
+    }
+
     /// The two sides share a socket, and each ignores what is for the other.
     fn take_packets(&mut self) {
         for (from, packet) in std::mem::take(&mut self.incoming) {
@@ -151,7 +178,7 @@ impl Engine {
     }
 
     fn execute(&mut self, command: &Command) {
-        let Self { common, server, client, net_settings, .. } = self;
+        let Self { common, server, client, net_settings, game_data, .. } = self;
         if common.execute(command) {
             return;
         }
@@ -162,6 +189,7 @@ impl Engine {
         }
         let known = server.execute(common, command)
             || net_settings.execute(common, command)
+            || game_data.execute(common, command)
             || client.execute(common, command)
             || common.execute_cvar(command)
             || client.offer_to_cgame(common, command)
@@ -174,7 +202,7 @@ impl Engine {
 
     /// Carries packets and events between the two sides until neither has more to say.
     fn exchange(&mut self) {
-        let Self { common, server, client, outgoing, .. } = self;
+        let Self { common, server, client, outgoing, start_up, .. } = self;
         let mut send = |to, packet| outgoing.extend((outgoing.len() < MAX_OUTGOING).then_some((to, packet)));
         loop {
             if let Some((to, packet)) = server.poll_packet() {
@@ -188,6 +216,7 @@ impl Engine {
                     Address::Ip(to) => send(to, packet),
                 }
             } else if let Some(event) = server.poll_event() {
+                start_up.note(&event);
                 // These come first: a client that has left one match may be about to join the next.
                 match event {
                     harena_server::Event::MapLoaded => client.join(common),

@@ -3,50 +3,76 @@
 //! This is the only crate that knows the window system.
 
 mod clipboard;
+mod doctor;
 mod engine;
+mod game_data;
 mod gamepads;
 mod keyboard;
 mod mouse;
+mod offscreen;
 mod online;
 mod options;
 mod pace;
 mod window;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
 pub use engine::{Engine, Launcher};
-use harena_client::{Desktop, Devices};
+pub use game_data::GameData;
+use harena_client::Desktop;
 use harena_common::Common;
 use harena_console::ModuleKind;
-use harena_dedicated::process::{self, Terminal};
-use harena_renderer::Target;
-use harena_sound::Sound;
+use harena_dedicated::errands;
+use harena_dedicated::process::{self, Arguments};
+use harena_gamedata::Source;
 use harena_vm::Runtime;
 pub use online::Online;
 pub use options::Options;
-use pace::Pace;
 
 /// The `harena` program.
 pub fn main() -> ExitCode {
-    process::main(play)
+    process::main(|Options { shared }| {
+        errands::run(&shared, doctor::examine).unwrap_or_else(|| play(&shared))
+    })
+}
+
+/// What outlasts an engine, since a change of game data starts a new one.
+struct Starter {
+    runtime: Arc<Runtime>,
+    source: Source,
+}
+
+impl Starter {
+    fn launch(&self, common: Common) -> Launcher {
+        let mut launcher = Launcher::new(common, self.runtime.clone(), process::seed());
+        launcher.game_data.source = self.source.clone();
+        launcher
+    }
+
+    /// The last engine must have been dropped, so that its settings are saved.
+    fn relaunch(&self, arguments: Vec<OsString>) -> anyhow::Result<Launcher> {
+        let mut common = Common::start(process::launch(arguments, false))?;
+        process::limits(&mut common);
+        Ok(self.launch(common))
+    }
 }
 
 /// Runs the game until `quit`.
-fn play(options: Options) -> anyhow::Result<()> {
-    let mut common = Common::start(process::launch(options.shared.commands, false))?;
+fn play(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut common = Common::start(process::launch(arguments.commands.clone(), false))?;
     if common.is_dedicated() {
         return harena_dedicated::serve_one(common);
     }
-    let runtime = process::runtime(&mut common)?;
-    compile_ahead(runtime.clone());
-    let launcher = Launcher::new(common, runtime, process::seed());
+    let starter = Starter { runtime: process::runtime(&mut common)?, source: arguments.source() };
+    compile_ahead(starter.runtime.clone());
+    let launcher = starter.launch(common);
     if launcher.video(&Desktop::default()).offscreen {
-        run_offscreen(launcher)
+        offscreen::run(&starter, launcher)
     } else {
-        window::run(launcher)
+        window::run(&starter, launcher)
     }
 }
 
@@ -57,21 +83,4 @@ fn compile_ahead(runtime: Arc<Runtime>) {
             runtime.warm(&runtime.stock().source(kind));
         }
     });
-}
-
-fn run_offscreen(launcher: Launcher) -> anyhow::Result<()> {
-    let size = launcher.video(&Desktop::default()).size;
-    let devices = Devices { target: Target::Offscreen, size, sound: Sound::silent() };
-    let mut online = Online::new(launcher.finish(devices)?)?;
-    let waker = online.waker();
-    let terminal = Terminal::start(&mut online.engine.common, waker);
-    let (mut pace, mut interval) = (Pace::start(), Duration::ZERO);
-    while !online.engine.common.quit_requested() {
-        online.frame(pace.begin_frame(interval))?;
-        let engine = &mut online.engine;
-        interval = engine.client.frame_interval(&engine.common);
-        thread::sleep(pace.rest(interval));
-        terminal.take_lines(&mut engine.common);
-    }
-    Ok(())
 }

@@ -58,7 +58,7 @@ impl Online {
         let Some((ticket, download)) = &mut self.download else { return };
         for progress in std::iter::from_fn(|| download.poll()).take(CHUNKS_PER_FRAME) {
             let news = match progress {
-                Progress::Started { length } => Fetched::Started(length),
+                Progress::Started { length, .. } => Fetched::Started(length),
                 Progress::Chunk(bytes) => Fetched::Bytes(bytes),
                 Progress::Finished => Fetched::End,
                 Progress::Failed(error) => Fetched::Failed(error.to_string()),

@@ -1,7 +1,9 @@
 //! The window and its event loop.
 
+mod display;
 mod shape;
 
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,35 +15,31 @@ use harena_renderer::Target;
 use harena_sound::Sound;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
+pub use self::display::{open_display, system_name};
 use self::shape::Shape;
 use crate::clipboard::SystemClipboard;
 use crate::gamepads::Gamepads;
 use crate::keyboard::{self, Keyboard};
 use crate::mouse::{Echo, Wheel};
 use crate::pace::Pace;
-use crate::{Engine, Launcher, Online};
+use crate::{Engine, Launcher, Online, Starter};
 
 /// Asking the window system for events takes several system calls, so frames that are shorter than this share one turn.
 const INPUT_INTERVAL: Duration = Duration::from_millis(1);
 
 /// Plays in a window until `quit`, or until the window is closed.
-pub fn run(launcher: Launcher) -> anyhow::Result<()> {
-    let events = EventLoop::new().map_err(|error| {
-        // The rest says where in winit's source this was noticed.
-        let cause =
-            error.to_string().split_once(": ").map_or_else(|| error.to_string(), |(_, it)| it.to_owned());
-        anyhow::anyhow!("cannot open a window: {cause}\nWith no display, add `+set r_offscreen 1`.")
-    })?;
-    let mut app = App { launcher: Some(launcher), game: None, outcome: Ok(()) };
-    events.run_app(&mut app)?;
+pub fn run(starter: &Starter, launcher: Launcher) -> anyhow::Result<()> {
+    let mut app = App { starter, launcher: Some(launcher), game: None, outcome: Ok(()) };
+    open_display()?.run_app(&mut app)?;
     app.outcome
 }
 
-struct App {
+struct App<'a> {
+    starter: &'a Starter,
     launcher: Option<Launcher>,
     game: Option<Game>,
     outcome: anyhow::Result<()>,
@@ -62,7 +60,16 @@ struct Game {
     wheel: Wheel,
 }
 
-impl App {
+impl App<'_> {
+    /// Puts a game on other data in place of this one. It may have other settings, so it gets a new window.
+    fn restart(&mut self, events: &ActiveEventLoop, arguments: Vec<OsString>) {
+        let terminal = self.game.take().map(|game| game.terminal);
+        match self.starter.relaunch(arguments).and_then(|launcher| Game::open(events, launcher, terminal)) {
+            Ok(game) => self.game = Some(game),
+            Err(error) => self.end(events, Err(error)),
+        }
+    }
+
     fn end(&mut self, events: &ActiveEventLoop, outcome: anyhow::Result<()>) {
         // The renderer must let go of the window while the event loop is still there.
         self.game = None;
@@ -71,17 +78,18 @@ impl App {
     }
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.launcher.take().map(|launcher| Game::open(events, launcher)) {
+        match self.launcher.take().map(|launcher| Game::open(events, launcher, None)) {
             Some(Ok(game)) => self.game = Some(game),
             Some(Err(error)) => self.end(events, Err(error)),
             None => {}
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(game) = &mut self.game {
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        // The last game's window may still have something to say.
+        if let Some(game) = self.game.as_mut().filter(|game| game.window.id() == window) {
             game.handle(event);
         }
     }
@@ -105,6 +113,10 @@ impl ApplicationHandler for App {
                 break;
             }
         }
+        if let Some(arguments) = game.online.engine.restart.take() {
+            events.set_control_flow(ControlFlow::Poll);
+            return self.restart(events, arguments);
+        }
         match game.online.engine.common.quit_requested() {
             true => self.end(events, Ok(())),
             false if game.rest().is_zero() => events.set_control_flow(ControlFlow::Poll),
@@ -114,13 +126,17 @@ impl ApplicationHandler for App {
 }
 
 impl Game {
-    fn open(events: &ActiveEventLoop, mut launcher: Launcher) -> anyhow::Result<Self> {
+    fn open(
+        events: &ActiveEventLoop,
+        mut launcher: Launcher,
+        terminal: Option<Terminal>,
+    ) -> anyhow::Result<Self> {
         // Wayland has no primary monitor.
         let desktop =
             shape::desktop(events.primary_monitor().or_else(|| events.available_monitors().next()).as_ref());
         let (shape, window) = loop {
             let (shape, attributes) = Shape::new(launcher.video(&desktop), &desktop);
-            match events.create_window(attributes.with_title("Harena")) {
+            match events.create_window(display::named(attributes)) {
                 Err(error) if launcher.make_video_safe(&error) => {}
                 outcome => break (shape, outcome.context("cannot open a window")?),
             }
@@ -132,7 +148,7 @@ impl Game {
         online.engine.client.offer_intro(&mut online.engine.common);
         let waker = online.waker();
         Ok(Self {
-            terminal: Terminal::start(&mut online.engine.common, waker),
+            terminal: terminal.unwrap_or_else(|| Terminal::start(&mut online.engine.common, waker)),
             gamepads: Gamepads::open(&mut online.engine.common),
             online,
             pace: Pace::start(),
@@ -166,6 +182,9 @@ impl Game {
         self.online.engine.client.set_attention(self.focused, is_minimized);
         self.online.frame(self.pace.begin_frame(self.interval()))?;
         self.shape.follow(&self.window, &mut self.online.engine);
+        let Engine { common, start_up, .. } = &mut self.online.engine;
+        // Unless the same commands have quit, the menu tells the player.
+        start_up.check(common).or_else(|error| if common.quit_requested() { Err(error) } else { Ok(()) })?;
         let Engine { client, common, .. } = &self.online.engine;
         self.set_grab(self.focused && client.wants_mouse() && !client.spares_mouse(common));
         Ok(())

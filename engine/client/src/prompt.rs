@@ -5,7 +5,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use glam::Vec2;
 use harena_common::Common;
+use harena_scene::Rect;
 
 use crate::{Client, Input, Key};
 
@@ -16,8 +18,12 @@ const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 pub(crate) struct Prompt {
     pub question: String,
-    /// Whether all of it is on the screen. Nobody can agree to what they cannot read.
-    pub fits: bool,
+    /// Where each answer is drawn. Nobody can agree to what they cannot read, so there may be no yes.
+    pub answers: Vec<(bool, Rect)>,
+    /// Known only once it has moved, since the menu could have lured it to where the yes appears.
+    pub pointer: Option<Vec2>,
+    /// The answer on which the mouse button went down.
+    aimed: Option<bool>,
     shown_for: Duration,
     /// Keys that went down too early. They repeat, but answer nothing until they have come up.
     early: BTreeSet<Key>,
@@ -30,13 +36,23 @@ impl Prompt {
         self.shown_for >= GRACE
     }
 
+    fn pointed_at(&self) -> Option<bool> {
+        let pointer = self.pointer?;
+        self.answers.iter().find(|(_, place)| is_within(*place, pointer)).map(|(yes, _)| *yes)
+    }
+
     /// The answer, if `input` gives one.
     fn take(&mut self, input: Input) -> Option<bool> {
+        let fits = self.answers.iter().any(|(yes, _)| *yes);
         match input {
+            Input::Pointer(position) => self.pointer = Some(position),
             Input::Press(key) if !self.takes_keys() => _ = self.early.insert(key),
-            Input::Press(key) if !self.early.contains(&key) => self.chosen = Some(key),
+            Input::Press(key) if !self.early.contains(&key) => {
+                (self.chosen, self.aimed) = (Some(key), self.pointed_at())
+            }
             Input::Release(key) if self.early.remove(&key) || self.chosen != Some(key) => {}
-            Input::Release(key) if [Key(b'y'.into()), Key::PAD_Y].contains(&key) && self.fits => {
+            Input::Release(Key::MOUSE_LEFT) if self.aimed == self.pointed_at() => return self.aimed,
+            Input::Release(key) if [Key(b'y'.into()), Key::PAD_Y].contains(&key) && fits => {
                 return Some(true);
             }
             Input::Release(key) if [Key(b'n'.into()), Key::ESCAPE, Key::PAD_B].contains(&key) => {
@@ -47,6 +63,10 @@ impl Prompt {
         }
         None
     }
+}
+
+pub(crate) fn is_within(place: Rect, point: Vec2) -> bool {
+    point.cmpge(place.position).all() && point.cmplt(place.position + place.size).all()
 }
 
 impl Client {
@@ -68,8 +88,15 @@ impl Client {
                 let mut early = std::mem::take(&mut self.stage.keyboard.down);
                 early.extend(old.take().into_iter().flat_map(|old| old.early.into_iter().chain(old.chosen)));
                 self.stage.keyboard.binds.release_all(common);
-                self.prompt =
-                    Some(Prompt { question, fits: false, shown_for: Duration::ZERO, early, chosen: None });
+                self.prompt = Some(Prompt {
+                    question,
+                    answers: Vec::new(),
+                    pointer: None,
+                    aimed: None,
+                    shown_for: Duration::ZERO,
+                    early,
+                    chosen: None,
+                });
             }
         }
     }

@@ -2,7 +2,7 @@
 
 mod store;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
@@ -43,6 +43,11 @@ impl BuiltIn {
         Arc::new(Self { key, make, cache, store: OnceLock::new() })
     }
 
+    /// Whether it has been stored, and in the folder `root`.
+    pub(crate) fn is_at(&self, root: &Path) -> bool {
+        self.store.get().is_some_and(|store| store.as_ref().is_ok_and(|store| store.root() == root))
+    }
+
     pub(crate) fn store(&self) -> Result<&Store, &io::Error> {
         self.store.get_or_init(|| Store::open(self.cache.as_deref(), self.key, self.make)).as_ref()
     }
@@ -51,8 +56,7 @@ impl BuiltIn {
 impl Common {
     /// Whether the base game is the built-in data, and not one that is installed.
     pub fn is_built_in(&self) -> bool {
-        let store = self.built_in.as_ref().and_then(|built_in| built_in.store.get()?.as_ref().ok());
-        store.is_some_and(|store| store.root() == self.vfs.roots().install)
+        self.built_in.as_ref().is_some_and(|built_in| built_in.is_at(&self.vfs.roots().install))
     }
 
     /// If `pak` is the built-in one, puts this program's own among the downloads. Says whether that worked:

@@ -8,7 +8,7 @@ use harena_formats::text;
 use crate::StartError;
 
 /// The command line, with the words as the shell split them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CommandLine {
     /// Each `+set`, in order. A value may be a host path, so it is not yet game text.
     sets: Vec<(String, OsString)>,
@@ -47,6 +47,21 @@ impl CommandLine {
     pub fn text(&self, name: &str) -> Option<String> {
         let last = self.sets().filter(|(other, _)| other.eq_ignore_ascii_case(name)).last();
         last.map(|(_, value)| value).filter(|value| !value.is_empty())
+    }
+
+    /// Adds a `+set`, which wins over those that were given.
+    pub fn set(&mut self, name: &str, value: &OsStr) {
+        self.sets.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// Drops every `+set name`.
+    pub fn unset(&mut self, name: &str) {
+        self.sets.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+    }
+
+    /// The `+set`s, as arguments again.
+    pub fn set_arguments(&self) -> Vec<OsString> {
+        self.sets.iter().flat_map(|(name, value)| ["+set".into(), name.into(), value.clone()]).collect()
     }
 
     /// The name and value of each `+set`, as game text.

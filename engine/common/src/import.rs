@@ -6,7 +6,7 @@ mod choice;
 mod reading;
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use harena_console::{Command, CvarFlags, CvarSpec, Rights, saved_command};
 use harena_vfs::path_text;
@@ -20,7 +20,7 @@ pub(crate) const USER_FOLDER: CvarSpec = CvarSpec::new(
     "fs_userpath",
     "",
     CvarFlags::INIT.union(CvarFlags::PRIVATE),
-    "The user's folder, below which importconfig looks; empty for the system's",
+    "The user's folder, below which importconfig and usedata look; empty for the system's",
 );
 
 /// The config of another engine.
@@ -60,11 +60,12 @@ impl Common {
         if self.vfs.is_guest() {
             return Vec::new();
         }
-        let user = self.command_line.value(USER_FOLDER.name).map(Path::new);
-        let found = harena_vfs::foreign_configs(self.vfs.roots(), user).into_iter().map(|(game, path)| {
-            let written = path.metadata().and_then(|about| about.modified()).ok();
-            ForeignConfig { game, date: written.and_then(|time| self.local_date(time)), path }
-        });
+        let user = self.user_folder();
+        let found =
+            harena_vfs::foreign_configs(self.vfs.roots(), user.as_deref()).into_iter().map(|(game, path)| {
+                let written = path.metadata().and_then(|about| about.modified()).ok();
+                ForeignConfig { game, date: written.and_then(|time| self.local_date(time)), path }
+            });
         let mut found: Vec<ForeignConfig> = found.collect();
         found.sort_by_key(|config| Reverse(config.date.clone()));
         found
@@ -130,7 +131,7 @@ impl Common {
         for key in left_out {
             self.warn(format_args!("importconfig: {key} is not bound, since it runs what only you may type"));
         }
-        self.println(format_args!("Imported {} binds and {settings} settings from {file}", binds.len()));
+        self.println(format_args!("Imported {} from {file}", reading::amounts(binds.len(), settings)));
         self.requests.import = ImportStatus::Done { binds: binds.len(), settings };
     }
 }

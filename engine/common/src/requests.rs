@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use harena_console::{Command, CvarError, ModuleKind, Rights, SetOutcome, leading_int};
+use harena_console::{Args, Command, CvarError, ModuleKind, Rights, SetOutcome, leading_int};
 use harena_policy::Grant;
 use harena_vfs::Vfs;
 
@@ -29,7 +29,12 @@ pub struct Request {
 pub(crate) enum Action {
     Set(&'static str, i32),
     Import(Import),
-    Permit { game: String, grant: Grant },
+    /// Runs a command as the player's own.
+    Run(Vec<String>),
+    Permit {
+        game: String,
+        grant: Grant,
+    },
 }
 
 #[derive(Default)]
@@ -54,6 +59,21 @@ impl Common {
         } else if matches!(request.action, Action::Import(_)) {
             self.requests.import = ImportStatus::Declined;
         }
+    }
+
+    /// Whether the running command is the player's own, and may go ahead. If the menu has sent it, the player is
+    /// asked the `question`, and a yes runs `words` as the player's. No other module and no server's menu may ask.
+    pub fn is_players_wish(&mut self, question: &str, words: &[&str]) -> bool {
+        match self.buffer.origin() {
+            Rights::Operator => return true,
+            UI if !self.vfs.is_guest() => {
+                let question =
+                    question.replace(|it: char| it == '^' || it != '\n' && it.is_ascii_control(), " ");
+                self.ask(question, Action::Run(words.iter().map(|&word| word.to_owned()).collect()));
+            }
+            rights => self.remark(format!("{} is only for the player, and not for {rights}", words[0])),
+        }
+        false
     }
 
     /// Deals with a protected cvar that a ui may ask to change, if `name` is one.
@@ -107,6 +127,10 @@ impl Common {
     fn carry_out(&mut self, action: Action) {
         let outcome = match action {
             Action::Import(import) => return self.take_over(import),
+            Action::Run(words) => {
+                let command = Command { args: Args::from_words(words), rights: Rights::Operator };
+                self.buffer.append_command(command).map_err(|it| it.to_string())
+            }
             Action::Set(cvar, setting) => self
                 .cvars
                 .force(cvar, &setting.to_string(), Rights::Operator)

@@ -3,9 +3,9 @@
 mod damage;
 mod provisional;
 
-use harena_console::{Cvar, CvarFlags, saved_command};
+use harena_console::{Args, Cvar, CvarFlags, saved_command};
 use harena_formats::text;
-use harena_vfs::VfsError;
+use harena_vfs::{Roots, Vfs, VfsError};
 
 use crate::Common;
 use crate::configs::with_config_extension;
@@ -22,12 +22,18 @@ const NOTICE: &str = "// This file is rewritten; keep your own lines in autoexec
 /// How many saves may follow closely on each other, and how many milliseconds the next then waits.
 const SAVE_BURST: u32 = 20;
 const SAVE_INTERVAL: i32 = 1000;
+/// How many milliseconds after a save has failed it is tried again.
+const RETRY_INTERVAL: i32 = 10_000;
+
+/// The starts of the names of the settings that a player wants alike in every base game.
+const PERSONAL: [&str; 6] = ["com_maxfps", "m_", "name", "r_", "s_", "sensitivity"];
 
 #[derive(Default)]
 pub(crate) struct Saves {
     /// By the live clock.
     latest: i32,
     in_a_row: u32,
+    has_failed: bool,
     /// What is saved in place of the cvars that are provisional.
     confirmed: Vec<Cvar>,
 }
@@ -42,9 +48,12 @@ impl Common {
         lines.collect()
     }
 
-    /// Whether an archived cvar has changed since [`Self::save_settings`] was last called.
+    /// Whether an archived cvar has changed since [`Self::save_settings`] was last called, or that failed and is
+    /// worth another try: the disk may have room again.
     pub fn settings_changed(&self) -> bool {
-        self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
+        let is_due = || self.quit_requested || self.now().wrapping_sub(self.saves.latest) >= RETRY_INTERVAL;
+        self.saves.has_failed && is_due()
+            || self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
     }
 
     /// Whether a frame should look for changes to save. After a burst of saves it does so once a second, so
@@ -57,16 +66,44 @@ impl Common {
     ///
     /// Nothing is saved until start-up has finished, since the old settings may not have run yet.
     /// A file from another engine or a newer Harena is first copied to a `.bak` beside it, and a damaged
-    /// one is set aside.
+    /// one is set aside. Of failures in a row only the first is an error, and those after `quit`.
     pub fn save_settings(&mut self, binds: &str) -> Result<(), VfsError> {
         let Some(saved) = &mut self.saved_version else { return Ok(()) };
-        // Counted even if it fails, so that a read-only home is reported once a change, not once a frame.
+        // Counted even if it fails, so that a read-only home is not tried in every frame.
         *saved = self.cvars.flags_version(CvarFlags::ARCHIVE);
 
         let is_soon = self.now().wrapping_sub(self.saves.latest) < 2 * SAVE_INTERVAL;
         let in_a_row = if is_soon { self.saves.in_a_row.saturating_add(1) } else { 1 };
         (self.saves.latest, self.saves.in_a_row) = (self.now(), in_a_row);
 
+        let outcome = self.replace_settings(binds);
+        match (std::mem::replace(&mut self.saves.has_failed, outcome.is_err()), &outcome) {
+            (true, Ok(())) => self.println("The settings are saved now."),
+            (true, Err(_)) if !self.quit_requested => return Ok(()),
+            (false, Err(error)) => self.keep_notice(&format!(
+                "Your settings cannot be saved: {error}. They hold until you quit, and are saved if that is \
+                 mended by then."
+            )),
+            _ => {}
+        }
+        outcome
+    }
+
+    /// Gives another base game the player's name, screen, sound and mouse, unless it has settings of its own.
+    pub fn pass_settings_to(&self, base_game: &str) -> Result<(), VfsError> {
+        let roots = self.vfs.roots();
+        let files = Vfs::open(&Roots { install: roots.home.clone(), ..roots.only(base_game) });
+        if files.written_size(CLIENT_FILE).is_some() {
+            return Ok(());
+        }
+        let all = self.settings_text();
+        let is_personal =
+            |line: &&str| PERSONAL.iter().any(|start| Args::parse(line).get(1).starts_with(start));
+        let lines: String = all.split_inclusive('\n').filter(is_personal).collect();
+        files.write(CLIENT_FILE, &text::encode(&format!("{FORMAT_PREFIX}{FORMAT}\n{NOTICE}{lines}")))
+    }
+
+    fn replace_settings(&mut self, binds: &str) -> Result<(), VfsError> {
         let name = self.settings_file();
         let new = self.config_bytes(binds);
         match self.vfs.read_home(name) {
@@ -160,6 +197,34 @@ mod tests {
             assert_eq!(run.cvar("a"), "1");
             assert_eq!(run.common.vfs.read("q3config.cfg.bak").unwrap(), old.as_bytes());
         }
+    }
+
+    #[test]
+    fn settings_that_could_not_be_saved_are_reported_once_and_saved_when_they_can_be() {
+        let mut run = Disk::new().start(&[]);
+        run.disk.file("home/baseoa", "in the way");
+        run.type_in("seta a 1");
+        assert!(run.common.save_settings("").is_err() && run.common.take_notices().len() == 1);
+        run.type_in("seta a 2");
+        assert!(run.common.save_settings("").is_ok() && !run.common.settings_changed());
+
+        std::fs::remove_file(run.disk.path("home/baseoa")).unwrap();
+        run.type_in("quit");
+        assert!(run.common.settings_changed() && run.common.save_settings("").is_ok());
+        assert_eq!(run.disk.start(&[]).cvar("a"), "2");
+    }
+
+    #[test]
+    fn another_base_game_starts_with_the_personal_settings_and_then_keeps_its_own() {
+        let mut run = Disk::new().start(&[]);
+        for name in ["Ana", "Bo"] {
+            run.type_in(&format!("seta name {name}; seta model grism"));
+            run.common.pass_settings_to("baseq3").unwrap();
+        }
+        run.disk.file("install/baseq3/default.cfg", "");
+
+        let run = run.disk.start(&["+set", "com_basegame", "baseq3"]);
+        assert_eq!([run.cvar("name"), run.cvar("model")], ["Ana", ""]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use harena_vfs::Vfs;
 use crate::command_line::CommandLine;
 use crate::common::CommonCvars;
 use crate::workbench::Workbench;
-use crate::{BuiltIn, Common, Log, builtins, mount};
+use crate::{BuiltIn, Common, Folders, Log, builtins, mount};
 
 const DEDICATED: CvarSpec = CvarSpec::new(
     "dedicated",
@@ -20,9 +20,8 @@ const DEDICATED: CvarSpec = CvarSpec::new(
     "Whether this process is a server with no client",
 );
 
-const HOW_TO_INSTALL: &str = "On Debian or Ubuntu, run: sudo apt-get install openarena openarena-oacmp1\n\
-    Elsewhere, unpack OpenArena 0.8.8 and give the folder that holds its game folder, in the \
-    HARENA_DATA variable or with +set fs_basepath FOLDER.";
+const HOW_TO_INSTALL: &str = "Name the folder that holds it with +set fs_basepath FOLDER. To get OpenArena, \
+    run this program with --fetch-data, or on Debian or Ubuntu: sudo apt-get install openarena";
 
 /// What a binary hands over to start.
 pub struct Launch {
@@ -74,6 +73,13 @@ pub enum StartError {
     },
 }
 
+impl StartError {
+    /// Whether the command line itself is wrong, and not what it leads to.
+    pub fn is_usage(&self) -> bool {
+        matches!(self, Self::StrayArgument(_) | Self::BadGameName { .. })
+    }
+}
+
 impl Common {
     /// Reads the command line, opens the search path, and queues `default.cfg`, the saved settings
     /// and `autoexec.cfg`. Drain the buffer, then call [`Self::finish_startup`].
@@ -89,7 +95,7 @@ impl Common {
     /// Like [`Self::start`], for the console of a process with many matches. It has no configs to run.
     pub fn start_fleet(launch: Launch) -> Result<Self, StartError> {
         let command_line = CommandLine::parse(&launch.arguments)?;
-        let (roots, warnings) = mount::choose_roots(&command_line, launch.built_in.as_deref())?;
+        let Folders { roots, warnings, .. } = launch.folders_for(command_line.clone())?;
         Ok(Self::assemble(launch, command_line, Vfs::open(&roots), warnings))
     }
 

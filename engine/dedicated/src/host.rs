@@ -9,6 +9,7 @@ use harena_server::{Commons, Event, Server};
 use harena_vm::{Lendable, Runtime};
 
 use crate::drain::{self, Drain};
+use crate::process::StartUp;
 use crate::{NetSettings, process};
 
 /// The client has a command of this name too, which adds the key bindings.
@@ -27,10 +28,9 @@ pub struct Host {
     drain: Option<Drain>,
     /// Whether changed settings are saved for the next start.
     keeps_settings: bool,
-    /// Whether the disk has refused them.
-    is_unsaved: bool,
-    /// Milliseconds since that was last tried again.
+    /// Milliseconds since the disk was last offered what it had refused.
     since_retry: i32,
+    pub(crate) start_up: StartUp,
 }
 
 impl Host {
@@ -48,7 +48,7 @@ impl Host {
             net_settings,
             drain: None,
             keeps_settings: true,
-            is_unsaved: false,
+            start_up: StartUp::default(),
             since_retry: 0,
         }
     }
@@ -67,9 +67,11 @@ impl Host {
         let game_time = self.common.frame_time(elapsed);
         self.server.advance(&mut self.common, game_time);
         // The server has printed what went wrong, and there is no menu to return to.
-        let loads =
-            std::iter::from_fn(|| self.server.poll_event()).filter(|event| *event == Event::MapLoaded);
-        let has_new_map = loads.count() > 0;
+        let mut has_new_map = false;
+        while let Some(event) = self.server.poll_event() {
+            has_new_map |= event == Event::MapLoaded;
+            self.start_up.note(&event);
+        }
         if let Some(drain) = &mut self.drain
             && (drain.is_over(&mut self.common, &mut self.server, elapsed) || has_new_map)
         {
@@ -130,24 +132,18 @@ impl Host {
     }
 
     fn save_settings(&mut self) {
-        if self.keeps_settings && self.common.settings_changed() {
-            let outcome = self.common.save_settings("");
-            if let (Err(error), false) = (&outcome, self.is_unsaved) {
-                self.common.warn(format_args!(
-                    "the settings are not saved, but will be when the disk allows: {error}"
-                ));
-            }
-            self.is_unsaved = outcome.is_err();
+        if self.keeps_settings
+            && self.common.settings_changed()
+            && let Err(error) = self.common.save_settings("")
+        {
+            self.common
+                .warn(format_args!("the settings are not saved, but will be when the disk allows: {error}"));
         }
     }
 
     fn save_again(&mut self) {
         self.since_retry = 0;
         self.server.save_again(&mut self.common);
-        if self.is_unsaved && self.common.save_settings("").is_ok() {
-            self.is_unsaved = false;
-            self.common.println("The settings are saved now.");
-        }
     }
 
     fn execute(&mut self, command: &Command) {

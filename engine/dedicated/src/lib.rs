@@ -3,7 +3,9 @@
 //! This crate links no graphics or audio library, and must never depend on one that does.
 
 mod arguments;
+pub mod doctor;
 mod drain;
+pub mod errands;
 mod fleet;
 mod host;
 mod logs;
@@ -14,6 +16,7 @@ mod options;
 pub mod process;
 mod service;
 mod single;
+mod start_up;
 mod system;
 mod terminal;
 mod vitals;
@@ -29,7 +32,9 @@ pub use service::Service;
 
 /// The `harena-server` program.
 pub fn main() -> ExitCode {
-    process::main(serve)
+    process::main(|options: Options| {
+        errands::run(&options.shared, doctor::network).unwrap_or_else(|| serve(options))
+    })
 }
 
 /// Serves what `options` ask for.

@@ -13,6 +13,7 @@ use harena_console::{Command, CvarFlags, CvarSpec};
 use harena_vm::{Limits, Runtime};
 
 pub use crate::arguments::Arguments;
+pub use crate::start_up::StartUp;
 pub use crate::terminal::Terminal;
 
 const CALL_TIME: CvarSpec = CvarSpec::new(
@@ -33,17 +34,45 @@ const MEMORY: CvarSpec =
     CvarSpec::new("vm_memoryLimit", "256", CvarFlags::INIT, "Mebibytes of memory that each module may use")
         .range(16.0, 4095.0);
 
+/// What [`main`] returns, for the help of both programs.
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  It ended by quit or by a signal, or its errand is done
+  1  It failed: no data, a map at start-up, a port, the graphics, or a problem that --doctor found
+  2  The command line is wrong";
+
+/// A command line that is well formed, but makes no sense.
+#[derive(Debug)]
+pub struct UsageError(pub &'static str);
+
+impl std::fmt::Display for UsageError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.0)
+    }
+}
+
+impl std::error::Error for UsageError {}
+
 /// Reads the command line and hands it to `run`. Status 2 says that it was wrong, and 1 that `run` failed.
 pub fn main<Options: Parser>(run: impl FnOnce(Options) -> anyhow::Result<()>) -> ExitCode {
     if let Some(status) = harena_vm::serve_as_compiler() {
         return status;
     }
-    let Err(error) = run(Options::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(parse()) else { return ExitCode::SUCCESS };
     writeln!(io::stderr(), "{}: {error:#}", Options::command().get_name()).ok();
-    match error.downcast_ref() {
-        Some(StartError::StrayArgument(_) | StartError::BadGameName { .. }) => ExitCode::from(2),
-        _ => ExitCode::FAILURE,
-    }
+    let is_usage = error.is::<UsageError>() || error.downcast_ref().is_some_and(StartError::is_usage);
+    ExitCode::from(if is_usage { 2 } else { 1 })
+}
+
+/// The command line's definition, from which the help, the man page and the completions are made.
+pub fn definition<Options: Parser>() -> clap::Command {
+    let command = Options::command();
+    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    command.after_help(format!("{examples}\n\n{EXIT_STATUS}"))
+}
+
+fn parse<Options: Parser>() -> Options {
+    Options::from_arg_matches(&definition::<Options>().get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 /// What [`Common::start`] needs, with the real clock and with standard output as the console.
@@ -60,24 +89,28 @@ pub fn launch(arguments: Vec<OsString>, dedicated: bool) -> Launch {
     }
 }
 
-/// A runtime with the stock modules, the limits from the command line, and the user's cache folder.
-pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
-    new_runtime(common).map(Arc::new)
-}
-
-pub(crate) fn new_runtime(common: &mut Common) -> anyhow::Result<Runtime> {
+/// Declares the cvars that limit every module, and gives what the command line makes of them.
+pub fn limits(common: &mut Common) -> Limits {
     let mut number = |spec: &CvarSpec| {
         let id = common.cvars.declare(spec);
         common.cvars[id].int().unsigned_abs()
     };
     let call_time = Duration::from_millis(number(&CALL_TIME).into());
-    let limits = Limits {
+    Limits {
         compile_time: Duration::from_secs(number(&COMPILE_TIME).into()),
         memory: (number(&MEMORY) as usize) << 20,
         ..Limits::default().with_call_time(call_time)
-    };
+    }
+}
+
+/// A runtime with the stock modules, those [`limits`], and the user's cache folder.
+pub fn runtime(common: &mut Common) -> anyhow::Result<Arc<Runtime>> {
+    new_runtime(common).map(Arc::new)
+}
+
+pub(crate) fn new_runtime(common: &mut Common) -> anyhow::Result<Runtime> {
     let cache = harena_vfs::cache_dir().map(|folder| folder.join("modules"));
-    Ok(Runtime::new(harena_stock::MODULES, limits, cache)?.with_compiler(harena_vm::this_program()?))
+    Ok(Runtime::new(harena_stock::MODULES, limits(common), cache)?.with_compiler(harena_vm::this_program()?))
 }
 
 /// The built-in arena, kept in the user's cache folder.

@@ -23,11 +23,16 @@ pub fn serve(mut common: Common, options: &Options) -> anyhow::Result<()> {
     let habits =
         Habits { edits: options.log_format == LogFormat::Text, drains: options.drain > 0, reloads: false };
     let terminal = Terminal::start_with(&mut service.host.common, service.net.waker(), habits);
+    let mut outcome = Ok(());
     while !service.host.common.quit_requested() {
         if monitor.tend(&mut service.host.common) | terminal.is_asked_to_drain() {
             service.host.drain(options.drain);
         }
         service.frame();
+        outcome = service.host.start_up.check(&service.host.common);
+        if outcome.is_err() {
+            break;
+        }
         service.listen(|common| terminal.take_lines(common));
         if options.metrics.is_some() {
             service.meter.vitals.write().processor_time = processor_time().unwrap_or_default();
@@ -36,5 +41,5 @@ pub fn serve(mut common: Common, options: &Options) -> anyhow::Result<()> {
     monitor.board.close();
     service.shut_down();
     monitor.finish(&mut service.host.common);
-    Ok(())
+    outcome
 }

@@ -1,9 +1,9 @@
 //! Fetching one file by HTTP or HTTPS, on a thread of its own.
 
 use std::io::{self, Read};
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
@@ -31,8 +31,10 @@ pub struct Download(Receiver<Progress>);
 pub enum Progress {
     /// The server is sending the file.
     Started {
-        /// Its size in bytes, if the server says.
+        /// Its whole size in bytes, if the server says.
         length: Option<u64>,
+        /// How many of its first bytes are left out, as [`Download::resume`] asked.
+        offset: u64,
     },
     /// The next part of it.
     Chunk(Vec<u8>),
@@ -70,7 +72,22 @@ impl Download {
     ///
     /// No request goes to an address that is nearer than `named_by`, that of the server which gave the `url`.
     pub fn start(url: &str, named_by: IpAddr, max_bytes: u64, waker: Waker) -> Self {
-        Self::start_with(url, named_by, max_bytes, waker, PATIENCE)
+        Self::start_with(url, named_by, (0, max_bytes), waker, PATIENCE)
+    }
+
+    /// Starts to fetch `url` from the byte `offset` on, or from its start if the web server cannot do that.
+    ///
+    /// It may be anywhere, so it must be the user's choice or the program's own.
+    pub fn resume(url: &str, offset: u64, max_bytes: u64) -> Self {
+        Self::start_with(url, Ipv4Addr::LOCALHOST.into(), (offset, max_bytes), Waker::default(), PATIENCE)
+    }
+
+    /// Like [`Self::poll`], but waits this long for something to happen.
+    pub fn wait(&mut self, patience: Duration) -> Option<Progress> {
+        match self.0.recv_timeout(patience) {
+            Err(RecvTimeoutError::Disconnected) => Some(Progress::Failed(broken("it has ended"))),
+            outcome => outcome.ok(),
+        }
     }
 
     /// What has happened since the last call, one step at a time. It never waits.
@@ -78,9 +95,15 @@ impl Download {
         self.0.try_recv().ok()
     }
 
-    fn start_with(url: &str, named_by: IpAddr, max_bytes: u64, waker: Waker, patience: Duration) -> Self {
+    fn start_with(
+        url: &str,
+        named_by: IpAddr,
+        (offset, max_bytes): (u64, u64),
+        waker: Waker,
+        patience: Duration,
+    ) -> Self {
         let (sender, receiver) = mpsc::sync_channel(MAX_CHUNKS);
-        let fetch = Fetch { named_by, max_bytes, patience, sender: sender.clone(), waker };
+        let fetch = Fetch { named_by, offset, max_bytes, patience, sender: sender.clone(), waker };
         let url = url.to_owned();
         let run = move || {
             fetch.report(fetch.run(&url).map_or_else(Progress::Failed, |()| Progress::Finished));
@@ -94,6 +117,7 @@ impl Download {
 
 struct Fetch {
     named_by: IpAddr,
+    offset: u64,
     max_bytes: u64,
     patience: Duration,
     sender: SyncSender<Progress>,
@@ -102,13 +126,19 @@ struct Fetch {
 
 impl Fetch {
     fn run(&self, url: &str) -> Result<(), HttpError> {
-        let body = self.follow(parse(url)?)?.into_body();
-        let length = body.content_length();
+        let response = self.follow(parse(url)?)?;
+        let (offset, length) = match response.status().as_u16() {
+            206 => part_sent(&response)
+                .filter(|(offset, _)| *offset == self.offset)
+                .ok_or(HttpError::Status(206))?,
+            _ => (0, response.body().content_length()),
+        };
         if length.is_some_and(|length| length > self.max_bytes) {
             return Err(HttpError::TooLarge(self.max_bytes));
         }
-        let (mut reader, mut buffer, mut room) = (body.into_reader(), vec![0; CHUNK_BYTES], self.max_bytes);
-        let mut is_wanted = self.report(Progress::Started { length });
+        let (mut reader, mut buffer, mut room) =
+            (response.into_body().into_reader(), vec![0; CHUNK_BYTES], self.max_bytes.saturating_sub(offset));
+        let mut is_wanted = self.report(Progress::Started { length, offset });
         while is_wanted {
             let count = match reader.read(&mut buffer) {
                 Ok(0) => break,
@@ -124,7 +154,11 @@ impl Fetch {
     /// Redirects are followed here, so that each address passes [`parse`].
     fn follow(&self, mut url: Uri) -> Result<Response<Body>, HttpError> {
         for _ in 0..=MAX_REDIRECTS {
-            let response = self.agent(&url)?.get(&url).call().map_err(|error| match error {
+            let mut request = self.agent(&url)?.get(&url);
+            if self.offset > 0 {
+                request = request.header(header::RANGE, format!("bytes={}-", self.offset));
+            }
+            let response = request.call().map_err(|error| match error {
                 ureq::Error::Io(cause) if cause.get_ref().is_some_and(|it| it.is::<HttpError>()) => {
                     HttpError::TooNear
                 }
@@ -133,6 +167,7 @@ impl Fetch {
             let location = response.headers().get(header::LOCATION).and_then(|value| value.to_str().ok());
             match (response.status().as_u16(), location) {
                 (200, _) => return Ok(response),
+                (206, _) if self.offset > 0 => return Ok(response),
                 (301 | 302 | 303 | 307 | 308, Some(location)) => url = parse(&resolve(&url, location))?,
                 (status, _) => return Err(HttpError::Status(status)),
             }
@@ -182,6 +217,12 @@ impl Fetch {
         self.waker.wake();
         is_wanted
     }
+}
+
+/// Where the part starts, and how long the whole is, from `Content-Range: bytes 500-999/1000`.
+fn part_sent(response: &Response<Body>) -> Option<(u64, Option<u64>)> {
+    let range = response.headers().get(header::CONTENT_RANGE)?.to_str().ok()?.strip_prefix("bytes ")?;
+    Some((range.split_once('-')?.0.parse().ok()?, range.split_once('/')?.1.parse().ok()))
 }
 
 fn parse(url: &str) -> Result<Uri, HttpError> {
@@ -239,7 +280,7 @@ mod tests {
         let (mut promised, mut bytes) = (None, Vec::new());
         loop {
             match download.0.recv().unwrap() {
-                Progress::Started { length } => promised = length,
+                Progress::Started { length, .. } => promised = length,
                 Progress::Chunk(chunk) => bytes.extend(chunk),
                 Progress::Finished => return Ok((promised, bytes)),
                 Progress::Failed(error) => return Err(error),
@@ -297,7 +338,8 @@ mod tests {
     fn a_server_that_falls_silent_is_given_up() {
         let site = serve(|_, stream| head(stream, 200, "Content-Length: 9").and(stream.read_exact(&mut [0])));
 
-        let download = Download::start_with(&site, HERE, 9, Waker::default(), Duration::from_millis(100));
+        let download =
+            Download::start_with(&site, HERE, (0, 9), Waker::default(), Duration::from_millis(100));
 
         assert!(matches!(finish(download), Err(HttpError::Connection(cause)) if cause.contains("timeout")));
     }
@@ -307,7 +349,7 @@ mod tests {
         let (hung_up, news) = mpsc::channel();
         let site = serve(move |_, stream| endless(stream).inspect_err(|_| hung_up.send(()).unwrap()));
         let download = Download::start(&site, HERE, u64::MAX, Waker::default());
-        assert!(matches!(download.0.recv(), Ok(Progress::Started { length: None })));
+        assert!(matches!(download.0.recv(), Ok(Progress::Started { length: None, offset: 0 })));
 
         drop(download);
 

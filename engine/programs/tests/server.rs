@@ -250,11 +250,15 @@ fn missing_game_data_is_an_error_that_says_where_it_was_sought() {
 
 #[test]
 fn no_graphics_or_audio_library_is_linked() {
-    let arguments = ["tree", "--offline", "--package=harena-dedicated", "--edges=normal", "--prefix=none"];
+    let arguments =
+        "tree --offline --package=harena --no-default-features --edges=normal --prefix=none".split(' ');
     let tree =
         String::from_utf8(Command::new(env!("CARGO")).args(arguments).output().unwrap().stdout).unwrap();
 
     let uses = |name: &str| tree.lines().any(|line| line.starts_with(name));
     assert!(uses("wasmtime"), "{tree}");
-    assert!(!["wgpu", "winit", "cpal", "symphonia", "image"].into_iter().any(uses), "{tree}");
+    assert!(
+        !["wgpu", "winit", "cpal", "symphonia", "image", "alsa", "libudev"].into_iter().any(uses),
+        "{tree}"
+    );
 }

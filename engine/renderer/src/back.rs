@@ -23,7 +23,7 @@ use std::time::Duration;
 use glam::UVec2;
 
 use self::gpu::Gpu;
-pub use self::gpu::{Target, Window};
+pub use self::gpu::{Target, Window, probe};
 use self::passes::Painter;
 use self::pipelines::Attachments;
 use self::screen::Screen;

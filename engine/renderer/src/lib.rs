@@ -22,7 +22,7 @@ mod space;
 mod tests;
 mod world;
 
-pub use back::{Target, Window};
+pub use back::{Target, Window, probe};
 pub use display::*;
 pub use error::{AssetError, RenderError, UnknownId};
 pub use front::Counts;

@@ -22,6 +22,11 @@ pub struct Device {
     pub failures: Receiver<cpal::Error>,
 }
 
+/// Opens the default device for a moment, and describes it.
+pub fn probe() -> Result<String, SoundError> {
+    Device::open("").map(|(device, _)| device.description)
+}
+
 impl Device {
     /// The names of the system's outputs.
     pub fn names() -> Vec<String> {

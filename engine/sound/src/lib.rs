@@ -26,6 +26,7 @@ mod tests;
 mod voices;
 
 pub use bank::{MAX_NAME_LENGTH, MAX_SOUND_BYTES, MAX_SOUNDS, SoundId};
+pub use device::probe;
 pub use error::{SoundError, UnknownSound};
 pub use link::MAX_VOICES;
 pub use listener::Listener;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use directories::{BaseDirs, ProjectDirs};
 
-use crate::loose;
+use crate::{Chosen, fetched_folder, loose};
 
 /// The folder name of OpenArena's base game.
 pub const BASE_GAME: &str = "baseoa";
@@ -36,18 +36,19 @@ pub fn find_install() -> Option<PathBuf> {
     install_candidates().into_iter().find(|folder| is_install(folder, BASE_GAME))
 }
 
-/// The folders where game data is looked for, in order: `$HARENA_DATA`, the platform's usual
-/// places, the folder of this program, and Harena's own home.
+/// The folders where game data is looked for, in order: `$HARENA_DATA`, the user's choice, the platform's
+/// usual places, the folder of this program, what has been fetched, and Harena's own home.
 pub fn install_candidates() -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let mut folders: Vec<PathBuf> = variable("HARENA_DATA").into_iter().collect();
+    folders.extend(default_home().and_then(|home| Some(Chosen::read(&home).ok()??.folder)));
     folders.extend(SYSTEM_FOLDERS.iter().map(PathBuf::from));
 
     let programs = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(variable);
     folders.extend(programs.map(|folder| folder.join("OpenArena")));
     folders.extend(BaseDirs::new().map(|user| user.home_dir().join("openarena-0.8.8")));
     folders.extend(env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())));
-    folders.extend(default_home());
+    folders.extend(default_home().into_iter().flat_map(|home| [fetched_folder(&home), home]));
     folders
 }
 

@@ -6,6 +6,7 @@
 //! This crate knows no file format but zip, and nothing of cvars, modules or the network.
 
 mod checksum;
+mod chosen;
 mod download;
 mod error;
 mod folders;
@@ -27,6 +28,7 @@ mod testing;
 mod write;
 
 pub use checksum::checksum;
+pub use chosen::{Chosen, fetched_folder};
 pub use download::{Download, DownloadError, DownloadLimits};
 pub use error::VfsError;
 pub use folders::{

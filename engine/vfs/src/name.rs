@@ -3,6 +3,7 @@
 use harena_formats::text;
 
 use crate::VfsError;
+use crate::chosen::GAME_DATA;
 use crate::download::DOWNLOADS;
 use crate::key::KEY_FILE;
 use crate::roots::MATCHES;
@@ -53,7 +54,7 @@ pub fn is_plain_name(name: &str) -> bool {
 pub fn is_game_name(name: &str) -> bool {
     // On Windows `DOWNLO~1` is another name for `downloads`.
     let is_alias = name.split('~').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let taken = [DOWNLOADS, MATCHES, KEY_FILE, "policy.toml", "favorites.txt", "favorites.old"];
+    let taken = [DOWNLOADS, GAME_DATA, MATCHES, KEY_FILE, "policy.toml", "favorites.txt", "favorites.old"];
     let is_taken = taken.iter().any(|taken| taken.eq_ignore_ascii_case(name));
     is_plain_name(name) && !name.contains(';') && !is_alias && !is_taken
 }

@@ -4,8 +4,8 @@ use harena_shared::{GameType, Team};
 
 use crate::options::{self, Binding, Mode, Rule, Section};
 use crate::pages::{
-    self, AddBots, Cinematics, Credits, Demos, Dialog, InGameMenu, JoinServer, Ladder, MainMenu, Mods,
-    RemoveBots, Saves, ServerInfo, Settings, Skirmish, Teams,
+    self, AddBots, Cinematics, Credits, Demos, Dialog, GameData, InGameMenu, JoinServer, Ladder, MainMenu,
+    Mods, RemoveBots, Saves, ServerInfo, Settings, Skirmish, Teams,
 };
 use crate::server::{self, Player};
 use crate::{Page, Transition, memory};
@@ -50,6 +50,7 @@ impl Default for Registry {
         let when = |shown, label, action| Entry { label, shown, action };
         let settings = Entry::new("Settings", Build(|registry| Box::new(Settings::load(registry))));
         let load = Entry::new("Load game", Open(|| Box::new(Saves::to_load())));
+        let full_game = when(|it| it.is_built_in, GameData::OFFER, Open(|| Box::new(GameData::load())));
         let quit = || {
             Box::new(Dialog::confirm("Quit", "Leave the match and quit?", "Quit", || pages::run("quit"))) as _
         };
@@ -62,6 +63,7 @@ impl Default for Registry {
                 load,
                 Entry::new(Demos::TITLE, Open(|| Box::new(Demos::load()))),
                 Entry::new(Cinematics::TITLE, Open(|| Box::new(Cinematics::load()))),
+                full_game,
                 Entry::new("Mods", Open(|| Box::new(Mods::load()))),
                 settings,
                 Entry::new("Credits", Open(|| Box::new(Credits))),
@@ -69,6 +71,7 @@ impl Default for Registry {
             ],
             in_game: vec![
                 Entry::new("Resume", Resume),
+                full_game,
                 when(|it| it.has_teams, "Team", Open(|| Box::new(Teams))),
                 when(|it| !it.has_teams && it.spectating, "Join the match", Run("team free")),
                 when(|it| !it.has_teams && !it.spectating && !it.is_solo, "Spectate", Run("team spectator")),
@@ -133,6 +136,8 @@ pub struct Situation {
     pub is_solo: bool,
     /// The server takes votes.
     pub may_vote: bool,
+    /// No game data is installed, and the engine's own arena stands in.
+    pub is_built_in: bool,
 }
 
 impl Situation {
@@ -147,7 +152,13 @@ impl Situation {
             has_teams: game_type.has_teams(),
             is_solo,
             may_vote: !is_solo && rules.get("g_allowVote") != Some("0"),
+            ..Self::at_menu()
         }
+    }
+
+    /// Where the player stands with no match.
+    pub fn at_menu() -> Self {
+        Self { is_built_in: memory::number("fs_builtin") != 0, ..Self::default() }
     }
 }
 

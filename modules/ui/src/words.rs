@@ -16,6 +16,11 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
+/// How much of a download has come.
+pub fn bytes_of(received: u64, size: Option<u64>) -> String {
+    size.map_or_else(|| bytes(received), |size| format!("{} of {}", bytes(received), bytes(size)))
+}
+
 /// A number with as many decimals as it needs, up to four.
 pub fn decimal(number: f32) -> String {
     format!("{:.4}", number + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()

@@ -16,6 +16,7 @@ const MAIN: &[(&str, usize)] = &[
     ("Load game", 1),
     ("Demos", 1),
     ("Cinematics", 1),
+    ("Get the full game", 1),
     ("Settings", 9),
     ("Credits", 1),
 ];

@@ -44,6 +44,24 @@ fn only_a_key_pressed_after_the_first_half_second_answers() {
 }
 
 #[test]
+fn a_click_answers_only_on_a_button_and_after_the_first_half_second() {
+    for (last_button, outcome) in [(false, "1"), (true, "0")] {
+        let mut desk = asked(Home::default());
+        let picture = desk.picture();
+        let mut buttons = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [36, 41, 55]);
+        let (x, y, _) = if last_button { buttons.last() } else { buttons.next() }.unwrap();
+        let (x, y) = (x as f32 + 0.5, y as f32 + 0.5);
+        desk.click(x, y);
+        desk.run_for(1000);
+        desk.click(x, 5.0);
+        assert!(desk.engine.client.question().is_some());
+
+        desk.click(x, y);
+        assert!(desk.engine.client.question().is_none() && desk.cvar("cl_allowDownload") == outcome);
+    }
+}
+
+#[test]
 fn the_prompt_hides_the_menu_and_owes_nothing_to_the_mods_files() {
     let plain = asked(Home::default()).picture();
     assert!(plain.pixels().all(|pixel| pixel.0 != [0, 0, 255]) && pictures::colors(&plain) > 2);

@@ -13,9 +13,15 @@ use crate::{
     BuildOptions, BuiltMod, Checker, Language, PlayOptions, Progress, Project, ReplayOptions, Template,
 };
 
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  It is done
+  1  It failed: a build, a test, a check, a replay or the engine
+  2  The command line is wrong";
+
 /// Makes, builds, runs, tests and packs mods for Harena
 #[derive(Parser)]
-#[command(name = "harena-mod", version)]
+#[command(name = "harena-mod", version, after_help = EXIT_STATUS)]
 enum Command {
     /// Start a mod in a new folder
     New {

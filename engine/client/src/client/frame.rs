@@ -222,7 +222,7 @@ impl Client {
         painter.console(&mut self.console, &common.log, common.now(), height);
         if let Some(prompt) = &mut self.prompt {
             painter = Painter::new(self.stage.screen_size(), None, 1.0);
-            prompt.fits = painter.prompt(&prompt.question, prompt.takes_keys());
+            prompt.answers = painter.prompt(&prompt.question, prompt.takes_keys(), prompt.pointer);
         }
         self.stage.renderer.begin_overlay();
         self.stage.renderer.draw_quads(&painter.quads).expect("the font is registered after every reset");

@@ -7,11 +7,13 @@ use harena_scene::{Quad, Rect, ShaderId};
 
 use super::scrollback::{self, Spot};
 use super::{Console, Grid, Line, font};
+use crate::prompt::is_within;
 
 const WHITE: [u8; 4] = [235, 235, 235, 255];
 const ACCENT: [u8; 4] = [255, 150, 40, 255];
 const BACKDROP: [u8; 4] = [10, 12, 18, 232];
 const SELECTED: [u8; 4] = [150, 85, 20, 255];
+const BUTTON: [u8; 4] = [36, 41, 55, 255];
 const FOUND: [u8; 4] = [50, 65, 105, 255];
 
 /// The colours of `^0` to `^8`, light enough to read on the backdrop.
@@ -34,6 +36,8 @@ const DOTS_PER_CELL: Vec2 = Vec2::new(font::WIDTH as f32 + 1.0, font::HEIGHT as 
 const MIN_COLUMNS: f32 = 40.0;
 /// How wide the prompt is at most.
 const PROMPT_COLUMNS: usize = 76;
+/// From the first column of one of its answers to that of the next.
+const BUTTON_PITCH: usize = 14;
 
 pub(super) type Glyph = ([u8; 4], char);
 
@@ -104,29 +108,46 @@ impl Painter {
         self.input(prompt, line, top, now);
     }
 
-    /// A question, over the whole screen. Returns whether there is room for all of it.
-    pub fn prompt(&mut self, question: &str, takes_keys: bool) -> bool {
+    /// A question, over the whole screen. Returns the place of each answer: no yes, unless all of it fits.
+    pub fn prompt(&mut self, question: &str, takes_keys: bool, pointer: Option<Vec2>) -> Vec<(bool, Rect)> {
         let columns = self.columns.min(PROMPT_COLUMNS);
         let mut rows: Vec<_> = question.lines().flat_map(|line| wrap_words(line, columns)).collect();
         let room = ((self.screen.y / self.cell.y) as usize).saturating_sub(5);
         let fits = rows.len() <= room;
         rows.truncate(room);
-        let keys = if fits { "Y  allow      N  refuse" } else { "Too long to show here.  N  refuse" };
+        if !fits {
+            rows.pop();
+            rows.push("... too long to show here.".to_owned());
+        }
 
         self.fill(0.0, self.screen.y, [BACKDROP[0], BACKDROP[1], BACKDROP[2], 255]);
-        let (indent, key_color) =
-            (" ".repeat((self.columns - columns) / 2), if takes_keys { ACCENT } else { PALETTE[0] });
+        let indent = (self.columns - columns) / 2;
+        let mut top = (self.screen.y - (rows.len() + 4) as f32 * self.cell.y) / 2.0;
         let body = rows.iter().map(|row| (WHITE, &**row));
-        let lines = [(ACCENT, "Harena asks"), (WHITE, "")]
-            .into_iter()
-            .chain(body)
-            .chain([(WHITE, ""), (key_color, keys)]);
-        let top = (self.screen.y - (rows.len() + 4) as f32 * self.cell.y) / 2.0;
-        for ((color, line), row) in lines.zip(0u16..) {
-            let glyphs = indent.chars().chain(line.chars()).map(|character| (color, character));
-            self.row(glyphs, top + f32::from(row) * self.cell.y);
+        for (color, line) in
+            [(ACCENT, "Harena asks"), (WHITE, "")].into_iter().chain(body).chain([(WHITE, "")])
+        {
+            self.indented(indent, line, color, top);
+            top += self.cell.y;
         }
-        fits
+        let answers = [(true, " Y  allow  "), (false, " N  refuse ")].into_iter().skip(usize::from(!fits));
+        let ink = if takes_keys { ACCENT } else { PALETTE[0] };
+        let buttons = answers.zip((indent..).step_by(BUTTON_PITCH)).map(|((yes, label), column)| {
+            let position = Vec2::new((column + 1) as f32 * self.cell.x, top.round() - self.cell.y / 4.0);
+            let place = Rect { position, size: self.cell * Vec2::new(label.len() as f32, 1.5) };
+            let is_hot = takes_keys && pointer.is_some_and(|pointer| is_within(place, pointer));
+            self.push(place, if is_hot { SELECTED } else { BUTTON }, None);
+            self.indented(column, label, if is_hot { WHITE } else { ink }, top);
+            (yes, place)
+        });
+        buttons.collect()
+    }
+
+    fn indented(&mut self, columns: usize, text: &str, color: [u8; 4], top: f32) {
+        self.row(
+            std::iter::repeat_n(' ', columns).chain(text.chars()).map(|character| (color, character)),
+            top,
+        );
     }
 
     /// A line being typed, scrolled so that its cursor shows.

@@ -68,14 +68,19 @@ impl Import {
         };
         let name = self.cvars.get("name").map(|(_, name)| plain(&text::strip_colors(name)));
         format!(
-            "The menu asks to import {} binds and {} settings{} from\n{}\n\
+            "The menu asks to import {}{} from\n{}\n\
              They replace those that you have here. That file is left as it is.",
-            self.binds.len(),
-            self.cvars.len(),
+            amounts(self.binds.len(), self.cvars.len()),
             name.map(|name| format!(" of the player {name}")).unwrap_or_default(),
             plain(&self.file),
         )
     }
+}
+
+/// Such as `1 bind and 2 settings`.
+pub(super) fn amounts(binds: usize, settings: usize) -> String {
+    let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    format!("{} and {}", count(binds, "bind"), count(settings, "setting"))
 }
 
 impl Reader<'_> {

@@ -33,6 +33,13 @@ impl Target {
     }
 }
 
+/// Opens the graphics device, and says what it can do and whether it is the processor that draws.
+pub fn probe() -> Result<(Abilities, bool), RenderError> {
+    let (gpu, _) = Gpu::open(Target::Offscreen)?;
+    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    Ok((gpu.abilities(wgpu::TextureFormat::Rgba8Unorm, false), is_software))
+}
+
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,

@@ -5,7 +5,7 @@ use harena_sdk::text;
 use harena_sdk::ui::{self, Awaited, Download};
 
 use crate::toolkit::{Align, Frame, Input, Layout, theme};
-use crate::words::bytes;
+use crate::words::{bytes, bytes_of};
 
 const WIDTH: f32 = 580.0;
 const LINE: f32 = 22.0;
@@ -62,7 +62,7 @@ fn draw_download(frame: &mut Frame, [mut above, bar, below]: [Rect; 3], download
     }
     frame.canvas.text(above, &download.name, theme::BODY);
     frame.progress_bar(bar, download.size.map(|size| download.received as f32 / size.max(1) as f32));
-    frame.canvas.text(below, &amount(download), theme::NOTE);
+    frame.canvas.text(below, &bytes_of(download.received, download.size), theme::NOTE);
     frame.canvas.text(below, &pace(download), theme::NOTE.aligned(Align::Right));
 }
 
@@ -73,11 +73,6 @@ fn step(awaited: Awaited) -> &'static str {
         Awaited::Admission => "Asking for a slot",
         Awaited::Gamestate => "Waiting for the map",
     }
-}
-
-fn amount(download: &Download) -> String {
-    let received = bytes(download.received);
-    download.size.map_or_else(|| received.clone(), |size| format!("{received} of {}", bytes(size)))
 }
 
 /// The rate so far, and the time that the rest will take at it.
@@ -100,7 +95,7 @@ mod tests {
 
     fn figures(received: u64, size: Option<u64>, elapsed: u32) -> [String; 2] {
         let download = Download { name: String::new(), received, size, elapsed, files_left: 0 };
-        [amount(&download), pace(&download)]
+        [bytes_of(received, size), pace(&download)]
     }
 
     #[test]

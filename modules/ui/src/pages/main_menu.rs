@@ -63,8 +63,8 @@ impl Page for MainMenu {
 
         frame.hints(column.cut_bottom(22.0), &[("Arrows", "Choose"), ("Enter", "Accept")]);
         column.cut_bottom(theme::GAP);
-        let entries: Vec<_> =
-            self.entries.iter().filter(|entry| (entry.shown)(Situation::default())).collect();
+        let situation = Situation::at_menu();
+        let entries: Vec<_> = self.entries.iter().filter(|entry| (entry.shown)(situation)).collect();
         let pitch = ((column.size.y - MASTHEAD) / entries.len() as f32).min(theme::BUTTON);
         let mut column = column.centered(column.size.x, MASTHEAD + entries.len() as f32 * pitch);
         let mut masthead = column.cut_top(MASTHEAD).inset(20.0, 0.0);

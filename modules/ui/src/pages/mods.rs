@@ -3,7 +3,7 @@
 use harena_sdk::graphics::Rect;
 use harena_sdk::ui::catalog::{self, InstalledMod};
 
-use super::queued;
+use super::{GameData, queued};
 use crate::toolkit::{Align, Column, Frame, Gallery, Layout, theme};
 use crate::{Page, Transition};
 
@@ -35,7 +35,7 @@ impl Page for Mods {
         if super::is_due(frame, &mut self.stale_in) {
             self.mods = catalog::mods();
         }
-        let (_, mut body) = frame.sheet("Mods", &[("Enter", "Start"), ("Esc", "Back")]);
+        let (mut header, mut body) = frame.sheet("Mods", &[("Enter", "Start"), ("Esc", "Back")]);
         let mut side = body.cut_right(SIDE);
         body.cut_right(8.0);
         frame.canvas.text(
@@ -66,7 +66,8 @@ impl Page for Mods {
             self.stale_in = Some(super::SETTLING_FRAMES);
         }
         describe(frame, side, selected);
-        None
+        let wants_data = frame.small_button(header.cut_right(150.0).inset(0.0, 6.0), GameData::TITLE);
+        wants_data.then(|| Transition::to(GameData::load()))
     }
 }
 
