@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::{env, fs};
 
 use harena_module_build::{Build, wrap};
@@ -11,13 +10,14 @@ const SOURCES: [&str; 4] = ["Cargo.toml", "modules", "sdk/rust", "wit"];
 const PACKAGES: [&str; 4] = ["-pharena-game", "-pharena-cgame", "-pharena-ui", "--features=export"];
 const MODULES: [&str; 3] = ["qagame.wasm", "cgame.wasm", "ui.wasm"];
 
-fn main() -> ExitCode {
-    match build() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
+fn main() {
+    if let Err(error) = build() {
+        // Cargo fails with these as its own errors, and not with all else that a build script prints.
+        error
+            .to_string()
+            .lines()
+            .filter(|line| !line.is_empty())
+            .for_each(|line| println!("cargo::error={line}"));
     }
 }
 
@@ -38,7 +38,9 @@ fn build() -> Result<(), Box<dyn Error>> {
     MODULES.iter().try_for_each(|name| Ok(fs::write(out.join(name), wrap(&built.join(name))?)?))
 }
 
-/// One folder in cargo's target folder, so that clippy and every profile share a single build.
+/// One folder in cargo's target folder, so that clippy and every profile share a single build. The temporary
+/// one of `cargo install` may have no tag, and a tag further up is somebody else's.
 fn work_folder(out: &Path) -> PathBuf {
-    out.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists()).unwrap_or(out).join("modules")
+    // TARGET/[PLATFORM/]PROFILE/build/PACKAGE/out
+    out.ancestors().take(6).find(|folder| folder.join("CACHEDIR.TAG").exists()).unwrap_or(out).join("modules")
 }

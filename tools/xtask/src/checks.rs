@@ -107,16 +107,14 @@ fn install_tools(workspace: &Workspace, with_peers: bool, with_probes: bool) -> 
     setup::wasm_target(workspace)?;
     setup::lint_tools(workspace)?;
 
-    let mut groups: Vec<_> = packages::PLAY.iter().chain([&packages::TEST, &packages::C_TOOLS]).collect();
+    let mut groups: Vec<_> = packages::BUILD.iter().chain(packages::PLAY).collect();
+    // Whatever other data there is, the tests run Debian's OpenArena and load its community maps.
+    groups.extend([&packages::TEST, &packages::FUZZ, &packages::C_TOOLS, &packages::DATA]);
     if with_probes {
         groups.push(&packages::PROBES);
     }
     if with_peers {
         groups.push(&packages::PEERS);
-    }
-    // Debian's OpenArena runs without the community maps, but the tests load those too.
-    if with_peers || packages::is_installed("openarena") {
-        groups.push(&packages::DATA);
     }
     packages::install(&groups)
 }

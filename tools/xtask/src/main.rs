@@ -1,4 +1,4 @@
-//! Set-up, play and test commands: `cargo xtask play`, `cargo xtask test` and `cargo xtask bench`.
+//! The commands behind `cargo xtask`: `play`, `test`, `dist` and `bench`, and the set-up that they share.
 //!
 //! This is the first thing that a fresh machine builds, so it depends on no part of the engine.
 
@@ -23,6 +23,7 @@ usage: cargo xtask COMMAND
 
     play [ENGINE ARGUMENTS]   Install what is missing, build, and start the game
     test                      Install what is missing, build, and run every check
+    dist [--help]             Install what is missing, build, and pack a tarball and a .deb in target/dist
     bench [ARGUMENTS]         Install what is missing, build, and print the benchmarks
     bench peers [--help]      The same, beside ioquake3 and any other engine
     source                    Fetch the real mods and tools that some tests use";
@@ -46,6 +47,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         Some("test") => {
             bail!("test takes no arguments; for one test, run: cargo test --release --workspace NAME")
         }
+        Some("dist") => dist(&Workspace::locate()?, rest),
         Some("bench") => bench(&Workspace::locate()?, rest),
         Some("source") if rest.is_empty() => checks::fetch_peers(&Workspace::locate()?),
         Some("source") => bail!("source takes no arguments"),
@@ -58,7 +60,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
 }
 
 fn play(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
-    setup::prepare(workspace, arguments)?;
+    setup::prepare(workspace, &[packages::BUILD, packages::PLAY])?;
     if !has_display() {
         announce("There is no display (neither DISPLAY nor WAYLAND_DISPLAY is set): playing off screen");
         return offscreen::play(workspace, arguments);
@@ -67,8 +69,15 @@ fn play(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
     run(workspace.program("harena").args(arguments))
 }
 
+fn dist(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
+    setup::prepare(workspace, &[packages::BUILD])?;
+    announce("Packing");
+    run(workspace.program("harena-packager").args(arguments))
+}
+
 fn bench(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
-    setup::prepare(workspace, &[])?;
+    setup::prepare(workspace, &[packages::BUILD, packages::PLAY])?;
+    setup::game_data(workspace)?;
     announce("Running the benchmarks");
     if let Some((_, rest)) = arguments.split_first().filter(|(first, _)| *first == "peers") {
         return checks::measure_beside_peers(workspace, rest);

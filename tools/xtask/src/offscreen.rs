@@ -10,8 +10,8 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::mentions;
 use crate::workspace::{Workspace, announce};
+use crate::{mentions, setup};
 
 const FRAME_MS: u32 = 50;
 /// The client runs its command buffer twice a frame.
@@ -23,6 +23,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(240);
 const MOVES: [(&str, u32); 3] = [("attack", 3), ("left", 1), ("attack", 2)];
 /// How often the moves are made, each time with a screenshot.
 const ROUNDS: u32 = 5;
+
+const BOTS: &str = "addbot Sarge 3\naddbot Major 3\naddbot Tony 3\n";
+const BUILT_IN_BOTS: &str = "execq opponents.cfg\n";
 
 const SETTINGS: [(&str, &str); 8] = [
     ("r_offscreen", "1"),
@@ -38,7 +41,9 @@ const SETTINGS: [(&str, &str); 8] = [
 /// Plays the match. The engine's `arguments` may change its settings, its mod or its map.
 pub fn play(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
     let home = workspace.target.join("offscreen-match");
-    write_scripts(&home).with_context(|| format!("cannot prepare {}", home.display()))?;
+    let is_built_in = !mentions(arguments, &["fs_basepath"]) && setup::missing_data(workspace)?.is_some();
+    write_scripts(&home, if is_built_in { BUILT_IN_BOTS } else { BOTS })
+        .with_context(|| format!("cannot prepare {}", home.display()))?;
 
     let mut engine = workspace.program("harena");
     engine.args(["+set", "fs_homepath"]).arg(&home).args(["+set", "fixedtime", &FRAME_MS.to_string()]);
@@ -58,13 +63,13 @@ pub fn play(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
     Ok(())
 }
 
-fn write_scripts(home: &Path) -> io::Result<()> {
+fn write_scripts(home: &Path, bots: &str) -> io::Result<()> {
     if home.exists() {
         fs::remove_dir_all(home)?;
     }
     let game = home.join("baseoa");
     fs::create_dir_all(&game)?;
-    fs::write(game.join("bots.cfg"), "addbot Sarge 3\naddbot Major 3\naddbot Tony 3\n")?;
+    fs::write(game.join("bots.cfg"), bots)?;
     fs::write(game.join("match.cfg"), match_script())
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::workspace::{announce, output_of, run};
 
@@ -14,22 +14,29 @@ pub struct Group {
     pub names: &'static str,
 }
 
-/// What building and playing need.
-pub const PLAY: &[Group] = &[
+/// What building needs.
+pub const BUILD: &[Group] = &[
     Group { purpose: "pkg-config and ALSA's headers, for sound", names: "pkg-config libasound2-dev" },
     Group { purpose: "udev's headers, for gamepads", names: "libudev-dev" },
+];
+
+/// What playing needs besides.
+pub const PLAY: &[Group] = &[
     Group { purpose: "the Vulkan loader and a driver, for drawing", names: "libvulkan1 mesa-vulkan-drivers" },
     Group {
-        purpose: "xkbcommon-x11, Xcursor and Xi, for the window",
-        names: "libxkbcommon-x11-0 libxcursor1 libxi6",
+        purpose: "Xlib, xkbcommon-x11, Xcursor and Xi, for the window",
+        names: "libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6",
     },
 ];
 
 /// What the tests need besides.
 pub const TEST: Group = Group {
     purpose: "Xvfb, xdotool, ioquake3, qstat and Python, to test the real window, real peers and real tools",
-    names: "xvfb xdotool ioquake3 ioquake3-server libgl1-mesa-dri qstat python3 python3-venv",
+    names: "xvfb xdotool x11-xkb-utils ioquake3 ioquake3-server libgl1-mesa-dri qstat python3 python3-venv",
 };
+
+/// Checking the fuzz targets builds libFuzzer.
+pub const FUZZ: Group = Group { purpose: "a C++ compiler, to check the fuzz targets", names: "g++" };
 
 /// What `harena-mod build` needs.
 pub const C_TOOLS: Group = Group {
@@ -61,7 +68,7 @@ pub fn has_apt() -> bool {
 }
 
 /// Whether apt has installed `name`.
-pub fn is_installed(name: &str) -> bool {
+fn is_installed(name: &str) -> bool {
     let mut query = Command::new("dpkg-query");
     query.args(["--show", "--showformat=${db:Status-Status}\n", name]);
     output_of(&mut query).is_some_and(|states| states.lines().any(|state| state == "installed"))
@@ -89,12 +96,18 @@ pub fn install(groups: &[&Group]) -> Result<()> {
     }
     let names: Vec<&str> = missing.into_iter().flat_map(|(_, names)| names).collect();
 
+    let by_hand =
+        || format!("as root, run `apt-get update; apt-get install {}`, then try again", names.join(" "));
+    let is_root = output_of(Command::new("id").arg("-u")).is_some_and(|id| id == "0");
+    if !is_root && output_of(Command::new("sudo").arg("-V")).is_none() {
+        bail!("this user is not root, and there is no sudo: {}", by_hand());
+    }
     // One unreachable source fails the update, but rarely matters to the install.
-    if let Err(error) = run(apt_get().arg("update")) {
+    if let Err(error) = run(apt_get(is_root).arg("update")) {
         eprintln!("warning: {error:#}");
     }
-    run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(&names))
-        .with_context(|| format!("as root, run `apt-get install {}`, then try again", names.join(" ")))
+    run(apt_get(is_root).args(["install", "--yes", "--no-install-recommends"]).args(&names))
+        .with_context(by_hand)
 }
 
 /// Each purpose that lacks packages, with their names.
@@ -108,8 +121,7 @@ fn missing(groups: &[&Group], is_installed: impl Fn(&str) -> bool) -> Vec<(&'sta
         .collect()
 }
 
-fn apt_get() -> Command {
-    let is_root = output_of(Command::new("id").arg("-u")).is_some_and(|id| id == "0");
+fn apt_get(is_root: bool) -> Command {
     // Both take a variable before the program's name; sudo would drop one from the environment.
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=300"]);

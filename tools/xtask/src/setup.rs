@@ -1,13 +1,12 @@
 //! From a machine with only Rust to a finished build and the game's data.
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::packages::{self, Group};
 use crate::workspace::{Workspace, announce, output_of, run};
-use crate::{mentions, packages};
 
 /// The target that modules are built for.
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -15,14 +14,12 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// How the engine's message starts when it finds no data.
 const NO_DATA: &str = "found no game data";
 
-/// Everything needed to run the engine with `arguments`.
-pub fn prepare(workspace: &Workspace, arguments: &[OsString]) -> Result<()> {
+/// Installs `groups` of packages and Rust's target, and builds.
+pub fn prepare(workspace: &Workspace, groups: &[&[Group]]) -> Result<()> {
     wasm_target(workspace)?;
-    packages::install(&packages::PLAY.iter().collect::<Vec<_>>())?;
+    packages::install(&groups.iter().copied().flatten().collect::<Vec<_>>())?;
     announce("Building Harena (the first build takes several minutes)");
-    build(workspace)?;
-    let brings_data = mentions(arguments, &["fs_basepath", "com_basegame", "fs_basegame"]);
-    if brings_data { Ok(()) } else { game_data(workspace) }
+    build(workspace)
 }
 
 /// Builds the whole workspace, so that playing and testing share one set of features and one build.
@@ -69,8 +66,8 @@ pub fn game_data(workspace: &Workspace) -> Result<()> {
     }
 }
 
-/// What the engine says if it finds no data. Only it knows everywhere to look.
-fn missing_data(workspace: &Workspace) -> Result<Option<String>> {
+/// What the engine says if it finds no data but its own. Only it knows everywhere to look.
+pub fn missing_data(workspace: &Workspace) -> Result<Option<String>> {
     let mut server = workspace.program("harena-server");
     server.args(["+set", "fs_homepath"]).arg(workspace.target.join("data-check"));
     server.args(["+set", "net_enabled", "0", "+set", "fs_builtin", "0", "+quit"]).stdin(Stdio::null());
