@@ -14,7 +14,7 @@ use super::NAME;
 /// Holds the pak's SHA-256, so that one which a crash or a full disk has damaged is made again.
 const SEAL: &str = "sha256";
 /// How many builds' paks are kept. Older builds may still be running, and open theirs for each read.
-const KEPT: usize = 6;
+const KEPT: usize = 3;
 
 pub(crate) enum Store {
     Cached(PathBuf),
