@@ -55,8 +55,8 @@ fn a_player_with_no_data_meets_bots_at_once_and_keeps_the_settings_when_the_data
     desk.operate("name Ana; bind x +zoom");
     desk.run_for(8000);
     assert!(colors(&desk.picture()) > 1000);
-    assert_eq!(desk.console().matches("entered the game").count(), 4, "{}", desk.console());
-    desk.operate("disconnect");
+    desk.operate("status; disconnect");
+    assert_eq!(desk.console().matches(" bot ").count(), 3, "{}", desk.console());
     desk.run_for(200);
     assert_no_complaint(&desk.console());
 

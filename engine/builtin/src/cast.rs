@@ -10,6 +10,7 @@ mod items;
 mod mesh;
 mod palette;
 mod props;
+mod shaders;
 mod sounds;
 mod weapons;
 
@@ -43,7 +44,7 @@ pub(crate) fn files() -> Files {
     };
     let mut files = Files::default();
     MAKERS.par_iter().map(make).collect::<Vec<_>>().into_iter().for_each(|made| files.merge(made));
-    effects::add_families(&mut files);
+    shaders::add(&mut files);
     files.add("default.cfg", text(include_str!("cast/texts/default.cfg")));
     files
 }

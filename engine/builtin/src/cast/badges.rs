@@ -20,11 +20,11 @@ const CROSSHAIRS: [fn(Vec2) -> f32; 10] = [
     |at| hoop(at, 0.26).min(dot(at)),
     |at| hoop(at, 0.2).min(ticks(at, 0.2, 0.38)),
     |at| dot(at) - 0.02,
-    |at| ticks(at, 0.16, 0.34).min(dot(at)),
+    |at| shape::segment(at, vec2(0.26, 0.0), vec2(0.0, 0.26)).min(dot(at)),
     |at| ticks(at, 0.12, 0.3),
     |at| shape::segment(at, Vec2::splat(0.1), Vec2::splat(0.24)),
     |at| hoop(at, 0.3).max(0.12 - at.x).min(dot(at)),
-    |at| shape::segment(at, vec2(0.26, 0.0), vec2(0.0, 0.26)).min(dot(at)),
+    |at| ticks(at, 0.2, 0.38).min(dot(at)),
     |at| hoop(at, 0.14),
 ];
 

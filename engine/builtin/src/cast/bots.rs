@@ -21,27 +21,36 @@ struct Bot {
 #[rustfmt::skip]
 const BOTS: [Bot; 6] = [
     Bot {
-        name: "Sarge", skin: "gold", gender: "male", favourite: ["Shotgun", "weapon_shotgun"], temper: [0.8, 0.3, 0.1, 0.4],
+        name: "Sarge", skin: "gold", gender: "male",
+        favourite: ["Shotgun", "weapon_shotgun"], temper: [0.8, 0.3, 0.1, 0.4],
         lines: [r#""Form a line. I will get to each of you.""#, r#""Back to the drill yard, ", 0, ".""#],
     },
     Bot {
-        name: "Major", skin: "silver", gender: "female", favourite: ["Railgun", "weapon_railgun"], temper: [0.5, 0.4, 0.5, 0.2],
+        name: "Major", skin: "silver", gender: "female",
+        favourite: ["Railgun", "weapon_railgun"], temper: [0.5, 0.4, 0.5, 0.2],
         lines: [r#""Polished, oiled and on time.""#, r#""You ran in a straight line, ", 0, ". Thank you.""#],
     },
     Bot {
-        name: "Cinder", skin: "obsidian", gender: "it", favourite: ["Rocket Launcher", "weapon_rocketlauncher"], temper: [1.0, 0.6, 0.0, 0.8],
+        name: "Cinder", skin: "obsidian", gender: "it",
+        favourite: ["Rocket Launcher", "weapon_rocketlauncher"], temper: [1.0, 0.6, 0.0, 0.8],
         lines: [r#""The furnace is lit.""#, r#"0, " will make a fine set of spoons.""#],
     },
     Bot {
-        name: "Patina", skin: "verdigris", gender: "female", favourite: ["Plasma Gun", "weapon_plasmagun"], temper: [0.6, 0.5, 0.2, 0.3],
-        lines: [r#""Two thousand years in a harbour, and I still have the knack.""#, r#""They made them better in my day, ", 0, ".""#],
+        name: "Patina", skin: "verdigris", gender: "female",
+        favourite: ["Plasma Gun", "weapon_plasmagun"], temper: [0.6, 0.5, 0.2, 0.3],
+        lines: [
+            r#""Two thousand years in a harbour, and I still have the knack.""#,
+            r#""They made them better in my day, ", 0, ".""#,
+        ],
     },
     Bot {
-        name: "Marmor", skin: "ivory", gender: "male", favourite: ["Grenade Launcher", "weapon_grenadelauncher"], temper: [0.5, 0.1, 0.4, 0.1],
+        name: "Marmor", skin: "ivory", gender: "male",
+        favourite: ["Grenade Launcher", "weapon_grenadelauncher"], temper: [0.5, 0.1, 0.4, 0.1],
         lines: [r#""I have stepped off my pedestal for this.""#, r#""Hold that pose, ", 0, ".""#],
     },
     Bot {
-        name: "Volta", skin: "blue", gender: "female", favourite: ["Lightning Gun", "weapon_lightning"], temper: [0.9, 0.9, 0.0, 0.6],
+        name: "Volta", skin: "blue", gender: "female",
+        favourite: ["Lightning Gun", "weapon_lightning"], temper: [0.9, 0.9, 0.0, 0.6],
         lines: [r#""Everyone here is made of metal? Wonderful.""#, r#""You conduct yourself well, ", 0, ".""#],
     },
 ];

@@ -1,7 +1,6 @@
-//! The pictures of fire, smoke, beams and marks. `texts/effects.shader` says how they are drawn.
+//! The pictures of fire, smoke, beams and marks.
 
 use std::f32::consts::TAU;
-use std::fmt::Write;
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
@@ -10,7 +9,7 @@ use crate::math::{atan2, mix, smoothstep};
 use crate::paint::{Canvas, Noise, rgb};
 
 /// How many pictures a fireball has, which is the most that `animMap` takes.
-const FRAMES: u8 = 8;
+pub(super) const FRAMES: u8 = 8;
 
 /// A name, a size, and the colour of each place.
 type Picture = (&'static str, [u32; 2], fn(Vec2) -> Vec4);
@@ -24,14 +23,14 @@ const PICTURES: [Picture; 15] = [
     ("beam", [8, 32], |place| light(falloff((place.y * 2.0 - 1.0).abs()))),
     ("arcs", [256, 64], arcs),
     ("energy", [128, 128], |place| light(falloff(Noise(5).fractal(place, [3, 3], 3).abs() * 3.5) + 0.1)),
-    ("column", [128, 64], |place| light((0.12 + 0.4 * Noise(6).fractal(place, [14, 1], 2)) * hump(place.y).min(1.0 - place.y))),
+    ("column", [128, 64], column),
     ("bubble", [64, 64], bubble),
-    ("rope", [64, 8], |place| (rgb(0xd8c498) * (0.5 + 0.5 * hump((place.x * 16.0 + place.y) % 1.0))).extend(hump(place.y))),
+    ("rope", [64, 8], rope),
     ("smoke", [64, 64], smoke),
     ("shadow", [32, 32], |place| light(0.6 * smoothstep(0.85, 0.15, reach(place)))),
-    ("scorch", [128, 128], |place| light(0.85 * smoothstep(0.9, 0.1, reach(place) + 0.5 * rays(place, 7, 18) * reach(place)))),
-    ("hole", [32, 32], |place| light(smoothstep(0.26, 0.12, reach(place)).max(0.5 * falloff(reach(place) + 0.4 * rays(place, 8, 7))))),
-    ("splat", [64, 64], |place| Vec3::ONE.extend(smoothstep(0.62, 0.5, reach(place) + 0.7 * Noise(9).fractal(place, [6, 6], 2)) * 0.75)),
+    ("scorch", [128, 128], scorch),
+    ("hole", [32, 32], hole),
+    ("splat", [64, 64], splat),
 ];
 
 pub(super) fn add(files: &mut Files) {
@@ -43,114 +42,6 @@ pub(super) fn add(files: &mut Files) {
         files.add(format!("gfx/effects/fire{frame}.tga"), picture.to_tga());
     }
     files.add("gfx/effects/fire8.tga", Canvas::paint(2, 2, |_| Vec4::ZERO).to_tga());
-    files.add("scripts/effects.shader", super::text(include_str!("texts/effects.shader")));
-}
-
-/// Adds the shaders that differ from others only in a picture or a number. The icons must be there already.
-pub(super) fn add_families(files: &mut Files) {
-    let is_sprite = |name: &&str| {
-        ["icons/", "sprites/", "gfx/2d/", "menu/"].iter().any(|folder| name.starts_with(folder))
-    };
-    let sprites = files.iter().filter_map(|(path, _)| path.strip_suffix(".tga")).filter(is_sprite);
-    let mut script = String::new();
-    let mut add =
-        |name: &str, stages: String| _ = writeln!(script, "{name}\n{{\nnoPicMip\ncull none\n{stages}}}");
-    let stage = |map: &str, rest: &str| format!("{{\n{map}\nblendFunc blend\n{rest}\n}}\n");
-
-    let film = |first: u8, rate: f32| {
-        (first..first + FRAMES)
-            .fold(format!("animMap {rate}"), |line, frame| format!("{line} gfx/effects/fire{frame}.tga"))
-    };
-    let blasts = [
-        ("rocketExplosion", 8.0, "0.7 0.7 0.7"),
-        ("grenadeExplosion", 13.3, "0.7 0.7 0.7"),
-        ("bfgExplosion", 13.3, "0.25 0.6 1"),
-    ];
-    for (name, rate, tint) in blasts {
-        // Each picture fades into the next.
-        let layer = |first, wave| {
-            stage(
-                &film(first, rate),
-                &format!("rgbGen const ( {tint} )\nalphaGen wave {wave} 0 1.6 0 {rate}"),
-            )
-        };
-        add(name, layer(0, "inversesawtooth") + &layer(1, "sawtooth"));
-    }
-    for step in 0..23 {
-        add(
-            &format!("explode1{}", step + 1),
-            stage(&format!("clampMap gfx/effects/fire{}.tga", step / 3), "rgbGen identity"),
-        );
-    }
-
-    let tinted = "rgbGen vertex\nalphaGen vertex";
-    for name in [
-        "smokePuff",
-        "shotgunSmokePuff",
-        "hasteSmokePuff",
-        "nailtrail",
-        "leisplash",
-        "leismoke1",
-        "leismoke2",
-        "leismoke3",
-        "leismoke4",
-    ] {
-        add(name, "entityMergable\n".to_owned() + &stage("clampMap gfx/effects/smoke.tga", tinted));
-    }
-    // An image with no script is opaque when it is drawn as a sprite.
-    for name in sprites {
-        add(name, stage(&format!("clampMap {name}.tga"), tinted));
-    }
-    for medal in ["impressive", "excellent", "gauntlet", "defend", "assist", "capture"] {
-        add(&format!("medal_{medal}"), stage(&format!("clampMap menu/medals/medal_{medal}.tga"), tinted));
-    }
-    add("disconnected", stage("clampMap gfx/2d/net.tga", tinted));
-
-    let marks = [
-        ("markShadow", "shadow"),
-        ("gfx/damage/bullet_mrk", "hole"),
-        ("gfx/damage/hole_lg_mrk", "hole"),
-        ("gfx/damage/burn_med_mrk", "scorch"),
-        ("leiblood2", "shadow"),
-    ];
-    for (name, picture) in marks {
-        let darken = "blendFunc GL_ZERO GL_ONE_MINUS_SRC_COLOR\nrgbGen exactVertex";
-        add(name, format!("polygonOffset\n{{\nclampMap gfx/effects/{picture}.tga\n{darken}\n}}\n"));
-    }
-
-    let flashes = [
-        ("fire", "const ( 1 0.5 0.16 )"),
-        ("blue", "const ( 0.2 0.42 1 )"),
-        ("violet", "const ( 0.6 0.25 1 )"),
-        ("owner", "entity"),
-    ];
-    for (name, tint) in flashes {
-        add(
-            &format!("flash/{name}"),
-            format!("{{\nclampMap gfx/effects/flame.tga\nblendFunc add\nrgbGen {tint}\n}}\n"),
-        );
-    }
-
-    // A powerup is a film of energy round its wearer, by so many units.
-    let coats = [
-        ("quad", 1.2, "0.01 0.06 0.32"),
-        ("quadWeapon", 0.3, "0.01 0.05 0.25"),
-        ("blueflag", 1.2, "0.32 0.02 0.01"),
-        ("battleSuit", 1.0, "0.22 0.14 0.01"),
-        ("battleWeapon", 0.3, "0.16 0.1 0.01"),
-        ("regen", 1.2, "0.3 0.02 0.04"),
-        ("invisibility", 0.0, "0.02 0.025 0.03"),
-    ];
-    for (name, gap, tint) in coats {
-        let film = "map gfx/effects/energy.tga\ntcGen environment\ntcMod scroll 0.5 0.3\nblendFunc add";
-        add(
-            &format!("powerups/{name}"),
-            format!(
-                "cull front\ndeformVertexes wave 100 sin {gap} 0 0 0\n{{\n{film}\nrgbGen const ( {tint} )\n}}\n"
-            ),
-        );
-    }
-    files.add("scripts/families.shader", script);
 }
 
 fn light(brightness: f32) -> Vec4 {
@@ -233,4 +124,24 @@ fn fireball(place: Vec2, age: f32) -> Vec4 {
         * smoothstep(1.0, 0.45, age)
         * smoothstep(1.0, 0.9, reach(place));
     color.extend(density)
+}
+
+fn column(place: Vec2) -> Vec4 {
+    light((0.12 + 0.4 * Noise(6).fractal(place, [14, 1], 2)) * hump(place.y).min(1.0 - place.y))
+}
+
+fn rope(place: Vec2) -> Vec4 {
+    (rgb(0xd8c498) * (0.5 + 0.5 * hump((place.x * 16.0 + place.y) % 1.0))).extend(hump(place.y))
+}
+
+fn scorch(place: Vec2) -> Vec4 {
+    light(0.85 * smoothstep(0.9, 0.1, reach(place) + 0.5 * rays(place, 7, 18) * reach(place)))
+}
+
+fn hole(place: Vec2) -> Vec4 {
+    light(smoothstep(0.26, 0.12, reach(place)).max(0.5 * falloff(reach(place) + 0.4 * rays(place, 8, 7))))
+}
+
+fn splat(place: Vec2) -> Vec4 {
+    Vec3::ONE.extend(smoothstep(0.62, 0.5, reach(place) + 0.7 * Noise(9).fractal(place, [6, 6], 2)) * 0.75)
 }

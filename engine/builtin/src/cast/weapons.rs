@@ -34,22 +34,32 @@ struct Gun {
 
 #[rustfmt::skip]
 pub(super) const WEAPONS: [Weapon; 13] = {
-    const fn row(path: &'static str, icon: &'static str, ammo: Option<&'static str>, livery: [Paint; 2], flash: &'static str, build: fn() -> Gun) -> Weapon {
+    const fn row(
+        path: &'static str, icon: &'static str, ammo: Option<&'static str>,
+        livery: [Paint; 2], flash: &'static str, build: fn() -> Gun,
+    ) -> Weapon {
         Weapon { path, icon, ammo, livery, flash, build }
     }
     [
         row("weapons2/gauntlet/gauntlet", "gauntlet", None, [Steel, BlueGlow], "flash/blue", gauntlet),
-        row("weapons2/machinegun/machinegun", "machinegun", Some("machinegun"), [Yellow, YellowGlow], "flash/fire", machine_gun),
-        row("weapons2/shotgun/shotgun", "shotgun", Some("shotgun"), [Orange, OrangeGlow], "flash/fire", shotgun),
-        row("weapons2/grenadel/grenadel", "grenade", Some("grenade"), [Green, GreenGlow], "flash/fire", grenade_launcher),
-        row("weapons2/rocketl/rocketl", "rocket", Some("rocket"), [Red, RedGlow], "flash/fire", rocket_launcher),
-        row("weapons2/lightning/lightning", "lightning", Some("lightning"), [Ivory, WhiteGlow], "flash/blue", lightning_gun),
+        row("weapons2/machinegun/machinegun", "machinegun", Some("machinegun"),
+            [Yellow, YellowGlow], "flash/fire", machine_gun),
+        row("weapons2/shotgun/shotgun", "shotgun", Some("shotgun"),
+            [Orange, OrangeGlow], "flash/fire", shotgun),
+        row("weapons2/grenadel/grenadel", "grenade", Some("grenade"),
+            [Green, GreenGlow], "flash/fire", grenade_launcher),
+        row("weapons2/rocketl/rocketl", "rocket", Some("rocket"),
+            [Red, RedGlow], "flash/fire", rocket_launcher),
+        row("weapons2/lightning/lightning", "lightning", Some("lightning"),
+            [Ivory, WhiteGlow], "flash/blue", lightning_gun),
         row("weapons2/railgun/railgun", "railgun", Some("railgun"), [Teal, TealGlow], "flash/owner", railgun),
-        row("weapons2/plasma/plasma", "plasma", Some("plasma"), [Violet, VioletGlow], "flash/violet", plasma_gun),
+        row("weapons2/plasma/plasma", "plasma", Some("plasma"),
+            [Violet, VioletGlow], "flash/violet", plasma_gun),
         row("weapons2/bfg/bfg", "bfg", Some("bfg"), [Blue, BlueGlow], "flash/blue", bfg),
         row("weapons2/grapple/grapple", "grapple", None, [Bronze, OrangeGlow], "flash/blue", grapple),
         row("weapons/nailgun/nailgun", "nailgun", Some("nailgun"), [Steel, TealGlow], "flash/fire", nailgun),
-        row("weapons/proxmine/proxmine", "proxlauncher", Some("proxmine"), [Pink, PinkGlow], "flash/fire", mine_launcher),
+        row("weapons/proxmine/proxmine", "proxlauncher", Some("proxmine"),
+            [Pink, PinkGlow], "flash/fire", mine_launcher),
         row("weapons/vulcan/vulcan", "chaingun", Some("chaingun"), [Gold, OrangeGlow], "flash/fire", chaingun),
     ]
 };

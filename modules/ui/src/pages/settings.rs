@@ -174,7 +174,8 @@ fn draw_crosshair(frame: &mut Frame, rect: Rect, settings: &[Setting]) {
         let setting = settings.iter().find(|setting| setting.cvars.split(' ').next() == Some(first));
         setting.map_or_else(Vec::new, |setting| setting.value().split(' ').map(text::float).collect())
     };
-    frame.canvas.picture(rect, &library::shot("oa_dm1"), library::SHOT_ASPECT, Color::WHITE.dimmed(0.7));
+    let mut shots = ["oa_dm1", "harena"].into_iter().map(library::shot);
+    shots.any(|shot| frame.canvas.picture(rect, &shot, library::SHOT_ASPECT, Color::WHITE.dimmed(0.7)));
     let color = match numbers("cg_crosshairHealth")[..] {
         [0.0, red, green, blue] => Color([red, green, blue, 1.0].map(|channel| (channel * 255.0) as u8)),
         _ => Color::WHITE,

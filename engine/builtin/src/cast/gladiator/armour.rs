@@ -148,8 +148,8 @@ pub(in crate::cast) fn pelvis() -> Mesh {
 pub(in crate::cast) fn thigh() -> Mesh {
     let across =
         |[x, out, half]: [f32; 3]| vec![vec3(x, -half, out), vec3(x, 0.0, out + 0.35), vec3(x, half, out)];
-    let kilt = loft(Plume, &[[-0.5, 2.7, 1.05], [6.0, 3.5, 1.15]].map(across))
-        + loft(Trim, &[[6.0, 3.5, 1.15], [7.1, 3.6, 0.8]].map(across));
+    let kilt = loft(Plume, &[[-0.5, 2.9, 1.2], [6.0, 3.5, 1.3]].map(across))
+        + loft(Trim, &[[6.0, 3.5, 1.3], [7.1, 3.6, 0.8]].map(across));
     lathe(Plate, 10, &[(0.0, 2.4), (4.5, 2.9), (8.0, 2.6), (11.0, 1.9), (11.0, 0.0)])
         + kilt.spokes(8, Mesh::roll)
         + ball(Iron, 1.85).at(LEG, 0.0, 0.0)

@@ -1,4 +1,4 @@
-// Beams, impacts and the like. Those that come in families are written by effects.rs.
+// Beams, impacts and the like. Those that come in families are written by shaders.rs.
 
 railCore
 {
