@@ -26,18 +26,20 @@ impl Noise {
     }
 
     /// Rolling hills from -1 to 1, `cells` of them across and down.
+    #[inline]
     pub fn smooth(self, place: Vec2, cells: [i32; 2]) -> f32 {
-        let cells = IVec2::from(cells);
-        let (low, part) = split(place, cells);
-        let high = IVec2::select((low + 1).cmpeq(cells), IVec2::ZERO, low + 1);
-        let slope = |x, y, offset: Vec2| self.jitter(x, y).dot(part - offset);
-        let ease = part * part * part * (part * (part * 6.0 - 15.0) + 10.0);
-        let above = mix(slope(low.x, low.y, Vec2::ZERO), slope(high.x, low.y, Vec2::X), ease.x);
-        let below = mix(slope(low.x, high.y, Vec2::Y), slope(high.x, high.y, Vec2::ONE), ease.x);
-        (mix(above, below, ease.y) * 3.0).clamp(-1.0, 1.0)
+        let [(left, x), (top, y)] = [0, 1].map(|axis| split(place[axis], cells[axis]));
+        let next = |at: i32, count: i32| if at + 1 == count { 0 } else { at + 1 };
+        let (right, bottom) = (next(left, cells[0]), next(top, cells[1]));
+        let slope = |column, row, x, y| self.jitter(column, row).dot(Vec2::new(x, y));
+        let ease = |part: f32| part * part * part * (part * (part * 6.0 - 15.0) + 10.0);
+        let above = mix(slope(left, top, x, y), slope(right, top, x - 1.0, y), ease(x));
+        let below = mix(slope(left, bottom, x, y - 1.0), slope(right, bottom, x - 1.0, y - 1.0), ease(x));
+        (mix(above, below, ease(y)) * 3.0).clamp(-1.0, 1.0)
     }
 
     /// Layers of [`Noise::smooth`], each twice as fine and half as strong as the last. Mostly within ±0.5.
+    #[inline]
     pub fn fractal(self, place: Vec2, cells: [i32; 2], layers: u32) -> f32 {
         let layer = |layer: u32| {
             let noise = Self(self.0.wrapping_add(layer << 16));
@@ -48,8 +50,8 @@ impl Noise {
 
     /// Scatters one point in each square of a grid, `cells` across and down.
     pub fn cells(self, place: Vec2, cells: [i32; 2]) -> Cell {
-        let cells = IVec2::from(cells);
-        let (home, part) = split(place, cells);
+        let [(column, x), (row, y)] = [0, 1].map(|axis| split(place[axis], cells[axis]));
+        let (cells, home, part) = (IVec2::from(cells), IVec2::new(column, row), Vec2::new(x, y));
         let (mut nearest, mut second, mut owner) = (f32::MAX, f32::MAX, home);
         for step in (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1)) {
             let square = (home + step + cells) % cells;
@@ -63,11 +65,13 @@ impl Noise {
     }
 
     /// Within ±0.5 along each axis.
+    #[inline]
     fn jitter(self, x: i32, y: i32) -> Vec2 {
         let hash = self.hash(x, y);
-        Vec2::new(f32::from(hash as u16), f32::from((hash >> 16) as u16)) / 65535.0 - 0.5
+        Vec2::new(f32::from(hash as u16), f32::from((hash >> 16) as u16)) * (1.0 / 65535.0) - 0.5
     }
 
+    #[inline]
     fn hash(self, x: i32, y: i32) -> u32 {
         let stir = |bits: u32, by: u32| (bits ^ (bits >> 15)).wrapping_mul(by);
         let spread =
@@ -78,13 +82,13 @@ impl Noise {
     }
 }
 
-/// The square of a repeating grid that `place` is in, and where in that square.
-fn split(place: Vec2, cells: IVec2) -> (IVec2, Vec2) {
-    let scaled = place * cells.as_vec2();
-    // Without SSE 4.1, `floor` is a call.
-    let whole = scaled.as_ivec2();
-    let whole = IVec2::select(whole.as_vec2().cmpgt(scaled), whole - 1, whole);
-    (whole.rem_euclid(cells), scaled - whole.as_vec2())
+/// Which of `cells` repeating cells `place` is in, and how far into it.
+#[inline]
+fn split(place: f32, cells: i32) -> (i32, f32) {
+    let scaled = place * cells as f32;
+    // Without SSE 4.1, `floor` is a call. Division is slow too, and seldom needed.
+    let whole = scaled as i32 - i32::from(scaled < 0.0 && scaled != (scaled as i32) as f32);
+    (if (0..cells).contains(&whole) { whole } else { whole.rem_euclid(cells) }, scaled - whole as f32)
 }
 
 #[cfg(test)]

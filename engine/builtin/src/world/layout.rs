@@ -18,7 +18,7 @@ use glam::vec3;
 use super::compiler::{Scene, View};
 
 /// For the intermission, and for the map's picture.
-pub const OVERLOOK: View = View { eye: vec3(560.0, -400.0, 290.0), target: vec3(-140.0, 330.0, 250.0) };
+pub const OVERLOOK: View = View { eye: vec3(330.0, -400.0, 250.0), target: vec3(-110.0, 330.0, 250.0) };
 
 // Heights above the sand.
 const CEILING: f32 = 144.0;

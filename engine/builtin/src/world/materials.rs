@@ -22,7 +22,7 @@ pub struct Recipe {
 /// How a texture lies on a solid. The number is its width in units.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mapping {
-    /// It repeats both ways, level on walls and along the longest edge of floors.
+    /// It repeats both ways, level on walls and along the parallel edges of floors.
     Tiled(f32),
     /// It repeats along x and y, so that it runs on from one solid to the next.
     Ground(f32),
@@ -59,9 +59,11 @@ pub const ASHLAR: Material = &recipe("ashlar", Tiled(256.0), Look::Matte, masonr
 pub const BRICK: Material = &recipe("brick", Tiled(128.0), Look::Matte, masonry::brick);
 pub const PAVING: Material = &recipe("paving", Tiled(240.0), Look::Matte, masonry::paving);
 pub const STONE: Material = &recipe("stone", Tiled(112.0), Look::Matte, masonry::stone);
+pub const SLATE: Material = &recipe("slate", Tiled(56.0), Look::Matte, masonry::slate);
 pub const BLOCK: Material = &recipe("block", Fitted, Look::Matte, masonry::block);
 pub const SEAT: Material = &recipe("seat", Band(256.0), Look::Matte, masonry::seat);
 pub const ROOF: Material = &recipe("roof", Tiled(64.0), Look::Matte, masonry::roof);
+pub const COFFERS: Material = &recipe("coffers", Tiled(96.0), Look::Matte, ornament::coffers);
 pub const FLUTES: Material = &recipe("flutes", Fitted, Look::Matte, ornament::flutes);
 pub const CORNICE: Material = &recipe("cornice", Band(72.0), Look::Matte, ornament::cornice);
 pub const FRESCO: Material = &recipe("fresco", Band(144.0), Look::Matte, ornament::fresco);
@@ -81,9 +83,9 @@ pub const CHARM: Material = &recipe("charm", Fitted, Look::Charm, fire::charm);
 pub const VORTEX: Material = &recipe("vortex", Fitted, Look::Vortex, fire::vortex);
 
 #[rustfmt::skip]
-pub const ALL: [Material; 24] = [
-    SAND, ASHLAR, BRICK, PAVING, STONE, BLOCK, SEAT, ROOF, FLUTES, CORNICE, FRESCO, MOSAIC, GRANITE, BRONZE,
-    RED_BANNER, BLUE_BANNER, PURPLE_BANNER, IVY, CYPRESS, EMBERS, FLAME, HALO, CHARM, VORTEX,
+pub const ALL: [Material; 26] = [
+    SAND, ASHLAR, BRICK, PAVING, STONE, SLATE, BLOCK, SEAT, ROOF, COFFERS, FLUTES, CORNICE, FRESCO, MOSAIC,
+    GRANITE, BRONZE, RED_BANNER, BLUE_BANNER, PURPLE_BANNER, IVY, CYPRESS, EMBERS, FLAME, HALO, CHARM, VORTEX,
 ];
 
 /// The name of a shader or an image of the map.

@@ -1,18 +1,19 @@
 //! The evening sky: the light that it gives, and its picture.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
 use super::materials;
 use crate::Files;
-use crate::math::{atan2, smoothstep};
+use crate::math::{atan2, mix, smoothstep};
 use crate::paint::{Canvas, Noise, rgb};
 
 /// The way to the sun, which is 29 degrees high and a little west of south.
 pub const SUN: Vec3 = vec3(-0.5017, -0.7164, 0.4848);
-pub const SUNLIGHT: Vec3 = vec3(3.7, 2.65, 1.45);
+pub const SUNLIGHT: Vec3 = vec3(3.2, 2.3, 1.2);
 
 /// For each face of the box: the end of its file's name, its size, and its ways out, right and up.
 const FACES: [(&str, u32, [Vec3; 3]); 6] = [
@@ -27,6 +28,16 @@ const FACES: [(&str, u32, [Vec3; 3]); 6] = [
 /// Ranges of hills from the farthest: the height of their feet and of their ridges, and how much haze hides them.
 const HILLS: [(f32, f32, f32); 4] =
     [(0.035, 0.07, 0.74), (0.005, 0.06, 0.55), (-0.04, 0.06, 0.34), (-0.11, 0.07, 0.16)];
+
+/// The height of each range at this many places around the horizon, and at the first once more.
+const BEARINGS: usize = 1024;
+static RIDGES: LazyLock<[Vec<f32>; HILLS.len()]> = LazyLock::new(|| {
+    std::array::from_fn(|range| {
+        let (noise, (foot, rise, _)) = (Noise(63 + range as u32), HILLS[range]);
+        let place = |bearing| Vec2::new(bearing as f32 / BEARINGS as f32, 0.37);
+        (0..=BEARINGS).map(|bearing| foot + rise * noise.fractal(place(bearing), [9, 1], 5)).collect()
+    })
+});
 
 pub fn files() -> Files {
     let face = |(suffix, size, [out, right, up]): (&str, u32, [Vec3; 3])| {
@@ -53,7 +64,7 @@ pub fn light(direction: Vec3) -> Vec3 {
     if direction.z < 0.0 {
         return vec3(0.36, 0.3, 0.2);
     }
-    vec3(0.85, 0.72, 0.68).lerp(vec3(0.42, 0.56, 0.92), smoothstep(0.0, 0.6, direction.z))
+    vec3(1.0, 0.8, 0.68).lerp(vec3(0.56, 0.64, 0.88), smoothstep(0.0, 0.6, direction.z))
 }
 
 /// What is seen in `direction`.
@@ -80,10 +91,12 @@ fn cloud(direction: Vec3, clear: Vec3, haze: Vec3) -> Vec3 {
     if here < -0.14 {
         return clear;
     }
-    let wisps = |place| Noise(62).fractal(place, [50, 70], 4) * 0.36;
-    let density = here + wisps(place);
+    let density = here + Noise(62).fractal(place, [50, 70], 4) * 0.36;
+    if density < 0.0 {
+        return clear;
+    }
     let sunward = place + SUN.truncate() * 0.006;
-    let relief = (density - bulk(sunward) - wisps(sunward) * 0.6) * 3.2;
+    let relief = (density - bulk(sunward) - Noise(62).smooth(sunward, [50, 70]) * 0.11) * 3.2;
     let lit = smoothstep(-0.55, 0.5, relief + 0.45 - density * 1.9);
     let body = rgb(0x9a8ea4).lerp(rgb(0xffe6c4), lit).lerp(haze, smoothstep(0.3, 0.0, direction.z) * 0.7);
     clear.lerp(body, smoothstep(0.0, 0.24, density) * smoothstep(0.0, 0.14, direction.z) * 0.95)
@@ -94,10 +107,10 @@ fn land(direction: Vec3, haze: Vec3) -> Option<Vec3> {
     if !(-0.3..0.11).contains(&direction.z) {
         return (direction.z < 0.0).then(|| tint(0.36));
     }
-    let bearing = Vec2::new(atan2(direction.y, direction.x) / TAU, 0.37);
-    let mut seen = None;
-    for (seed, (foot, rise, hidden)) in (63..).zip(HILLS).filter(|(_, hill)| direction.z < hill.0 + hill.1) {
-        let depth = foot + rise * Noise(seed).fractal(bearing, [9, 1], 5) - direction.z;
+    let bearing = (atan2(direction.y, direction.x) / TAU + 0.5) * BEARINGS as f32;
+    let (mut seen, index) = (None, (bearing as usize).min(BEARINGS - 1));
+    for (ridge, (.., hidden)) in RIDGES.iter().zip(HILLS) {
+        let depth = mix(ridge[index], ridge[index + 1], bearing - index as f32) - direction.z;
         if depth > 0.0 {
             let color = tint(hidden + 0.2 * smoothstep(0.0, 0.12, depth));
             seen = Some(seen.unwrap_or(haze).lerp(color, smoothstep(0.0, 0.005, depth)));

@@ -49,7 +49,8 @@ impl Atlas {
             face.lightmap = Some(places[chart].0);
             for corner in &mut face.corners {
                 let place = charts[chart].place(corner.position);
-                let [red, green, blue] = bytes(light[chart].sample(charts[chart].spot(place).place));
+                let exposed = charts[chart].spot(place, f32::INFINITY).map_or(place, |spot| spot.place);
+                let [red, green, blue] = bytes(light[chart].sample(exposed));
                 corner.lightmap = (places[chart].1 + place / light[chart].step) / LIGHTMAP_SIZE as f32;
                 corner.color = [red, green, blue, u8::MAX];
             }

@@ -1,9 +1,9 @@
 //! Rectangles of surface that have one lightmap, and the points at which their light is measured.
 
 use glam::{USizeVec2, Vec2, Vec3};
-use harena_formats::bsp::{LIGHTMAP_SIZE, Plane};
+use harena_formats::bsp::{Bounds, LIGHTMAP_SIZE, Plane};
 
-use super::polygon::{self, plane_through};
+use super::polygon::{self, TOLERANCE, plane_through};
 use crate::world::materials::Material;
 
 /// Light is measured this far from any solid, so that rounding puts no ray inside one.
@@ -16,9 +16,16 @@ pub struct Chart {
     axes: [Vec3; 2],
     origin: Vec3,
     size: Vec2,
-    /// The parts that are not buried, anticlockwise.
-    exposed: Vec<Vec<Vec2>>,
+    exposed: Vec<Part>,
     axis: Option<(Vec3, Vec3)>,
+}
+
+/// A convex piece of a chart that is not buried.
+struct Part {
+    /// Anticlockwise.
+    corners: Vec<Vec2>,
+    min: Vec2,
+    max: Vec2,
 }
 
 /// Where light is measured.
@@ -52,14 +59,27 @@ impl Chart {
         let bounds = polygon::bounds(extent.iter().map(|&point| chart.place(point).extend(0.0)));
         chart.origin = chart.position(bounds.min.truncate());
         chart.size = (bounds.max - bounds.min).truncate();
-        chart.exposed =
-            exposed.iter().map(|it| it.iter().map(|&point| chart.place(point)).collect()).collect();
+        let part = |corners: &&[Vec3]| Part::new(corners.iter().map(|&corner| chart.place(corner)).collect());
+        chart.exposed = exposed.iter().map(part).collect();
         chart
     }
 
     /// How far `position` is from the chart's corner, along each of its sides.
     pub fn place(&self, position: Vec3) -> Vec2 {
         self.axes.map(|axis| axis.dot(position - self.origin)).into()
+    }
+
+    /// The point of it that is nearest to `position`.
+    pub fn nearest(&self, position: Vec3) -> Vec3 {
+        self.position(self.place(position).clamp(Vec2::ZERO, self.size))
+    }
+
+    /// A box that holds all that is up to `height` before it and `height` beside that.
+    pub fn surroundings(&self, height: f32) -> Bounds {
+        let corners =
+            [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| self.position(corner * self.size));
+        let Bounds { min, max } = polygon::bounds(corners.map(|corner| corner + self.normal * height));
+        Bounds { min: min - height, max: max + height }
     }
 
     /// Planes around it, facing out and `margin` away.
@@ -75,37 +95,55 @@ impl Chart {
         let step = self.size / (counts - 1).as_vec2();
         let spot = |index| {
             let place = USizeVec2::new(index % counts.x, index / counts.x).as_vec2() * step;
-            Some(self.spot(place)).filter(|spot| spot.place.distance(place) < step.length() + 1.0)
+            self.spot(place, step.length() + 1.0)
         };
         Lattice { counts, step, values: (0..counts.element_product()).map(spot).collect() }
     }
 
-    /// The exposed spot that is nearest to `place`.
-    pub fn spot(&self, place: Vec2) -> Spot {
-        let holds = |part: &Vec<Vec2>| polygon::edges(part).all(|(a, b)| (b - a).perp_dot(place - a) >= 0.0);
-        let place = if self.exposed.iter().any(holds) { place } else { self.nearest_edge(place) };
+    /// The exposed spot that is nearest to `place`, if there is one within `reach`.
+    pub fn spot(&self, place: Vec2, reach: f32) -> Option<Spot> {
+        let is_exposed = self.exposed.iter().any(|part| part.holds(place));
+        let place = if is_exposed { place } else { self.nearest_edge(place, reach)? };
         let position = self.position(place) + self.normal * CLEARANCE;
         let normal = self.axis.map_or(self.normal, |(centre, direction)| {
             let (slope, outwards) = (self.normal.dot(direction), (position - centre).reject_from(direction));
             direction * slope + outwards.normalize_or_zero() * (1.0 - slope * slope).max(0.0).sqrt()
         });
-        Spot { place, position, normal }
+        Some(Spot { place, position, normal })
     }
 
     fn position(&self, place: Vec2) -> Vec3 {
         self.origin + self.axes[0] * place.x + self.axes[1] * place.y
     }
 
-    fn nearest_edge(&self, place: Vec2) -> Vec2 {
-        let (mut least, mut nearest) = (f32::MAX, place);
-        for (from, to) in self.exposed.iter().flat_map(|part| polygon::edges(part)) {
-            let part = (place - from).dot(to - from) / (to.distance_squared(from) + 1e-6);
-            let point = from.lerp(to, part.clamp(0.0, 1.0));
-            if point.distance_squared(place) < least {
-                (least, nearest) = (point.distance_squared(place), point);
+    fn nearest_edge(&self, place: Vec2, reach: f32) -> Option<Vec2> {
+        let (mut least, mut nearest) = (reach * reach, None);
+        for part in self.exposed.iter().filter(|part| part.is_near(place, reach)) {
+            for (from, to) in polygon::edges(&part.corners) {
+                let along = (place - from).dot(to - from) / (to.distance_squared(from) + 1e-6);
+                let point = from.lerp(to, along.clamp(0.0, 1.0));
+                if point.distance_squared(place) < least {
+                    (least, nearest) = (point.distance_squared(place), Some(point));
+                }
             }
         }
         nearest
+    }
+}
+
+impl Part {
+    fn new(corners: Vec<Vec2>) -> Self {
+        let Bounds { min, max } = polygon::bounds(corners.iter().map(|corner| corner.extend(0.0)));
+        Self { corners, min: min.truncate(), max: max.truncate() }
+    }
+
+    fn is_near(&self, place: Vec2, reach: f32) -> bool {
+        (place.cmpgt(self.min - reach) & place.cmplt(self.max + reach)).all()
+    }
+
+    fn holds(&self, place: Vec2) -> bool {
+        self.is_near(place, TOLERANCE)
+            && polygon::edges(&self.corners).all(|(from, to)| (to - from).perp_dot(place - from) > -TOLERANCE)
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
 
     fn is_near(self, chart: &Chart) -> bool {
         let Self::Lamp(lamp) = self else { return true };
-        chart.spot(chart.place(lamp.position)).position.distance(lamp.position) < lamp.reach
+        chart.nearest(lamp.position).distance(lamp.position) < lamp.reach
     }
 }
 
@@ -63,9 +63,9 @@ pub fn gather(chart: &Chart, spots: &Lattice<Option<Spot>>, lamps: &[Lamp], rays
         for (index, sum) in total.values.iter_mut().enumerate() {
             let (Some(spot), Some(light)) = (spots.values[index], unshaded.values[index]) else { continue };
             let sees = |&(ray, &offset): &(usize, &Vec3)| {
-                let moved =
-                    chart.spot(spot.place + scatter[ray * 3 % EDGE_RAYS].truncate() * spots.step * 0.9);
-                source.reaches(moved.position, rays::about(source.light(spot.position).0)(offset), rays)
+                let moved = spot.place + scatter[ray * 3 % EDGE_RAYS].truncate() * spots.step * 0.9;
+                let position = chart.spot(moved, 1.0).unwrap_or(spot).position;
+                source.reaches(position, rays::about(source.light(position).0)(offset), rays)
             };
             let neighbours = lit.around(index);
             *sum += match [true, false].map(|state| neighbours.contains(&Some(state))) {

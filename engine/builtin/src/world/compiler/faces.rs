@@ -86,7 +86,11 @@ fn shown<'a>(scene: &'a Scene, rays: &Rays, solid: usize) -> Vec<Shown<'a>> {
     let shown = facing.map(|(index, side)| {
         let parts =
             exposed(side, rays).into_iter().map(|it| polygon::inset(&it, side.plane.normal, CLEARANCE));
-        let material = if side.plane.normal.z > LEVEL { finish.top } else { finish.sides };
+        let material = match side.plane.normal.z {
+            LEVEL.. => finish.top,
+            rise if rise < -LEVEL => finish.bottom,
+            _ => finish.sides,
+        };
         Shown { solid, index, side, material, exposed: parts.filter(|part| !part.is_empty()).collect() }
     });
     shown.filter(|shown| !shown.exposed.is_empty()).collect()
@@ -142,13 +146,14 @@ impl Skin {
     }
 }
 
-/// The way that a side's texture runs: level on a slope, and else along its longest edge.
+/// The way that a side's texture runs: level on a slope, and else along the parallel edges of a trapezium.
 fn grain(side: &Side) -> Vec3 {
     if side.plane.normal.z.abs() < 0.999 {
         return Vec3::Z.cross(side.plane.normal).normalize();
     }
-    let (from, to) = polygon::edges(&side.corners).nth(longest_edge(side)).expect("it is one of them");
-    (to - from).normalize()
+    let directions = || polygon::edges(&side.corners).map(|(from, to)| (to - from).normalize());
+    let parallel = directions().find(|one| directions().any(|other| one.dot(other) < -0.9999));
+    parallel.or(directions().next()).expect("a side has edges")
 }
 
 fn longest_edge(side: &Side) -> usize {

@@ -12,10 +12,10 @@ use super::rays::{self, Rays};
 use crate::world::materials::Textures;
 use crate::world::sky;
 
-const SPACING: f32 = 32.0;
+const SPACING: f32 = 36.0;
 /// From each spot. Neighbours take different directions and are then blended, which makes it four times as many.
-const RAYS: usize = 14;
-const BOUNCES: usize = 4;
+const RAYS: usize = 10;
+const BOUNCES: usize = 3;
 
 /// The light that leaves every surface.
 pub struct Glow<'a> {

@@ -12,23 +12,25 @@ use super::chart::{Lattice, Spot};
 use super::direct::{self, Source};
 use super::faces::Skin;
 use super::indirect::Glow;
+use super::polygon;
 use super::rays::{self, Rays};
 use super::scene::Scene;
+use super::solid::Solid;
 use crate::math::{atan2, smoothstep};
 use crate::paint::Noise;
 use crate::world::materials::Textures;
+use crate::world::sky;
 
 pub const GRID_SPACING: Vec3 = Vec3::new(64.0, 64.0, 80.0);
 /// What is stored for a light of 1. The renderer can show twice as much.
 pub const WHITE: f32 = 64.0;
 
-/// The width of a lightmap's texel.
-const TEXEL: f32 = 7.0;
+/// The width of a lightmap's texel on what faces the sun, and on the rest, where shadows are soft.
+const TEXELS: [f32; 2] = [7.0, 11.0];
 /// What is nearer than this darkens a corner, which indirect light is too coarse to show.
-const CORNER_REACH: f32 = 20.0;
-const CORNER_RAYS: usize = 2;
+const CORNER_REACH: f32 = 14.0;
 /// So that no player is lost in the dark.
-const LEAST: Vec3 = Vec3::new(0.05, 0.04, 0.04);
+const LEAST: Vec3 = Vec3::new(0.09, 0.085, 0.1);
 
 /// Returns what is stored for each chart, and the light grid.
 pub fn bake(
@@ -38,32 +40,39 @@ pub fn bake(
     textures: &Textures,
 ) -> (Vec<Lattice<Vec3>>, Vec<LightSample>) {
     let texels = skin.charts.par_iter().map(|chart| {
-        let spots = chart.spots(TEXEL);
+        let spots = chart.spots(TEXELS[usize::from(chart.normal.dot(sky::SUN) < 0.0)]);
         let light = direct::gather(chart, &spots, &scene.lamps, rays);
         (spots, light)
     });
     let texels: Vec<_> = texels.collect();
     let (glow, indirect) = Glow::settle(skin, rays, textures, &texels);
-    let stored = texels.par_iter().zip(&indirect).map(|((spots, direct), indirect)| {
-        let openness = openness(spots, rays);
-        spots.map(|index, spot| {
-            let Some(spot) = spot else { return Vec3::ZERO };
-            let ambient = (indirect.sample(spot.place) + LEAST) * openness.values[index];
-            stored(direct.values[index] + ambient) * weathering(spot)
-        })
-    });
+    let stored =
+        (&skin.charts, &texels, &indirect).into_par_iter().map(|(chart, (spots, direct), indirect)| {
+            let face = polygon::plane_through(chart.nearest(Vec3::ZERO), chart.normal);
+            let is_before =
+                |solid: &&Solid| solid.corners().any(|corner| polygon::height(face, corner) > 1.0);
+            let neighbours: Vec<_> = rays.near(chart.surroundings(CORNER_REACH)).filter(is_before).collect();
+            spots.map(|index, spot| {
+                let Some(spot) = spot else { return Vec3::ZERO };
+                let ambient = indirect.sample(spot.place) + LEAST;
+                stored(direct.values[index] + ambient * openness(spot, &neighbours)) * weathering(spot)
+            })
+        });
     let grid = grid_points(scene.bounds()).into_par_iter().map(|point| measure(point, scene, rays, &glow));
     (stored.collect(), grid.collect())
 }
 
-fn openness(spots: &Lattice<Option<Spot>>, rays: &Rays) -> Lattice<Vec3> {
-    let fan = rays::fan(4 * CORNER_RAYS);
-    let measure = |index, spot: Spot| {
-        let share = fan.iter().copied().skip(spots.phase(index)).step_by(4).map(rays::about(spot.normal));
-        let blocked = share.filter(|&direction| rays.is_blocked(spot.position, direction, CORNER_REACH));
-        Vec3::splat(1.0 - 0.7 * blocked.count() as f32 / CORNER_RAYS as f32)
-    };
-    spots.map(|index, spot| Some(measure(index, spot?))).smoothed()
+/// Less than 1 where a ball that rests on the spot would cut into a neighbour.
+fn openness(spot: Spot, neighbours: &[&Solid]) -> f32 {
+    let centre = spot.position + spot.normal * CORNER_REACH;
+    let room = neighbours.iter().fold(CORNER_REACH, |room, solid| {
+        let Bounds { min, max } = solid.bounds;
+        if (min - centre).max(centre - max).max_element() >= room {
+            return room;
+        }
+        solid.planes().map(|plane| polygon::height(plane, centre)).fold(0.0, f32::max).min(room)
+    });
+    0.55 + 0.45 * room / CORNER_REACH
 }
 
 /// Stains too large for a texture, which also hide that it repeats. On walls they run downwards.

@@ -57,7 +57,7 @@ impl Map<'_> {
             writer.model(solid.bounds);
         }
 
-        let tree = Tree::new(&Vec::from_iter(brushes.iter().map(|(solid, _)| solid.bounds)), 4.0);
+        let tree = Tree::new(&Vec::from_iter(brushes.iter().map(|&(solid, _)| solid)), 4.0);
         write_tree(&mut writer, &tree, outer, self.faces.len() + 6);
         writer.light(&self.atlas.pages, &self.grid);
         writer.finish()

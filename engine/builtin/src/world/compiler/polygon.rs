@@ -16,7 +16,7 @@ pub fn plane_through(point: Vec3, normal: Vec3) -> Plane {
 }
 
 pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+    (0..corners.len()).map(|index| (corners[index], *corners.get(index + 1).unwrap_or(&corners[0])))
 }
 
 pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> Bounds {

@@ -35,8 +35,8 @@ impl<'a> Rays<'a> {
                 |four: &[Vec4], part| std::array::from_fn(|lane| four[lane % four.len()][part]).into();
             planes.chunks(4).map(|four| std::array::from_fn(|part| lanes(four, part))).collect()
         };
-        let boxes: Vec<_> = solids.iter().map(|solid| solid.bounds).collect();
-        Self { solids, tree: Tree::new(&boxes, 0.7), planes: solids.iter().map(in_fours).collect() }
+        let tree = Tree::new(&Vec::from_iter(solids), 0.7);
+        Self { solids, tree, planes: solids.iter().map(in_fours).collect() }
     }
 
     /// The solids that may touch `bounds`.

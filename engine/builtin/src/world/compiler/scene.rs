@@ -30,6 +30,8 @@ pub struct Finish {
     pub sides: Material,
     /// Of the sides that can be stood on.
     pub top: Material,
+    /// Of those that make ceilings.
+    pub bottom: Material,
     /// A point and a direction. The solid is lit as if it were round about that line.
     pub axis: Option<(Vec3, Vec3)>,
     /// Whether its sides share lightmaps with those of the solid before it that are in the same planes.
@@ -62,7 +64,7 @@ pub struct View {
 
 impl From<Material> for Finish {
     fn from(material: Material) -> Self {
-        Self { sides: material, top: material, axis: None, continues: false }
+        Self { sides: material, top: material, bottom: material, axis: None, continues: false }
     }
 }
 

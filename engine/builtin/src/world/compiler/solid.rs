@@ -43,21 +43,32 @@ impl Solid {
         self.sides.iter().map(|side| side.plane)
     }
 
+    /// Each comes once for each side that it is on.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.sides.iter().flat_map(|side| &side.corners).copied()
+    }
+
     pub fn contains(&self, point: Vec3) -> bool {
         self.planes().all(|plane| height(plane, point) < 0.0)
+    }
+
+    /// False only if it has nothing inside `space`.
+    pub fn may_enter(&self, space: Bounds) -> bool {
+        let deepest = |plane: Plane| Vec3::select(plane.normal.cmpgt(Vec3::ZERO), space.min, space.max);
+        (self.bounds.min.cmplt(space.max) & self.bounds.max.cmpgt(space.min)).all()
+            && self.planes().all(|plane| height(plane, deepest(plane)) < 0.0)
     }
 
     /// The planes that cut a brush of this shape from its bounds. Some only touch an edge: without those, a
     /// player's box would meet the brush too early.
     pub fn cuts(&self) -> Vec<Plane> {
-        let corners = || self.sides.iter().flat_map(|side| &side.corners);
         let edges = self.sides.iter().flat_map(|side| polygon::edges(&side.corners));
         let bevels = edges.flat_map(|(from, to)| {
             let normals =
                 Vec3::AXES.into_iter().filter_map(move |axis| (to - from).cross(axis).try_normalize());
             normals.map(move |normal| plane_through(from, normal))
         });
-        let touching = bevels.filter(|&plane| corners().all(|&corner| height(plane, corner) < TOLERANCE));
+        let touching = bevels.filter(|&plane| self.corners().all(|corner| height(plane, corner) < TOLERANCE));
         let mut cuts: Vec<Plane> = Vec::new();
         for plane in self.planes().chain(touching) {
             let is_axial = plane.normal.abs().max_element() > 0.999_999;

@@ -1,11 +1,12 @@
-//! A tree of planes along the axes, which finds the boxes near a place or along a ray.
+//! A tree of planes along the axes, which finds the solids near a place or along a ray.
 
 use std::ops::ControlFlow;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use harena_formats::bsp::Bounds;
 
 use super::polygon;
+use super::solid::Solid;
 
 const MAX_DEPTH: usize = 24;
 
@@ -17,20 +18,20 @@ pub struct Tree {
 pub enum Node {
     /// What lies below `at` is the next node, and what lies above is node `above`.
     Split { axis: usize, at: f32, above: usize },
-    /// The places in the list of the boxes that reach into it.
+    /// The places in the list of the solids that reach into it.
     Leaf(Vec<usize>),
 }
 
 impl Tree {
-    /// `step_cost` is what a step through the tree takes, where looking at a box takes 1.
-    pub fn new(boxes: &[Bounds], step_cost: f32) -> Self {
-        let bounds = polygon::bounds(boxes.iter().flat_map(|it| [it.min, it.max]));
+    /// `step_cost` is what a step through the tree takes, where looking at a solid takes 1.
+    pub fn new(solids: &[&Solid], step_cost: f32) -> Self {
+        let bounds = polygon::bounds(solids.iter().flat_map(|it| [it.bounds.min, it.bounds.max]));
         let mut tree = Self { nodes: Vec::new() };
-        tree.grow(boxes, (0..boxes.len()).collect(), bounds, step_cost, MAX_DEPTH);
+        tree.grow(solids, (0..solids.len()).collect(), bounds, step_cost, MAX_DEPTH);
         tree
     }
 
-    /// The boxes in the leafs that `bounds` touches, in order.
+    /// The solids in the leafs that `bounds` touches, in order.
     pub fn near(&self, bounds: Bounds) -> Vec<usize> {
         let (mut found, mut pending) = (Vec::new(), vec![0]);
         while let Some(node) = pending.pop() {
@@ -83,19 +84,19 @@ impl Tree {
         }
     }
 
-    fn grow(&mut self, boxes: &[Bounds], members: Vec<usize>, bounds: Bounds, step_cost: f32, depth: usize) {
-        let best = (0..3).map(|axis| best_split(boxes, &members, bounds, axis)).enumerate();
+    fn grow(&mut self, solids: &[&Solid], members: Vec<usize>, bounds: Bounds, step_cost: f32, depth: usize) {
+        let best = (0..3).map(|axis| best_split(solids, &members, bounds, axis)).enumerate();
         let (axis, (cost, at)) = best.min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).expect("there are axes");
         if depth == 0 || cost + step_cost >= members.len() as f32 {
             return self.nodes.push(Node::Leaf(members));
         }
-        let lower = members.iter().copied().filter(|&member| boxes[member].min[axis] < at).collect();
-        let upper = members.iter().copied().filter(|&member| boxes[member].max[axis] > at).collect();
         let ([below, above], node) = (halves(bounds, axis, at), self.nodes.len());
+        let [lower, upper] = [below, above]
+            .map(|half| members.iter().copied().filter(|&it| solids[it].may_enter(half)).collect());
         self.nodes.push(Node::Leaf(Vec::new()));
-        self.grow(boxes, lower, below, step_cost, depth - 1);
+        self.grow(solids, lower, below, step_cost, depth - 1);
         self.nodes[node] = Node::Split { axis, at, above: self.nodes.len() };
-        self.grow(boxes, upper, above, step_cost, depth - 1);
+        self.grow(solids, upper, above, step_cost, depth - 1);
     }
 }
 
@@ -106,15 +107,16 @@ pub fn halves(bounds: Bounds, axis: usize, at: f32) -> [Bounds; 2] {
     [below, above]
 }
 
-/// How many boxes a random ray can expect to meet after the best split, and where that is.
-fn best_split(boxes: &[Bounds], members: &[usize], bounds: Bounds, axis: usize) -> (f32, f32) {
+/// How many solids a random ray can expect to meet after the best split, and where that is.
+fn best_split(solids: &[&Solid], members: &[usize], bounds: Bounds, axis: usize) -> (f32, f32) {
     let sorted = |end: fn(&Bounds) -> Vec3| {
-        let mut ends: Vec<_> = members.iter().map(|&member| end(&boxes[member])[axis] + 0.0).collect();
+        let mut ends: Vec<_> =
+            members.iter().map(|&member| end(&solids[member].bounds)[axis] + 0.0).collect();
         ends.sort_unstable_by(f32::total_cmp);
         ends
     };
     let (starts, ends) = (sorted(|it| it.min), sorted(|it| it.max));
-    let area = |Bounds { min, max }: Bounds| (max - min).dot(glam::Vec3Swizzles::yzx(max - min));
+    let area = |Bounds { min, max }: Bounds| (max - min).dot((max - min).yzx());
     let inner =
         starts.iter().chain(&ends).filter(|&&at| bounds.min[axis] + 1.0 < at && at < bounds.max[axis] - 1.0);
     let costs = inner.map(|&at| {

@@ -8,7 +8,7 @@ use super::stonework::{Arch, arch, column, cornice, paved, post};
 use super::undercroft::EXIT;
 use super::{CEILING, GALLERY, OUTSIDE, SLAB, TERRACE, TIERS, WALK, items};
 use crate::world::compiler::{Finish, Scene};
-use crate::world::materials::{ASHLAR, BRICK, CORNICE, IVY, PURPLE_BANNER, ROOF, SEAT, STONE};
+use crate::world::materials::{ASHLAR, BRICK, COFFERS, CORNICE, IVY, PURPLE_BANNER, ROOF, SEAT, STONE};
 
 const PODIUM: [f32; 2] = [0.0, GALLERY[0]];
 const DOOR: Arch = Arch { radius: 44.0, spring: 76.0 };
@@ -32,8 +32,9 @@ pub fn build(scene: &mut Scene, bay: Bay) {
     if bay.rank < 3 || !bay.is_north() {
         bay.joints().iter().for_each(|&joint| pillar(scene, bay, joint));
     }
-    scene.solid(paved(BRICK), &bay.plan([0.0, TIERS[1]]).prism([CEILING, TERRACE]));
-    scene.solid(paved(STONE), &bay.plan([TIERS[1], OUTSIDE]).prism([WALK - SLAB, WALK]));
+    let slab = Finish { bottom: COFFERS, ..paved(STONE) };
+    scene.solid(slab, &bay.plan([0.0, TIERS[1]]).prism([CEILING, TERRACE]));
+    scene.solid(slab, &bay.plan([TIERS[1], OUTSIDE]).prism([WALK - SLAB, WALK]));
     let banks: &[_] = if bay.rank == EXIT { &[[0.0, 0.27], [0.73, 1.0]] } else { &[[0.0, 1.0]] };
     banks.iter().for_each(|&ends| tiers(scene, bay, ends));
 }
@@ -97,7 +98,7 @@ fn emperors_box(scene: &mut Scene, bay: Bay) {
     }
     let roof = |width: f32, depth: f32| Plan::rectangle(centre.truncate(), glam::Vec2::X, vec2(width, depth));
     let beam = [roof(148.0, 148.0).corners(EAVES), roof(160.0, 160.0).corners(EAVES + 22.0)];
-    scene.solid(Finish { top: STONE, ..CORNICE.into() }, &beam.concat());
+    scene.solid(Finish { top: STONE, bottom: COFFERS, ..CORNICE.into() }, &beam.concat());
     scene.solid(
         STONE,
         &[roof(150.0, 146.0).corners(EAVES + 22.0), roof(0.0, 146.0).corners(EAVES + 56.0)].concat(),

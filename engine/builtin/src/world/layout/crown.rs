@@ -8,7 +8,7 @@ use super::stonework::{Arch, arch, column, cornice, drum, rubble};
 use super::{CORRIDOR, OUTSIDE, SKY, TIERS, WALK};
 use crate::paint::Noise;
 use crate::world::compiler::{Finish, Scene};
-use crate::world::materials::{ASHLAR, BRONZE, CYPRESS, FRESCO, IVY, PURPLE_BANNER, ROOF, STONE};
+use crate::world::materials::{ASHLAR, BRONZE, COFFERS, CYPRESS, FRESCO, IVY, PURPLE_BANNER, ROOF, STONE};
 
 const INNER: [f32; 2] = [TIERS[1], CORRIDOR[0]];
 const OUTER: [f32; 2] = [CORRIDOR[1], OUTSIDE];
@@ -64,10 +64,15 @@ fn end(scene: &mut Scene, bay: Bay) {
 fn storey(scene: &mut Scene, bay: Bay, ends: [f32; 2], foot: f32) {
     let top = foot + STOREY - CORNICE_HEIGHT;
     arch(scene, ASHLAR, bay.plan(OUTER).part(ends), [foot, top], Arch { radius: 52.0, spring: foot + 128.0 });
-    for strip in [[0.0, 0.06], [0.94, 1.0]] {
-        scene.solid(STONE, &bay.plan([OUTER[0] - 3.0, OUTER[0]]).part(ends).part(strip).prism([foot, top]));
-    }
+    pilasters(scene, bay, ends, [foot, top]);
     cornice(scene, bay, ends, OUTER, [top, foot + STOREY]);
+}
+
+/// Half a pilaster at each of `ends`.
+fn pilasters(scene: &mut Scene, bay: Bay, ends: [f32; 2], heights: [f32; 2]) {
+    for strip in [[0.0, 0.06], [0.94, 1.0]] {
+        scene.solid(STONE, &bay.plan([OUTER[0] - 3.0, OUTER[0]]).part(ends).part(strip).prism(heights));
+    }
 }
 
 /// A tiled roof on columns, before the wall at its full height.
@@ -84,13 +89,17 @@ fn portico(scene: &mut Scene, bay: Bay) {
     }
     cornice(scene, bay, [0.0, 1.0], [INNER[0] + 3.0, INNER[1]], [BEAM, EAVES]);
     let edge = |depth: f32, height: f32| bay.plan([depth; 2]).prism([height, height + 9.0]);
-    let roof = [edge(INNER[0] - 18.0, EAVES - 5.0), edge(OUTER[0], WALK + STOREY + 8.0)];
-    scene.solid(Finish { top: ROOF, ..STONE.into() }, &roof.concat());
+    let roof = [edge(INNER[0] - 18.0, EAVES - 5.0), edge(OUTER[0], WALK + STOREY - 10.0)];
+    scene.solid(Finish { top: ROOF, bottom: COFFERS, ..STONE.into() }, &roof.concat());
     scene.clip(&bay.plan([INNER[0], OUTER[0]]).prism([EAVES, SKY]));
 
-    scene.solid(FRESCO, &bay.plan(OUTER).prism([WALK, BEAM]));
+    for ends in HALVES {
+        scene.solid(FRESCO, &bay.plan(OUTER).part(ends).prism([WALK, BEAM]));
+        pilasters(scene, bay, ends, [WALK, BEAM]);
+        storey(scene, bay, ends, WALK + STOREY);
+    }
     scene.solid(ASHLAR, &bay.plan(OUTER).prism([BEAM, WALK + STOREY]));
-    HALVES.into_iter().for_each(|ends| storey(scene, bay, ends, WALK + STOREY));
+
     let foot = WALK + 2.0 * STOREY;
     if bay.rank == 2 {
         rubble(scene, bay.plan(OUTER).part(HALVES[0]), foot, [0.0, 24.0]);
@@ -142,7 +151,7 @@ fn cypresses(scene: &mut Scene, bay: Bay) {
             520.0 + 300.0 * random(2),
         );
         if random(3) < 0.7 {
-            hanging(scene, CYPRESS, top, bay.inwards(), [top.z * 0.22, top.z]);
+            hanging(scene, CYPRESS, top, bay.inwards(), [top.z * 0.18, top.z]);
         }
     }
 }

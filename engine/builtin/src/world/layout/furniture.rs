@@ -5,9 +5,9 @@ use glam::{Vec3, vec3};
 use super::oval::Bay;
 use super::stonework::{self, drum};
 use crate::world::compiler::{Finish, Lamp, Scene};
-use crate::world::materials::{self, BRONZE, CHARM, EMBERS, FLAME, HALO, Material, STONE};
+use crate::world::materials::{self, BRONZE, CHARM, EMBERS, FLAME, HALO, Material, SLATE, STONE};
 
-const FIRELIGHT: Vec3 = vec3(1.0, 0.56, 0.22);
+const FIRELIGHT: Vec3 = vec3(1.0, 0.62, 0.3);
 pub const MAGIC_LIGHT: Vec3 = vec3(0.25, 0.75, 1.5);
 
 /// A bowl of fire that stands on `foot`. Its light has the given strength.
@@ -20,7 +20,7 @@ pub fn brazier(scene: &mut Scene, foot: Vec3, radius: f32, strength: f32) {
     }
     let (heart, width) = (rim + Vec3::Z * radius, radius * 6.0);
     scene.sheet(HALO, heart + Vec3::Z * width / 2.0, Vec3::X * width, Vec3::NEG_Z * width, 1);
-    scene.lamps.push(Lamp { position: heart, color: FIRELIGHT * strength, reach: 150.0 + 50.0 * strength });
+    scene.lamps.push(Lamp { position: heart, color: FIRELIGHT * strength, reach: 130.0 + 60.0 * strength });
 }
 
 /// A small brazier on a bracket, above the heads of those who pass.
@@ -50,7 +50,7 @@ pub fn colors(bay: Bay) -> Material {
 /// Throws whoever steps on it through `apex`.
 pub fn jump_pad(scene: &mut Scene, name: &str, foot: Vec3, apex: Vec3) {
     let top = foot + Vec3::Z * 6.0;
-    drum(scene, Finish { top: BRONZE, ..STONE.into() }, [(foot, 46.0), (top, 36.0)], 12);
+    drum(scene, Finish { top: SLATE, ..STONE.into() }, [(foot, 46.0), (top, 36.0)], 12);
     scene.sheet(CHARM, top + vec3(0.0, 35.0, 0.3), Vec3::X * 70.0, Vec3::NEG_Y * 70.0, 1);
     scene.lamps.push(Lamp { position: top + Vec3::Z * 28.0, color: MAGIC_LIGHT * 0.9, reach: 190.0 });
     let plan = super::oval::Plan::rectangle(foot.truncate(), glam::Vec2::X, glam::Vec2::splat(40.0));

@@ -113,7 +113,10 @@ pub fn column(scene: &mut Scene, foot: Vec3, facing: Vec3, radius: f32, height: 
 /// A moulding between two `depths`, which leans out towards the sand. `ends` are values of `along`.
 pub fn cornice(scene: &mut Scene, bay: Bay, ends: [f32; 2], [front, back]: [f32; 2], [foot, top]: [f32; 2]) {
     let level = |overhang: f32, height| bay.plan([front - overhang, back]).part(ends).corners(height);
-    scene.solid(Finish { top: STONE, ..CORNICE.into() }, &[level(3.0, foot), level(11.0, top)].concat());
+    scene.solid(
+        Finish { top: STONE, bottom: STONE, ..CORNICE.into() },
+        &[level(3.0, foot), level(11.0, top)].concat(),
+    );
 }
 
 /// What is left of a wall: blocks in whole courses, about as high as `heights` says at its start and its end.

@@ -89,7 +89,9 @@ fn ramp(scene: &mut Scene, bay: Bay) {
     scene.solid(paved(BRICK), &ends.concat());
     scene.solid(BRICK, &bay.plan(INNER_WALL).prism([0.0, VAULT]));
     window(scene, bay);
-    sconce(scene, bay.at(0.5, CORRIDOR[0], ramp_height(bay, 0.5) + 92.0), -bay.inwards());
+    for (along, depth, facing) in [(0.2, CORRIDOR[1], bay.inwards()), (0.7, CORRIDOR[0], -bay.inwards())] {
+        sconce(scene, bay.at(along, depth, ramp_height(bay, along) + 92.0), facing);
+    }
 }
 
 pub fn ramp_height(bay: Bay, along: f32) -> f32 {
@@ -101,8 +103,7 @@ fn landing(scene: &mut Scene, bay: Bay) {
     arch(scene, ASHLAR, bay.plan(INNER_WALL), [TERRACE, VAULT], Arch { radius: 46.0, spring: 238.0 });
     window(scene, bay);
     let wall = bay.plan(CORRIDOR).part([1.0; 2]);
-    let facing = wall.at(0.0, 1.0) - wall.at(0.0, 0.0);
-    let facing = facing.perp().normalize().extend(0.0);
+    let facing = (wall.at(0.0, 1.0) - wall.at(0.0, 0.0)).perp().normalize().extend(0.0);
     let towards = bay.at(0.0, CORRIDOR[0], 0.0) - bay.at(1.0, CORRIDOR[0], 0.0);
     sconce(scene, wall.at(0.0, 0.5).extend(TERRACE + 82.0), facing * facing.dot(towards).signum());
 }

@@ -23,7 +23,7 @@ pub fn cypress() -> Canvas {
     Canvas::paint(128, 512, |place| {
         let tufts = |place| Noise(42).fractal(place, [7, 16], 3);
         let (side, here) = ((place.x - 0.5) * 2.0, tufts(place));
-        let girth = (place.y * (1.25 - place.y) / 0.39).max(0.0).sqrt() * smoothstep(-0.1, 0.25, place.y);
+        let girth = (place.y * (1.25 - place.y) / 0.39).max(0.0).sqrt() * smoothstep(-0.14, 0.12, place.y);
         let lit = 0.4 + (tufts(place + vec2(0.0, 0.008)) - here) * 1.3 + here * 0.5 + side * side * 0.4;
         let is_leaf = side.abs() < girth * (0.74 + here * 0.4) && place.cmpgt(Vec2::splat(0.01)).all();
         rgb(0x20301a).lerp(rgb(0x627438), lit.clamp(0.0, 1.0)).extend(f32::from(is_leaf))

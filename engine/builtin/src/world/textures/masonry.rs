@@ -19,13 +19,13 @@ struct Course {
 
 pub fn sand() -> Canvas {
     carve(512, 512, |place| {
-        let (drift, scuffs) = (Noise(1).fractal(place, [4, 4], 2), Noise(2).fractal(place, [26, 26], 3));
+        let (drift, scuffs) = (Noise(1).fractal(place, [4, 4], 2), Noise(2).fractal(place, [34, 34], 2));
         let ripple = from_whole(place.y * 27.0 + place.x * 9.0 + drift * 4.0 + scuffs * 0.7);
         let ripples = smoothstep(0.0, 0.5, ripple) * smoothstep(-0.25, 0.3, drift);
         let pebble = smoothstep(0.86, 1.0, Noise(3).smooth(place, [110, 110]) + scuffs * 0.5);
         let color =
-            rgb(0xb8996a).lerp(rgb(0xcbb284), 0.5 + drift * 0.6 + scuffs * 0.4).lerp(rgb(0x998468), pebble);
-        (color * (1.0 + grit(place) * 0.1), ripples * 1.5 + scuffs * 2.2 + pebble * 1.2)
+            rgb(0xbe9a62).lerp(rgb(0xd0b27a), 0.5 + drift * 0.6 + scuffs * 0.4).lerp(rgb(0x998468), pebble);
+        (color * (1.0 + grit(place) * 0.13), ripples * 1.5 + scuffs * 2.2 + pebble * 1.2)
     })
 }
 
@@ -45,6 +45,10 @@ pub fn paving() -> Canvas {
 
 pub fn stone() -> Canvas {
     carve(256, 256, |place| dressed(place, 64.0, 0.6, LIMESTONE, [4, 4]))
+}
+
+pub fn slate() -> Canvas {
+    carve(64, 64, |place| dressed(place, 64.0, 0.5, [rgb(0x283038), rgb(0x404a54)], [1, 1]))
 }
 
 /// One block, for the stones of an arch.
@@ -70,7 +74,7 @@ pub fn seat() -> Canvas {
 pub fn brick() -> Canvas {
     carve(384, 384, |place| {
         let Course { joint, tone } = course(place, 18, 5, 0.3, Noise(7));
-        let (wear, soot) = (Noise(8).fractal(place, [30, 44], 2), Noise(9).fractal(place, [4, 4], 2));
+        let (wear, soot) = (Noise(8).fractal(place, [30, 44], 2), Noise(9).smooth(place, [4, 4]) / 2.0);
         let face = smoothstep(1.2, 3.2, joint.min_element() * 384.0 + wear * 2.4);
         let clay = rgb(0x8c5a40).lerp(rgb(0xb48660), tone) * (1.0 + wear * 0.22);
         let color = rgb(0x988a74).lerp(clay, face) * (1.0 + soot * 0.25 + grit(place) * 0.1);
@@ -97,9 +101,9 @@ pub(super) fn dressed(
     cells: [i32; 2],
 ) -> (Vec3, f32) {
     // Each block is cut from another part of the quarry.
-    let quarry = place + tone * 7.0;
+    let quarry = (place + tone).map(|part| if part < 1.0 { part } else { part - 1.0 });
     let beds = Noise(11).fractal(quarry, [cells[0], cells[1] * 3], 2);
-    let pores = Noise(12).fractal(quarry, [cells[0] * 6, cells[1] * 9], 2);
+    let pores = Noise(12).smooth(quarry, [cells[0] * 9, cells[1] * 13]) * 0.55;
     let pit = smoothstep(0.34, 0.6, pores + beds * 0.5);
     let worn = joint + pores * 1.6 + beds.min(0.0) * 4.0;
     let (face, mortar) = (smoothstep(0.0, 4.5, worn), smoothstep(1.7, 0.3, worn));

@@ -41,6 +41,21 @@ pub fn cornice() -> Canvas {
     })
 }
 
+/// Four sunken squares of a ceiling, each with a rosette on blue.
+pub fn coffers() -> Canvas {
+    carve(192, 192, |place| {
+        let (color, height) = dressed(place, 64.0, 0.4, MARBLE, [3, 3]);
+        let local = (place * 2.0).map(|part| 0.5 - from_whole(part));
+        let depth =
+            [0.39, 0.33, 0.27].map(|edge| smoothstep(edge + 0.012, edge - 0.012, local.max_element()));
+        let petals = 0.16 - from_whole(atan2(local.y, local.x) / TAU * 8.0) * 0.14;
+        let rosette = smoothstep(0.01, -0.01, local.length() - petals);
+        let field = rgb(0x48687c).lerp(OCHRE, rosette);
+        let stepped = color * (1.0 - 0.2 * depth[0] - 0.16 * depth[1]);
+        (stepped.lerp(field, depth[2] * 0.85), height * 0.4 + rosette * 1.5 - 1.5 * depth.iter().sum::<f32>())
+    })
+}
+
 /// A red panel between a black dado and a key pattern, on plaster that has begun to flake.
 pub fn fresco() -> Canvas {
     carve(384, 384, |place| {
@@ -117,7 +132,7 @@ pub fn granite() -> Canvas {
 pub fn bronze() -> Canvas {
     carve(64, 64, |place| {
         let (dents, patina) = (Noise(25).cells(place, [9, 9]), Noise(26).fractal(place, [3, 3], 3));
-        (rgb(0x86602c).lerp(rgb(0x48685a), smoothstep(0.05, 0.5, patina)), dents.nearest * 1.5)
+        (rgb(0x9a7238).lerp(rgb(0x48685a), smoothstep(0.05, 0.5, patina)), dents.nearest * 1.5)
     })
 }
 
