@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 fn main() {
     let manifest = include_str!("Cargo.toml");
-    let used = manifest.lines().filter_map(|line| line.strip_prefix("harena-")?.split(['.', ' ']).next());
+    let lines = manifest.lines().take_while(|&line| line != "[dev-dependencies]");
+    let used = lines.filter_map(|line| line.strip_prefix("harena-")?.split(['.', ' ']).next());
     let mut hasher = DefaultHasher::new();
     manifest.hash(&mut hasher);
     for folder in used.map(|name| format!("../{name}/src")).chain(["src".to_owned()]) {

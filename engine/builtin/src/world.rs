@@ -4,6 +4,8 @@ mod compiler;
 mod layout;
 mod materials;
 mod sky;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 use glam::UVec2;

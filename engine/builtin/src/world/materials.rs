@@ -153,7 +153,7 @@ impl Textures {
     pub fn paint() -> Self {
         let texture = |material: Material| {
             let canvas = (material.paint)();
-            let thumbnail = canvas.halved().halved();
+            let thumbnail = canvas.halved();
             let mean = thumbnail.mean().truncate();
             (material.name, Texture { file: canvas.to_tga(), thumbnail, albedo: mean * mean })
         };

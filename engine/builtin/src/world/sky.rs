@@ -13,7 +13,7 @@ use crate::paint::{Canvas, Noise, rgb};
 
 /// The way to the sun, which is 29 degrees high and a little west of south.
 pub const SUN: Vec3 = vec3(-0.5017, -0.7164, 0.4848);
-pub const SUNLIGHT: Vec3 = vec3(3.2, 2.3, 1.2);
+pub const SUNLIGHT: Vec3 = vec3(3.2, 2.35, 1.38);
 
 /// For each face of the box: the end of its file's name, its size, and its ways out, right and up.
 const FACES: [(&str, u32, [Vec3; 3]); 6] = [

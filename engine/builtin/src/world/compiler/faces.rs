@@ -71,7 +71,7 @@ pub fn skin(scene: &Scene, rays: &Rays) -> Skin {
 }
 
 /// The parts of a side that have open air before them.
-pub fn exposed(side: &Side, rays: &Rays) -> Vec<Vec<Vec3>> {
+fn exposed(side: &Side, rays: &Rays) -> Vec<Vec<Vec3>> {
     let lift = side.plane.normal * CLEARANCE;
     let lifted: Vec<_> = side.corners.iter().map(|&corner| corner + lift).collect();
     let parts = rays.near(polygon::bounds(lifted.iter().copied())).fold(vec![lifted], |parts, solid| {
@@ -86,9 +86,10 @@ fn shown<'a>(scene: &'a Scene, rays: &Rays, solid: usize) -> Vec<Shown<'a>> {
     let shown = facing.map(|(index, side)| {
         let parts =
             exposed(side, rays).into_iter().map(|it| polygon::inset(&it, side.plane.normal, CLEARANCE));
-        let material = match side.plane.normal.z {
+        let rise = finish.axis.map_or(side.plane.normal.z, |(_, axis)| side.plane.normal.dot(axis));
+        let material = match rise {
             LEVEL.. => finish.top,
-            rise if rise < -LEVEL => finish.bottom,
+            _ if rise < -LEVEL => finish.bottom,
             _ => finish.sides,
         };
         Shown { solid, index, side, material, exposed: parts.filter(|part| !part.is_empty()).collect() }
@@ -177,4 +178,28 @@ fn texture_places(mapping: Mapping, side: &Side, positions: &[Vec3]) -> Vec<Vec2
         Mapping::Fitted => (flat(position) - corner) / size,
     };
     positions.iter().enumerate().map(place).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::layout;
+
+    #[test]
+    fn no_two_solids_show_the_same_piece_of_a_plane() {
+        let scene = layout::scene();
+        let rays = Rays::new(&scene.solids);
+        let mut flickering = Vec::new();
+        for shown in (0..scene.solids.len()).flat_map(|solid| shown(&scene, &rays, solid)) {
+            for part in &shown.exposed {
+                let sunk: Vec<_> = part.iter().map(|corner| corner - shown.side.plane.normal * 0.1).collect();
+                let holders = rays.near(polygon::bounds(sunk.iter().copied())).filter(|solid| {
+                    solid.planes().any(|plane| plane.normal.dot(shown.side.plane.normal) > 0.9999)
+                        && !polygon::within(&sunk, solid.planes()).is_empty()
+                });
+                flickering.extend((holders.count() > 1).then(|| part[0].as_ivec3().to_array()));
+            }
+        }
+        assert_eq!(flickering, [[0; 3]; 0]);
+    }
 }

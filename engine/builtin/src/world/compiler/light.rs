@@ -87,7 +87,7 @@ fn weathering(spot: Spot) -> Vec3 {
 /// Textures are multiplied as they are shown, with a gamma of about 2. Strong light rolls off, short of the most
 /// that the renderer shows.
 fn stored(light: Vec3) -> Vec3 {
-    (light / (1.0 + light.max_element() / 9.0)).map(f32::sqrt) * WHITE
+    (light / (1.0 + light.max_element() / 6.5)).map(f32::sqrt) * WHITE
 }
 
 fn grid_points(world: Bounds) -> Vec<Vec3> {

@@ -32,7 +32,7 @@ pub struct Finish {
     pub top: Material,
     /// Of those that make ceilings.
     pub bottom: Material,
-    /// A point and a direction. The solid is lit as if it were round about that line.
+    /// A point and a direction. The solid is lit as if it were round about that line, and its top lies that way.
     pub axis: Option<(Vec3, Vec3)>,
     /// Whether its sides share lightmaps with those of the solid before it that are in the same planes.
     pub continues: bool,

@@ -1,10 +1,10 @@
 //! What faces the sand: the podium and its arches, the terrace and the tiers.
 
-use glam::{Vec3, vec2};
+use glam::{Vec2, Vec3, vec2};
 
 use super::furniture::{self, banner, brazier, hanging, jump_pad};
-use super::oval::{Bay, MIDDLE, Plan};
-use super::stonework::{Arch, arch, column, cornice, paved, post};
+use super::oval::{Bay, MIDDLE, Plan, QUARTERS};
+use super::stonework::{Arch, OVERHANG, arch, column, cornice, paved, post};
 use super::undercroft::EXIT;
 use super::{CEILING, GALLERY, OUTSIDE, SLAB, TERRACE, TIERS, WALK, items};
 use crate::world::compiler::{Finish, Scene};
@@ -20,7 +20,7 @@ const TIER_COUNT: usize = 5;
 
 pub fn build(scene: &mut Scene, bay: Bay) {
     match (bay.rank, bay.is_north()) {
-        (0, _) => arch(scene, ASHLAR, bay.plan(PODIUM), [0.0, CEILING], Arch { radius: 56.0, spring: 64.0 }),
+        (0, _) => arch(scene, ASHLAR, bay.plan(PODIUM), [0.0, CEILING], Arch { radius: 56.0, spring: 66.0 }),
         (3 | 4, true) => stairs(scene, bay),
         (MIDDLE, true) => emperors_box(scene, bay),
         (1 | 3 | MIDDLE, _) => niche(scene, bay),
@@ -72,6 +72,8 @@ fn pillar(scene: &mut Scene, bay: Bay, joint: f32) {
 fn stairs(scene: &mut Scene, bay: Bay) {
     const STEPS: usize = 5;
     scene.solid(ASHLAR, &bay.plan(PODIUM).prism([0.0, CEILING]));
+    // Whoever climbs close to the wall would be stopped by its cornice.
+    scene.clip(&bay.plan([-OVERHANG, 0.0]).prism([0.0, TERRACE]));
     for step in 0..STEPS {
         let height = ((bay.rank - 3) * STEPS + step) as f32 * STEP;
         let ends = [step, step + 1].map(|end| end as f32 / STEPS as f32);
@@ -93,10 +95,10 @@ fn emperors_box(scene: &mut Scene, bay: Bay) {
     cornice(scene, bay, [0.0, 1.0], [APRON, APRON], [CEILING - 4.0, TERRACE]);
 
     let (centre, inwards) = (bay.at(0.5, -36.0, TERRACE), bay.inwards());
-    for corner in super::oval::QUARTERS {
+    for corner in QUARTERS {
         column(scene, centre + (corner * 62.0).extend(0.0), inwards, 10.0, EAVES - TERRACE);
     }
-    let roof = |width: f32, depth: f32| Plan::rectangle(centre.truncate(), glam::Vec2::X, vec2(width, depth));
+    let roof = |width: f32, depth: f32| Plan::rectangle(centre.truncate(), Vec2::X, vec2(width, depth));
     let beam = [roof(148.0, 148.0).corners(EAVES), roof(160.0, 160.0).corners(EAVES + 22.0)];
     scene.solid(Finish { top: STONE, bottom: COFFERS, ..CORNICE.into() }, &beam.concat());
     scene.solid(

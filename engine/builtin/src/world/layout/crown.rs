@@ -15,11 +15,14 @@ const OUTER: [f32; 2] = [CORRIDOR[1], OUTSIDE];
 /// The height of a storey of the outer wall.
 const STOREY: f32 = 240.0;
 const CORNICE_HEIGHT: f32 = 22.0;
+/// How far a pilaster stands out.
+const PILASTER: f32 = 3.0;
 /// Up here a bay is wide enough for two arches.
 const HALVES: [[f32; 2]; 2] = [[0.0, 0.5], [0.5, 1.0]];
 
 pub fn build(scene: &mut Scene, bay: Bay) {
-    scene.clip(&bay.plan(OUTER).prism([0.0, SKY]));
+    // This keeps players in, and lets them slide past the pilasters.
+    scene.clip(&bay.plan([OUTER[0] - PILASTER - 1.0, OUTSIDE]).prism([WALK, SKY]));
     match (bay.rank, bay.is_north()) {
         (0 | 1, _) => end(scene, bay),
         (_, true) => portico(scene, bay),
@@ -71,7 +74,7 @@ fn storey(scene: &mut Scene, bay: Bay, ends: [f32; 2], foot: f32) {
 /// Half a pilaster at each of `ends`.
 fn pilasters(scene: &mut Scene, bay: Bay, ends: [f32; 2], heights: [f32; 2]) {
     for strip in [[0.0, 0.06], [0.94, 1.0]] {
-        scene.solid(STONE, &bay.plan([OUTER[0] - 3.0, OUTER[0]]).part(ends).part(strip).prism(heights));
+        scene.solid(STONE, &bay.plan([OUTER[0] - PILASTER, OUTER[0]]).part(ends).part(strip).prism(heights));
     }
 }
 
@@ -88,7 +91,9 @@ fn portico(scene: &mut Scene, bay: Bay) {
         column(scene, bay.at(along, INNER[0].midpoint(INNER[1]), WALK), bay.inwards(), 12.0, BEAM - WALK);
     }
     cornice(scene, bay, [0.0, 1.0], [INNER[0] + 3.0, INNER[1]], [BEAM, EAVES]);
-    let edge = |depth: f32, height: f32| bay.plan([depth; 2]).prism([height, height + 9.0]);
+    // Where the portico ends, its roof sticks out.
+    let ends = [if bay.rank == 2 { -0.03 } else { 0.0 }, 1.0];
+    let edge = |depth: f32, height: f32| bay.plan([depth; 2]).part(ends).prism([height, height + 9.0]);
     let roof = [edge(INNER[0] - 18.0, EAVES - 5.0), edge(OUTER[0], WALK + STOREY - 10.0)];
     scene.solid(Finish { top: ROOF, bottom: COFFERS, ..STONE.into() }, &roof.concat());
     scene.clip(&bay.plan([INNER[0], OUTER[0]]).prism([EAVES, SKY]));

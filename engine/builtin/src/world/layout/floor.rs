@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::SLAB;
 use super::oval::{self, Plan};
-use super::stonework::{column, drum, post, shaft, stump};
+use super::stonework::{column, drum, fragment, post, stump};
 use crate::world::compiler::{Finish, Scene};
 use crate::world::materials::{BRONZE, CORNICE, GRANITE, MOSAIC, SAND, STONE};
 
@@ -31,8 +31,8 @@ pub fn build(scene: &mut Scene) {
         let broken = whole * vec3(-1.0, 1.0, 1.0);
         column(scene, whole, Vec3::X, 20.0, 200.0);
         stump(scene, broken, Vec3::X, 20.0, 104.0);
-        let fallen = [vec3(-226.0, 196.0, 0.0), vec3(-312.0, 226.0, 0.0)];
-        shaft(scene, fallen.map(|end| (end * side + Vec3::Z * 12.0, 17.0)));
+        let fallen = [vec3(-385.0, 62.0, 0.0), vec3(-290.0, 80.0, 0.0)];
+        fragment(scene, fallen.map(|end| end * side + Vec3::Z * 12.0), 18.0);
     }
 }
 

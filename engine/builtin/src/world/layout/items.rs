@@ -142,7 +142,8 @@ fn origin(bay: Bay, level: Level, along: f32) -> Vec3 {
         Sand => (-90.0, 0.0),
         Gallery => (112.0, 0.0),
         Hall => (250.0, 0.0),
-        Corridor => (430.0, ramp_height(bay, along).clamp(0.0, TERRACE)),
+        // A box on a slope rests on its uphill edge.
+        Corridor => (430.0, (ramp_height(bay, along) + 10.0).clamp(0.0, TERRACE)),
         Terrace => (64.0, TERRACE),
         Walk => (448.0, WALK),
     };

@@ -10,6 +10,8 @@ use crate::paint::Noise;
 use crate::world::compiler::{Finish, Scene};
 use crate::world::materials::{ASHLAR, BLOCK, CORNICE, FLUTES, Material, PAVING, STONE};
 
+/// How far the top of a cornice stands out.
+pub const OVERHANG: f32 = 11.0;
 /// The stones of an arch. The number is odd, for a keystone.
 const VOUSSOIRS: usize = 9;
 /// The width of their ring.
@@ -20,7 +22,7 @@ const COLUMN_SIDES: usize = 10;
 #[derive(Clone, Copy)]
 pub struct Arch {
     pub radius: f32,
-    /// The height at which it starts to curve.
+    /// The height at which it starts to curve. Below 65 from the floor, its imposts catch on players.
     pub spring: f32,
 }
 
@@ -72,16 +74,27 @@ pub fn arch(
     }
 }
 
-/// A round solid that reaches from `foot` to `head`, with a radius at each.
+/// A round solid, given the middle and the radius of each end.
 pub fn drum(scene: &mut Scene, finish: impl Into<Finish>, ends: [(Vec3, f32); 2], sides: usize) {
-    let axis = (ends[1].0 - ends[0].0).normalize();
+    broken_drum(scene, finish.into(), ends, sides, Vec2::ZERO);
+}
+
+/// The second end is cut at a `slope`.
+fn broken_drum(
+    scene: &mut Scene,
+    finish: Finish,
+    [first, second]: [(Vec3, f32); 2],
+    sides: usize,
+    slope: Vec2,
+) {
+    let axis = (second.0 - first.0).normalize();
     let right = axis.cross(Vec3::Z).try_normalize().unwrap_or(Vec3::X);
-    let spoke = |side: usize| {
+    let edge = |side: usize| {
         let turn = math::direction((side as f32 + 0.5) * TAU / sides as f32);
-        right * turn.x + axis.cross(right) * turn.y
+        let spoke = right * turn.x + axis.cross(right) * turn.y;
+        [first.0 + spoke * first.1, second.0 + (spoke + axis * slope.dot(turn)) * second.1]
     };
-    let points = (0..sides).map(spoke).flat_map(|spoke| ends.map(|(centre, radius)| centre + spoke * radius));
-    scene.solid(Finish { axis: Some((ends[0].0, axis)), ..finish.into() }, &Vec::from_iter(points));
+    scene.solid(Finish { axis: Some((first.0, axis)), ..finish }, &Vec::from_iter((0..sides).flat_map(edge)));
 }
 
 /// A square block that stands on `foot`.
@@ -92,20 +105,34 @@ pub fn post(scene: &mut Scene, material: Material, foot: Vec3, facing: Vec3, wid
 
 /// A column that has lost its top.
 pub fn stump(scene: &mut Scene, foot: Vec3, facing: Vec3, radius: f32, height: f32) {
-    let level = |height: f32, girth: f32| (foot + Vec3::Z * height, radius * girth);
-    post(scene, STONE, foot, facing, radius * 2.6, 8.0);
-    drum(scene, STONE, [level(8.0, 1.28), level(8.0 + radius * 0.5, 1.0)], COLUMN_SIDES);
-    shaft(scene, [level(8.0 + radius * 0.5, 1.0), level(height, 0.86)]);
+    let base = base(scene, foot, facing, radius);
+    fragment(scene, [base, foot + Vec3::Z * height], radius);
 }
 
-pub fn shaft(scene: &mut Scene, ends: [(Vec3, f32); 2]) {
-    drum(scene, Finish { top: STONE, ..FLUTES.into() }, ends, COLUMN_SIDES);
+/// A piece of a column's shaft, broken off at its second end.
+pub fn fragment(scene: &mut Scene, ends: [Vec3; 2], radius: f32) {
+    broken_drum(
+        scene,
+        Finish { sides: FLUTES, ..STONE.into() },
+        ends.map(|end| (end, radius)),
+        COLUMN_SIDES,
+        vec2(0.45, -0.4),
+    );
+}
+
+/// Returns where the shaft starts.
+fn base(scene: &mut Scene, foot: Vec3, facing: Vec3, radius: f32) -> Vec3 {
+    let top = foot + Vec3::Z * (8.0 + radius * 0.5);
+    post(scene, STONE, foot, facing, radius * 2.6, 8.0);
+    drum(scene, STONE, [(foot + Vec3::Z * 8.0, radius * 1.28), (top, radius)], COLUMN_SIDES);
+    top
 }
 
 pub fn column(scene: &mut Scene, foot: Vec3, facing: Vec3, radius: f32, height: f32) {
     let (neck, abacus) = (height - 6.0 - radius * 0.7, height - 6.0);
-    stump(scene, foot, facing, radius, neck);
     let level = |height: f32, girth: f32| (foot + Vec3::Z * height, radius * girth);
+    let base = base(scene, foot, facing, radius);
+    drum(scene, FLUTES, [(base, radius), level(neck, 0.86)], COLUMN_SIDES);
     drum(scene, STONE, [level(neck, 0.86), level(abacus, 1.28)], COLUMN_SIDES);
     post(scene, STONE, foot + Vec3::Z * abacus, facing, radius * 2.6, 6.0);
 }
@@ -115,7 +142,7 @@ pub fn cornice(scene: &mut Scene, bay: Bay, ends: [f32; 2], [front, back]: [f32;
     let level = |overhang: f32, height| bay.plan([front - overhang, back]).part(ends).corners(height);
     scene.solid(
         Finish { top: STONE, bottom: STONE, ..CORNICE.into() },
-        &[level(3.0, foot), level(11.0, top)].concat(),
+        &[level(3.0, foot), level(OVERHANG, top)].concat(),
     );
 }
 

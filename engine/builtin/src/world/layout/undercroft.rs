@@ -1,9 +1,9 @@
 //! What lies under the seats: the gallery, the halls at the ends, and the ramps from those.
 
-use glam::Vec3;
+use glam::{Vec3, vec2};
 
 use super::furniture::{self, MAGIC_LIGHT, altar, banner, hanging, sconce};
-use super::oval::Bay;
+use super::oval::{Bay, Plan};
 use super::stonework::{Arch, arch, paved};
 use super::{CEILING, CORRIDOR, GALLERY, OUTSIDE, SLAB, TERRACE, TIERS, WALK, items};
 use crate::world::compiler::{Lamp, Scene};
@@ -36,7 +36,7 @@ fn gallery(scene: &mut Scene, bay: Bay) {
             BRICK,
             bay.rib(joint, GALLERY, 24.0),
             [0.0, CEILING],
-            Arch { radius: 62.0, spring: 63.0 },
+            Arch { radius: 62.0, spring: 65.0 },
         );
     }
     // At the ends, the gallery widens into the hall.
@@ -54,7 +54,7 @@ fn hall(scene: &mut Scene, bay: Bay) {
         let plan = bay.rib(joint, [GALLERY[1], TIERS[1]], 24.0);
         arch(scene, BRICK, plan, [0.0, CEILING], Arch { radius: 52.0, spring: 73.0 });
     }
-    arch(scene, BRICK, bay.plan(INNER_WALL), [0.0, VAULT], Arch { radius: 62.0, spring: 63.0 });
+    arch(scene, BRICK, bay.plan(INNER_WALL), [0.0, VAULT], Arch { radius: 62.0, spring: 65.0 });
     scene.solid(BRICK, &bay.plan(OUTER_WALL).prism([0.0, VAULT]));
     for along in [0.2, 0.8] {
         altar(scene, bay.at(along, TIERS[1] - 16.0, 0.0), bay.inwards(), 2.6);
@@ -68,7 +68,7 @@ fn teleporter(scene: &mut Scene, bay: Bay) {
     let (wall, inwards) = (bay.at(0.5, CORRIDOR[1], 0.0), bay.inwards());
     let frame = |width: f32, thickness: f32| {
         let centre = (wall + inwards * thickness / 2.0).truncate();
-        super::oval::Plan::rectangle(centre, inwards.truncate().perp(), glam::vec2(width, thickness))
+        Plan::rectangle(centre, inwards.truncate().perp(), vec2(width, thickness))
     };
     arch(scene, ASHLAR, frame(136.0, 24.0), [0.0, 144.0], Arch { radius: 42.0, spring: 76.0 });
     hanging(scene, VORTEX, wall + inwards * 2.0 + Vec3::Z * 124.0, inwards, [128.0, 128.0]);
@@ -102,14 +102,13 @@ fn landing(scene: &mut Scene, bay: Bay) {
     scene.solid(paved(BRICK), &bay.plan([TIERS[1], CORRIDOR[1]]).prism([0.0, TERRACE]));
     arch(scene, ASHLAR, bay.plan(INNER_WALL), [TERRACE, VAULT], Arch { radius: 46.0, spring: 238.0 });
     window(scene, bay);
-    let wall = bay.plan(CORRIDOR).part([1.0; 2]);
-    let facing = (wall.at(0.0, 1.0) - wall.at(0.0, 0.0)).perp().normalize().extend(0.0);
-    let towards = bay.at(0.0, CORRIDOR[0], 0.0) - bay.at(1.0, CORRIDOR[0], 0.0);
-    sconce(scene, wall.at(0.0, 0.5).extend(TERRACE + 82.0), facing * facing.dot(towards).signum());
+    let end = bay.plan(CORRIDOR);
+    sconce(scene, end.at(1.0, 0.5).extend(TERRACE + 82.0), -end.direction().extend(0.0));
 }
 
 fn window(scene: &mut Scene, bay: Bay) {
     const SILL: f32 = 196.0;
     scene.solid(paved(BRICK), &bay.plan(OUTER_WALL).prism([0.0, SILL]));
     arch(scene, BRICK, bay.plan(OUTER_WALL), [SILL, VAULT], Arch { radius: 44.0, spring: 240.0 });
+    scene.clip(&bay.plan(OUTER_WALL).prism([SILL, VAULT]));
 }

@@ -114,7 +114,7 @@ pub fn granite() -> Canvas {
         let local =
             vec2((from_whole(place.x)).copysign(0.5 - place.x) * 2.83, (place.y * 17.0).fract() - 0.5);
         let stroke = |from, to| shape::segment(local, from, to);
-        let sign = match (Noise(23).random(row, 0) * 5.0) as i32 {
+        let sign = match (row * 3 + row / 4) % 5 {
             0 => shape::circle(local, Vec2::ZERO, 0.28).abs().min(local.length()),
             1 => (local.y.abs() - 0.05 - from_whole(local.x * 3.0) * 0.4).abs().max(local.x.abs() - 0.45),
             2 => shape::polygon(local, &[vec2(-0.36, 0.3), vec2(0.36, 0.3), vec2(0.0, -0.3)]).abs(),
@@ -124,7 +124,7 @@ pub fn granite() -> Canvas {
                 .min(shape::circle(local, vec2(0.0, -0.2), 0.16).abs()),
         };
         let cut = smoothstep(0.08, 0.02, sign.min((local.x.abs() - 0.68).abs() + 0.02));
-        let color = rgb(0xa47864) * (1.0 + grit(place) * 0.22 + Noise(24).fractal(place, [3, 12], 3) * 0.2);
+        let color = rgb(0x8c685a) * (1.0 + grit(place) * 0.26 + Noise(24).fractal(place, [3, 12], 3) * 0.35);
         (color * (1.0 - 0.3 * cut), -1.6 * cut)
     })
 }
