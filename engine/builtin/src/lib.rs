@@ -7,8 +7,8 @@
 
 mod cast;
 mod files;
-pub mod math;
-pub mod paint;
+mod math;
+mod paint;
 mod world;
 
 pub use files::Files;

@@ -1,7 +1,7 @@
 //! Functions that give the same bits on every platform, as those of `f32` do not. Angles are in radians.
 
 use glam::Vec2;
-pub use libm::{atan2f as atan2, cosf as cos, expf as exp, powf as pow, sinf as sin};
+pub use libm::{atan2f as atan2, cosf as cos, powf as pow, sinf as sin};
 
 /// The unit vector `angle` anticlockwise from x.
 pub fn direction(angle: f32) -> Vec2 {

@@ -5,4 +5,4 @@ mod noise;
 pub mod shape;
 
 pub use canvas::{Canvas, rgb};
-pub use noise::{Cell, Noise};
+pub use noise::Noise;
