@@ -5,6 +5,9 @@ use glam::Vec3;
 use harena_console::Args;
 use harena_protocol::{PlayerState, UserCommand};
 
+/// The version of the language. A file that states none has 1.
+const FORMAT: u32 = 1;
+
 /// An hour of the match, which passes in under a minute.
 const LONGEST_WAIT: i32 = 3_600_000;
 
@@ -104,6 +107,9 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Test>> {
         let mut words = Words(line);
         match words.next().to_ascii_lowercase().as_str() {
             verb if verb.is_empty() || verb.starts_with('#') => {}
+            "format" => {
+                check_format(&mut words).map_err(|cause| anyhow!("{file}:{number}: format: {cause}"))?
+            }
             "test" => tests.push(Test { name: words.rest(), ..shared.clone() }),
             verb => {
                 let test = tests.last_mut().unwrap_or(&mut shared);
@@ -115,6 +121,13 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Test>> {
     }
     ensure!(!tests.is_empty(), "{file} has no test; one starts with a line such as: test players can join");
     Ok(tests)
+}
+
+fn check_format(words: &mut Words) -> Result<()> {
+    let format: u32 = words.number("a whole number")?;
+    ensure!(format <= FORMAT, "{format} is from a newer Harena; this one reads {FORMAT}");
+    ensure!(format > 0, "expected {FORMAT}");
+    words.end()
 }
 
 impl Test {
@@ -287,6 +300,8 @@ mod tests {
     fn a_mistake_names_its_line() {
         for (line, complaint) in [
             ("jump ana", "jump: unknown step"),
+            ("format 2", "format: 2 is from a newer Harena"),
+            ("format one", "format: expected a whole number"),
             ("leave bo", "leave: bo has not joined"),
             ("join cvar", "join: the name cvar is taken"),
             ("wait 2s", "wait: expected a whole number of milliseconds, not \"2s\""),
