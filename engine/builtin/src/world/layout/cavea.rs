@@ -45,7 +45,7 @@ fn niche(scene: &mut Scene, bay: Bay) {
     scene.solid(BRICK, &bay.plan([16.0, PODIUM[1]]).prism([0.0, CEILING]));
     if bay.rank == 3 {
         let name = format!("{} terrace", items::end_name(bay));
-        jump_pad(scene, &name, bay.at(0.5, -104.0, 0.0), bay.at(0.5, 20.0, TERRACE + 110.0));
+        jump_pad(scene, &name, bay.at(0.5, -124.0, 0.0), bay.at(0.5, 4.0, TERRACE + 124.0));
         return hanging(scene, IVY, bay.at(0.32, -12.0, TERRACE + 4.0), bay.inwards(), [110.0, 120.0]);
     }
     scene.solid(

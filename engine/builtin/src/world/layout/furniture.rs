@@ -53,7 +53,7 @@ pub fn jump_pad(scene: &mut Scene, name: &str, foot: Vec3, apex: Vec3) {
     drum(scene, Finish { top: SLATE, ..STONE.into() }, [(foot, 46.0), (top, 36.0)], 12);
     scene.sheet(CHARM, top + vec3(0.0, 35.0, 0.3), Vec3::X * 70.0, Vec3::NEG_Y * 70.0, 1);
     scene.lamps.push(Lamp { position: top + Vec3::Z * 28.0, color: MAGIC_LIGHT * 0.9, reach: 190.0 });
-    let plan = Plan::rectangle(foot.truncate(), Vec2::X, Vec2::splat(40.0));
+    let plan = Plan::rectangle(foot.truncate(), Vec2::X, Vec2::splat(48.0));
     scene.trigger("trigger_push", &plan.prism([top.z, top.z + 12.0]), name);
     scene.entity("target_position", apex, &[("targetname", name)]);
 }
