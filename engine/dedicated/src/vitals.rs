@@ -104,18 +104,21 @@ impl State {
             Self::Stopped => "stopped",
         }
     }
+
+    fn has_frames(self) -> bool {
+        !matches!(self, Self::Starting | Self::Failed | Self::Stopped)
+    }
 }
 
 impl Figures {
     pub fn note(&mut self, state: State) {
         (self.state, self.noted_at) = (state, Instant::now());
-        match state {
-            State::Starting | State::Playing | State::Draining => self.played_at = self.noted_at,
-            State::Failed | State::Stopped => {
-                (self.players, self.bots, self.slots, self.is_demoted) = (0, 0, 0, false);
-                (self.map, self.budgets) = Default::default();
-            }
-            State::Recovering | State::Idle | State::Stuck => {}
+        if matches!(state, State::Starting | State::Playing | State::Draining) {
+            self.played_at = self.noted_at;
+        }
+        if !state.has_frames() {
+            (self.players, self.bots, self.slots, self.is_demoted) = (0, 0, 0, false);
+            (self.map, self.budgets) = Default::default();
         }
     }
 
@@ -169,8 +172,7 @@ impl Vitals {
 
     pub fn read(&self) -> Figures {
         let figures = lock(&self.0).clone();
-        let has_frames = !matches!(figures.state, State::Starting | State::Failed | State::Stopped);
-        let is_stuck = has_frames && figures.noted_at.elapsed() >= STUCK_AFTER;
+        let is_stuck = figures.state.has_frames() && figures.noted_at.elapsed() >= STUCK_AFTER;
         Figures { state: if is_stuck { State::Stuck } else { figures.state }, ..figures }
     }
 }

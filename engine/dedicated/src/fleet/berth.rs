@@ -13,7 +13,7 @@ use super::tenant::{Estate, Lease, Order};
 use crate::logs::Level;
 use crate::vitals::{State, Vitals};
 
-/// The wait before a failed match is tried again doubles each time, up to this many seconds.
+/// The wait before a match that has failed or quit starts again doubles each time, up to this many seconds.
 const MAX_WAIT: u64 = 64;
 /// A match that has run this long is forgiven its earlier failures.
 const SOUND_AFTER: Duration = Duration::from_secs(120);
@@ -131,7 +131,7 @@ impl Berth {
         if cvars.is_empty() { Change::Nothing } else { Change::Updated }
     }
 
-    /// Reports a match that has begun or ended, and has one that has failed tried again.
+    /// Reports a match that has begun or ended, and starts one again that the fleet did not end.
     pub fn tend(&mut self) {
         let Some(run) = &mut self.run else { return };
         let report = |level, text: &str| self.estate.printer.report(&self.plan.name, level, text);
@@ -150,18 +150,19 @@ impl Berth {
         };
         let mut figures = self.vitals.write();
         figures.failures += u64::from(outcome.is_err());
-        match outcome {
-            Err(cause) if !run.is_ending => {
-                let wait = if run.began.elapsed() >= SOUND_AFTER { 1 } else { self.wait };
-                report(Level::Error, &format!("ERROR: {cause}. The next try is in {wait} s."));
-                self.starts_at = Some(Instant::now() + Duration::from_secs(wait));
-                self.wait = MAX_WAIT.min(wait * 2);
-                figures.note(State::Failed);
-            }
-            outcome => {
-                outcome.unwrap_or_else(|cause| report(Level::Error, &format!("ERROR: {cause}")));
-                report(Level::Info, "Stopped");
-                figures.note(if self.starts_at.is_some() { State::Starting } else { State::Stopped });
+        if run.is_ending {
+            outcome.unwrap_or_else(|cause| report(Level::Error, &format!("ERROR: {cause}")));
+            figures.note(if self.starts_at.is_some() { State::Starting } else { State::Stopped });
+            report(Level::Info, "Stopped");
+        } else {
+            let wait = if run.began.elapsed() >= SOUND_AFTER { 1 } else { self.wait };
+            (self.starts_at, self.wait) =
+                (Some(Instant::now() + Duration::from_secs(wait)), MAX_WAIT.min(wait * 2));
+            figures.note(if outcome.is_ok() { State::Starting } else { State::Failed });
+            match outcome {
+                // Where there is no console, that is how an admin has one match started afresh.
+                Ok(()) => report(Level::Info, &format!("It has quit, and starts again in {wait} s.")),
+                Err(cause) => report(Level::Error, &format!("ERROR: {cause}. The next try is in {wait} s.")),
             }
         }
         self.run = None;

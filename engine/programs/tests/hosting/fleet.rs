@@ -43,6 +43,8 @@ fn each_match_has_its_own_port_settings_log_and_files() {
     assert!(server.expect("two    playing").contains("oa_dm3"));
 
     ask(one, "rcon sesame quit");
+    server.started("one");
+    server.type_in("stop one");
     server.expect("[one] Stopped");
     assert_eq!([server.get("/health/one").0, server.get("/health").0], [503, 200]);
     server.type_in("start one");
@@ -51,7 +53,7 @@ fn each_match_has_its_own_port_settings_log_and_files() {
     server.finish();
     let read =
         |name: &str| fs::read_to_string(server.home.path(&format!("matches/{name}"))).unwrap_or_default();
-    assert_eq!(read("one/baseoa/games.log").matches("ShutdownGame").count(), 2);
+    assert_eq!(read("one/baseoa/games.log").matches("ShutdownGame").count(), 3);
     assert!(
         read("two/console.log").contains("Starting oa_dm3") && !read("one/console.log").contains("oa_dm3")
     );
