@@ -10,7 +10,7 @@ const BOTS: u8 = 8;
 const MAPS: [&str; 10] = [
     "oa_dm1",
     "oa_dm2",
-    "oa_dm3",
+    "oa_dm7",
     "oa_dm4",
     "oa_dm5",
     "oa_dm6",

@@ -26,7 +26,7 @@ pub struct Site {
 pub struct Metrics(HashMap<String, f64>);
 
 impl Site {
-    /// Starts the `matches`, which are names with the lines of their tables, and the rogue. Warnings about the
+    /// Starts the `matches`, which are names with the lines of their tables, and the rogue. Errors of the
     /// others are passed on.
     pub fn start(matches: &[(String, String)]) -> Self {
         let home = Home::default().with(&format!("{ROGUE}/vm/qagame.wasm"), mods::component("unruly_game"));
@@ -42,10 +42,7 @@ impl Site {
         let mut lines = BufReader::new(server.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
         let metrics =
             lines.find_map(|line| line.strip_prefix("Metrics on http://")?.split('/').next()?.parse().ok());
-        let is_trouble = |line: &String| {
-            !line.starts_with(&format!("[{ROGUE}]"))
-                && ["WARNING", "ERROR"].iter().any(|it| line.contains(it))
-        };
+        let is_trouble = |line: &String| !line.starts_with(&format!("[{ROGUE}]")) && line.contains("ERROR");
         thread::spawn(move || lines.filter(is_trouble).for_each(|line| println!("{line}")));
         Self { server, metrics: metrics.expect("a server that starts"), home }
     }

@@ -11,7 +11,7 @@ use harena_tests::arena::{Line, Player, STEP};
 use crate::players;
 use crate::site::{ROGUE, Site};
 
-const MAPS: [&str; 5] = ["oa_dm1", "oa_dm3", "aggressor", "oa_dm4", "wrackdm17"];
+const MAPS: [&str; 5] = ["oa_dm1", "oa_dm5", "aggressor", "oa_dm4", "wrackdm17"];
 const MATCHES: usize = 3;
 const BOTS: u8 = 3;
 const PLAYERS: usize = 6;
@@ -37,6 +37,7 @@ struct Crowd {
 }
 
 /// Prints the figures, and says whether the memory was flat and nothing went wrong.
+/// The first five minutes fill buffers, so a run of under a quarter of an hour may fail.
 pub fn run(minutes: u16) -> bool {
     let table = format!(
         "cvars = {{ bot_minplayers = {}, sv_reconnectlimit = 0 }}",
