@@ -146,6 +146,9 @@ impl Engine {
     }
 
     fn tend_game_data(&mut self) {
+        if self.client.phase() == Phase::Playing {
+            self.game_data.offer(&mut self.common);
+        }
         let is_in_match = self.client.phase() != Phase::Disconnected || self.server.is_running();
         if !self.common.quit_requested() {
             self.restart = self.game_data.tend(&mut self.common, is_in_match);

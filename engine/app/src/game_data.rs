@@ -33,6 +33,7 @@ pub struct GameData {
     pub source: Source,
     job: Option<Job>,
     found: Vec<Install>,
+    has_offered: bool,
     /// The data to change to, and whether that may end a match.
     next: Option<(Chosen, bool)>,
 }
@@ -48,6 +49,7 @@ impl GameData {
             source: Source { mirrors: Vec::new(), ..Source::default() },
             job: None,
             found: Vec::new(),
+            has_offered: false,
             next: None,
         }
     }
@@ -61,6 +63,13 @@ impl GameData {
             _ => return false,
         }
         true
+    }
+
+    /// Tells a player who has arrived in the built-in arena, once, that there is more.
+    pub(crate) fn offer(&mut self, common: &mut Common) {
+        if common.is_built_in() && common.is_hosting() && !std::mem::replace(&mut self.has_offered, true) {
+            common.println("^3This is the built-in arena. Press Escape to get the full game.");
+        }
     }
 
     /// Follows the fetch. When it is time for other data, this gives the command line that starts on it.

@@ -84,8 +84,8 @@ impl Common {
     pub(crate) fn begin_built_in(&mut self) {
         self.println(match self.dedicated {
             true => {
-                "Using the built-in arena. For the full game, install OpenArena (on Debian or Ubuntu: sudo \
-                 apt-get install openarena-server) or name its folder with +set fs_basepath FOLDER."
+                "Using the built-in arena. For the full game, run this program once with --fetch-data, or \
+                 with --use-data FOLDER if you have OpenArena or Quake III."
             }
             false => {
                 "Using the built-in arena. For the full game, press Escape: the menu offers to fetch OpenArena \

@@ -84,7 +84,11 @@ impl Common {
         let vfs = self.vfs.clone();
         let Roots { install, home, game, .. } = vfs.roots();
         let paks = vfs.places().filter(|place| place.checksum().is_some()).count();
-        self.println(format_args!("Game data: {} ({paks} paks)", path_text(install)));
+        self.println(format_args!(
+            "Game data: {} ({paks} pak{})",
+            path_text(install),
+            if paks == 1 { "" } else { "s" }
+        ));
         self.println(format_args!("Settings: {}", path_text(&vfs.writable_dir())));
         for warning in vfs.warnings() {
             self.warn(warning);

@@ -33,7 +33,8 @@ pub(crate) struct Saves {
     /// By the live clock.
     latest: i32,
     in_a_row: u32,
-    has_failed: bool,
+    /// If the latest has failed, whether that was after `quit`.
+    failure: Option<bool>,
     /// What is saved in place of the cvars that are provisional.
     confirmed: Vec<Cvar>,
 }
@@ -52,7 +53,7 @@ impl Common {
     /// worth another try: the disk may have room again.
     pub fn settings_changed(&self) -> bool {
         let is_due = || self.quit_requested || self.now().wrapping_sub(self.saves.latest) >= RETRY_INTERVAL;
-        self.saves.has_failed && is_due()
+        self.saves.failure == Some(false) && is_due()
             || self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
     }
 
@@ -66,7 +67,7 @@ impl Common {
     ///
     /// Nothing is saved until start-up has finished, since the old settings may not have run yet.
     /// A file from another engine or a newer Harena is first copied to a `.bak` beside it, and a damaged
-    /// one is set aside. Of failures in a row only the first is an error, and those after `quit`.
+    /// one is set aside. Of failures in a row only the first is an error, and the first after `quit`.
     pub fn save_settings(&mut self, binds: &str) -> Result<(), VfsError> {
         let Some(saved) = &mut self.saved_version else { return Ok(()) };
         // Counted even if it fails, so that a read-only home is not tried in every frame.
@@ -77,10 +78,11 @@ impl Common {
         (self.saves.latest, self.saves.in_a_row) = (self.now(), in_a_row);
 
         let outcome = self.replace_settings(binds);
-        match (std::mem::replace(&mut self.saves.has_failed, outcome.is_err()), &outcome) {
-            (true, Ok(())) => self.println("The settings are saved now."),
-            (true, Err(_)) if !self.quit_requested => return Ok(()),
-            (false, Err(error)) => self.keep_notice(&format!(
+        let failure = outcome.is_err().then_some(self.quit_requested);
+        match (std::mem::replace(&mut self.saves.failure, failure), &outcome) {
+            (Some(_), Ok(())) => self.println("The settings are saved now."),
+            (earlier, Err(_)) if earlier == failure => return Ok(()),
+            (None, Err(error)) => self.keep_notice(&format!(
                 "Your settings cannot be saved: {error}. They hold until you quit, and are saved if that is \
                  mended by then."
             )),

@@ -82,10 +82,14 @@ pub(crate) fn report(launch: &Launch, examine: fn(&Launch) -> Vec<Finding>) -> R
         findings.extend(policy(&home));
     }
     findings.extend([cache(), sandbox()]);
-    findings.extend(examine(launch));
 
     say(&format!("Harena {}, for {OS} on {ARCH}\n", env!("CARGO_PKG_VERSION")))?;
     findings.iter().try_for_each(|finding| say(&finding.to_string()))?;
+    // A driver that is asked may crash, so the rest is printed first.
+    for finding in examine(launch) {
+        say(&finding.to_string())?;
+        findings.push(finding);
+    }
     let problems: Vec<_> =
         findings.iter().filter(|it| it.verdict == Verdict::Problem).map(|it| it.topic).collect();
     ensure!(problems.is_empty(), "there is a problem with: {}", problems.join(", "));

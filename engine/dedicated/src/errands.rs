@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use harena_common::Launch;
-use harena_gamedata::{FetchError, Job, Progress, Source};
+use harena_gamedata::{FetchError, Job, Progress, Source, Stage};
 use harena_vfs::Chosen;
 
 use crate::doctor::{self, Finding};
@@ -86,7 +86,8 @@ fn fetch(source: Source, home: &Path) -> Result<Chosen, FetchError> {
 
 fn describe(Progress { stage, mirror, done, total }: &Progress) -> String {
     let total = total.map(|total| format!(" of {} MB ({}%)", total / 1_000_000, done * 100 / total.max(1)));
-    format!("{} {}{}, from {mirror}", stage.name(), done / 1_000_000, total.unwrap_or(" MB".to_owned()))
+    let from = if *stage == Stage::Fetching { format!(", from {mirror}") } else { String::new() };
+    format!("{} {}{}{from}", stage.name(), done / 1_000_000, total.unwrap_or(" MB".to_owned()))
 }
 
 /// A reader that has gone away, as `head` does, is no failure.
