@@ -129,10 +129,12 @@ const PLAYER: &[Row] = &[
     ("announcer/youwin", 0.7, |_| victory()),
     ("sarge/jump1", 0.25, |_| cry(0.13, [105.0, 135.0], UH) + hiss(14, 0.2, [3500.0, 5000.0]) * 0.5),
     ("sarge/pain100_1 sarge/pain75_1 sarge/pain50_1 sarge/pain25_1", 0.5, |take| {
-        cry(0.18 + 0.08 * f32::from(take), [125.0 * step(take * 2), 90.0], if take < 2 { UH } else { AH }) + clang(0.2, 390.0 * step(take)) * 0.6
+        cry(0.18 + 0.08 * f32::from(take), [125.0 * step(take * 2), 90.0], if take < 2 { UH } else { AH })
+            + clang(0.2, 390.0 * step(take)) * 0.6
     }),
     ("sarge/death1 sarge/death2 sarge/death3", 0.65, |take| {
-        cry(0.9, [175.0 * step(take * 2), 42.0], [AH, OH, UH][usize::from(take)]) + clatter(15 + take, 0.35).after(0.65)
+        cry(0.9, [175.0 * step(take * 2), 42.0], [AH, OH, UH][usize::from(take)])
+            + clatter(15 + take, 0.35).after(0.65)
     }),
     ("sarge/fall1", 0.6, |_| cry(0.25, [130.0, 75.0], OH) + thump(0.25, 120.0) + clatter(18, 0.1)),
     ("sarge/falling1", 0.55, |_| cry(1.6, [240.0, 110.0], AH)),

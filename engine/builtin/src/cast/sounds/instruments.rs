@@ -124,7 +124,8 @@ pub(super) fn cry(seconds: f32, pitch: [f32; 2], vowel: [f32; 2]) -> Clip {
         .faded(0.015, seconds * 0.6)
 }
 
-/// Two horns in fifths. Each note is its semitones above the A below middle C, and its length in ninths of a second.
+/// Two horns in fifths. Each note is its semitones above the A below middle C, and its length in
+/// ninths of a second.
 pub(super) fn fanfare(notes: &[(i8, u8)]) -> Clip {
     let (mut whole, mut time) = (Clip::default(), 0.0);
     for &(note, beats) in notes {
