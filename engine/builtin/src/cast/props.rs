@@ -98,7 +98,7 @@ fn bases() -> Vec<(&'static str, Mesh)> {
         ("powerups/overload_lights", ring("models/charge", 13.0, 1.0).upright().at(0.0, 0.0, 35.0)),
         (
             "powerups/overload_target",
-            emblems::skull(Gold).scaled(1.6) + ring("models/charge", 18.0, 0.8).yaw(90.0),
+            emblems::skull(Gold).scaled(1.6).yaw(90.0) + ring("models/charge", 18.0, 0.8),
         ),
         ("powerups/overload_energy", ball("models/plasma", 22.0).at(0.0, 0.0, 56.0)),
         ("powerups/harvester/harvester", plinth(WhiteGlow) + column(30.0) + brazier),

@@ -31,6 +31,8 @@ fn places() -> Vec<(String, Vec3)> {
     let place = |entity: &MapEntity| Some((entity.get("classname")?.to_owned(), entity.vector("origin")?));
     let mut places: Vec<_> = entities().iter().filter_map(place).collect();
     places.retain(|(class, _)| wanted.iter().any(|start| class.starts_with(start)));
+    // An obelisk's origin is its foot, and a player's is 24 above the soles.
+    places.iter_mut().filter(|place| place.0.ends_with("obelisk")).for_each(|place| place.1.z += 24.0);
     assert!(places.len() > 100);
     places
 }

@@ -112,14 +112,16 @@ pub fn yaw(facing: Vec3) -> String {
 
 fn objectives(scene: &mut Scene) {
     let centre = Vec3::Z * (DAIS + LIFT);
+    // An obelisk is drawn from its foot, and does not fall as an item does.
+    let foot = |origin: Vec3| origin - Vec3::Z * (LIFT - 1.0);
     scene.entity("item_quad", centre, &[("!gametype", "oneflag harvester dom")]);
     scene.entity("team_CTF_neutralflag", centre, &[("gametype", "oneflag")]);
-    scene.entity("team_neutralobelisk", centre, &[("gametype", "harvester")]);
+    scene.entity("team_neutralobelisk", foot(centre), &[("gametype", "harvester")]);
     scene.entity("domination_point", centre, &[("message", "the mosaic")]);
     for (_, bay, origin) in places(&[("", Hall, 0, Both, &[0.5])]) {
         let team = end_name(bay);
         scene.entity(&format!("team_CTF_{team}flag"), origin, &[]);
-        scene.entity(&format!("team_{team}obelisk"), origin, &[("gametype", "obelisk harvester")]);
+        scene.entity(&format!("team_{team}obelisk"), foot(origin), &[("gametype", "obelisk harvester")]);
         scene.entity("domination_point", origin, &[("message", &format!("the {team} hall"))]);
     }
 }
