@@ -99,7 +99,7 @@ impl Document {
                 return Err(BrowserError::Version(label(version)));
             }
         }
-        Ok(Self { lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } })
+        Ok(Self { lines, line_end: if bytes.contains(&b'\r') { "\r\n" } else { "\n" } })
     }
 
     /// Each server, or what is wrong with its line.

@@ -18,7 +18,7 @@ fn a_favourite_is_pinged_outlives_the_program_and_is_known_by_name_or_address() 
     assert_eq!(world.browser.add(&world.common, List::Favorites, "version", ""), Ok(true));
     world.run(100);
     assert_eq!(world.browser.add(&world.common, List::Favorites, "192.0.2.1", "Again"), Ok(false));
-    assert!(saved(&world).ends_with("\nversion 1\npit.example              Friday.night\nversion:27960\n"));
+    assert!(saved(&world).ends_with("\nversion 1\npit.example              Friday night\nversion:27960\n"));
 
     world.restart();
     world.refresh(List::Favorites);

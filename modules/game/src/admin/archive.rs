@@ -42,7 +42,7 @@ impl Archive {
             return;
         }
         (self.book, self.mistakes) = match &contents {
-            Ok(bytes) => Book::parse(&text::decode(bytes)),
+            Ok(bytes) => Book::parse(bytes),
             Err(problem) => (Book::default(), vec![problem.clone()]),
         };
         self.seen = Some((path.to_owned(), contents));

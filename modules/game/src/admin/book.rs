@@ -38,11 +38,11 @@ struct Line {
 }
 
 impl Book {
-    /// All that makes sense in `text`, and the first few things that do not.
-    pub fn parse(text: &str) -> (Self, Vec<String>) {
-        let mut book = Self { crlf: text.contains("\r\n"), ..Self::default() };
+    /// All that makes sense in `file`, and the first few things that do not.
+    pub fn parse(file: &[u8]) -> (Self, Vec<String>) {
+        let mut book = Self { crlf: file.contains(&b'\r'), ..Self::default() };
         let (mut mistakes, mut comment_from) = (Vec::new(), None);
-        for (number, text) in (1..).zip(text.replace("\r\n", "\n").split_terminator(['\n', '\r'])) {
+        for (number, text) in (1..).zip(text::decode(file).lines()) {
             let mut content = text.trim_ascii();
             if comment_from.is_some() || content.starts_with("/*") {
                 let after = content.split_once("*/").map(|(_, after)| after.trim_ascii());
@@ -218,10 +218,14 @@ mod tests {
         book.all(kind).next().unwrap().1
     }
 
+    fn parse(file: &str) -> (Book, Vec<String>) {
+        Book::parse(&text::encode(file))
+    }
+
     #[test]
     fn a_file_is_written_again_line_for_line_under_its_format() {
         for file in [FILE.to_owned(), FILE.replace('\n', "\r\n")] {
-            let (book, mistakes) = Book::parse(&file);
+            let (book, mistakes) = parse(&file);
             assert_eq!(mistakes, [""; 0]);
             assert_eq!(
                 (first(&book, "admin").get("name"), first(&book, "admin").number("level")),
@@ -232,7 +236,7 @@ mod tests {
             let written = book.write(99);
 
             assert!(written.starts_with("// Harena admin file, format 1") && written.ends_with(&file));
-            assert_eq!(Book::parse(&written), (book.clone(), Vec::new()));
+            assert_eq!(parse(&written), (book.clone(), Vec::new()));
             assert!(!book.write(100).contains("[ban]"));
         }
     }
@@ -242,7 +246,7 @@ mod tests {
         for value in ["x\n[admin]\nlevel = 5", "// x", "/* x", "\" // \"", "a\r\0b", "= [x]", "é\u{85}"] {
             let mut book = Book::default();
             book.add("ban", &[("name", value), ("expires", "0")]);
-            assert_eq!(Book::parse(&book.write(0)), (book, Vec::new()), "{value}");
+            assert_eq!(parse(&book.write(0)), (book, Vec::new()), "{value}");
         }
     }
 
@@ -259,7 +263,7 @@ mod tests {
             ("/* [admin]\n", "line 1: the comment is never closed"),
             ("// Harena admin file, format 2\n", "line 1: the file has format 2"),
         ] {
-            let mistakes = Book::parse(file).1;
+            let mistakes = parse(file).1;
             assert!(mistakes.len() == 1 && mistakes[0].starts_with(mistake), "{mistakes:?}");
         }
     }
