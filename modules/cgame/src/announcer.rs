@@ -31,6 +31,17 @@ const TIME_LEFT: [(i64, &str); 3] = [
     (-2, "sound/feedback/sudden_death.wav"),
 ];
 
+const TAKEN_LEAD: &str = "sound/feedback/takenlead.wav";
+const TIED_LEAD: &str = "sound/feedback/tiedlead.wav";
+const LOST_LEAD: &str = "sound/feedback/lostlead.wav";
+
+/// The lines that any match may have, which are loaded with it.
+pub(crate) fn lines() -> impl Iterator<Item = &'static str> {
+    [FRAGS_LEFT, COUNTDOWN, TIME_LEFT.map(|(_, line)| line), [TAKEN_LEAD, TIED_LEAD, LOST_LEAD]]
+        .into_iter()
+        .flatten()
+}
+
 /// Speaks one line at a time.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Announcer {
@@ -72,9 +83,9 @@ impl Announcer {
             return;
         }
         match is {
-            0 => self.say("sound/feedback/takenlead.wav"),
-            RANK_TIED => self.say("sound/feedback/tiedlead.wav"),
-            _ if was & !RANK_TIED == 0 => self.say("sound/feedback/lostlead.wav"),
+            0 => self.say(TAKEN_LEAD),
+            RANK_TIED => self.say(TIED_LEAD),
+            _ if was & !RANK_TIED == 0 => self.say(LOST_LEAD),
             _ => {}
         }
     }
@@ -188,5 +199,13 @@ mod tests {
         announcer.say("c");
         announcer.interject("three");
         assert_eq!(announcer.next_line(PAUSE + 1), Some("three".into()));
+    }
+
+    #[test]
+    fn its_lines_are_loaded_with_the_match() {
+        let loaded: Vec<_> = crate::loading::stock_assets().collect();
+        for line in [TAKEN_LEAD, FRAGS_LEFT[0], COUNTDOWN[2], TIME_LEFT[1].1] {
+            assert!(loaded.contains(&crate::loading::Asset::Sound(line)), "{line}");
+        }
     }
 }

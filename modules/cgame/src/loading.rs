@@ -52,7 +52,7 @@ pub enum Asset {
 pub(crate) fn stock_assets() -> impl Iterator<Item = Asset> {
     (shaders::ALL.iter().chain(&assets::DIGITS).chain(hud::PICTURES).copied().map(Asset::Shader))
         .chain(models::ALL.iter().chain(&assets::GIBS).copied().map(Asset::Model))
-        .chain(sounds::ALL.iter().copied().map(Asset::Sound))
+        .chain(sounds::ALL.iter().copied().chain(crate::announcer::lines()).map(Asset::Sound))
         .chain(feedback::MEDALS.map(|(.., announcement)| Asset::Sound(announcement)))
 }
 
