@@ -63,7 +63,7 @@ fn sources(folder: &Path, text: &mut String) {
 /// Each must be registered by something other than the menus, and go to the server or have a field that is used.
 fn assert_read(desk: &Desk, names: BTreeSet<String>) {
     let mut code = String::new();
-    for folder in ["engine", "modules/game", "modules/cgame"] {
+    for folder in ["engine", "modules/game", "modules/cgame", "modules/shared"] {
         sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder), &mut code);
     }
     let is_read = |name: &&String| {
@@ -92,16 +92,25 @@ fn read_tabs(desk: &mut Desk) -> Vec<Reading> {
     (0..TABS).map(read).collect()
 }
 
+/// In a mod the menus leave cgame's cvars alone, and so show their own tables' values until a match has run.
+#[test]
+fn the_tables_have_the_defaults_that_cgame_turns_out_to_have() {
+    let mut desk = desk(home().with("mod/description.txt", "A mod"), "+set fs_game mod");
+    let before_any_match = read_tabs(&mut desk);
+    assert_eq!(desk.cvar("cg_fov"), "");
+
+    desk.operate("devmap stage");
+    desk.wait_for(Phase::Playing);
+
+    assert_eq!(before_any_match, read_tabs(&mut desk));
+}
+
 #[test]
 fn every_setting_changes_a_cvar_that_is_read_and_the_video_reverts_unless_kept() {
     let mut desk = desk(home(), "+set s_device unplugged");
-    let before_any_match = read_tabs(&mut desk);
     desk.operate("devmap stage");
     desk.wait_for(Phase::Playing);
-    // The tables have the defaults that cgame turns out to have.
-    for (early, late) in before_any_match.iter().zip(read_tabs(&mut desk)) {
-        assert_eq!(*early, late);
-    }
+    read_tabs(&mut desk);
 
     desk.press("TAB");
     let mut rows = walk(&mut desk, &["sarge"]);
