@@ -29,6 +29,8 @@ mod examples;
 #[cfg(test)]
 mod forgery;
 #[cfg(test)]
+mod frozen;
+#[cfg(test)]
 mod harness;
 #[cfg(test)]
 mod hearing;

@@ -40,7 +40,7 @@ pub fn output(arena: &mut Arena, command: &str) -> String {
 }
 
 /// Repeats `is_done`, which waits for another thread, until it holds.
-fn wait_until(mut is_done: impl FnMut() -> bool) {
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_done() {
         assert!(began.elapsed() < Duration::from_secs(600), "it never ended");

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use workbench::Workbench;
+pub use workbench::Workbench;
 
 use crate::home;
 

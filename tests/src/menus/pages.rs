@@ -100,6 +100,13 @@ fn damaged_progress_is_set_aside_and_openarenas_scores_count() {
     assert_eq!(fs::read_to_string(desk.home.path("baseoa/progress.dat.damaged-1")).unwrap(), damaged);
     desk.sees("0 of");
 
+    let newer = "harena-progress 2\nstars 5\nend\n";
+    let mut desk = super::desk(home().with("baseoa/progress.dat", newer), "");
+    desk.choose(&["Single player"]);
+    desk.sees("newer Harena");
+    desk.choose(&["OK", "Start over", "Forget"]);
+    assert_eq!(fs::read_to_string(desk.home.path("baseoa/progress.dat")).unwrap(), newer);
+
     // Another message comes up at the same moment.
     let home = home().with("baseoa/progress.dat", damaged).with("baseoa/q3config.cfg", "\0\n");
     let mut desk = super::desk(home, "+set ui_returnTo Single player");

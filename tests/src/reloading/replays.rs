@@ -11,7 +11,7 @@ use super::{assert_has, edited, output, reload, start, tally};
 use crate::arena::{Arena, Seat};
 use crate::{home, legacy};
 
-const FORMAT: Format = Format { name: "recording", magic: *b"HRN-PLAY", version: 1 };
+pub const FORMAT: Format = Format { name: "recording", magic: *b"HRN-PLAY", version: 1 };
 
 /// The recordings whose names start with `prefix`, oldest first.
 pub fn recordings(arena: &Arena, prefix: &str) -> Vec<Vec<u8>> {
@@ -44,7 +44,7 @@ pub fn assert_same_state(file: &[u8], said: &str) -> String {
 }
 
 /// The parts of a file, inflated.
-fn parts(file: &[u8]) -> Vec<Vec<u8>> {
+pub fn parts(file: &[u8]) -> Vec<Vec<u8>> {
     FORMAT.open(file).unwrap().iter().map(|part| part.unpack("", usize::MAX).unwrap()).collect()
 }
 

@@ -47,6 +47,20 @@ impl Workbench {
         }
     }
 
+    /// In a folder of this name that outlasts the test. Cargo builds the SDK again once the mod that it was built in
+    /// has gone, so all that is kept there is the SDK.
+    pub fn lasting(name: &str) -> Self {
+        let mut bench = Self::new();
+        bench.here = home::target_folder().with_file_name("tutorial").join(name);
+        fs::create_dir_all(&bench.here).unwrap();
+        for path in fs::read_dir(&bench.here).unwrap().map(|entry| entry.unwrap().path()) {
+            if !path.ends_with(".harena") {
+                fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();
+            }
+        }
+        bench
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.here.join(file)
     }

@@ -1,0 +1,1 @@
+chat "Pip" { type "greeting" { "Well met, ", 0; } }

@@ -1,0 +1,1 @@
+weight "item_quad" return 70;
