@@ -48,9 +48,11 @@ fn a_click_answers_only_on_a_button_and_after_the_first_half_second() {
     for (last_button, outcome) in [(false, "1"), (true, "0")] {
         let mut desk = asked(Home::default());
         let picture = desk.picture();
-        let mut buttons = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [36, 41, 55]);
-        let (x, y, _) = if last_button { buttons.last() } else { buttons.next() }.unwrap();
-        let (x, y) = (x as f32 + 0.5, y as f32 + 0.5);
+        // The lowest things that are drawn are the buttons.
+        let drawn = || picture.enumerate_pixels().filter(|(.., pixel)| *pixel != picture.get_pixel(0, 0));
+        let (right, bottom, _) = drawn().last().unwrap();
+        let (left, ..) = drawn().find(|(_, y, _)| *y == bottom).unwrap();
+        let (x, y) = (if last_button { right - 3 } else { left + 3 } as f32, bottom as f32 - 3.0);
         desk.click(x, y);
         desk.run_for(1000);
         desk.click(x, 5.0);
