@@ -28,10 +28,10 @@ use self::dispatch::Dispatcher;
 use self::file::Plan;
 use self::logbook::Printer;
 use self::tenant::Estate;
-use crate::logs::LogFormat;
+use crate::logs::{Level, LogFormat};
 use crate::monitor::Monitor;
-use crate::terminal::{Habits, Terminal};
-use crate::vitals::Board;
+use crate::terminal::{Habits, HangUps, Terminal};
+use crate::vitals::{Board, State};
 use crate::{Options, process, system};
 
 /// How often the main thread looks at the matches.
@@ -39,6 +39,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// How often unused code is freed. That is longer than a faulted game waits to start again.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(70);
 const TRIM_INTERVAL: Duration = Duration::from_secs(10);
+/// How long past its time to end the process waits for a match that is still starting, or is stuck.
+const LAST_WAIT: Duration = Duration::from_secs(5);
 
 struct Fleet {
     /// For the console. It runs no match.
@@ -50,12 +52,13 @@ struct Fleet {
     board: Arc<Board>,
     /// How many seconds players have before a signal or a reload ends their match.
     grace: u32,
-    /// Once the process is to end: the seconds that the players were last given.
-    closing: Option<u32>,
+    /// Once the process is to end: when the players' time is up.
+    closing: Option<Instant>,
 }
 
 /// Runs the matches of the file at `path`, until `quit`.
 pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<()> {
+    let hang_ups = HangUps::hear();
     system::allow_many_files();
     system::keep_memory_lean();
     let (mut common, path) = (Common::start_fleet(launch)?, path::absolute(path)?);
@@ -79,7 +82,7 @@ pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<(
     while fleet.tend() {
         net.wait(TICK);
         terminal.take_lines(&mut fleet.common);
-        if terminal.is_asked_to_reload() {
+        if hang_ups.has_come() {
             fleet.reload();
         }
         if monitor.tend(&mut fleet.common) | terminal.is_asked_to_drain() {
@@ -88,8 +91,9 @@ pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<(
         every(SWEEP_INTERVAL, &mut swept, || fleet.estate.runtime.sweep());
         every(TRIM_INTERVAL, &mut trimmed, system::return_memory);
     }
-    fleet.estate.printer.catch_up();
+    fleet.report_the_rest();
     monitor.finish(&mut fleet.common);
+    fleet.estate.printer.catch_up();
     Ok(())
 }
 
@@ -113,6 +117,7 @@ impl Fleet {
         let dispatcher = Dispatcher::start(options.threads.map_or_else(processors, usize::from))?;
         console::declare(&mut common);
         common.finish_startup();
+        common.log.set_output(estate.printer.console());
         Ok(Self {
             common,
             path,
@@ -130,12 +135,15 @@ impl Fleet {
         self.berths.iter_mut().for_each(Berth::tend);
         self.berths.retain(|berth| berth.is_listed || berth.running().is_some());
         for index in 0..self.berths.len() {
+            if !self.berths[index].is_due() {
+                continue;
+            }
             // A match that is on its way out may still have the port.
             let plan = &self.berths[index].plan;
-            let is_taken =
-                || self.berths.iter().filter_map(Berth::running).any(|other| other.clashes_with(plan));
-            if self.berths[index].is_due() && !is_taken() {
-                self.berths[index].launch(&self.dispatcher);
+            let holder = self.berths.iter().filter_map(Berth::running).find(|other| other.clashes_with(plan));
+            match holder.map(|holder| holder.name.clone()) {
+                Some(holder) => self.berths[index].wait_for(&holder),
+                None => self.berths[index].launch(&self.dispatcher),
             }
         }
         self.board.show(self.berths.iter().map(|berth| berth.vitals.clone()).collect());
@@ -147,13 +155,31 @@ impl Fleet {
         if self.common.quit_requested() {
             self.close(0);
         }
-        self.closing.is_none() || self.berths.iter().any(|berth| berth.running().is_some())
+        self.closing.is_none_or(|deadline| {
+            let is_overdue = Instant::now() >= deadline + LAST_WAIT;
+            let is_deaf = |berth: &Berth| matches!(berth.vitals.read().state, State::Starting | State::Stuck);
+            self.unfinished().any(|berth| !(is_overdue && is_deaf(berth)))
+        })
+    }
+
+    fn unfinished(&self) -> impl Iterator<Item = &Berth> {
+        self.berths.iter().filter(|berth| berth.running().is_some())
+    }
+
+    /// Names the matches that the process ends without waiting for.
+    fn report_the_rest(&self) {
+        for berth in self.unfinished() {
+            let text = format!("WARNING: it is still {}, and is cut off.", berth.vitals.read().state.name());
+            self.estate.printer.report(&berth.plan.name, Level::Warning, &text);
+        }
     }
 
     /// Reads the file again. If anything in it is wrong, nothing changes.
     fn reload(&mut self) {
-        let plans =
-            self.check_open().and_then(|()| file::read(&self.path, &self.estate.vfs, &self.estate.policy));
+        if let Err(cause) = self.check_open() {
+            return self.common.warn(format_args!("reload: {cause}"));
+        }
+        let plans = file::read(&self.path, &self.estate.vfs, &self.estate.policy);
         self.board.set_outdated(plans.is_err());
         let changes = match plans {
             Ok(plans) => self.follow(plans),
@@ -187,10 +213,15 @@ impl Fleet {
 
     /// Has the process end, when all players have finished or after so many `seconds`.
     fn close(&mut self, seconds: u32) {
-        if self.closing.replace(seconds) == Some(0) && seconds == 0 {
+        let now = Instant::now();
+        let wanted = now + Duration::from_secs(seconds.into());
+        let deadline = *self.closing.insert(self.closing.map_or(wanted, |earlier| earlier.min(wanted)));
+        if seconds > 0 {
+            let left = deadline.saturating_duration_since(now).as_secs();
+            self.common.println(format_args!("Draining for up to {left} s"));
+        }
+        if deadline < wanted {
             return;
-        } else if seconds > 0 {
-            self.common.println(format_args!("Draining for up to {seconds} s"));
         }
         self.board.close();
         self.berths.iter_mut().for_each(|berth| berth.stop(seconds));

@@ -67,6 +67,19 @@ impl Service {
         self.meter.note_frame(&mut self.host, &self.net, began);
     }
 
+    /// Runs the commands that start one of many matches, and fails if they end with a map that cannot be played.
+    pub(crate) fn begin(&mut self) -> anyhow::Result<()> {
+        self.host.frame(0);
+        // What follows a fault is for `vm_onFault` to say.
+        if self.host.server.census().faults == 0 {
+            self.host.start_up.check(&self.host.common)?;
+        }
+        // Nobody has waited for the map, so the frames that its loading took are not made up.
+        self.stopwatch = Stopwatch::start();
+        self.frame();
+        Ok(())
+    }
+
     /// Takes and answers packets until the next frame is due, or until `has_commands` says so.
     ///
     /// However many packets come, the frame is on time; those that cannot be read by then wait or are lost.

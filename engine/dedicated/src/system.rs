@@ -65,6 +65,12 @@ mod linux {
             read(self.clock?)
         }
 
+        /// How long it has been ready to run, but without a processor.
+        pub fn time_in_line(&self) -> Option<Duration> {
+            let line = std::fs::read_to_string(format!("/proc/self/task/{}/schedstat", self.id)).ok()?;
+            line.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+        }
+
         /// That cannot be undone.
         pub fn lower_priority(&self) {
             // SAFETY: neither call takes a pointer.
@@ -108,6 +114,10 @@ mod other {
         }
 
         pub fn processor_time(&self) -> Option<Duration> {
+            None
+        }
+
+        pub fn time_in_line(&self) -> Option<Duration> {
             None
         }
 

@@ -36,9 +36,8 @@ const EDITING: CvarSpec = CvarSpec::new(
 pub struct Terminal {
     inputs: mpsc::Receiver<Input>,
     interrupted: Arc<AtomicBool>,
-    /// Are set by SIGTERM and SIGHUP, where those do not quit.
+    /// Is set by SIGTERM, where that does not quit.
     terminated: Arc<AtomicBool>,
-    hung_up: Arc<AtomicBool>,
     is_draining: AtomicBool,
     editor: Option<Editor>,
 }
@@ -50,9 +49,12 @@ pub(crate) struct Habits {
     pub edits: bool,
     /// Whether the first SIGTERM asks for a drain.
     pub drains: bool,
-    /// Whether SIGHUP asks for a reload.
+    /// Whether SIGHUP is left to [`HangUps`].
     pub reloads: bool,
 }
+
+/// SIGHUP, as a request to reload.
+pub(crate) struct HangUps(Arc<AtomicBool>);
 
 /// What the thread that reads has for the one that runs commands.
 enum Input {
@@ -78,7 +80,7 @@ impl Terminal {
 
     pub(crate) fn start_with(common: &mut Common, waker: Waker, habits: Habits) -> Self {
         tty::keep_running_in_background();
-        let [interrupted, terminated, hung_up]: [Arc<AtomicBool>; 3] = Default::default();
+        let [interrupted, terminated]: [Arc<AtomicBool>; 2] = Default::default();
         for (signal, flag) in
             [(SIGINT, &interrupted), (SIGTERM, if habits.drains { &terminated } else { &interrupted })]
         {
@@ -86,7 +88,9 @@ impl Terminal {
             flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
             flag::register(signal, Arc::clone(flag)).ok();
         }
-        tty::on_hang_up(Arc::clone(if habits.reloads { &hung_up } else { &interrupted }), habits.reloads);
+        if !habits.reloads {
+            tty::on_hang_up(Arc::clone(&interrupted), false);
+        }
         let (sender, inputs) = mpsc::sync_channel(64);
         let outlet = Outlet { inputs: sender, interrupted: Arc::clone(&interrupted), waker };
         let editing = common.cvars.declare(&EDITING);
@@ -95,7 +99,7 @@ impl Terminal {
         if editor.is_none() {
             thread::spawn(move || while read_line().is_some_and(|line| outlet.send(Input::Line(line))) {});
         }
-        Self { inputs, interrupted, terminated, hung_up, is_draining: AtomicBool::new(false), editor }
+        Self { inputs, interrupted, terminated, is_draining: AtomicBool::new(false), editor }
     }
 
     /// Whether the first SIGTERM has just come. The second is a `quit`.
@@ -104,11 +108,6 @@ impl Terminal {
         let is_again = is_asked && self.is_draining.swap(true, Ordering::Relaxed);
         self.interrupted.fetch_or(is_again, Ordering::Relaxed);
         is_asked && !is_again
-    }
-
-    /// Whether SIGHUP has just come.
-    pub(crate) fn is_asked_to_reload(&self) -> bool {
-        self.hung_up.swap(false, Ordering::Relaxed)
     }
 
     /// Standard output, for whole lines that must not break into the one that is being edited.
@@ -132,6 +131,20 @@ impl Terminal {
             }
         }
         has_lines
+    }
+}
+
+impl HangUps {
+    /// Until this is called, the signal ends the process.
+    pub fn hear() -> Self {
+        let flag = Arc::default();
+        tty::on_hang_up(Arc::clone(&flag), true);
+        Self(flag)
+    }
+
+    /// Whether one has come since this was last asked.
+    pub fn has_come(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Berth {
     starts_at: Option<Instant>,
     /// Seconds, after the next failure.
     wait: u64,
+    /// Whether it has said that another match keeps it from starting.
+    is_held_up: bool,
 }
 
 struct Run {
@@ -59,7 +61,16 @@ impl Berth {
     pub fn new(plan: Plan, estate: Arc<Estate>) -> Self {
         let vitals = Vitals::new(&plan.name);
         vitals.write().port = plan.port;
-        Self { plan, is_listed: true, vitals, estate, run: None, starts_at: Some(Instant::now()), wait: 1 }
+        Self {
+            plan,
+            is_listed: true,
+            vitals,
+            estate,
+            run: None,
+            starts_at: Some(Instant::now()),
+            wait: 1,
+            is_held_up: false,
+        }
     }
 
     /// The plan of the match that is running, if one is.
@@ -71,6 +82,15 @@ impl Berth {
         self.run.is_none() && self.starts_at.is_some_and(|due| Instant::now() >= due)
     }
 
+    /// It is due, but the match `holder` has its port.
+    pub fn wait_for(&mut self, holder: &str) {
+        self.vitals.write().note(State::Starting);
+        if !std::mem::replace(&mut self.is_held_up, true) {
+            let text = format!("Waiting for {holder} to leave port {}", self.plan.port);
+            self.estate.printer.report(&self.plan.name, Level::Info, &text);
+        }
+    }
+
     pub fn launch(&mut self, dispatcher: &Dispatcher) {
         let ((sender, orders), waker, plan) = (mpsc::channel(), Waker::default(), self.plan.clone());
         self.vitals.write().note(State::Starting);
@@ -80,7 +100,7 @@ impl Berth {
         let began = Instant::now();
         self.run =
             Some(Run { plan, orders: sender, waker, outcome, began, is_announced: false, is_ending: false });
-        self.starts_at = None;
+        (self.starts_at, self.is_held_up) = (None, false);
     }
 
     /// Returns whether there is a match to take it.

@@ -4,7 +4,7 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -15,6 +15,7 @@ use tokio::time::{sleep, timeout};
 
 use super::pool::{Lane, PATIENCE, Pool};
 use super::tenant::{Lease, Tenant};
+use crate::system::Thread;
 use crate::vitals::Vitals;
 
 /// A match that has lately used more than this share of one processor takes its turns in the slow lane.
@@ -23,6 +24,8 @@ const FAIR_SHARE: f64 = 1.0 / 3.0;
 const MEMORY: f64 = 2.0;
 /// Starts are costly, so few run at once. One that takes longer than this no longer holds up the next.
 const START_SLOT: Duration = Duration::from_secs(1);
+/// Up to this much waiting for a processor is not counted in that. More starts would only make a busy machine busier.
+const MAX_TIME_IN_LINE: Duration = Duration::from_secs(9);
 
 /// Why a match has ended, if it was not told to.
 pub type Outcome = Result<(), String>;
@@ -95,14 +98,24 @@ impl Dispatcher {
     async fn begin(&self, lease: Lease, vitals: &Vitals) -> Result<Option<Box<Tenant>>, String> {
         let slot = self.starts.acquire().await;
         let (reactor, vitals) = (self.reactor.clone(), vitals.clone());
-        let start = self.run(Lane::Slow, move || charge(&vitals, || Tenant::start(lease, reactor)).0);
-        let mut start = std::pin::pin!(start);
-        let early = timeout(START_SLOT, &mut start).await;
-        drop(slot);
-        match early {
-            Ok(started) => started?,
-            Err(_) => start.await?,
+        let (began, worker) = (Instant::now(), Arc::new(OnceLock::new()));
+        let place = worker.clone();
+        let mut start = std::pin::pin!(self.run(Lane::Slow, move || {
+            let thread = Thread::current();
+            place.get_or_init(|| (thread.time_in_line(), thread));
+            charge(&vitals, || Tenant::start(lease, reactor)).0
+        }));
+        let time_in_line = || {
+            let (before, thread) = worker.get()?;
+            thread.time_in_line()?.checked_sub((*before)?)
+        };
+        while let Some(left) = rest_of_slot(began.elapsed(), time_in_line().unwrap_or_default()) {
+            if let Ok(started) = timeout(left, &mut start).await {
+                return started?;
+            }
         }
+        drop(slot);
+        start.await?
     }
 
     async fn run<T: Send + 'static>(
@@ -125,6 +138,11 @@ impl Load {
     fn lane(&self) -> Lane {
         if self.share > FAIR_SHARE { Lane::Slow } else { Lane::Quick }
     }
+}
+
+/// How much longer a start holds up the next, if it has `lasted` so long and spent some of that `in_line`.
+fn rest_of_slot(lasted: Duration, in_line: Duration) -> Option<Duration> {
+    (START_SLOT + in_line.min(MAX_TIME_IN_LINE)).checked_sub(lasted).map(|left| left.max(START_SLOT / 4))
 }
 
 /// Does `work` on a match's account, and returns the processor time that it took as well.
@@ -159,6 +177,16 @@ mod tests {
 
         assert_eq!(failed, Err("a bug in Harena has ended it: planted 7".to_owned()));
         assert_eq!(runtime.block_on(dispatcher.run(Lane::Quick, || 1)), Ok(1));
+    }
+
+    #[test]
+    fn a_start_that_spins_or_hangs_gives_way_sooner_than_one_on_a_busy_machine() {
+        let holds_up = |(lasted, in_line)| {
+            rest_of_slot(Duration::from_millis(lasted), Duration::from_millis(in_line)).is_some()
+        };
+
+        assert_eq!([(900, 0), (5000, 4800)].map(holds_up), [true; 2]);
+        assert_eq!([(1100, 0), (5000, 3000), (10_100, 10_000)].map(holds_up), [false; 3]);
     }
 
     #[test]

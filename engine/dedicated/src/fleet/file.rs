@@ -21,6 +21,9 @@ const KEYS: &str = "port, mod, map, config, policy, public, log, commands and cv
 /// A match with no map and no config plays the first of these that there is.
 const USUAL_MAPS: [&str; 3] = ["oa_dm1", "q3dm1", "harena"];
 
+/// The values of `net_ip` that take a port on all of the machine's addresses.
+const EVERY_ADDRESS: [&str; 2] = ["", "0.0.0.0"];
+
 /// The cvars that a match cannot set, by the start of their names, and what to do instead.
 const RESERVED: [(&[&str], &str); 5] = [
     (&["net_port"], "use the key port"),
@@ -190,8 +193,10 @@ impl<'a> Draft<'a> {
 impl Plan {
     /// Whether the two want the same socket.
     pub fn clashes_with(&self, other: &Self) -> bool {
-        let are_apart =
-            self.cvar("net_ip").zip(other.cvar("net_ip")).is_some_and(|(own, other)| own != other);
+        let [own, theirs] = [self, other].map(|plan| {
+            plan.cvar("net_ip").map(|it| it.trim_ascii()).filter(|it| !EVERY_ADDRESS.contains(it))
+        });
+        let are_apart = own.zip(theirs).is_some_and(|(own, theirs)| own != theirs);
         self.port != 0 && self.port == other.port && !are_apart
     }
 

@@ -20,7 +20,7 @@ const OLDER_FILE: &str = "console.log.1";
 /// How soon a file that could not be written is tried again.
 const RETRY: Duration = Duration::from_secs(5);
 
-/// How much of one match's text may wait for standard output.
+/// How much of one console's text may wait for standard output.
 const MAX_WAITING_BYTES: usize = 256 << 10;
 /// How long the last lines are waited for at the end.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -43,16 +43,22 @@ enum Print {
 #[derive(Clone, Default)]
 pub struct Attention(Arc<AtomicBool>);
 
-pub struct Logbook {
-    name: String,
-    destination: Destination,
-    file: LogFile,
-    /// While the file cannot be written: when that was last tried.
-    failed_at: Option<Instant>,
+/// One console's way to the [`Printer`].
+struct Feed {
+    /// The match, unless it is the fleet's own console.
+    name: Option<String>,
     printer: Printer,
     waiting: Arc<AtomicUsize>,
     /// How many lines have been dropped since that was last said.
     dropped: u64,
+}
+
+pub struct Logbook {
+    destination: Destination,
+    file: LogFile,
+    /// While the file cannot be written: when that was last tried.
+    failed_at: Option<Instant>,
+    feed: Feed,
     attention: Attention,
     vitals: Vitals,
 }
@@ -91,16 +97,17 @@ impl Printer {
     /// Prints a line of the fleet's own about the match `name`.
     pub fn report(&self, name: &str, level: Level, text: &str) {
         let text = harena_common::for_terminal(text);
-        self.print(name, Line { level, text: &text }, &Arc::default());
+        self.feed(Some(name)).print(Line { level, text: &text });
     }
 
-    fn print(&self, name: &str, line: Line, waiting: &Arc<AtomicUsize>) {
-        let line = match self.format {
-            LogFormat::Text => [b"[", name.as_bytes(), b"] ", line.text, b"\n"].concat(),
-            LogFormat::Json => line.to_json(Some(name)),
-        };
-        waiting.fetch_add(line.len(), Relaxed);
-        self.queue.send(Print::Line(line, waiting.clone())).ok();
+    /// The output for the fleet's own console, whose thread must stay free to act on signals.
+    pub fn console(&self) -> Box<dyn Write + Send> {
+        let mut feed = self.feed(None);
+        Box::new(Lines::new(move |line| _ = feed.offer(line)))
+    }
+
+    fn feed(&self, name: Option<&str>) -> Feed {
+        Feed { name: name.map(str::to_owned), printer: self.clone(), waiting: Arc::default(), dropped: 0 }
     }
 }
 
@@ -122,13 +129,10 @@ impl Logbook {
     ) -> (Box<dyn Write + Send>, Attention) {
         let attention = Attention::default();
         let mut logbook = Self {
-            name: plan.name.clone(),
             destination: plan.log,
             file: LogFile { path: home.join(FILE), file: None, opened_at: Instant::now() },
             failed_at: None,
-            printer: printer.clone(),
-            waiting: Arc::default(),
-            dropped: 0,
+            feed: printer.feed(Some(&plan.name)),
             attention: attention.clone(),
             vitals: vitals.clone(),
         };
@@ -148,12 +152,12 @@ impl Logbook {
         if self.failed_at.is_some_and(|then| then.elapsed() < RETRY) {
             return false;
         }
-        let bytes = match self.printer.format {
+        let bytes = match self.feed.printer.format {
             LogFormat::Text => {
                 let time = jiff::Timestamp::now().strftime("%FT%TZ ").to_string();
                 [time.as_bytes(), line.text, b"\n"].concat()
             }
-            LogFormat::Json => line.to_json(Some(&self.name)),
+            LogFormat::Json => line.to_json(self.feed.name.as_deref()),
         };
         let outcome = self.file.append(&bytes);
         let had_failed =
@@ -174,22 +178,37 @@ impl Logbook {
     }
 
     fn show(&mut self, line: Line) {
+        if !self.feed.offer(line) {
+            self.vitals.write().lines_dropped += 1;
+        }
+    }
+}
+
+impl Feed {
+    /// Returns whether there was room for the line.
+    fn offer(&mut self, line: Line) -> bool {
         // A flood comes through in stretches, and not a line at a time with a notice for each.
         let room = if self.dropped > 0 { MAX_WAITING_BYTES / 2 } else { MAX_WAITING_BYTES };
         if self.waiting.load(Relaxed) >= room {
             self.dropped += 1;
-            self.vitals.write().lines_dropped += 1;
-            return;
+            return false;
         }
         if let dropped @ 1.. = std::mem::take(&mut self.dropped) {
             let text = format!("WARNING: standard output fell behind, so {dropped} lines are left out of it");
-            self.printer.print(
-                &self.name,
-                Line { level: Level::Warning, text: text.as_bytes() },
-                &self.waiting,
-            );
+            self.print(Line { level: Level::Warning, text: text.as_bytes() });
         }
-        self.printer.print(&self.name, line, &self.waiting);
+        self.print(line);
+        true
+    }
+
+    fn print(&self, line: Line) {
+        let line = match (self.printer.format, self.name.as_deref()) {
+            (LogFormat::Text, Some(name)) => [b"[", name.as_bytes(), b"] ", line.text, b"\n"].concat(),
+            (LogFormat::Text, None) => [line.text, b"\n"].concat(),
+            (LogFormat::Json, name) => line.to_json(name),
+        };
+        self.waiting.fetch_add(line.len(), Relaxed);
+        self.printer.queue.send(Print::Line(line, self.waiting.clone())).ok();
     }
 }
 

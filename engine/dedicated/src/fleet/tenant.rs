@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use harena_common::{Common, Launch};
 use harena_console::{Args, Command, Rights};
+use harena_formats::text;
 use harena_net::{Net, Waker};
 use harena_server::Commons;
 use harena_vfs::Vfs;
@@ -76,7 +77,7 @@ impl Tenant {
         );
         let mut service = Service::on(host, Net::watched_by(reactor, waker), vitals);
         service.open().map_err(|error| error.to_string())?;
-        service.frame();
+        service.begin().map_err(|error| text::decode(error.to_string().as_bytes()))?;
         Ok(Some(Box::new(Self { service, orders, early, attention })))
     }
 

@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::net::UdpSocket;
+use std::process::Stdio;
 
-use crate::rig::{Home, Player, Server, ask};
+use crate::rig::{Home, Player, Server, ask, eventually};
 
 const TWO: &str = "[defaults]\nport = 0\nconfig = 'all.cfg'\n\
                    [matches.one]\nmap = 'oa_dm1'\ncvars = { sv_hostname = 'One', motto = '+quit; quit' }\n[matches.two]\nmap = 'oa_dm3'\n";
@@ -114,6 +115,11 @@ fn a_match_that_spins_keeps_the_only_thread_from_nobody_and_faults_under_its_own
     server.await_metric("harena_frames_total{match=\"good\"}", 5.0);
     server.await_metric("harena_faults_total{match=\"brief\"}", 1.0);
     assert_eq!(server.get("/health"), (200, "endless starting\nbrief idle\ngood playing\n".to_owned()));
+
+    server.type_in("quit");
+    server.finish();
+    server.expect("[good] Stopped");
+    server.expect("[endless] WARNING: it is still starting, and is cut off");
 }
 
 #[test]
@@ -144,10 +150,98 @@ fn draining_ends_each_match_when_its_players_have_left() {
     server.expect("\"match\":\"two\",\"message\":\"Stopped\"");
     server.await_metric("harena_match_state{match=\"one\",state=\"draining\"}", 1.0);
     assert_eq!([server.get("/ready").0, server.get("/health").0], [503, 200]);
+    server.signal("HUP");
+    server.expect("reload: the server is closing");
+    assert_eq!(server.metric("harena_reload_failed"), 0.0);
+    server.type_in("drain 9000");
+    let promised = [(); 2].map(|()| server.expect("Draining for up to "));
+    assert!(promised[0].starts_with("600 s") && !promised[1].starts_with("9000"), "{promised:?}");
     ana.leave();
 
     server.finish();
     assert!(server.unread.iter().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()));
+}
+
+#[test]
+fn a_match_whose_map_is_damaged_fails_and_starts_once_that_is_mended() {
+    let file = "[matches.a]\nport = 0\nconfig = 'map.cfg'";
+    let files = [
+        ("map.cfg", &b"exec first.cfg"[..]),
+        ("baseoa/first.cfg", b"map torn"),
+        ("baseoa/maps/torn.bsp", b"IBSP"),
+    ];
+    let mut server = fleet("", file, &files);
+
+    assert!(server.expect("[a] ERROR: the match did not start: ").contains("torn.bsp"));
+    assert!(server.metric("harena_failures_total{match=\"a\"}") >= 1.0);
+    server.home.write("baseoa/first.cfg", "map oa_dm1");
+
+    assert!(server.expect("[a] Started on port ").ends_with("oa_dm1"));
+}
+
+#[test]
+fn a_match_says_whose_port_it_waits_for() {
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let file = |name| format!("[matches.{name}]\nport = {port}");
+    let mut server = fleet("--drain 600", &file("old"), &[]);
+    let ana = Player::join(server.started("old")).unwrap();
+
+    server.home.write("m.toml", file("new"));
+    server.type_in("reload");
+    server.expect(&format!("[new] Waiting for old to leave port {port}"));
+    ana.leave();
+
+    assert_eq!(server.started("new"), port);
+}
+
+#[test]
+fn the_console_is_obeyed_while_nobody_reads_standard_output() {
+    let typed = "help\n".repeat(900) + "quit\n";
+    let home = Home::with(&[("m.toml", b"[matches.a]\nport = 0"), ("typed", typed.as_bytes())]);
+    let mut command = home.command("--matches m.toml", "");
+    command.stdin(fs::File::open(home.path("typed")).unwrap()).stdout(Stdio::piped());
+
+    let mut process = command.spawn().unwrap();
+    let has_ended = eventually(|| process.try_wait().unwrap().is_some());
+
+    process.kill().ok();
+    assert!(process.wait().unwrap().success() && has_ended);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_reload_that_is_asked_for_during_start_up_is_done_after_it() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::fd::OwnedFd;
+    use std::os::unix::net::UnixStream;
+
+    // Its output is full already, so it gets no further than its first line.
+    let (reader, mut output) = UnixStream::pair().unwrap();
+    output.set_nonblocking(true).unwrap();
+    while output.write(b"\n").is_ok() {}
+    output.set_nonblocking(false).unwrap();
+    let home = Home::with(&[("m.toml", b"[matches.a]\nport = 0")]);
+    let mut process = home
+        .command("--matches m.toml", "")
+        .stdin(Stdio::null())
+        .stdout(OwnedFd::from(output))
+        .spawn()
+        .unwrap();
+    let catches_hang_ups = || {
+        let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 1 == 1
+    };
+
+    let is_caught = eventually(catches_hang_ups);
+    crate::rig::signal(&process, "HUP");
+    reader.set_read_timeout(Some(crate::rig::PATIENCE)).unwrap();
+    let reloads =
+        BufReader::new(reader).lines().map_while(Result::ok).any(|line| line.starts_with("Reloaded"));
+
+    process.kill().ok();
+    process.wait().unwrap();
+    assert!(is_caught && reloads);
 }
 
 #[test]

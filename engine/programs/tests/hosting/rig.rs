@@ -102,8 +102,7 @@ impl Server {
 
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
-        let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.process.id())]).status();
-        assert!(kill.unwrap().success());
+        signal(&self.process, name);
     }
 
     /// The status and the body.
@@ -126,11 +125,7 @@ impl Server {
     /// Waits until a metric has reached `least`.
     #[track_caller]
     pub fn await_metric(&mut self, sample: &str, least: f64) {
-        let began = Instant::now();
-        while self.metric(sample) < least {
-            assert!(began.elapsed() < PATIENCE, "{sample} stays below {least}");
-            thread::sleep(Duration::from_millis(20));
-        }
+        assert!(eventually(|| self.metric(sample) >= least), "{sample} stays below {least}");
     }
 
     /// Waits for it to end in good order.
@@ -168,6 +163,24 @@ impl Player {
         self.1.queue_goodbye("disconnect");
         (0..3).flat_map(|_| self.1.send(0, &[])).for_each(|packet| drop(self.0.send(&packet)));
     }
+}
+
+/// Waits for `condition`, and returns whether it has come true.
+pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
+    let began = Instant::now();
+    while !condition() {
+        if began.elapsed() >= PATIENCE {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    true
+}
+
+#[cfg(unix)]
+pub fn signal(process: &Child, name: &str) {
+    let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status();
+    assert!(kill.unwrap().success());
 }
 
 /// The answer to a request from outside a connection.

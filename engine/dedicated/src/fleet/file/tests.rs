@@ -83,6 +83,16 @@ fn a_slip_names_its_line_and_key() {
 }
 
 #[test]
+fn two_matches_share_a_port_only_on_addresses_of_their_own() {
+    let beside = |address| {
+        let table = |name, address| format!("[matches.{name}]\nport = 1\ncvars.net_ip = '{address}'\n");
+        read(table("a", "127.0.0.1") + &table("b", address)).is_ok()
+    };
+
+    assert_eq!(["127.0.0.2", "127.0.0.1", "0.0.0.0", ""].map(beside), [true, false, false, false]);
+}
+
+#[test]
 fn only_new_values_of_cvars_reach_a_running_match() {
     let plan = |rest| read(format!("[matches.a]\nport = 1\n{rest}")).unwrap().remove(0);
     let update = |rest| plan(rest).update_from(&plan("cvars = { a = 1, b = 2 }")).map(|cvars| cvars.len());
