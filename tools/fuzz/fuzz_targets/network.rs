@@ -73,7 +73,8 @@ fn start() -> Common {
     let roots = [("fs_basepath", "install"), ("fs_homepath", "home")];
     let arguments: Vec<OsString> = roots.into_iter().flat_map(set).collect();
     let (output, clock) = (Box::new(io::sink()), Box::new(|| 0));
-    let launch = Launch { arguments, dedicated: false, output, clock, started: Default::default(), built_in: None };
+    let launch =
+        Launch { arguments, dedicated: false, output, clock, started: Default::default(), built_in: None };
     let mut common = Common::start(launch).unwrap();
     Browser::declare(&mut common);
     for (name, value) in [("protocol", "71"), ("sv_master1", MASTER), ("sv_banFile", BAN_FILE)] {
