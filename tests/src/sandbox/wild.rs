@@ -242,7 +242,11 @@ fn no_arguments_to_the_engines_commands_take_it_down() {
                 }
             }
         }
+        // Only a menu gets as far as a question to the player.
+        assert_eq!(rig.common().request().is_some(), rig.puppet.1 == ModuleKind::Ui);
+        rig.common().answer_request(false);
         if rig.puppet.1 != ModuleKind::Game {
+            rig.desk().run_for(50);
             // The chat line is open.
             rig.desk().tap(Key::ESCAPE);
         }
