@@ -180,6 +180,18 @@ fn a_forced_model_hides_another_which_then_waits_to_be_loaded() {
 }
 
 #[test]
+fn the_hud_loads_nothing_once_the_match_is_shown() {
+    let mut desk = enter(room::home(""), "+set cg_drawCrosshair 5");
+    desk.operate("vmtrace cgame register-shader register-model; cg_draw2D 1");
+    desk.run_for(300);
+    desk.operate("cg_drawCrosshair 6");
+    desk.run_for(100);
+    let console = desk.console();
+    assert!(console.contains("crosshairg") && !console.contains("crosshairf"), "{console}");
+    assert!(!console.contains("armor"), "{console}");
+}
+
+#[test]
 fn the_shell_of_a_maps_powerup_is_loaded_before_anybody_wears_it() {
     let mut desk = enter(room::home(r#"{ "classname" "item_quad" "origin" "0 0 24" }"#), "");
     desk.operate("vmtrace cgame register-shader; give quad damage; give battle suit");

@@ -35,7 +35,7 @@ names! {
 }
 
 names! {
-    /// Sounds that every match needs. The announcer's lines are rarer, and load when first spoken.
+    /// Sounds that every match needs.
     sounds {
         CHANGE_WEAPON = "sound/weapons/change.wav",
         CHAT = "sound/player/talk.wav",

@@ -19,6 +19,7 @@ mod votes;
 mod weapon_bar;
 mod winner;
 
+pub(crate) use aim::load_crosshairs;
 pub(crate) use border::{resize_view, viewport};
 pub use canvas::{ACCENT, ALARM, Anchor, BOARD, Canvas, GOOD, MUTED, PANEL};
 use harena_sdk::cgame::connection;
@@ -40,6 +41,9 @@ pub const MARGIN: f32 = 10.0;
 /// The pictures that any match may show at any moment.
 pub(crate) const PICTURES: &[&str] =
     &["icons/noammo", "gfx/2d/net", "medal_impressive", "medal_excellent", "medal_gauntlet"];
+
+/// The class of the item that stands for armour.
+pub(crate) const ARMOUR: &str = "item_armor_combat";
 
 /// One part of the HUD.
 #[derive(Clone, Copy)]

@@ -63,6 +63,8 @@ enum Task {
     Player(ClientId),
     /// The models and sounds that the map names.
     Scenery,
+    /// What the HUD shows whatever lies on the map.
+    Hud,
 }
 
 /// What is left to load.
@@ -79,7 +81,7 @@ impl Loader {
         // Rules can hand out a weapon that lies nowhere on the map.
         let impacts = registry.looks.values().flat_map(|look| look.impact.sounds).copied().map(Asset::Sound);
         let tasks = (registry.assets.iter().copied().chain(impacts).map(Task::Asset))
-            .chain([Task::Scenery])
+            .chain([Task::Hud, Task::Scenery])
             .chain(items.map(Task::Item))
             .chain(clients.map(Task::Player));
         Self { tasks: tasks.collect(), done: 0 }
@@ -109,6 +111,12 @@ fn perform(stage: &mut Stage, task: Task) {
         Task::Asset(Asset::Sound(name)) => _ = media.sound(name),
         Task::Item(item) => load_item(stage, item),
         Task::Player(client) => _ = outfit_of(stage, client.0.into()),
+        Task::Hud => {
+            hud::load_crosshairs(stage);
+            if let Some(armour) = stage.registry.items.by_classname(hud::ARMOUR) {
+                load_item(stage, armour);
+            }
+        }
         Task::Scenery => {
             for index in 1..256 {
                 media.inline_model(index);
@@ -193,7 +201,7 @@ fn draw_details(stage: &Stage, canvas: &mut Canvas) {
     let activity = match loader.tasks.get(loader.done) {
         Some(Task::Item(item)) => stage.registry.items.get(*item).map_or("", |spec| spec.name),
         Some(Task::Player(client)) => server.client(*client).map_or("", |info| &info.name),
-        Some(Task::Asset(_)) => "Models and sounds",
+        Some(Task::Asset(_) | Task::Hud) => "Models and sounds",
         Some(Task::Scenery) => "Scenery",
         None => "Waiting for the server",
     };
@@ -228,7 +236,7 @@ fn draw_pictures(stage: &mut Stage, canvas: &mut Canvas) {
             Task::Player(client) => {
                 players.extend(outfit_of(stage, client.0.into()).and_then(|outfit| outfit.icon))
             }
-            Task::Asset(_) | Task::Scenery => {}
+            Task::Asset(_) | Task::Hud | Task::Scenery => {}
         }
     }
     for (pictures, rise, most) in [(items, 30.0, 24.0), (players, 68.0, 44.0)] {

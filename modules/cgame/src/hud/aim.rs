@@ -59,6 +59,14 @@ pub(super) fn draw_target_name(stage: &mut Stage, canvas: &mut Canvas) {
     }
 }
 
+pub(crate) fn load_crosshairs(stage: &mut Stage) {
+    let (hud, settings) = (&stage.hud, &stage.hud.settings);
+    let own = hud.weapon_crosshairs.iter().filter(|_| settings.different_crosshairs.get());
+    let shapes: Vec<_> =
+        own.map(|(shape, _)| shape).chain([&settings.crosshair]).map(|it| it.get()).collect();
+    shapes.into_iter().for_each(|shape| _ = picture(stage, shape));
+}
+
 /// A number that no pak has a picture for falls back on a lettered one.
 fn picture(stage: &mut Stage, shape: i32) -> Option<Shader> {
     let shape = shape.max(0) % SHAPES;

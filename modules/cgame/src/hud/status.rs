@@ -68,7 +68,7 @@ pub(super) fn draw_status(stage: &mut Stage, canvas: &mut Canvas) {
     let right = canvas.size.x - MARGIN - if super::lagometer::is_shown(stage) { BAR } else { 0.0 };
     if player.stat(Stat::ARMOR) > 0 {
         let icon = gauge(canvas, Vec2::new(right - ICON - 4.0, y), player.stat(Stat::ARMOR), ACCENT);
-        figures::item(stage, canvas, icon, stage.registry.items.by_classname("item_armor_combat"), spin);
+        figures::item(stage, canvas, icon, stage.registry.items.by_classname(super::ARMOUR), spin);
     }
 }
 
