@@ -44,6 +44,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     steps.run("Build", || setup::build(workspace))?;
     steps.run("Game data", || setup::game_data(workspace))?;
     steps.run("Lints", || cargo("clippy --release --workspace --all-targets -- -D warnings"))?;
+    // Without the client's crates, which turn on features that the server's might lean on unawares.
+    steps.run("The server alone", || cargo("check --release -p harena --no-default-features"))?;
     steps.run("Lints for wasm", || {
         let packages = WASM_PACKAGES.replace(' ', " -p ");
         cargo(&format!(
