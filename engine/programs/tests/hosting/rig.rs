@@ -147,16 +147,8 @@ impl Drop for Server {
 
 impl Player {
     pub fn join(port: u16) -> Result<Self, ConnectError> {
-        let (socket, began) = (dial(port), Instant::now());
-        let qport = socket.local_addr().unwrap().port();
-        let mut handshake = Handshake::new((), Dialect::OPENARENA, qport, Info::parse("\\name\\ana"), 7);
-        loop {
-            handshake.poll_send(began.elapsed()).inspect(|request| _ = socket.send(request).unwrap());
-            handshake.receive(&(), &hear(&socket));
-            if let Some(outcome) = handshake.poll_outcome() {
-                return outcome.map(|end| Self(socket, end));
-            }
-        }
+        let socket = dial(port);
+        shake_hands(&socket).map(|end| Self(socket, end))
     }
 
     pub fn leave(mut self) {
@@ -185,9 +177,24 @@ pub fn signal(process: &Child, name: &str) {
 
 /// The answer to a request from outside a connection.
 pub fn ask(port: u16, line: &str) -> String {
-    let socket = dial(port);
+    ask_on(&dial(port), line)
+}
+
+pub fn ask_on(socket: &UdpSocket, line: &str) -> String {
     socket.send(&[b"\xFF\xFF\xFF\xFF", line.as_bytes()].concat()).unwrap();
-    String::from_utf8_lossy(&hear(&socket)[4..]).into_owned()
+    String::from_utf8_lossy(&hear(socket)[4..]).into_owned()
+}
+
+pub fn shake_hands(socket: &UdpSocket) -> Result<ClientEnd, ConnectError> {
+    let (qport, began) = (socket.local_addr().unwrap().port(), Instant::now());
+    let mut handshake = Handshake::new((), Dialect::OPENARENA, qport, Info::parse("\\name\\ana"), 7);
+    loop {
+        handshake.poll_send(began.elapsed()).inspect(|request| _ = socket.send(request).unwrap());
+        handshake.receive(&(), &hear(socket));
+        if let Some(outcome) = handshake.poll_outcome() {
+            return outcome;
+        }
+    }
 }
 
 fn dial(port: u16) -> UdpSocket {
@@ -196,7 +203,7 @@ fn dial(port: u16) -> UdpSocket {
     socket
 }
 
-fn hear(socket: &UdpSocket) -> Vec<u8> {
+pub fn hear(socket: &UdpSocket) -> Vec<u8> {
     let mut packet = vec![0; 16_384];
     let length = socket.recv(&mut packet).unwrap();
     packet[..length].to_vec()

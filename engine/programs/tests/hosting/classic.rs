@@ -1,13 +1,14 @@
-//! The `harena-server` program, as an operator runs it.
+//! One server with none of the hosting options: its sockets, its console and its signals.
 
 use std::io::{BufRead, BufReader, Lines, Read, Write};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use harena_formats::info::Info;
-use harena_protocol::{Dialect, Handshake, ServerEvent, UserCommand, is_out_of_band};
+use harena_protocol::{ServerEvent, UserCommand, is_out_of_band};
+
+use crate::rig::{self, ask_on, hear};
 
 const ON_LOOPBACK: &str =
     "+set net_enabled 3 +set net_ip 127.0.0.1 +set net_ip6 ::1 +set net_port 0 +set net_port6 0";
@@ -55,7 +56,7 @@ impl Online {
     /// A socket that talks to the next address that the server says it listens on.
     fn dial(&mut self) -> UdpSocket {
         let address: SocketAddr = self.expect("Listening on ").parse().unwrap();
-        let socket = UdpSocket::bind((address.ip(), 0)).unwrap();
+        let socket = bind(address.ip());
         socket.connect(address).unwrap();
         socket
     }
@@ -67,36 +68,30 @@ impl Drop for Online {
     }
 }
 
-fn hear(socket: &UdpSocket) -> Vec<u8> {
-    let mut packet = vec![0; 16_384];
+fn bind(ip: IpAddr) -> UdpSocket {
+    let socket = UdpSocket::bind((ip, 0)).unwrap();
     socket.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-    let length = socket.recv(&mut packet).unwrap();
-    packet[..length].to_vec()
-}
-
-fn ask(socket: &UdpSocket, line: &str) -> String {
-    socket.send(&[b"\xFF\xFF\xFF\xFF", line.as_bytes()].concat()).unwrap();
-    String::from_utf8_lossy(&hear(socket)[4..]).into_owned()
+    socket
 }
 
 #[test]
 fn it_answers_in_both_families_moves_at_net_restart_and_quits_by_rcon() {
     let mut server = Online::start("+set rconPassword sesame +map oa_dm1");
     let [v4, v6] = [server.dial(), server.dial()];
-    assert!([&v4, &v6].iter().all(|socket| ask(socket, "getinfo").contains("\\mapname\\oa_dm1")));
+    assert!([&v4, &v6].iter().all(|socket| ask_on(socket, "getinfo").contains("\\mapname\\oa_dm1")));
 
-    ask(&v4, "rcon sesame set net_enabled 2");
-    ask(&v4, "rcon sesame net_restart");
+    ask_on(&v4, "rcon sesame set net_enabled 2");
+    ask_on(&v4, "rcon sesame net_restart");
     let moved = server.dial();
     assert_eq!(moved.peer_addr().unwrap(), v6.peer_addr().unwrap());
 
-    ask(&moved, "rcon sesame quit");
+    ask_on(&moved, "rcon sesame quit");
     assert!(server.process.wait().unwrap().success());
 }
 
 #[test]
 fn a_public_server_reaches_its_master() {
-    let master = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let master = bind(Ipv4Addr::LOCALHOST.into());
     let name = format!("localhost:{}", master.local_addr().unwrap().port());
 
     let _server =
@@ -111,15 +106,7 @@ fn a_signal_to_end_tells_the_players() {
     let mut server = Online::start("+set sv_pure 0 +map oa_dm1 +echo ready");
     let socket = server.dial();
     server.expect("ready");
-    let (mut handshake, began) =
-        (Handshake::new((), Dialect::OPENARENA, 1, Info::parse("\\name\\ana"), 7), Instant::now());
-    let mut end = loop {
-        handshake.poll_send(began.elapsed()).inspect(|request| _ = socket.send(request).unwrap());
-        handshake.receive(&(), &hear(&socket));
-        if let Some(outcome) = handshake.poll_outcome() {
-            break outcome.unwrap();
-        }
-    };
+    let mut end = rig::shake_hands(&socket).unwrap();
     let mut server_id = 0;
     let mut wait_for = |is_it: fn(&ServerEvent) -> bool| loop {
         end.send(server_id, &[UserCommand::default()]).iter().for_each(|packet| drop(socket.send(packet)));
@@ -134,7 +121,7 @@ fn a_signal_to_end_tells_the_players() {
     };
     wait_for(|event| matches!(event, ServerEvent::Snapshot(_)));
 
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", server.process.id())]).status().unwrap();
+    rig::signal(&server.process, "TERM");
     assert!(server.process.wait().unwrap().success());
 
     let is_goodbye = |event| matches!(event, ServerEvent::Command { text, .. } if text == "disconnect \"The server quit.\"");
@@ -226,13 +213,13 @@ fn a_signal_to_end_finishes_the_log() {
     // Under nohup the server would inherit that a hang-up is to be ignored.
     let hung_up = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
     signal_hook::flag::register(signal_hook::consts::SIGHUP, hung_up).unwrap();
-    for signal in ["-INT", "-TERM", "-HUP"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let home = tempfile::tempdir().unwrap();
         let mut server = start(home.path(), "+map oa_dm1 +echo ready");
         let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap() == "ready"));
 
-        Command::new("sh").args(["-c", &format!("kill {signal} {}", server.id())]).status().unwrap();
+        rig::signal(&server, signal);
 
         assert!(server.wait().unwrap().success());
         assert!(
