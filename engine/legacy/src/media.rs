@@ -3,7 +3,6 @@
 //! Old mods pass handles that they never set and floats that are not numbers, and the original carries on.
 //! So here a handle that was never given out counts as 0, and what is not finite is left out.
 
-pub(crate) mod absent;
 mod assets;
 mod cinema;
 mod fonts;

@@ -11,7 +11,7 @@ use harena_vm::host::{Checked, Phase, UiHost};
 use harena_vm::{Coverage, Fault, Lendable, LoadError, Menu, Reply, Runtime, Source, UiCall};
 use wasmtime::{Result, ensure};
 
-use crate::media::{FREE_MEMORY, Media, Presenter, absent};
+use crate::media::{FREE_MEMORY, Media, Presenter};
 use crate::module::{Guest, Module, World};
 use crate::trap::{Trap, traps};
 
@@ -74,9 +74,6 @@ impl World for Ui {
     const CONSOLE_COMMAND: i32 = 8;
 
     fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32> {
-        if let Some(answer) = absent::ui(trap, number) {
-            return answer;
-        }
         traps!(trap, number, {
             0 => error,
             1 => print,
@@ -119,6 +116,8 @@ impl World for Ui {
             39 => release_keys,
             40 => key_catchers,
             41 => set_key_catchers,
+            // No module reads the clipboard, and the CD key is empty.
+            42 | 53 => empty_text,
             43 => display,
             44 => client_state,
             45 => configstring,
@@ -129,6 +128,8 @@ impl World for Ui {
             50 => cvar_register,
             51 => cvar_update,
             52 => fixed(FREE_MEMORY),
+            // Setting a CD key, and turning on PunkBuster.
+            54 | 87 => fixed(0),
             55 => register_font,
             56 => model_bounds,
             57 => define_macro,
@@ -156,6 +157,8 @@ impl World for Ui {
             78 => draw_cinematic,
             79 => place_cinematic(trap.word(0)),
             80 => remap_shader,
+            // Any CD key is valid.
+            81 => fixed(1),
             82 => server_status,
             83 => server_ping,
             84 => is_server_marked,

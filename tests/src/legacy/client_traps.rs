@@ -69,7 +69,9 @@ fn a_ui_that_breaks_a_contract_gives_way_to_the_stock_one() {
         ("18 2000000000", "register model (trap 18): "),
         ("29 -8 0 0 0 0 tag", "48 bytes at"),
         ("34 119 out -1", "-1 bytes at"),
+        ("42 out -1", "empty text (trap 42): -1 bytes at"),
         ("44 -100", "3084 bytes at"),
+        ("53 -100 8", "empty text (trap 53): 8 bytes at"),
         ("66 0 0 out 2000000000", "outside its"),
     ] {
         let said = ask(&mut desk, &format!("ui_trap {arguments}"));

@@ -1,4 +1,4 @@
-//! The ui's traps for the client's connection and its console.
+//! The ui's traps for the client's connection, and for what it keeps from a menu.
 
 use bytemuck::{Pod, Zeroable};
 use harena_console::{ModuleKind, Rights};
@@ -61,6 +61,11 @@ impl Trap<'_, Ui> {
             // The name is the server's, and must gain no rights if a script runs it.
             self.common.cvars.force(name, &value, Rights::Module(ModuleKind::Cgame)).ok();
         }
+    }
+
+    /// A buffer and its size.
+    pub(super) fn empty_text(&mut self) -> Checked {
+        self.answer_string(0, "")
     }
 
     /// An index, a buffer and its size. Answers whether the string is set.
