@@ -5,9 +5,16 @@
 
 use std::ops::{Index, IndexMut};
 
-/// Game, cgame and ui give `memset` and `memcpy` the same numbers.
+// Game, cgame and ui give `memset`, `memcpy` and `sqrt` the same syscall numbers.
 pub const FILL: i32 = 100;
 pub const MOVE: i32 = 101;
+pub const SQUARE_ROOT: i32 = 106;
+
+/// Where in its frame a caller stores the first argument.
+pub const FIRST_ARGUMENT: i32 = 8;
+
+/// The parameters of the first function: a command and its twelve arguments.
+pub const MAIN_ARGUMENTS: u32 = 13;
 
 /// One function. Control starts at [`Body::ENTRY`], to which nothing branches.
 pub struct Body {
@@ -162,6 +169,40 @@ pub enum Relation {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+}
+
+/// How WebAssembly holds a word. Loads and constants take the type that is wanted of them, which
+/// keeps floats out of the integer registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Integer,
+    Float,
+}
+
+impl Type {
+    /// The type that costs no conversion.
+    pub fn of(expression: Expression) -> Self {
+        use Binary::{AddFloat, DivideFloat, MultiplyFloat, SubtractFloat};
+
+        match expression {
+            Expression::Unary(Unary::NegateFloat | Unary::SquareRoot | Unary::ToFloat, _)
+            | Expression::Binary(AddFloat | SubtractFloat | MultiplyFloat | DivideFloat, ..) => Self::Float,
+            _ => Self::Integer,
+        }
+    }
+
+    /// The type of an operator's operand.
+    pub fn read_by(operator: Unary) -> Self {
+        match operator {
+            Unary::NegateFloat | Unary::SquareRoot | Unary::ToInteger => Self::Float,
+            _ => Self::Integer,
+        }
+    }
+
+    /// The type of a comparison's operands.
+    pub fn compared_by(comparison: Comparison) -> Self {
+        if matches!(comparison, Comparison::Float(_)) { Self::Float } else { Self::Integer }
+    }
 }
 
 impl Body {

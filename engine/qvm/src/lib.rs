@@ -16,6 +16,9 @@
 //! leave `fault` at zero. An instance that has trapped must not be called again. The module needs
 //! WebAssembly 2.0 and tail calls.
 //!
+//! The host does not hear of a direct call of `sqrt`, nor of a `memset` or `memcpy` whose length is a small
+//! constant and whose range is sound. The module does those itself.
+//!
 //! # Passes
 //!
 //! | Pass | Gives |
@@ -90,7 +93,7 @@ pub fn translate(qvm: &[u8], symbols: Option<&str>) -> Result<Vec<u8>, QvmError>
     let jump_targets = file.jump_targets();
     let bodies = program.functions().iter().map(|function| {
         let mut body = lift::lift(&program, function, &jump_targets);
-        promote::promote(&mut body, lift::first_local(program.ops(function)));
+        promote::promote(&mut body, program.ops(function));
         let order = structure::arrange(&mut body);
         emit::function(&body, &order, file.layout)
     });

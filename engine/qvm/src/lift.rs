@@ -7,22 +7,16 @@ use std::mem;
 
 use crate::decode::Op;
 use crate::ir::{
-    Binary, BlockId, Body, Callee, Condition, Exit, Expression, ExpressionId, FILL, MOVE, Statement, Unary,
-    Variable, Width,
+    Binary, BlockId, Body, Callee, Condition, Exit, Expression, ExpressionId, FILL, FIRST_ARGUMENT, MOVE,
+    SQUARE_ROOT, Statement, Unary, Variable, Width,
 };
 use crate::validate::{Function, Program};
 
 /// A tree this tall is evaluated at once, so that later passes can recurse.
 const MAX_TREE_HEIGHT: u8 = 24;
 
-/// Game, cgame and ui give this syscall the same number, and WebAssembly computes it exactly.
-const SQUARE_ROOT: i32 = 106;
-
 /// A longer fill or copy is left to the host, which checks the time.
 const MAX_BULK_BYTES: i32 = 4096;
-
-/// Where in its frame a caller stores the first argument.
-pub const FIRST_ARGUMENT: i32 = 8;
 
 /// The operand of a computed jump is alone on the stack, so it has the first variable.
 const JUMP_TARGET: Variable = Variable(0);
@@ -60,14 +54,6 @@ pub fn lift(program: &Program, function: &Function, jump_targets: &[bool]) -> Bo
     let cases = computed.iter().map(|&number| (number as u32, lifter.block_at(number))).collect();
     lifter.body.add_block(Vec::new(), Exit::Switch { on: JUMP_TARGET, cases });
     lifter.body
-}
-
-/// Where in its frame a function's own variables start, above the arguments that it passes.
-pub fn first_local(ops: &[Op]) -> i32 {
-    let ends = ops
-        .iter()
-        .filter_map(|op| if let Op::Argument(offset) = op { Some(i32::from(*offset) + 4) } else { None });
-    ends.max().unwrap_or(FIRST_ARGUMENT)
 }
 
 /// The instructions that start a block, in order.
@@ -181,6 +167,7 @@ impl Lifter<'_> {
         }
     }
 
+    /// A negative `target` is the complement of a syscall's number.
     fn call_fixed(&mut self, target: i32) {
         self.pop();
         match self.program.function_at(target.cast_unsigned() as usize) {

@@ -5,10 +5,9 @@
 
 use wasm_encoder::BlockType;
 
-use super::values::Type;
 use super::{Emitter, functions, glue, local, locals};
 use crate::fault::Fault;
-use crate::ir::{BlockId, Callee, Exit, Statement};
+use crate::ir::{BlockId, Callee, Exit, Statement, Type};
 use crate::structure::Node;
 
 /// The WebAssembly labels that are open.

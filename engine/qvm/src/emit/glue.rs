@@ -6,11 +6,8 @@ use super::memory::at;
 use super::{functions, globals};
 use crate::fault::Fault;
 use crate::file::Layout;
-use crate::lift::FIRST_ARGUMENT;
+use crate::ir::{FIRST_ARGUMENT, MAIN_ARGUMENTS};
 use crate::validate::Program;
-
-/// A command and its twelve arguments.
-pub const MAIN_ARGUMENTS: u32 = 13;
 
 /// The frame from which the first function is called. It lies above every other frame.
 pub const ENTRY_FRAME: i32 = FIRST_ARGUMENT + 4 * MAIN_ARGUMENTS as i32;

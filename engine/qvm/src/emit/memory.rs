@@ -5,11 +5,9 @@
 use wasm_encoder::{BlockType, MemArg, ValType};
 
 use super::glue::{self, ENTRY_FRAME};
-use super::values::Type;
 use super::{Emitter, locals};
 use crate::fault::Fault;
-use crate::ir::{Expression, ExpressionId, FILL, Width};
-use crate::lift::FIRST_ARGUMENT;
+use crate::ir::{Expression, ExpressionId, FILL, FIRST_ARGUMENT, Type, Width};
 
 /// A copy up to this long moves single words. Most are of a vector whose words were just stored one
 /// by one, and a wider load would have to wait for them.
@@ -101,6 +99,7 @@ impl Emitter<'_> {
             self.code.memory_copy(0, 0);
             return;
         }
+        // Every word is loaded before any is stored, since the ranges may overlap.
         for offset in (0..length).step_by(4) {
             self.code.local_get(to_local).local_get(from_local).i32_load(at(offset));
         }

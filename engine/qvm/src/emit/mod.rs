@@ -16,11 +16,9 @@ use wasm_encoder::{
     NameSection, TypeSection, ValType,
 };
 
-pub use self::glue::MAIN_ARGUMENTS;
-pub use self::values::Type;
 use crate::FAULT_GLOBAL;
 use crate::file::{Layout, QvmFile};
-use crate::ir::{Body, Variable};
+use crate::ir::{Body, MAIN_ARGUMENTS, Variable};
 use crate::structure::Node;
 use crate::symbols::Symbols;
 use crate::validate::Program;

@@ -3,36 +3,7 @@
 use wasm_encoder::Ieee32;
 
 use super::{Emitter, local, locals};
-use crate::ir::{Binary, Comparison, Condition, Expression, ExpressionId, Relation, Unary};
-
-/// How WebAssembly holds a word. Loads and constants take the type that is wanted of them, which
-/// keeps floats out of the integer registers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Type {
-    Integer,
-    Float,
-}
-
-impl Type {
-    /// The type that costs no conversion.
-    pub fn of(expression: Expression) -> Self {
-        use Binary::{AddFloat, DivideFloat, MultiplyFloat, SubtractFloat};
-
-        match expression {
-            Expression::Unary(Unary::NegateFloat | Unary::SquareRoot | Unary::ToFloat, _)
-            | Expression::Binary(AddFloat | SubtractFloat | MultiplyFloat | DivideFloat, ..) => Self::Float,
-            _ => Self::Integer,
-        }
-    }
-
-    /// The type of an operator's operand.
-    pub fn read_by(operator: Unary) -> Self {
-        match operator {
-            Unary::NegateFloat | Unary::SquareRoot | Unary::ToInteger => Self::Float,
-            _ => Self::Integer,
-        }
-    }
-}
+use crate::ir::{Binary, Comparison, Condition, Expression, ExpressionId, Relation, Type, Unary};
 
 impl Emitter<'_> {
     /// Pushes the bits of an expression as the `wanted` type.
@@ -67,7 +38,7 @@ impl Emitter<'_> {
         use Comparison::{Float, Signed, Unsigned};
         use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 
-        let operands = if matches!(comparison, Float(_)) { Type::Float } else { Type::Integer };
+        let operands = Type::compared_by(comparison);
         self.value(left, operands);
         self.value(right, operands);
         let code = &mut self.code;
