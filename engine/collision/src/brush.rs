@@ -57,6 +57,7 @@ impl Sides {
         [from, to, from - to]
     }
 
+    /// For a capsule. Those are rare, so this is kept out of the loop that boxes take.
     #[inline(never)]
     fn approach_each(&self, mover: &Mover) -> [Vec4; 3] {
         let each = [0, 1, 2, 3].map(|lane| mover.approach(&self.plane(lane)));
@@ -102,6 +103,7 @@ impl Brush<'_> {
                 (starts_outside | starts.bitmask(), ends_outside | ends.bitmask());
             let mut crossed = (starts | ends).bitmask();
             while crossed != 0 {
+                // The remainder changes nothing, but spares the bounds checks.
                 let lane = crossed.trailing_zeros() as usize % 4;
                 let [from, to, closing] = [from, to, closing].map(|lanes| lanes.to_array()[lane]);
                 passage.cut(&Approach { from, to, closing }, (sides, lane));
@@ -120,7 +122,7 @@ impl Brush<'_> {
     }
 
     fn holds(&self, mover: &Mover) -> bool {
-        // The bounds stand for the first six sides.
+        // The bounds stand for the first six sides: all of the first four, and two lanes of the next.
         let axial = [0b0011].into_iter().chain(std::iter::repeat(0));
         let is_behind = |(sides, axial): (&Sides, u32)| {
             sides.approach(mover)[0].cmple(Vec4::ZERO).bitmask() | axial == 0b1111

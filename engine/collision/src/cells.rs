@@ -43,6 +43,7 @@ impl Cells {
         };
         let grid = grids.find(is_small).unwrap_or_default();
 
+        // Each start is first a count, then the end of its run, and moves down as the run is filled.
         let mut starts = vec![0; grid.cell_count() as usize + 1];
         near().for_each(|bounds| grid.visit(bounds, |cell| starts[cell] += 1));
         let total = starts.iter_mut().fold(0, |sum, start| {

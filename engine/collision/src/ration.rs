@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::{CollisionMap, Contents, Sweep, Trace};
 
 /// The planes, nodes and colliders that the queries of one [`Rationed`] may look at between them. The
-/// hardest step of a bot on OpenArena's maps takes about a tenth of it.
+/// hardest step of a bot on OpenArena's maps takes a tenth of it at most.
 pub const RATION: u64 = 1 << 25;
 /// What a query costs apart from that.
 const QUERY_COST: u64 = 16;

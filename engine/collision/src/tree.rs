@@ -22,6 +22,7 @@ pub(crate) struct Tree {
     root: Link,
 }
 
+/// One to a cache line.
 #[repr(align(64))]
 struct Node {
     plane: Plane,

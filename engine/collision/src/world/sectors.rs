@@ -88,6 +88,7 @@ impl Sectors {
                 }
             }
             let Some(&Split { axis, at }) = self.splits.get(sector) else { continue };
+            // Pushed without a branch: a half that is not reached is written over. The high one comes off first.
             for (half, is_reached) in [(2, bounds.min[axis] < at), (1, bounds.max[axis] > at)] {
                 pending[count] = 2 * sector + half;
                 count += usize::from(is_reached);

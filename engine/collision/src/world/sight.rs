@@ -68,11 +68,6 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
-    /// Its cluster and area.
-    pub fn location(&self) -> Location {
-        self.location
-    }
-
     /// A bit for each area that no closed door seals off, lowest first, and the number of bytes in use.
     ///
     /// Outside every area all those bytes are full, so that a spectator in a wall sees the whole map.
