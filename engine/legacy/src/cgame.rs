@@ -49,6 +49,7 @@ impl LegacyCgame {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Cgame {
     media: Media,
     sounds: sound::Sounds,
@@ -58,13 +59,6 @@ pub(crate) struct Cgame {
     entity_text_read: usize,
     /// The level time of the latest frame.
     time: i32,
-}
-
-impl Default for Cgame {
-    fn default() -> Self {
-        let (media, sounds) = Default::default();
-        Self { media, sounds, temporary: Bounds::POINT, entity_text_read: 0, time: 0 }
-    }
 }
 
 impl Presenter for Cgame {

@@ -70,7 +70,7 @@ impl<B: AsRef<[u8]>> Memory<B> {
     }
 
     /// The bytes from `address` up to a zero, but no more than `limit`.
-    pub fn until_zero(&self, address: i32, limit: usize) -> Checked<&[u8]> {
+    fn until_zero(&self, address: i32, limit: usize) -> Checked<&[u8]> {
         let all = self.all.as_ref();
         let start = range(all, address, 0)?.start;
         let rest = &all[start..];
@@ -106,6 +106,13 @@ impl Memory<&mut [u8]> {
     #[inline]
     pub fn write<T: Pod>(&mut self, address: i32, value: &T) -> Checked {
         self.bytes_mut(address, size_of::<T>() as i32)?.copy_from_slice(bytemuck::bytes_of(value));
+        Ok(())
+    }
+
+    /// Writes `list` to the start of an array.
+    pub fn write_list<T: Pod>(&mut self, address: i32, list: &[T]) -> Checked {
+        let bytes: &[u8] = bytemuck::cast_slice(list);
+        self.bytes_mut(address, bytes.len() as i32)?.copy_from_slice(bytes);
         Ok(())
     }
 

@@ -1,33 +1,28 @@
 //! A running legacy module of any world: loading it, entering it, and entering it again from a trap.
 
+mod dispatch;
 mod noting;
 mod taped;
 
 use std::any::Any;
 use std::borrow::Cow;
-use std::time::Instant;
 
-use harena_common::{Common, Gauge, Syscall};
-use harena_console::{Args, Command};
+use harena_common::{Common, Gauge};
+use harena_console::Args;
 use harena_vm::host::Checked;
-use harena_vm::sandbox::{Casts, Context, Engine, Sandbox, note_syscall};
+use harena_vm::sandbox::{Casts, Context, Engine, Sandbox};
 use harena_vm::tape::{Cue, Landmarks, Tape};
 use harena_vm::{Fault, Lendable, LoadError, Runtime, Source};
 use wasmtime::error::Context as _;
-use wasmtime::{
-    AsContextMut, Caller, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure,
-};
+use wasmtime::{AsContextMut, Global, Linker, Result, Store, StoreContextMut, TypedFunc, bail, ensure};
 
-use crate::journal::{Journal, show_word};
+use crate::journal::Journal;
 use crate::memory::Memory;
-use crate::shared::{Shared, simple};
+use crate::shared::Shared;
 use crate::trap::Trap;
 
 /// How deep calls into a module may nest. Dropping a client from a console command makes three.
 const MAX_DEPTH: usize = 32;
-
-/// How many commands may wait for a module to return.
-const MAX_POSTPONED: usize = 256;
 
 type Words = (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32);
 type Data<W> = Context<<W as World>::Host, Local<W>>;
@@ -40,7 +35,7 @@ pub(crate) trait World: Default + 'static {
     /// The first argument of `vmMain` that offers a console command.
     const CONSOLE_COMMAND: i32;
 
-    /// Handles a trap that is not [`simple`].
+    /// Handles a trap that is not [simple](crate::shared::simple).
     fn trap(trap: &mut Trap<'_, Self>, number: i32) -> Checked<i32>;
 
     /// Carries out what a trap has queued, before that trap returns. It asks by setting [`Shared::unsettled`].
@@ -140,7 +135,7 @@ impl<W: World> Guest<'_, W> {
         let Local { depth, deepest, .. } = &mut self.0.data_mut().local;
         if *depth == *deepest && *depth < MAX_DEPTH {
             *deepest += 1;
-            let gauge = depth_gauge(*deepest);
+            let gauge = Gauge::count("re-entry depth", (*deepest, MAX_DEPTH));
             self.with(|trap| {
                 trap.common.note_use(trap.services.kind, gauge);
                 trap.note_files();
@@ -234,70 +229,6 @@ impl<W: World> Guest<'_, W> {
         }
         Ok(outcome)
     }
-
-    /// Handles a trap, and tells the tape of it. Nearly all of a game's traps come this way.
-    #[inline]
-    fn taped_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
-        let (bytes, context) = self.parts()?;
-        let (answer, journal) = work_on(bytes, context, arguments, true, |trap| W::trap(trap, number))?;
-        journal.iter().for_each(|journal| noting::trap(&mut context.tape, journal, bytes, number, &answer));
-        context.local.journal = journal;
-        Ok(answer?)
-    }
-
-    /// Handles a trap, and tells the tape, `vmtrace` and `vmprofile` of it.
-    #[inline(never)]
-    fn watched_trap(&mut self, number: i32, arguments: i32) -> Result<i32> {
-        let context = self.0.data();
-        let is_taped = context.tape.is_recording() && taped::is_taped(number);
-        let began = Instant::now();
-        let answer = self.reach(arguments, true, |trap| match simple::is_simple(number) {
-            true => simple::answer(&mut trap.memory, number, arguments),
-            false => W::trap(trap, number),
-        })?;
-        let took = began.elapsed();
-
-        let (memory, context) = self.parts()?;
-        let Some(journal) = context.local.journal.take() else { return Ok(answer?) };
-        if is_taped {
-            noting::trap(&mut context.tape, &journal, memory, number, &answer);
-        }
-        let syscall = Syscall { name: journal.name, number: Some(number) };
-        let line = context.traces(syscall).then(|| {
-            let shown = journal.describe(memory);
-            let end =
-                answer.as_ref().map_or_else(|_| "traps".to_owned(), |&word| format!("= {}", show_word(word)));
-            format!("{syscall}({shown}) {end}")
-        });
-        context.local.journal = Some(journal);
-        note_syscall(self.0.as_context_mut(), syscall, took, line);
-        Ok(answer?)
-    }
-
-    #[cold]
-    fn settle(&mut self) -> Result<()> {
-        if let Some(command) = self.0.data_mut().local.shared.immediate.take() {
-            self.run_now(&command)?;
-        }
-        W::settle(self)
-    }
-
-    /// Runs a command that the module wants done before its trap returns. One that belongs to the server
-    /// or the client could unload the module, so it goes first in the queue when the module returns.
-    fn run_now(&mut self, command: &Command) -> Result<()> {
-        self.0.data_mut().local.shared.command = command.args.clone();
-        let (done, is_engines) = self.with(|Trap { common, .. }| {
-            let is_engines =
-                common.commands.get(command.args.name()).is_some_and(|info| info.modules.is_empty());
-            Ok((common.execute(command) || !is_engines && common.execute_cvar(command), is_engines))
-        })?;
-        if !done && (is_engines || !self.console_command(command.args.words())?) {
-            let postponed = &mut self.0.data_mut().local.shared.postponed;
-            ensure!(postponed.len() < MAX_POSTPONED, "it ran more than {MAX_POSTPONED} commands in one call");
-            postponed.push(command.args.line().to_owned());
-        }
-        Ok(())
-    }
 }
 
 /// Gives the outcome of `work`, and if that `is_noted` the journal, which is to be put back.
@@ -319,10 +250,6 @@ fn work_on<W: World, R>(
     Ok((work(&mut trap), trap.memory.into_parts().1))
 }
 
-fn depth_gauge(deepest: usize) -> Gauge {
-    Gauge::count("re-entry depth", (deepest, MAX_DEPTH))
-}
-
 fn instantiate<W: World>(
     store: &mut Store<Data<W>>,
     module: &wasmtime::Module,
@@ -334,7 +261,7 @@ fn instantiate<W: World>(
         );
     }
     let mut linker = Linker::new(store.engine());
-    linker.func_wrap("env", "syscall", syscall::<W>)?;
+    linker.func_wrap("env", "syscall", dispatch::syscall::<W>)?;
     let instance = linker.instantiate(&mut *store, module)?;
     store.data_mut().local.exports = Some(Exports {
         memory: instance.get_memory(&mut *store, "memory").context("it exports no `memory`")?,
@@ -344,33 +271,6 @@ fn instantiate<W: World>(
         fault: instance.get_global(&mut *store, harena_qvm::FAULT_GLOBAL).filter(|_| is_translated),
     });
     Ok(())
-}
-
-fn syscall<W: World>(mut caller: Caller<'_, Data<W>>, number: i32, arguments: i32) -> Result<i32> {
-    let mut guest = Guest::<W>(caller.as_context_mut());
-    if simple::is_simple(number) && !guest.0.data().is_probed() {
-        let (bytes, context) = guest.parts()?;
-        context.check_time()?;
-        return Ok(simple::answer(&mut Memory::new(bytes), number, arguments)?);
-    }
-    full_syscall(guest, number, arguments)
-}
-
-/// Apart from [`syscall`], so that the simple traps do not pay for this function's large frame.
-#[inline(never)]
-fn full_syscall<W: World>(mut guest: Guest<'_, W>, number: i32, arguments: i32) -> Result<i32> {
-    let context = guest.0.data();
-    let answer = match &context.tape {
-        Tape::Playing(_) => return guest.replay_trap(number, arguments),
-        _ if context.is_probed() => guest.watched_trap(number, arguments)?,
-        Tape::Recording(_) if taped::is_taped(number) => guest.taped_trap(number, arguments)?,
-        _ => guest.reach(arguments, false, |trap| W::trap(trap, number))??,
-    };
-    let unsettled = std::mem::take(&mut guest.0.data_mut().local.shared.unsettled);
-    if unsettled {
-        guest.settle()?;
-    }
-    Ok(answer)
 }
 
 fn explain<W: World>(store: &mut Store<Data<W>>) -> Option<&'static str> {

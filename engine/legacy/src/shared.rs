@@ -10,6 +10,7 @@ use harena_console::{Args, Command, CvarFlags};
 use harena_vm::tape::Landmarks;
 
 /// What those traps keep between calls.
+#[derive(Default)]
 pub(crate) struct Shared {
     /// The command whose words the module reads. As in the original, the latest stays until the next.
     pub command: Args,
@@ -17,7 +18,7 @@ pub(crate) struct Shared {
     pub immediate: Option<Command>,
     /// Whether the trap has queued something that calls the module.
     pub unsettled: bool,
-    /// Such commands that have to wait for the module to return, in order.
+    /// Commands that were wanted at once, but have to wait for the module to return, in order.
     pub postponed: Vec<String>,
     /// The address and the stride of a game's players, for its tape.
     pub players: Landmarks,
@@ -26,19 +27,4 @@ pub(crate) struct Shared {
     /// The latest info string, by its flags and their version. Bots ask for it many times a frame.
     info: Option<((CvarFlags, u64), String)>,
     files: files::Files,
-}
-
-impl Default for Shared {
-    fn default() -> Self {
-        Self {
-            command: Args::parse(""),
-            immediate: None,
-            unsettled: false,
-            postponed: Vec::new(),
-            players: Landmarks::default(),
-            unfinished: String::new(),
-            info: None,
-            files: Default::default(),
-        }
-    }
 }

@@ -63,6 +63,11 @@ impl<W: World> Trap<'_, W> {
         index(self.word(argument), kind, count)
     }
 
+    /// Gives `answer` to a trap that has nothing to do here.
+    pub fn fixed(&mut self, answer: i32) -> i32 {
+        answer
+    }
+
     /// Fills the buffer that this argument points to, whose size is the next.
     pub fn answer_string(&mut self, argument: usize, value: &str) -> Checked {
         self.memory.write_string(self.word(argument), self.word(argument + 1), value)

@@ -15,7 +15,7 @@ use crate::{Area, AreaContents, AreaId, Draft, Travel, Way, WayId, file};
 /// Where players can be on one map, and how they get from place to place. It never changes.
 ///
 /// Its methods panic if given an id from another map. Numbers from outside become ids through
-/// [`Navigation::area_id`] and [`Navigation::way_id`].
+/// [`Navigation::area_id`].
 pub struct Navigation {
     pub(crate) tree: Tree,
     pub(crate) graph: Graph,
@@ -96,12 +96,8 @@ impl Navigation {
 
     /// The area with this [number](AreaId::number), if there is one.
     pub fn area_id(&self, number: i32) -> Option<AreaId> {
-        index_of(number, self.area_count()).map(AreaId::from_index)
-    }
-
-    /// The way with this [number](WayId::number), if there is one.
-    pub fn way_id(&self, number: i32) -> Option<WayId> {
-        index_of(number, self.way_count()).map(WayId::from_index)
+        let index = usize::try_from(number).ok()?.checked_sub(1)?;
+        (index < self.area_count()).then(|| AreaId::from_index(index))
     }
 
     /// One area.
@@ -171,10 +167,6 @@ impl Navigation {
     fn some_ways(&self, indices: Range<usize>) -> impl ExactSizeIterator<Item = (WayId, &Way)> + Clone {
         indices.clone().map(WayId::from_index).zip(&self.graph.ways[indices])
     }
-}
-
-fn index_of(number: i32, count: usize) -> Option<usize> {
-    usize::try_from(number).ok()?.checked_sub(1).filter(|&index| index < count)
 }
 
 impl fmt::Debug for Navigation {

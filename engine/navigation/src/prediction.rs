@@ -41,24 +41,6 @@ pub enum Outcome {
     Area,
 }
 
-impl Outcome {
-    /// The stop event that old mods know it as.
-    pub fn event(self) -> i32 {
-        match self {
-            Self::Arrived | Self::Unfinished => 0,
-            Self::NoRoute => 1,
-            Self::Travel => 2,
-            Self::Contents => 4,
-            Self::Area => 8,
-        }
-    }
-
-    /// Whether it got to the goal or to something that it was to look for.
-    pub fn succeeded(self) -> bool {
-        !matches!(self, Self::Unfinished | Self::NoRoute)
-    }
-}
-
 /// Where a prediction ended.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Prediction {

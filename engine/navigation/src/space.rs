@@ -32,16 +32,8 @@ const FOOTING_NODES: usize = 1 << 16;
 pub struct AreaTrace {
     /// Whether the player does not fit where the line begins.
     pub start_solid: bool,
-    /// The share of the line that is free, from 0 to 1.
-    pub fraction: f32,
     /// Where the origin ends up.
     pub end: Vec3,
-    /// Points out of what stopped it. Zero if nothing did, or if it never began.
-    pub normal: Vec3,
-    /// The last area that it was in.
-    pub last_area: Option<AreaId>,
-    /// The area that was too low for it, if that is what stopped it.
-    pub blocked_by: Option<AreaId>,
 }
 
 impl Navigation {
@@ -100,28 +92,16 @@ impl Navigation {
     }
 
     fn trace_through(&self, start: Vec3, end: Vec3, presence: Presence, nodes: usize) -> AreaTrace {
-        let mut trace = AreaTrace {
-            start_solid: true,
-            fraction: 0.0,
-            end: start,
-            normal: Vec3::ZERO,
-            last_area: None,
-            blocked_by: None,
-        };
+        let mut trace = AreaTrace { start_solid: true, end: start };
         for leaf in self.tree.leaves(start, end, Rule::Tolerant, nodes) {
             if leaf.area.is_some_and(|area| self.area(area).presence.intersects(presence)) {
-                trace = AreaTrace { start_solid: false, fraction: 1.0, end, last_area: leaf.area, ..trace };
+                trace = AreaTrace { start_solid: false, end };
                 continue;
             }
-            trace.blocked_by = leaf.area;
             if let Some(normal) = leaf.normal {
                 let (direction, length) = (end - start).normalize_and_length();
-                let approach = normal.dot(direction);
-                let free = start.distance(leaf.entry) - CLEARANCE / approach.abs() - CLEARANCE;
-                let free = free.max(0.0).min(length);
-                trace.fraction = if free > 0.0 { free / length } else { 0.0 };
-                trace.end = start + direction * free;
-                trace.normal = if approach > 0.0 { -normal } else { normal };
+                let free = start.distance(leaf.entry) - CLEARANCE / normal.dot(direction).abs() - CLEARANCE;
+                trace.end = start + direction * free.max(0.0).min(length);
             }
             break;
         }

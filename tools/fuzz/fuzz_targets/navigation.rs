@@ -110,7 +110,6 @@ fn check_space(map: &Navigation, start: Vec3, end: Vec3) {
     assert!(areas.is_sorted_by(|a, b| a < b) && areas.into_iter().all(exists));
 
     let trace = map.trace(start, end, Presence::STAND);
-    assert!((0.0..=1.0).contains(&trace.fraction) && trace.normal.is_finite(), "{trace:?}");
     assert!(trace.start_solid || trace.end.is_finite(), "{trace:?}");
 }
 

@@ -3,15 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use harena_console::Args;
 use harena_formats::text;
-use harena_protocol::{MAX_CONFIGSTRINGS, MAX_GAMESTATE_BYTES, UserCommand};
+use harena_protocol::{MAX_CONFIGSTRINGS, MAX_GAMESTATE_BYTES, MAX_SNAPSHOT_ENTITIES, UserCommand};
 use harena_vm::host::{Checked, INPUT_HISTORY, ServerCommand, Violation};
 
 use super::Cgame;
 use crate::layout::{RawCommand, RawEntity, RawPlayer};
 use crate::trap::Trap;
-
-/// The room for entities in a cgame's snapshot.
-const SNAPSHOT_ENTITIES: usize = 256;
 
 /// The entities follow this, and then a count that nobody reads and the number of a server command.
 #[repr(C)]
@@ -39,8 +36,7 @@ impl Trap<'_, Cgame> {
         let length = strings.len() as i32;
         strings.resize(MAX_GAMESTATE_BYTES, 0);
         let whole = [bytemuck::cast_slice(&offsets), &strings[..], &length.to_le_bytes()].concat();
-        self.memory.bytes_mut(self.word(0), whole.len() as i32)?.copy_from_slice(&whole);
-        Ok(())
+        self.memory.write_list(self.word(0), &whole)
     }
 
     /// Where its number goes, and where its time goes.
@@ -59,9 +55,9 @@ impl Trap<'_, Cgame> {
             server_time: snapshot.server_time,
             hidden_areas: snapshot.area_mask,
             player: snapshot.player.into(),
-            entity_count: snapshot.entities.len().min(SNAPSHOT_ENTITIES) as i32,
+            entity_count: snapshot.entities.len().min(MAX_SNAPSHOT_ENTITIES) as i32,
         };
-        let entity_bytes = SNAPSHOT_ENTITIES * size_of::<RawEntity>();
+        let entity_bytes = MAX_SNAPSHOT_ENTITIES * size_of::<RawEntity>();
         let whole = self.memory.bytes_mut(self.word(1), (size_of_val(&head) + entity_bytes + 8) as i32)?;
         let (front, rest) = whole.split_at_mut(size_of_val(&head));
         let (entities, back) = rest.split_at_mut(entity_bytes);

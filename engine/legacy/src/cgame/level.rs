@@ -76,11 +76,8 @@ impl Trap<'_, Cgame> {
                 points.extend(piece);
             }
         }
-        for (address, bytes) in
-            [(points_at, bytemuck::cast_slice(&points)), (pieces_at, bytemuck::cast_slice(&pieces))]
-        {
-            self.memory.bytes_mut(address, <[u8]>::len(bytes) as i32)?.copy_from_slice(bytes);
-        }
+        self.memory.write_list::<Vec3>(points_at, &points)?;
+        self.memory.write_list(pieces_at, &pieces)?;
         Ok(pieces.len() as i32)
     }
 

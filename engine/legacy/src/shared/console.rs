@@ -18,11 +18,6 @@ impl<W: World> Trap<'_, W> {
         Err(Violation(self.string(0)?.trim_end().to_owned()))
     }
 
-    /// Gives `answer` to a trap that has nothing to do here.
-    pub fn fixed(&mut self, answer: i32) -> i32 {
-        answer
-    }
-
     pub fn milliseconds(&mut self) -> i32 {
         self.common.now()
     }

@@ -26,7 +26,6 @@ fn a_prediction_arrives_unless_it_runs_out() {
 
     let walled = predict(|draft| draft.ways.retain(|way| way.to != room(4)), Stops::default());
     assert_eq!(gist(walled), (Outcome::NoRoute, 5, 50.0));
-    assert_eq!((walled.outcome.event(), walled.outcome.succeeded()), (1, false));
 }
 
 #[test]

@@ -21,7 +21,6 @@ fn numbers_from_outside_are_checked() {
     let map = drafted(corridor(3));
     assert_eq!([i32::MIN, -1, 0, 4].map(|number| map.area_id(number)), [None; 4]);
     assert_eq!(map.area_id(3), Some(room(2)));
-    assert_eq!([4, 5].map(|number| map.way_id(number).map(WayId::number)), [Some(4), None]);
 }
 
 #[test]
@@ -61,12 +60,9 @@ fn a_trace_stops_short_of_a_room_that_is_too_low() {
     let map = drafted(draft);
 
     let upright = map.trace(middle(2), middle(0), Presence::STAND);
-    assert_eq!((upright.end.x, upright.normal, upright.start_solid), (200.25, Vec3::X, false));
-    assert_eq!((upright.last_area, upright.blocked_by), (Some(room(2)), Some(room(1))));
-    assert_eq!(upright.fraction, 49.75 / 200.0);
-
+    assert_eq!(upright, AreaTrace { start_solid: false, end: middle(2).with_x(200.25) });
     let ducked = map.trace(middle(2), middle(0), Presence::CROUCH);
-    assert_eq!((ducked.fraction, ducked.end, ducked.last_area), (1.0, middle(0), Some(room(0))));
+    assert_eq!(ducked, AreaTrace { start_solid: false, end: middle(0) });
     assert!(map.trace(middle(1), middle(0), Presence::STAND).start_solid);
 }
 
@@ -179,7 +175,6 @@ proptest! {
     fn any_numbers_get_a_sane_answer(start in any_point(), end in any_point()) {
         let map = compiled(corridor(4));
         let trace = map.trace(start, end, Presence::STAND);
-        prop_assert!((0.0..=1.0).contains(&trace.fraction));
         prop_assert!(trace.start_solid || trace.end.is_finite());
         prop_assert!(map.areas_along(start, end).all(|(_, entry)| entry.is_finite()));
         if let Some(area) = map.area_at(start) {

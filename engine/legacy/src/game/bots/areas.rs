@@ -5,7 +5,9 @@
 use bytemuck::Pod;
 use glam::Vec3;
 use harena_console::{leading_float, leading_int};
-use harena_navigation::{AreaContents, AreaFlags, AreaId, Centis, Navigation, Presence, Stops, Travel, Via};
+use harena_navigation::{
+    AreaContents, AreaFlags, AreaId, Centis, Navigation, Outcome, Presence, Stops, Travel, Via,
+};
 use harena_vm::host::Checked;
 
 use super::layout::{RawAlternative, RawArea, RawRoute};
@@ -133,17 +135,24 @@ impl Trap<'_, Game> {
             return Ok(self.memory.write(address, &nowhere).map(|()| false)?);
         };
         let route = router.predict(from, origin, goal, travel, &stops);
+        let event = match route.outcome {
+            Outcome::Arrived | Outcome::Unfinished => 0,
+            Outcome::NoRoute => NO_ROUTE,
+            Outcome::Travel => STOP_AT_TRAVEL,
+            Outcome::Contents => STOP_AT_CONTENTS,
+            Outcome::Area => STOP_AT_AREA,
+        };
         let raw = RawRoute {
             position: route.position,
             area: route.area.number(),
-            event: route.outcome.event(),
+            event,
             contents: route.contents.bits(),
             travel: route.travel.bits(),
             ways: route.ways as i32,
             time: route.time.0,
         };
         self.memory.write(address, &raw)?;
-        Ok(route.outcome.succeeded())
+        Ok(!matches!(route.outcome, Outcome::Unfinished | Outcome::NoRoute))
     }
 
     /// A point and its area, the goal and its area, travel flags, an array and its length, and which areas count.
@@ -215,8 +224,7 @@ impl Trap<'_, Game> {
 
     /// Fills the start of the array that an argument points to, and returns how many that was.
     fn answer_list<T: Pod>(&mut self, argument: usize, list: &[T]) -> Checked<i32> {
-        let bytes: &[u8] = bytemuck::cast_slice(list);
-        self.memory.bytes_mut(self.word(argument), bytes.len() as i32)?.copy_from_slice(bytes);
+        self.memory.write_list(self.word(argument), list)?;
         Ok(list.len() as i32)
     }
 
