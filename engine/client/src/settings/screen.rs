@@ -137,7 +137,7 @@ impl Default for Desktop {
 pub(crate) struct Latched {
     /// `None` for the desktop's.
     size: Option<UVec2>,
-    /// Only the player can ask for more than the desktop's size.
+    /// Only the player can ask for more than the desktop's size, and the default is not their wish.
     is_players: bool,
     dense: bool,
     border: bool,
@@ -163,10 +163,11 @@ impl ScreenCvars {
         let number = |id: CvarId| cvars[id].int().unsigned_abs();
         let custom = UVec2::new(number(self.width), number(self.height));
         let mode = cvars[self.mode].int();
+        let asked = [self.mode, self.width, self.height].map(|id| &cvars[id]);
         Latched {
             size: (mode != -2).then(|| MODES.get(mode as usize).copied().unwrap_or(custom)),
-            is_players: [self.mode, self.width, self.height].map(|id| cvars[id].writer())
-                == [Rights::Operator; 3],
+            is_players: asked.iter().all(|cvar| cvar.writer() == Rights::Operator)
+                && asked.iter().any(|cvar| cvar.text() != cvar.default_text()),
             dense: cvars[self.dense].bool(),
             border: !cvars[self.no_border].bool(),
             samples: number(self.samples),
@@ -261,6 +262,12 @@ mod tests {
         assert_eq!(pixels(&[("r_mode", "6")], [2560, 1440], 1.5), [1536, 1152]);
         assert_eq!(pixels(&[], [1920, 1200], 2.0), [1920, 1080]);
         assert_eq!(pixels(&[("r_mode", "-2")], [3840, 2160], 2.0), [3840, 2160]);
+    }
+
+    #[test]
+    fn the_default_window_fits_a_small_desktop() {
+        assert_eq!(pixels(&[], [960, 540], 1.0), [960, 540]);
+        assert_eq!(pixels(&[("r_customwidth", "1280")], [1024, 768], 1.0), [1024, 720]);
     }
 
     #[test]
