@@ -78,7 +78,7 @@ impl Page for Ladder {
     fn show(&mut self, frame: &mut Frame) -> Option<Transition> {
         let (mut header, mut body) = frame.sheet(Self::TITLE, HINTS);
         if let Some(notice) = self.notice.take() {
-            return Some(Transition::to(Dialog::notice("Progress set aside", &notice)));
+            return Some(Transition::to(Dialog::notice("Progress", &notice)));
         }
         let tiers = &self.campaign.tiers;
         if tiers.is_empty() {

@@ -207,11 +207,8 @@ impl Page for Podium {
             ladder::start(next);
         }
         self.present_awards(frame, side, elapsed);
-        if if self.next.is_some() {
-            frame.small_button(again, "Play again")
-        } else {
-            frame.button(again, "Play again")
-        } {
+        let button = if self.next.is_some() { Frame::small_button } else { Frame::button };
+        if button(frame, again, "Play again") {
             run("map_restart 0");
             return Some(Transition::Close);
         }

@@ -44,7 +44,7 @@ impl Page for Welcome {
         if let Some((game, mut bar)) = offer {
             bar.cut_right(SCROLL_BAR);
             let button = bar.last_cell(170.0);
-            frame.canvas.text(bar, &format!("You have played {game} here.",), theme::BODY);
+            frame.canvas.text(bar, &format!("You have played {game} here."), theme::BODY);
             if frame.small_button(button, "Import settings") {
                 self.wardrobe.commit();
                 return Some(Transition::to(Import::load()));
