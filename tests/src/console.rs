@@ -150,6 +150,7 @@ fn holding_alt_and_enter_enters_nothing() {
 fn the_real_window_has_a_console_with_a_clipboard_on_a_german_keyboard() {
     let mut screen = Screen::open();
     screen.set_layout("de");
+    screen.ask("wait");
 
     screen.xdotool("key shift+Escape");
     screen.xdotool("type yz");

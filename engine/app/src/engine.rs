@@ -50,7 +50,7 @@ pub struct Engine {
     pub game_data: GameData,
     /// If the engine has quit in order to change its game data, the command line to start the next one with.
     pub restart: Option<Vec<OsString>>,
-    pub(crate) start_up: StartUp,
+    start_up: StartUp,
     is_port_given: bool,
     incoming: Vec<(SocketAddr, Packet)>,
     outgoing: VecDeque<(SocketAddr, Packet)>,
@@ -145,6 +145,11 @@ impl Engine {
         self.client.save_settings(&mut self.common);
     }
 
+    /// Fails once, after the frame that ends start-up, if its last `map`, `connect` or `demo` has failed.
+    pub(crate) fn check_start_up(&mut self) -> anyhow::Result<()> {
+        if self.client.is_on_its_way() { Ok(()) } else { self.start_up.check(&self.common) }
+    }
+
     fn tend_game_data(&mut self) {
         if self.client.phase() == Phase::Playing {
             self.game_data.offer(&mut self.common);
@@ -228,6 +233,8 @@ impl Engine {
             } else if let Some(event) = client.poll_event() {
                 match event {
                     harena_client::Event::Left => server.stop(common, "The host left."),
+                    harena_client::Event::SetOut => start_up.note_try(None),
+                    harena_client::Event::TurnedBack(cause) => start_up.note_try(Some(cause)),
                 }
             } else {
                 return;

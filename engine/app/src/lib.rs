@@ -18,7 +18,7 @@ mod window;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 pub use engine::{Engine, Launcher};
 pub use game_data::GameData;
@@ -43,9 +43,25 @@ pub fn main() -> ExitCode {
 struct Starter {
     runtime: Arc<Runtime>,
     source: Source,
+    compiler: JoinHandle<()>,
 }
 
 impl Starter {
+    /// The stock modules are compiled, or read from the cache, while the configs run and the window opens.
+    fn new(runtime: Arc<Runtime>, source: Source) -> Self {
+        let shared = runtime.clone();
+        let compiler = thread::spawn(move || {
+            for kind in [ModuleKind::Ui, ModuleKind::Game, ModuleKind::Cgame] {
+                shared.warm(&shared.stock().source(kind));
+            }
+        });
+        Self { runtime, source, compiler }
+    }
+
+    fn is_compiling(&self) -> bool {
+        !self.compiler.is_finished()
+    }
+
     fn launch(&self, common: Common) -> Launcher {
         let mut launcher = Launcher::new(common, self.runtime.clone(), process::seed());
         launcher.game_data.source = self.source.clone();
@@ -66,21 +82,11 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     if common.is_dedicated() {
         return harena_dedicated::serve_one(common);
     }
-    let starter = Starter { runtime: process::runtime(&mut common)?, source: arguments.source() };
-    compile_ahead(starter.runtime.clone());
+    let starter = Starter::new(process::runtime(&mut common)?, arguments.source());
     let launcher = starter.launch(common);
     if launcher.video(&Desktop::default()).offscreen {
         offscreen::run(&starter, launcher)
     } else {
         window::run(&starter, launcher)
     }
-}
-
-/// Has the stock modules ready by the time that the player has chosen a map.
-fn compile_ahead(runtime: Arc<Runtime>) {
-    thread::spawn(move || {
-        for kind in [ModuleKind::Ui, ModuleKind::Game, ModuleKind::Cgame] {
-            runtime.warm(&runtime.stock().source(kind));
-        }
-    });
 }

@@ -34,7 +34,7 @@ fn play(online: &mut Online, terminal: &Terminal) -> anyhow::Result<()> {
     while !online.engine.common.quit_requested() {
         online.frame(pace.begin_frame(interval))?;
         let engine = &mut online.engine;
-        engine.start_up.check(&engine.common)?;
+        engine.check_start_up()?;
         interval = engine.client.frame_interval(&engine.common);
         thread::sleep(pace.rest(interval));
         terminal.take_lines(&mut engine.common);

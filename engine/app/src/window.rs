@@ -30,6 +30,8 @@ use crate::{Engine, Launcher, Online, Starter};
 
 /// Asking the window system for events takes several system calls, so frames that are shorter than this share one turn.
 const INPUT_INTERVAL: Duration = Duration::from_millis(1);
+/// How soon the first frame follows the compiling of the stock modules.
+const GLANCE: Duration = Duration::from_millis(10);
 
 /// Plays in a window until `quit`, or until the window is closed.
 pub fn run(starter: &Starter, launcher: Launcher) -> anyhow::Result<()> {
@@ -90,6 +92,9 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         // The last game's window may still have something to say.
         if let Some(game) = self.game.as_mut().filter(|game| game.window.id() == window) {
+            if event == WindowEvent::RedrawRequested && self.starter.is_compiling() {
+                game.online.engine.client.show_placard("Getting ready...");
+            }
             game.handle(event);
         }
     }
@@ -105,6 +110,12 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(game) = &mut self.game else { return };
+        // A frame would wait for the modules, with a window that is black and does not answer.
+        if self.starter.is_compiling() && !game.online.engine.common.quit_requested() {
+            game.terminal.take_lines(&mut game.online.engine.common);
+            game.pace = Pace::start();
+            return events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + GLANCE));
+        }
         let began = Instant::now();
         while game.rest().is_zero() && !game.online.engine.common.quit_requested() {
             if let Err(error) = game.frame() {
@@ -182,9 +193,12 @@ impl Game {
         self.online.engine.client.set_attention(self.focused, is_minimized);
         self.online.frame(self.pace.begin_frame(self.interval()))?;
         self.shape.follow(&self.window, &mut self.online.engine);
-        let Engine { common, start_up, .. } = &mut self.online.engine;
         // Unless the same commands have quit, the menu tells the player.
-        start_up.check(common).or_else(|error| if common.quit_requested() { Err(error) } else { Ok(()) })?;
+        if let Err(error) = self.online.engine.check_start_up()
+            && self.online.engine.common.quit_requested()
+        {
+            return Err(error);
+        }
         let Engine { client, common, .. } = &self.online.engine;
         self.set_grab(self.focused && client.wants_mouse() && !client.spares_mouse(common));
         Ok(())

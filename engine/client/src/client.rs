@@ -38,10 +38,14 @@ const SLOWEST_TYPING: Duration = Duration::from_millis(50);
 const FONT: &str = "gfx/2d/bigchars";
 
 /// Something that whoever runs the client needs to act on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
     /// The client has left the local server, which has no further use.
     Left,
+    /// It has set out for another machine's match, or for a demo's.
+    SetOut,
+    /// It has not got there, for this reason.
+    TurnedBack(String),
 }
 
 /// A client's cvars and binds, which the start-up configs need before there is a window.
@@ -168,6 +172,11 @@ impl Client {
         self.stage.phase()
     }
 
+    /// Whether it has set out for another machine's match or for a demo's, and is not there yet.
+    pub fn is_on_its_way(&self) -> bool {
+        self.phase() != Phase::Playing && self.stage.connection.as_ref().is_some_and(|it| !it.is_local())
+    }
+
     /// The player in the newest snapshot, while there is a match.
     pub fn player(&self) -> Option<&PlayerState> {
         self.stage.session().filter(|session| session.clock.is_some()).map(|session| &session.player)
@@ -237,6 +246,9 @@ impl Client {
 
     /// Leaves any match for the main menu, which shows `error`.
     pub fn leave(&mut self, common: &mut Lendable<Common>, error: Option<String>) {
+        if self.is_on_its_way() {
+            self.events.extend(error.clone().map(Event::TurnedBack));
+        }
         if self.stage.connection.is_some() {
             self.shut_down(common);
             self.clear_stage(common);
@@ -281,6 +293,7 @@ impl Client {
         let is_local = connection.is_local();
         self.stage.connection = Some(connection);
         if !is_local {
+            self.events.push_back(Event::SetOut);
             self.modules.close_menu(common, &mut self.stage);
         }
         self.stage.catch_input(common, false, false);

@@ -54,6 +54,7 @@ pub(crate) fn play(client: &mut Client, common: &mut Shared, Command { args, .. 
         Err(error) => {
             common.error(&error);
             if client.stage.connection.is_none() {
+                client.events.push_back(crate::Event::TurnedBack(error.clone()));
                 client.modules.error = Some(error);
                 client.asker = common.buffer.origin();
                 client.pass_over_demo(common, name);

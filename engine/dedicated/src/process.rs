@@ -38,7 +38,7 @@ const MEMORY: CvarSpec =
 const EXIT_STATUS: &str = "\
 Exit status:
   0  It ended by quit or by a signal, or its errand is done
-  1  It failed: no data, a map at start-up, a port, the graphics, or a problem that --doctor found
+  1  It failed: no data, a match at start-up, a port, the graphics, or a problem that --doctor found
   2  The command line is wrong";
 
 /// A command line that is well formed, but makes no sense.

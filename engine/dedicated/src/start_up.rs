@@ -20,6 +20,11 @@ impl StartUp {
         };
     }
 
+    /// Takes note of a client's try at another machine's match or at a demo, and of why that has failed, if it has.
+    pub fn note_try(&mut self, failure: Option<String>) {
+        self.failure = failure;
+    }
+
     /// Call this after each frame. It fails once, if those commands end with a match that could not start.
     pub fn check(&mut self, common: &Common) -> Result<()> {
         if !self.is_over && (common.buffer.is_empty() || common.quit_requested()) {

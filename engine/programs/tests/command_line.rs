@@ -87,6 +87,18 @@ fn a_map_that_fails_at_start_up_ends_with_1_unless_another_is_running() {
 }
 
 #[test]
+fn a_demo_or_a_server_that_is_never_reached_at_start_up_ends_with_1() {
+    let user = User::new();
+    user.file("home/baseoa/demos/junk.dm_71", "not a demo");
+    let run = |commands, status| user.run(GAME, "", &format!("{OFFSCREEN} {commands}"), status);
+
+    assert!(run("+demo typo +quit", 1).contains("did not start: demos/typo"));
+    assert!(run("+set nextdemo quit +demo junk", 1).contains("did not start: demos/junk"));
+    assert!(run("+connect 127.0.0.1:99999", 1).contains("did not start: Cannot join"));
+    run("+demo typo +demo demo088-test1 +set activeAction quit", 0);
+}
+
+#[test]
 fn a_server_that_can_open_no_port_ends_with_1() {
     // The last port has no next one to move to. Whoever holds it, it is taken.
     let _taken = UdpSocket::bind("127.0.0.1:65535");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use harena_common::Common;
 use harena_console::Rights;
-use harena_renderer::RenderError;
+use harena_renderer::{Output, RenderError};
 use harena_vm::host::{MediaHost, Phase, UiHost};
 use harena_vm::{CgameCall, Coverage, Lendable, UiCall};
 
@@ -64,6 +64,17 @@ impl Client {
             self.stage.renderer.settle();
         }
         Ok(())
+    }
+
+    /// Shows `text` alone, in place of a frame. It needs no module, so it serves while those are compiled.
+    pub fn show_placard(&mut self, text: &str) {
+        let mut painter = Painter::new(self.stage.screen_size(), None, 1.0);
+        painter.placard(text);
+        let renderer = &mut self.stage.renderer;
+        renderer.begin_overlay();
+        renderer.draw_quads(&painter.quads).expect("the built-in font needs no shader");
+        // The next frame begins by mending a failure.
+        renderer.end_frame(0, Output::Present).ok();
     }
 
     /// Starts the modules afresh if the server has changed the mod under them.

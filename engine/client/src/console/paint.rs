@@ -1,4 +1,4 @@
-//! Draws the console, the chat line, and the prompt.
+//! Draws the console, the chat line, the prompt, and the placard of a first start.
 
 use glam::Vec2;
 use harena_common::Log;
@@ -120,7 +120,7 @@ impl Painter {
             rows.push("... too long to show here.".to_owned());
         }
 
-        self.fill(0.0, self.screen.y, [BACKDROP[0], BACKDROP[1], BACKDROP[2], 255]);
+        self.cover();
         let indent = (self.columns - columns) / 2;
         let mut top = (self.screen.y - (rows.len() + 4) as f32 * self.cell.y) / 2.0;
         let body = rows.iter().map(|row| (WHITE, &**row));
@@ -141,6 +141,19 @@ impl Painter {
             (yes, place)
         });
         buttons.collect()
+    }
+
+    /// The name and one line of `text`, in the middle of the screen.
+    pub fn placard(&mut self, text: &str) {
+        self.cover();
+        for (color, line, row) in [(ACCENT, "Harena", -1.5), (WHITE, text, 0.5)] {
+            let indent = self.columns.saturating_sub(line.len()) / 2;
+            self.indented(indent, line, color, self.screen.y / 2.0 + row * self.cell.y);
+        }
+    }
+
+    fn cover(&mut self) {
+        self.fill(0.0, self.screen.y, [BACKDROP[0], BACKDROP[1], BACKDROP[2], 255]);
     }
 
     fn indented(&mut self, columns: usize, text: &str, color: [u8; 4], top: f32) {
@@ -237,6 +250,19 @@ fn place_in_font(character: char) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_placard_needs_no_font_and_has_its_words_in_the_middle() {
+        let screen = Vec2::new(640.0, 360.0);
+        let mut painter = Painter::new(screen, None, 1.0);
+        painter.placard("Getting ready");
+
+        let (backdrop, strokes) = painter.quads.split_first().unwrap();
+        let corners = strokes.iter().map(|quad| quad.rect.position);
+        let middle = (corners.clone().reduce(Vec2::min).unwrap() + corners.reduce(Vec2::max).unwrap()) / 2.0;
+        assert!(backdrop.rect.size == screen && strokes.iter().all(|quad| quad.shader.is_none()));
+        assert!((middle - screen / 2.0).abs().cmplt(painter.cell * 1.5).all(), "{middle}");
+    }
 
     #[test]
     fn an_accented_letter_is_drawn_as_its_plain_one() {
