@@ -6,7 +6,6 @@ pub mod arena;
 pub mod desk;
 pub mod home;
 pub mod mods;
-pub mod process;
 
 #[cfg(test)]
 mod bots;

@@ -26,10 +26,10 @@ use harena_vfs::path_text;
 use self::berth::{Berth, Change};
 use self::dispatch::Dispatcher;
 use self::file::Plan;
-use self::logbook::Printer;
 use self::tenant::Estate;
 use crate::logs::{Level, LogFormat};
 use crate::monitor::Monitor;
+use crate::printer::Printer;
 use crate::terminal::{Habits, HangUps, Terminal};
 use crate::vitals::{Board, State};
 use crate::{Options, process, system};
@@ -38,7 +38,6 @@ use crate::{Options, process, system};
 const TICK: Duration = Duration::from_millis(50);
 /// How often unused code is freed. That is longer than a faulted game waits to start again.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(70);
-const TRIM_INTERVAL: Duration = Duration::from_secs(10);
 /// How long past its time to end the process waits for a match that is still starting, or is stuck.
 const LAST_WAIT: Duration = Duration::from_secs(5);
 
@@ -61,9 +60,10 @@ pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<(
     let hang_ups = HangUps::hear();
     system::allow_many_files();
     system::keep_memory_lean();
+    let launch = Launch { output: Printer::on_stdout(options.log_format)?.console(None), ..launch };
     let (mut common, path) = (Common::start_fleet(launch)?, path::absolute(path)?);
     common.log.forgo_scroll_back();
-    let plans = file::read(&path, &common.vfs, &common.policy_path());
+    let plans = file::read(&path, &common.vfs, &common.policy_path(), &common.overrides());
     let plans = plans.map_err(|error| anyhow!("{}", String::from_utf8_lossy(&for_terminal(&error))))?;
     if options.check {
         common.println(format_args!("{} is sound. Matches: {}", path_text(&path), plans.len()));
@@ -78,7 +78,7 @@ pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<(
     let printer = Printer::start(terminal.output(), options.log_format)?;
     let mut fleet = Fleet::new(common, path, options, printer, monitor.board.clone())?;
     fleet.follow(plans);
-    let (mut swept, mut trimmed) = (Instant::now(), Instant::now());
+    let mut swept = Instant::now();
     while fleet.tend() {
         net.wait(TICK);
         terminal.take_lines(&mut fleet.common);
@@ -88,12 +88,13 @@ pub fn serve(launch: Launch, path: &Path, options: &Options) -> anyhow::Result<(
         if monitor.tend(&mut fleet.common) | terminal.is_asked_to_drain() {
             fleet.close(fleet.grace);
         }
-        every(SWEEP_INTERVAL, &mut swept, || fleet.estate.runtime.sweep());
-        every(TRIM_INTERVAL, &mut trimmed, system::return_memory);
+        if swept.elapsed() >= SWEEP_INTERVAL {
+            swept = Instant::now();
+            fleet.estate.runtime.sweep();
+        }
     }
     fleet.report_the_rest();
     monitor.finish(&mut fleet.common);
-    fleet.estate.printer.catch_up();
     Ok(())
 }
 
@@ -117,7 +118,7 @@ impl Fleet {
         let dispatcher = Dispatcher::start(options.threads.map_or_else(processors, usize::from))?;
         console::declare(&mut common);
         common.finish_startup();
-        common.log.set_output(estate.printer.console());
+        common.log.set_output(estate.printer.console(None));
         Ok(Self {
             common,
             path,
@@ -140,7 +141,8 @@ impl Fleet {
             }
             // A match that is on its way out may still have the port.
             let plan = &self.berths[index].plan;
-            let holder = self.berths.iter().filter_map(Berth::running).find(|other| other.clashes_with(plan));
+            let holder =
+                self.berths.iter().filter_map(Berth::running).find(|other| other.clash(plan).is_some());
             match holder.map(|holder| holder.name.clone()) {
                 Some(holder) => self.berths[index].wait_for(&holder),
                 None => self.berths[index].launch(&self.dispatcher),
@@ -179,7 +181,7 @@ impl Fleet {
         if let Err(cause) = self.check_open() {
             return self.common.warn(format_args!("reload: {cause}"));
         }
-        let plans = file::read(&self.path, &self.estate.vfs, &self.estate.policy);
+        let plans = file::read(&self.path, &self.estate.vfs, &self.estate.policy, &self.estate.sets);
         self.board.set_outdated(plans.is_err());
         let changes = match plans {
             Ok(plans) => self.follow(plans),
@@ -229,12 +231,5 @@ impl Fleet {
 
     fn check_open(&self) -> Result<(), String> {
         self.closing.map_or(Ok(()), |_| Err("the server is closing".to_owned()))
-    }
-}
-
-fn every(interval: Duration, last: &mut Instant, chore: impl FnOnce()) {
-    if last.elapsed() >= interval {
-        *last = Instant::now();
-        chore();
     }
 }

@@ -13,6 +13,7 @@ mod meter;
 mod monitor;
 mod net_settings;
 mod options;
+mod printer;
 pub mod process;
 mod service;
 mod single;
@@ -40,14 +41,18 @@ pub fn main() -> ExitCode {
 /// Serves what `options` ask for.
 pub fn serve(mut options: Options) -> anyhow::Result<()> {
     let commands = std::mem::take(&mut options.shared.commands);
-    let launch = Launch { output: options.log_format.output(), ..process::launch(commands, true) };
+    let launch = process::launch(commands, true);
     match &options.matches {
         Some(file) => fleet::serve(launch, file, &options),
-        None => single::serve(Common::start(launch)?, &options),
+        None => single::serve(|output| Ok(Common::start(Launch { output, ..launch })?), &options),
     }
 }
 
 /// Runs one match, with commands from standard input, until `quit`.
-pub fn serve_one(common: Common) -> anyhow::Result<()> {
-    single::serve(common, &Options::default())
+pub fn serve_one(mut common: Common) -> anyhow::Result<()> {
+    let redirect = |output| {
+        common.log.set_output(output);
+        Ok(common)
+    };
+    single::serve(redirect, &Options::default())
 }

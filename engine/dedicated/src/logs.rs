@@ -68,16 +68,6 @@ impl Line<'_> {
     }
 }
 
-impl LogFormat {
-    /// Standard output, for the process's own console.
-    pub(crate) fn output(self) -> Box<dyn Write + Send> {
-        match self {
-            Self::Text => Box::new(io::stdout()),
-            Self::Json => Box::new(Lines::new(|line| drop(io::stdout().write_all(&line.to_json(None))))),
-        }
-    }
-}
-
 impl<F: FnMut(Line)> Lines<F> {
     pub fn new(take: F) -> Self {
         Self { take, unfinished: Vec::new() }
@@ -89,7 +79,7 @@ impl<F: FnMut(Line)> Lines<F> {
         if !text.starts_with(b" ") {
             *level = Level::of(text).map_or(Level::Info, |(level, _)| level);
         }
-        if !text.is_empty() {
+        if !self.unfinished.is_empty() {
             (self.take)(Line { level: *level, text });
         }
         self.unfinished.clear();
@@ -143,7 +133,7 @@ mod tests {
         let lines = logged(&[b"one ", b"line\n\nERROR: it fell\n    in run\n", b" 0 Ana\nWARNING: last"]);
         assert_eq!(
             lines,
-            ["info one line", "error it fell", "error     in run", "info  0 Ana", "warning last"]
+            ["info one line", "info ", "error it fell", "error     in run", "info  0 Ana", "warning last"]
         );
         assert_eq!(logged(&[&[b'a'; 3 * MAX_LINE_BYTES]]).len(), 3);
     }

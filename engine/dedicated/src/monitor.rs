@@ -7,6 +7,7 @@ mod http;
 mod metrics;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use harena_common::Common;
@@ -15,6 +16,9 @@ use self::agones::{Agones, News};
 use self::http::Answer;
 use crate::Options;
 use crate::vitals::{Board, Figures};
+
+/// How long an HTTP caller has to ask, and then to take the answer.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Dropping it tells Agones that the process has finished.
 pub struct Monitor {
@@ -29,11 +33,11 @@ impl Monitor {
             let (board, registry) = (board.clone(), metrics::registry(board.clone()));
             let answer = move |path: &str| match path {
                 "/metrics" => {
-                    Answer { status: 200, kind: metrics::CONTENT_TYPE, body: metrics::text(&registry) }
+                    Answer { status: "200 OK", kind: metrics::CONTENT_TYPE, body: metrics::text(&registry) }
                 }
                 _ => check(&board, path),
             };
-            let address = http::serve(address, answer)
+            let address = http::serve(address, PATIENCE, answer)
                 .with_context(|| format!("cannot serve the metrics on TCP address {address}"))?;
             common.println(format_args!("Metrics on http://{address}/metrics"));
         }
@@ -73,7 +77,7 @@ fn check(board: &Board, path: &str) -> Answer {
     };
     let states = matches.iter().map(|it| format!("{} {}\n", it.name, it.state.name())).collect::<String>();
     match passes {
-        Some(passes) => Answer::text(if passes { 200 } else { 503 }, states),
-        None => Answer::text(404, "There are /metrics, /health, /health/MATCH and /ready.\n"),
+        Some(passes) => Answer::text(if passes { "200 OK" } else { "503 Service Unavailable" }, states),
+        None => Answer::text("404 Not Found", "There are /metrics, /health, /health/MATCH and /ready.\n"),
     }
 }

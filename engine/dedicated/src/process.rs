@@ -14,6 +14,7 @@ use harena_vm::{Limits, Runtime};
 
 pub use crate::arguments::Arguments;
 pub use crate::start_up::StartUp;
+pub use crate::system::status;
 pub use crate::terminal::Terminal;
 
 const CALL_TIME: CvarSpec = CvarSpec::new(

@@ -26,7 +26,7 @@ const TURN_READING: Duration = Duration::from_millis(5);
 const BATCH: usize = 64;
 
 /// What the metrics call the match of a process that has only one.
-const LONE_MATCH: &str = "main";
+pub const LONE_MATCH: &str = "main";
 
 const TIMEDEMO: CvarSpec =
     CvarSpec::new("timedemo", "0", CvarFlags::empty(), "With fixedtime, run the server as fast as it can");

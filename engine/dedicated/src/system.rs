@@ -1,4 +1,4 @@
-//! What a process with many matches asks of the system. Where that has no answer, the matches still run.
+//! What a server asks of the system. Where that has no answer, the matches still run.
 
 #![allow(unsafe_code, reason = "these are plain calls into the C library")]
 
@@ -23,32 +23,40 @@ pub fn allow_many_files() {
     }
 }
 
-/// Has large blocks of memory go back to the system when they are freed. Left to itself, glibc keeps what
-/// loading a map has needed, once for each thread that has loaded one.
+/// Has freed memory go back to the system from now on: large blocks at once, and the rest within ten seconds.
+/// Left to itself, glibc keeps what compiling or loading a map has needed, once for each thread that has done so.
 pub fn keep_memory_lean() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the call takes no pointer, and glibc locks what it changes.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    {
+        // SAFETY: the call takes no pointer, and glibc locks what it changes.
+        unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10) };
+        let trim = || {
+            loop {
+                std::thread::sleep(std::time::Duration::from_secs(10));
+                // SAFETY: likewise.
+                unsafe { libc::malloc_trim(0) };
+            }
+        };
+        std::thread::Builder::new().name("trimmer".to_owned()).spawn(trim).ok();
     }
 }
 
-/// Gives the system back the pages that have become free between others.
-pub fn return_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the call takes no pointer, and glibc locks what it changes.
-    unsafe {
-        libc::malloc_trim(0);
-    }
+/// The number in a line of Linux's `/proc/PROCESS/status`, such as `VmRSS` (in KiB) or `Threads`.
+pub fn status(process: &str, name: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    value.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(target_os = "linux")]
 mod linux {
     use std::time::Duration;
 
+    use harena_vm::priority;
+
     /// A thread, as another can watch and slow it. It must not be used after the thread has ended.
     pub struct Thread {
-        id: libc::id_t,
+        id: u32,
         clock: Option<libc::clockid_t>,
     }
 
@@ -67,29 +75,17 @@ mod linux {
 
         /// How long it has been ready to run, but without a processor.
         pub fn time_in_line(&self) -> Option<Duration> {
-            let line = std::fs::read_to_string(format!("/proc/self/task/{}/schedstat", self.id)).ok()?;
-            line.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+            priority::time_in_line_of(self.id)
         }
 
         /// That cannot be undone.
         pub fn lower_priority(&self) {
-            // SAFETY: neither call takes a pointer.
-            unsafe {
-                let low = libc::getpriority(libc::PRIO_PROCESS, self.id).max(harena_vm::priority::LOW);
-                libc::setpriority(libc::PRIO_PROCESS, self.id, low);
-            }
+            priority::lower(self.id);
         }
     }
 
     pub fn process_time() -> Option<Duration> {
         read(libc::CLOCK_PROCESS_CPUTIME_ID)
-    }
-
-    pub fn resident_bytes() -> Option<u64> {
-        let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        let kibibytes =
-            status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
-        Some(kibibytes?.parse::<u64>().ok()? << 10)
     }
 
     fn read(clock: libc::clockid_t) -> Option<Duration> {
@@ -125,10 +121,6 @@ mod other {
     }
 
     pub fn process_time() -> Option<Duration> {
-        None
-    }
-
-    pub fn resident_bytes() -> Option<u64> {
         None
     }
 }

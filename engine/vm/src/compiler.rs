@@ -92,7 +92,7 @@ pub(crate) fn compile_apart(
     let mut child = command.spawn().map_err(system)?;
     if is_in_background {
         // It starts its threads only when it has read the module, so they all inherit this.
-        priority::lower_process(&child);
+        priority::lower(child.id());
     }
     let (code, complaint, is_late) = converse(&mut child, wasm, time * WAITING_FACTOR);
     let status = child.wait().map_err(system)?;

@@ -2,7 +2,6 @@
 //!
 //! Only Linux has all of it. Elsewhere a question has no answer, and a request does nothing.
 
-use std::process::Child;
 use std::time::Duration;
 
 /// The niceness of work that gives way. It still gets a tenth of a busy processor.
@@ -19,21 +18,36 @@ pub fn processor_time() -> Option<Duration> {
 /// Has this thread give way from now on. That cannot be undone.
 pub fn lower_this_thread() {
     // Elsewhere this would lower the whole process.
-    #[cfg(target_os = "linux")]
-    if rustix::process::getpriority_process(None).is_ok_and(|now| now < LOW) {
-        rustix::process::setpriority_process(None, LOW).ok();
+    if cfg!(target_os = "linux") {
+        lower(0);
     }
 }
 
-/// How long this thread has been ready to run, but without a processor.
-pub(crate) fn time_in_line() -> Option<Duration> {
-    let line =
-        cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/thread-self/schedstat"))?.ok()?;
-    line.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+/// Has the process or Linux's thread with this `id` give way, unless it does already. 0 is the caller.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn lower(id: u32) {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, getpriority_process, setpriority_process};
+
+        let Ok(id) = i32::try_from(id).map(Pid::from_raw) else { return };
+        if getpriority_process(id).is_ok_and(|now| now < LOW) {
+            setpriority_process(id, LOW).ok();
+        }
+    }
 }
 
-#[cfg_attr(not(unix), allow(unused_variables))]
-pub(crate) fn lower_process(child: &Child) {
-    #[cfg(unix)]
-    rustix::process::setpriority_process(Some(rustix::process::Pid::from_child(child)), LOW).ok();
+/// How long the thread with this `id` has been ready to run, but without a processor.
+pub fn time_in_line_of(id: u32) -> Option<Duration> {
+    read_time_in_line(&format!("/proc/self/task/{id}/schedstat"))
+}
+
+/// The same for this thread.
+pub fn time_in_line() -> Option<Duration> {
+    read_time_in_line("/proc/thread-self/schedstat")
+}
+
+fn read_time_in_line(path: &str) -> Option<Duration> {
+    let line = cfg!(target_os = "linux").then(|| std::fs::read_to_string(path))?.ok()?;
+    line.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }

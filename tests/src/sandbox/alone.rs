@@ -47,11 +47,12 @@ pub fn alone(module: &str, test: &str, story: impl FnOnce()) {
 
 impl Holdings {
     pub fn now() -> Self {
+        let status = |name| harena_dedicated::process::status("self", name).expect(name) as usize;
         Self {
-            resident_kib: crate::process::status("VmRSS"),
+            resident_kib: status("VmRSS"),
             open_files: fs::read_dir("/proc/self/fd").unwrap().count(),
             mappings: fs::read_to_string("/proc/self/maps").unwrap().lines().count(),
-            threads: crate::process::status("Threads"),
+            threads: status("Threads"),
         }
     }
 

@@ -13,6 +13,7 @@ use harena_dedicated::{Host, Service};
 use harena_protocol::{MAX_CLIENTS, OutOfBand};
 use harena_tests::arena::{Line, STEP};
 use harena_tests::home::{self, Home};
+use harena_vm::priority;
 
 use crate::players::{join, socket_to, step};
 use crate::{ENDLESS, MAP};
@@ -162,9 +163,7 @@ fn flood(server: SocketAddr, signals: &Signals) -> u64 {
 
 /// The seconds that this thread has run, and those that it could have but had no processor, where Linux tells.
 fn scheduler_times() -> Option<[f64; 2]> {
-    let line = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    let mut seconds = line.split(' ').map_while(|nanoseconds| Some(nanoseconds.parse::<f64>().ok()? / 1e9));
-    Some([seconds.next()?, seconds.next()?])
+    Some([priority::processor_time()?, priority::time_in_line()?].map(|time| time.as_secs_f64()))
 }
 
 fn spent_since(before: Option<[f64; 2]>) -> Option<[f64; 2]> {

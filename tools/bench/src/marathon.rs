@@ -1,8 +1,8 @@
 //! A server full of bots, for a long time. Its memory must stop growing.
 
+use harena_dedicated::process;
 use harena_tests::arena::Arena;
 use harena_tests::home::Home;
-use harena_tests::process;
 
 use crate::{ENDLESS, add_bots, time};
 
@@ -23,7 +23,10 @@ pub fn run(minutes: u16) -> bool {
         let took = time(|| arena.run_for(stretch));
         let console = arena.take_console();
         assert!(arena.host.server.is_running(), "{console}");
-        let (kills, size) = (console.matches("Kill: ").count(), process::status("VmRSS") as f64 / 1024.0);
+        let (kills, size) = (
+            console.matches("Kill: ").count(),
+            process::status("self", "VmRSS").expect("Linux's /proc") as f64 / 1024.0,
+        );
         let minute = i32::from(minutes) * number / STRETCHES;
         println!("Minute {minute:>3}: {size:.1} MiB, {kills} kills, {took:.1?}");
         size

@@ -1,5 +1,7 @@
 //! The file of matches: from its text to a checked plan for each.
 
+mod addresses;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,6 +10,8 @@ use harena_console::{Cvars, Rights};
 use harena_formats::text;
 use harena_policy::{Entry, PolicyError, Reader};
 use harena_vfs::{Vfs, host_path, is_game_name, is_plain_name, path_text};
+
+use self::addresses::Addresses;
 
 /// Stands for every match on the console.
 pub const ALL: &str = "all";
@@ -20,9 +24,6 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 const KEYS: &str = "port, mod, map, config, policy, public, log, commands and cvars";
 /// A match with no map and no config plays the first of these that there is.
 const USUAL_MAPS: [&str; 3] = ["oa_dm1", "q3dm1", "harena"];
-
-/// The values of `net_ip` that take a port on all of the machine's addresses.
-const EVERY_ADDRESS: [&str; 2] = ["", "0.0.0.0"];
 
 /// The cvars that a match cannot set, by the start of their names, and what to do instead.
 const RESERVED: [(&[&str], &str); 5] = [
@@ -48,6 +49,7 @@ pub struct Plan {
     pub name: String,
     /// 0 is any that is free.
     pub port: u16,
+    pub addresses: Addresses,
     pub game: Option<String>,
     pub map: Option<String>,
     /// The text of each.
@@ -77,12 +79,17 @@ struct Draft<'a> {
     map: Option<Entry<'a>>,
 }
 
-/// Reads and checks the file at `path`, and all that it names. `vfs` and `policy` are the fleet's own.
-pub fn read(path: &Path, vfs: &Vfs, policy: &Path) -> std::result::Result<Vec<Plan>, String> {
+/// Reads and checks the file at `path`, and all that it names. `vfs`, `policy` and `sets` are the fleet's own.
+pub fn read(
+    path: &Path,
+    vfs: &Vfs,
+    policy: &Path,
+    sets: &[(String, String)],
+) -> std::result::Result<Vec<Plan>, String> {
     let name = path_text(path);
     let bytes = read_file(path).map_err(|error| format!("{name}: cannot read it: {error}"))?;
     let folder = path.parent().unwrap_or(Path::new(""));
-    let plans = Reader::new(&name, &bytes).and_then(|reader| plans(&reader, folder, vfs));
+    let plans = Reader::new(&name, &bytes).and_then(|reader| plans(&reader, folder, vfs, sets));
     let plans = plans.map_err(|error| error.to_string())?;
     if plans.is_empty() {
         return Err(format!("{name}: there is no match; each is a table like [matches.NAME], with a port"));
@@ -92,7 +99,7 @@ pub fn read(path: &Path, vfs: &Vfs, policy: &Path) -> std::result::Result<Vec<Pl
     Ok(plans)
 }
 
-fn plans(reader: &Reader, folder: &Path, vfs: &Vfs) -> Result<Vec<Plan>> {
+fn plans(reader: &Reader, folder: &Path, vfs: &Vfs, sets: &[(String, String)]) -> Result<Vec<Plan>> {
     let (mut defaults, mut tables) = (Draft::default(), Vec::new());
     for entry in reader.entries() {
         match entry.key.as_str() {
@@ -110,6 +117,7 @@ fn plans(reader: &Reader, folder: &Path, vfs: &Vfs) -> Result<Vec<Plan>> {
         let mut draft = defaults.clone();
         draft.plan.name = name(&table, &plans)?;
         draft.add(&table, folder)?;
+        draft.plan.addresses = Addresses::after(&draft.plan.configs, sets.iter().chain(&draft.plan.cvars));
         draft.check_port(&table, &plans)?;
         draft.find_files(&table, vfs)?;
         plans.push(draft.plan);
@@ -162,10 +170,14 @@ impl<'a> Draft<'a> {
 
     fn check_port(&self, table: &Entry, others: &[Plan]) -> Result<()> {
         let entry = self.port.as_ref().ok_or_else(|| table.error("it needs a port, as in port = 27960"))?;
-        match others.iter().find(|other| other.clashes_with(&self.plan)) {
-            Some(other) => Err(entry.error(&format!("{} is the port of {} too", other.port, other.name))),
-            None => Ok(()),
-        }
+        let Some((other, cvar)) = others.iter().find_map(|other| Some((other, other.clash(&self.plan)?)))
+        else {
+            return Ok(());
+        };
+        Err(entry.error(&format!(
+            "{} is the port of {} too; to share it, each needs its own {cvar}, as a number",
+            other.port, other.name
+        )))
     }
 
     fn find_files(&mut self, table: &Entry, fleet: &Vfs) -> Result<()> {
@@ -191,13 +203,9 @@ impl<'a> Draft<'a> {
 }
 
 impl Plan {
-    /// Whether the two want the same socket.
-    pub fn clashes_with(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|plan| {
-            plan.cvar("net_ip").map(|it| it.trim_ascii()).filter(|it| !EVERY_ADDRESS.contains(it))
-        });
-        let are_apart = own.zip(theirs).is_some_and(|(own, theirs)| own != theirs);
-        self.port != 0 && self.port == other.port && !are_apart
+    /// If the two want the same socket: the cvar that gives its address.
+    pub fn clash(&self, other: &Self) -> Option<&'static str> {
+        (self.port != 0 && self.port == other.port).then(|| self.addresses.overlap(&other.addresses))?
     }
 
     /// The cvars to set, if that is all it takes to turn a match of the `old` plan into this one.

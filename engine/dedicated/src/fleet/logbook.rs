@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::file::{Destination, Plan};
 use crate::logs::{Level, Line, Lines, LogFormat};
+use crate::printer::{Feed, Printer};
 use crate::vitals::Vitals;
 
 const FILE: &str = "console.log";
@@ -20,47 +20,19 @@ const OLDER_FILE: &str = "console.log.1";
 /// How soon a file that could not be written is tried again.
 const RETRY: Duration = Duration::from_secs(5);
 
-/// How much of one console's text may wait for standard output.
-const MAX_WAITING_BYTES: usize = 256 << 10;
-/// How long the last lines are waited for at the end.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// The thread that writes to standard output, so that no match waits for that.
-#[derive(Clone)]
-pub struct Printer {
-    format: LogFormat,
-    queue: mpsc::Sender<Print>,
-}
-
-enum Print {
-    /// A line, and the count of waiting bytes that it is in.
-    Line(Vec<u8>, Arc<AtomicUsize>),
-    /// Is dropped when all before it is written.
-    Mark(mpsc::Sender<()>),
-}
-
 /// Has all of a match's lines shown for a while.
 #[derive(Clone, Default)]
 pub struct Attention(Arc<AtomicBool>);
 
-/// One console's way to the [`Printer`].
-struct Feed {
-    /// The match, unless it is the fleet's own console.
-    name: Option<String>,
-    printer: Printer,
-    waiting: Arc<AtomicUsize>,
-    /// How many lines have been dropped since that was last said.
-    dropped: u64,
-}
-
 pub struct Logbook {
+    name: String,
+    format: LogFormat,
     destination: Destination,
     file: LogFile,
     /// While the file cannot be written: when that was last tried.
     failed_at: Option<Instant>,
     feed: Feed,
     attention: Attention,
-    vitals: Vitals,
 }
 
 struct LogFile {
@@ -68,47 +40,6 @@ struct LogFile {
     /// Once it is open.
     file: Option<File>,
     opened_at: Instant,
-}
-
-impl Printer {
-    pub fn start(mut output: Box<dyn Write + Send>, format: LogFormat) -> io::Result<Self> {
-        let (queue, prints) = mpsc::channel();
-        let print = move |print| match print {
-            Print::Line(line, waiting) => {
-                // There is nowhere to report a closed pipe.
-                output.write_all(&line).ok();
-                waiting.fetch_sub(line.len(), Relaxed);
-            }
-            Print::Mark(mark) => drop(mark),
-        };
-        thread::Builder::new()
-            .name("printer".to_owned())
-            .spawn(move || prints.into_iter().for_each(print))?;
-        Ok(Self { format, queue })
-    }
-
-    /// Waits a little for the lines so far to be written.
-    pub fn catch_up(&self) {
-        let (mark, passed) = mpsc::channel();
-        self.queue.send(Print::Mark(mark)).ok();
-        passed.recv_timeout(PATIENCE).ok();
-    }
-
-    /// Prints a line of the fleet's own about the match `name`.
-    pub fn report(&self, name: &str, level: Level, text: &str) {
-        let text = harena_common::for_terminal(text);
-        self.feed(Some(name)).print(Line { level, text: &text });
-    }
-
-    /// The output for the fleet's own console, whose thread must stay free to act on signals.
-    pub fn console(&self) -> Box<dyn Write + Send> {
-        let mut feed = self.feed(None);
-        Box::new(Lines::new(move |line| _ = feed.offer(line)))
-    }
-
-    fn feed(&self, name: Option<&str>) -> Feed {
-        Feed { name: name.map(str::to_owned), printer: self.clone(), waiting: Arc::default(), dropped: 0 }
-    }
 }
 
 impl Attention {
@@ -129,21 +60,25 @@ impl Logbook {
     ) -> (Box<dyn Write + Send>, Attention) {
         let attention = Attention::default();
         let mut logbook = Self {
+            name: plan.name.clone(),
+            format: printer.format,
             destination: plan.log,
             file: LogFile { path: home.join(FILE), file: None, opened_at: Instant::now() },
             failed_at: None,
-            feed: printer.feed(Some(&plan.name)),
+            feed: printer.match_feed(&plan.name, vitals.clone()),
             attention: attention.clone(),
-            vitals: vitals.clone(),
         };
         (Box::new(Lines::new(move |line| logbook.take(line))), attention)
     }
 
     fn take(&mut self, line: Line) {
+        if line.text.is_empty() {
+            return;
+        }
         let is_filed = self.destination != Destination::Stdout && self.file(line);
         let is_wanted = self.destination == Destination::Both || self.attention.0.load(Relaxed);
         if !is_filed || is_wanted || line.level != Level::Info {
-            self.show(line);
+            self.feed.offer(line);
         }
     }
 
@@ -152,12 +87,12 @@ impl Logbook {
         if self.failed_at.is_some_and(|then| then.elapsed() < RETRY) {
             return false;
         }
-        let bytes = match self.feed.printer.format {
+        let bytes = match self.format {
             LogFormat::Text => {
                 let time = jiff::Timestamp::now().strftime("%FT%TZ ").to_string();
                 [time.as_bytes(), line.text, b"\n"].concat()
             }
-            LogFormat::Json => line.to_json(self.feed.name.as_deref()),
+            LogFormat::Json => line.to_json(Some(&self.name)),
         };
         let outcome = self.file.append(&bytes);
         let had_failed =
@@ -167,48 +102,15 @@ impl Logbook {
             Err(error) if !had_failed => {
                 let text =
                     format!("WARNING: cannot write {path}, so its lines come here until that works: {error}");
-                self.show(Line { level: Level::Warning, text: text.as_bytes() });
+                self.feed.offer(Line { level: Level::Warning, text: text.as_bytes() });
             }
             Ok(()) if had_failed => {
-                self.show(Line { level: Level::Info, text: format!("{path} is written again").as_bytes() });
+                self.feed
+                    .offer(Line { level: Level::Info, text: format!("{path} is written again").as_bytes() });
             }
             _ => {}
         }
         outcome.is_ok()
-    }
-
-    fn show(&mut self, line: Line) {
-        if !self.feed.offer(line) {
-            self.vitals.write().lines_dropped += 1;
-        }
-    }
-}
-
-impl Feed {
-    /// Returns whether there was room for the line.
-    fn offer(&mut self, line: Line) -> bool {
-        // A flood comes through in stretches, and not a line at a time with a notice for each.
-        let room = if self.dropped > 0 { MAX_WAITING_BYTES / 2 } else { MAX_WAITING_BYTES };
-        if self.waiting.load(Relaxed) >= room {
-            self.dropped += 1;
-            return false;
-        }
-        if let dropped @ 1.. = std::mem::take(&mut self.dropped) {
-            let text = format!("WARNING: standard output fell behind, so {dropped} lines are left out of it");
-            self.print(Line { level: Level::Warning, text: text.as_bytes() });
-        }
-        self.print(line);
-        true
-    }
-
-    fn print(&self, line: Line) {
-        let line = match (self.printer.format, self.name.as_deref()) {
-            (LogFormat::Text, Some(name)) => [b"[", name.as_bytes(), b"] ", line.text, b"\n"].concat(),
-            (LogFormat::Text, None) => [line.text, b"\n"].concat(),
-            (LogFormat::Json, name) => line.to_json(name),
-        };
-        self.waiting.fetch_add(line.len(), Relaxed);
-        self.printer.queue.send(Print::Line(line, self.waiting.clone())).ok();
     }
 }
 

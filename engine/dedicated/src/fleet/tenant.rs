@@ -15,7 +15,8 @@ use harena_vm::Runtime;
 use tokio::runtime::Handle;
 
 use super::file::Plan;
-use super::logbook::{Attention, Logbook, Printer};
+use super::logbook::{Attention, Logbook};
+use crate::printer::Printer;
 use crate::vitals::Vitals;
 use crate::{Host, Service, process};
 

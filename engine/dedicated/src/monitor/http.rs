@@ -1,98 +1,85 @@
 //! As much of an HTTP server as a scraper or a probe needs: one `GET` to a connection.
 
+mod exchange;
+
 use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::Arc;
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Any more wait in the system's queue.
+pub use self::exchange::Answer;
+
+/// Each has a thread. One more takes the place of the oldest, so that callers who stall keep out nobody.
 const MAX_CONNECTIONS: usize = 32;
-const MAX_REQUEST_BYTES: usize = 16 << 10;
-const MAX_HEADERS: usize = 100;
-/// How long a caller has to ask, and then to take the answer.
-const PATIENCE: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(20);
+/// But none loses its place this soon, so that many who ask at once are all served.
+const GRACE: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_millis(2);
 
-pub struct Answer {
-    pub status: u16,
-    /// The `Content-Type`.
-    pub kind: &'static str,
-    pub body: String,
-}
-
-impl Answer {
-    pub fn text(status: u16, body: impl Into<String>) -> Self {
-        Self { status, kind: "text/plain; charset=utf-8", body: body.into() }
-    }
-}
+/// The open connections, oldest first, and when each was taken.
+type Callers = Vec<(Weak<TcpStream>, Instant)>;
 
 /// Gives each path its `answer` for as long as the process runs. Returns where it listens.
+///
+/// A caller has that much `patience` to ask, and as much again to take the answer.
 pub fn serve(
     address: SocketAddr,
+    patience: Duration,
     answer: impl Fn(&str) -> Answer + Send + Sync + 'static,
 ) -> io::Result<SocketAddr> {
     let (listener, answer) = (TcpListener::bind(address)?, Arc::new(answer));
     let address = listener.local_addr()?;
     let accept = move || {
-        loop {
-            let has_room = Arc::strong_count(&answer) <= MAX_CONNECTIONS;
-            let Some(Ok((stream, _))) = has_room.then(|| listener.accept()) else {
-                thread::sleep(PAUSE);
+        let mut callers = Callers::new();
+        for stream in listener.incoming() {
+            let Ok(stream) = stream.map(Arc::new) else {
+                thread::sleep(GRACE);
                 continue;
             };
+            make_room(&mut callers);
+            callers.push((Arc::downgrade(&stream), Instant::now()));
             let answer = answer.clone();
+            let converse = move || converse(&stream, patience, &*answer);
             // A caller who is not served tries again, and has the failure to show for it.
-            thread::Builder::new().name("http".to_owned()).spawn(move || converse(stream, &*answer)).ok();
+            thread::Builder::new().name("http".to_owned()).spawn(converse).ok();
         }
     };
     thread::Builder::new().name("http".to_owned()).spawn(accept)?;
     Ok(address)
 }
 
-fn converse(mut stream: TcpStream, answer: &dyn Fn(&str) -> Answer) -> io::Result<()> {
-    let request = read_request(&mut stream)?;
-    let Answer { status, kind, body } = match &request {
-        Some((method, target)) if method == "GET" || method == "HEAD" => {
-            answer(target.split('?').next().unwrap_or_default())
+fn make_room(callers: &mut Callers) {
+    loop {
+        callers.retain(|(stream, _)| stream.strong_count() > 0);
+        if callers.len() < MAX_CONNECTIONS {
+            return;
         }
-        Some(_) => Answer::text(405, "Only GET and HEAD are answered.\n"),
-        None => Answer::text(400, "That is not an HTTP request, or it is too long.\n"),
+        let (oldest, since) = &callers[0];
+        if let Some(stream) = oldest.upgrade().filter(|_| since.elapsed() >= GRACE) {
+            stream.shutdown(Shutdown::Both).ok();
+        }
+        thread::sleep(PAUSE);
+    }
+}
+
+fn converse(mut stream: &TcpStream, patience: Duration, answer: &dyn Fn(&str) -> Answer) -> io::Result<()> {
+    let (deadline, mut received, mut buffer) = (Instant::now() + patience, Vec::new(), [0; 4096]);
+    let response = loop {
+        stream.set_read_timeout(Some(time_until(deadline)?))?;
+        match stream.read(&mut buffer)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => received.extend(&buffer[..count]),
+        }
+        if let Some(response) = exchange::respond(&received, answer) {
+            break response;
+        }
     };
-    let status = ureq::http::StatusCode::from_u16(status).map_err(io::Error::other)?;
-    let length = body.len();
-    let body = if request.is_some_and(|(method, _)| method == "HEAD") { "" } else { &body };
-    let response = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nAllow: GET, HEAD\r\n\
-         Connection: close\r\n\r\n{body}"
-    );
-    let deadline = Instant::now() + PATIENCE;
-    let mut rest = response.as_bytes();
+    let (deadline, mut rest) = (Instant::now() + patience, response.as_bytes());
     while !rest.is_empty() {
         stream.set_write_timeout(Some(time_until(deadline)?))?;
         rest = &rest[stream.write(rest)?..];
     }
     Ok(())
-}
-
-/// The method and the target, if what comes is a request.
-fn read_request(stream: &mut TcpStream) -> io::Result<Option<(String, String)>> {
-    let (deadline, mut buffer, mut length) = (Instant::now() + PATIENCE, vec![0; MAX_REQUEST_BYTES], 0);
-    while length < buffer.len() {
-        stream.set_read_timeout(Some(time_until(deadline)?))?;
-        match stream.read(&mut buffer[length..])? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            count => length += count,
-        }
-        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-        let mut request = httparse::Request::new(&mut headers);
-        match request.parse(&buffer[..length]) {
-            Ok(httparse::Status::Partial) => {}
-            Ok(_) => return Ok(request.method.map(str::to_owned).zip(request.path.map(str::to_owned))),
-            Err(_) => break,
-        }
-    }
-    Ok(None)
 }
 
 fn time_until(deadline: Instant) -> io::Result<Duration> {
@@ -104,19 +91,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_silent_caller_holds_up_nobody_and_nonsense_is_refused() {
-        let address = serve(([127, 0, 0, 1], 0).into(), |path| Answer::text(200, path)).unwrap();
-        let _silent = TcpStream::connect(address).unwrap();
-        let ask = |request: &str| {
-            let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
-            stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut answer)).unwrap();
-            let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-            format!("{} {body}", &head[9..12])
+    fn callers_who_stall_give_way_to_one_who_asks() {
+        let (forever, long) = (Duration::from_secs(86_400), Duration::from_secs(240));
+        let address =
+            serve(([127, 0, 0, 1], 0).into(), forever, |path| Answer::text("200 OK", path)).unwrap();
+        let call = |request: &str| {
+            let mut stream = TcpStream::connect(address).unwrap();
+            stream.write_all(request.as_bytes()).and_then(|()| stream.set_read_timeout(Some(long))).unwrap();
+            stream
         };
+        let stalled: Vec<_> = ["", "GET /hea"].repeat(MAX_CONNECTIONS).into_iter().map(call).collect();
 
-        assert_eq!(ask("GET /health?verbose HTTP/1.0\r\n\r\n"), "200 /health");
-        assert_eq!(ask("HEAD /health HTTP/1.1\r\nHost: x\r\n\r\n"), "200 ");
-        assert!(ask("POST /health HTTP/1.1\r\n\r\n").starts_with("405") && ask("\0\0").starts_with("400"));
-        assert!(ask(&format!("GET /{}", "a".repeat(MAX_REQUEST_BYTES - 5))).starts_with("400"));
+        let answer = io::read_to_string(call("GET /health HTTP/1.0\r\n\r\n")).unwrap();
+
+        assert!(answer.starts_with("HTTP/1.1 200 OK") && answer.ends_with("\r\n\r\n/health"), "{answer}");
+        assert_eq!(io::read_to_string(&stalled[0]).unwrap(), "");
     }
 }

@@ -79,8 +79,12 @@ impl Scrape {
             "When the process began, in Unix time.",
             self.started.as_second() as f64,
         )?;
-        if let Some(bytes) = system::resident_bytes() {
-            gauge("process_resident_memory_bytes", "Memory that the process holds.", bytes as f64)?;
+        if let Some(kibibytes) = system::status("self", "VmRSS") {
+            gauge(
+                "process_resident_memory_bytes",
+                "Memory that the process holds.",
+                (kibibytes << 10) as f64,
+            )?;
         }
         if let Some(time) = system::process_time() {
             let help = "Processor time of the whole process.";

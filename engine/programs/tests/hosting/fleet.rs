@@ -4,7 +4,7 @@ use std::fs;
 use std::net::UdpSocket;
 use std::process::Stdio;
 
-use crate::rig::{Home, Player, Server, ask, eventually};
+use crate::rig::{self, Home, Player, Server, ask, eventually};
 
 const TWO: &str = "[defaults]\nport = 0\nconfig = 'all.cfg'\n\
                    [matches.one]\nmap = 'oa_dm1'\ncvars = { sv_hostname = 'One', motto = '+quit; quit' }\n[matches.two]\nmap = 'oa_dm3'\n";
@@ -201,32 +201,19 @@ fn the_console_is_obeyed_while_nobody_reads_standard_output() {
     let mut command = home.command("--matches m.toml", "");
     command.stdin(fs::File::open(home.path("typed")).unwrap()).stdout(Stdio::piped());
 
-    let mut process = command.spawn().unwrap();
-    let has_ended = eventually(|| process.try_wait().unwrap().is_some());
-
-    process.kill().ok();
-    assert!(process.wait().unwrap().success() && has_ended);
+    assert!(rig::succeeds(&mut command));
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_reload_that_is_asked_for_during_start_up_is_done_after_it() {
-    use std::io::{BufRead, BufReader, Write};
-    use std::os::fd::OwnedFd;
-    use std::os::unix::net::UnixStream;
+    use std::io::{BufRead, BufReader};
 
-    // Its output is full already, so it gets no further than its first line.
-    let (reader, mut output) = UnixStream::pair().unwrap();
-    output.set_nonblocking(true).unwrap();
-    while output.write(b"\n").is_ok() {}
-    output.set_nonblocking(false).unwrap();
+    // Before it starts a match, it waits a while for its first lines to be read.
+    let (reader, output) = rig::full_output();
     let home = Home::with(&[("m.toml", b"[matches.a]\nport = 0")]);
-    let mut process = home
-        .command("--matches m.toml", "")
-        .stdin(Stdio::null())
-        .stdout(OwnedFd::from(output))
-        .spawn()
-        .unwrap();
+    let mut process =
+        home.command("--matches m.toml", "").stdin(Stdio::null()).stdout(output).spawn().unwrap();
     let catches_hang_ups = || {
         let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
         let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
@@ -234,8 +221,8 @@ fn a_reload_that_is_asked_for_during_start_up_is_done_after_it() {
     };
 
     let is_caught = eventually(catches_hang_ups);
-    crate::rig::signal(&process, "HUP");
-    reader.set_read_timeout(Some(crate::rig::PATIENCE)).unwrap();
+    rig::signal(&process, "HUP");
+    reader.set_read_timeout(Some(rig::PATIENCE)).unwrap();
     let reloads =
         BufReader::new(reader).lines().map_while(Result::ok).any(|line| line.starts_with("Reloaded"));
 

@@ -4,7 +4,7 @@ use std::net::{TcpListener, UdpSocket};
 
 use harena_protocol::ConnectError;
 
-use crate::rig::{Home, Player};
+use crate::rig::{self, Home, Player};
 
 #[test]
 #[cfg(unix)]
@@ -81,4 +81,27 @@ fn settings_and_bans_that_the_disk_has_refused_are_saved_when_it_takes_them() {
     server.finish();
     let [settings, bans] = [settings, bans].map(|file| std::fs::read_to_string(file).unwrap());
     assert!(settings.contains("hello") && bans.contains("192.0.2.2"), "{settings}{bans}");
+}
+
+#[test]
+#[cfg(unix)]
+fn it_plays_and_quits_while_nobody_reads_standard_output() {
+    let (home, (_reader, output)) = (Home::with(&[]), rig::full_output());
+
+    assert!(rig::succeeds(home.command("", "+map oa_dm1 +wait 4 +quit").stdout(output)));
+
+    assert!(std::fs::read_to_string(home.path("baseoa/games.log")).unwrap().contains("ShutdownGame"));
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn the_memory_that_compiling_its_game_took_is_given_back() {
+    let home = Home::with(&[]);
+    let mut command = home.command("", "+map oa_dm1 +echo has begun");
+    command.env("XDG_CACHE_HOME", home.path("cache"));
+    let mut server = home.start_with(command);
+    server.expect("has begun");
+
+    // If nothing is given back, it holds 65 MiB.
+    assert!(rig::eventually(|| server.own_memory() < 45 << 10), "{} KiB", server.own_memory());
 }

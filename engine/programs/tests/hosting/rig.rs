@@ -1,7 +1,7 @@
 //! A server on loopback with a home of its own, and the means to talk to it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpStream, UdpSocket};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream, UdpSocket};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -105,6 +105,12 @@ impl Server {
         signal(&self.process, name);
     }
 
+    /// The KiB of memory that it holds, besides mapped files.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn own_memory(&self) -> u64 {
+        harena_dedicated::process::status(&self.process.id().to_string(), "RssAnon").unwrap()
+    }
+
     /// The status and the body.
     pub fn get(&mut self, path: &str) -> (u16, String) {
         if self.metrics.is_none() {
@@ -147,7 +153,7 @@ impl Drop for Server {
 
 impl Player {
     pub fn join(port: u16) -> Result<Self, ConnectError> {
-        let socket = dial(port);
+        let socket = dial((Ipv4Addr::LOCALHOST, port).into());
         shake_hands(&socket).map(|end| Self(socket, end))
     }
 
@@ -169,6 +175,24 @@ pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     true
 }
 
+/// Whether `command` ends by itself, and in good order.
+pub fn succeeds(command: &mut Command) -> bool {
+    let mut process = command.spawn().unwrap();
+    let has_ended = eventually(|| process.try_wait().unwrap().is_some());
+    process.kill().ok();
+    process.wait().unwrap().success() && has_ended
+}
+
+/// The two ends of an output that is full already.
+#[cfg(unix)]
+pub fn full_output() -> (std::os::unix::net::UnixStream, Stdio) {
+    let (reader, mut output) = std::os::unix::net::UnixStream::pair().unwrap();
+    output.set_nonblocking(true).unwrap();
+    while output.write(b"\n").is_ok() {}
+    output.set_nonblocking(false).unwrap();
+    (reader, std::os::fd::OwnedFd::from(output).into())
+}
+
 #[cfg(unix)]
 pub fn signal(process: &Child, name: &str) {
     let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status();
@@ -177,7 +201,7 @@ pub fn signal(process: &Child, name: &str) {
 
 /// The answer to a request from outside a connection.
 pub fn ask(port: u16, line: &str) -> String {
-    ask_on(&dial(port), line)
+    ask_on(&dial((Ipv4Addr::LOCALHOST, port).into()), line)
 }
 
 pub fn ask_on(socket: &UdpSocket, line: &str) -> String {
@@ -197,9 +221,9 @@ pub fn shake_hands(socket: &UdpSocket) -> Result<ClientEnd, ConnectError> {
     }
 }
 
-fn dial(port: u16) -> UdpSocket {
-    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    socket.connect(("127.0.0.1", port)).and_then(|()| socket.set_read_timeout(Some(PATIENCE))).unwrap();
+pub fn dial(server: SocketAddr) -> UdpSocket {
+    let socket = UdpSocket::bind((server.ip(), 0)).unwrap();
+    socket.connect(server).and_then(|()| socket.set_read_timeout(Some(PATIENCE))).unwrap();
     socket
 }
 

@@ -9,11 +9,16 @@ const SAMPLE: &str = "format = 1\n[defaults]\nconfig = 'all.cfg'\ncvars = { sv_h
                       [matches.duel-2]\nport = 27962\npublic = true\ncvars = { FragLimit = 0.5, g_doWarmup = true }\n";
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<Plan>, String> {
+    read_with(text, &[])
+}
+
+fn read_with(text: impl AsRef<[u8]>, sets: &[(String, String)]) -> Result<Vec<Plan>, String> {
     let home = tempfile::tempdir().unwrap();
     let files = [
         ("baseoa/maps/oa_dm1.bsp", &b""[..]),
         ("osp/maps/pit.bsp", b""),
         ("all.cfg", b"\xEF\xBB\xBFset a 1"),
+        ("six.cfg", b"echo a; SETA net_enabled \"3\"\r\nnet_ip6 ::1"),
         ("wrong.toml", b"[mods.osp]\nmemroy = 1"),
         ("m.toml", text.as_ref()),
     ];
@@ -27,7 +32,7 @@ fn read(text: impl AsRef<[u8]>) -> Result<Vec<Plan>, String> {
         base_game: "baseoa".into(),
         game: None,
     });
-    let plans = super::read(&root.join("m.toml"), &vfs, &root.join("policy.toml"));
+    let plans = super::read(&root.join("m.toml"), &vfs, &root.join("policy.toml"), sets);
     plans.map_err(|error| error.replace(&root.join("").display().to_string(), ""))
 }
 
@@ -84,12 +89,33 @@ fn a_slip_names_its_line_and_key() {
 
 #[test]
 fn two_matches_share_a_port_only_on_addresses_of_their_own() {
-    let beside = |address| {
-        let table = |name, address| format!("[matches.{name}]\nport = 1\ncvars.net_ip = '{address}'\n");
-        read(table("a", "127.0.0.1") + &table("b", address)).is_ok()
+    let clash = |one: &str, two: &str, sets: &[(String, String)]| {
+        let text = format!("defaults.port = 1\nmatches.a = {{ {one} }}\nmatches.b = {{ {two} }}");
+        let error = read_with(text, sets).err().unwrap_or_default();
+        error.rsplit("its own ").next().unwrap().trim_end_matches(", as a number").to_owned()
     };
+    let v4 = |address: &str| format!("cvars.net_ip = '{address}'");
+    let v6 = |address: &str| format!("cvars.net_enabled = 2, cvars.net_ip6 = '{address}'");
+    let [one, two] = ["127.0.0.1", "127.0.0.2"].map(v4);
 
-    assert_eq!(["127.0.0.2", "127.0.0.1", "0.0.0.0", ""].map(beside), [true, false, false, false]);
+    for address in ["127.0.0.1", "0.0.0.0", "", "LocalHost", "a.name"] {
+        assert_eq!(clash(&one, &v4(address), &[]), "net_ip");
+    }
+    for address in ["[0:0::1]", "::", "localhost"] {
+        assert_eq!(clash(&v6("::1"), &v6(address), &[]), "net_ip6");
+    }
+    for (one, two) in [(&one, &two), (&v6("::1"), &v6("::2")), (&v4(""), &v6(""))] {
+        assert_eq!(clash(one, two, &[]), "");
+    }
+    let families = |bits: &str| [("Net_Enabled".to_owned(), bits.to_owned())];
+    assert_eq!(clash(&one, &two, &families("3")), "net_ip6");
+    for (more, sets, expected) in [
+        ("cvars.net_enabled = 3", &families("1")[..], "net_ip6"),
+        ("config = 'six.cfg'", &[], "net_ip6"),
+        ("config = 'six.cfg'", &families("1"), ""),
+    ] {
+        assert_eq!(clash(&format!("{one}, {more}"), &format!("{two}, {more}"), sets), expected);
+    }
 }
 
 #[test]
