@@ -9,6 +9,8 @@ use crate::FORMAT;
 
 /// Far above any real manifest or policy.
 const MAX_BYTES: usize = 1 << 20;
+/// A cause may quote a value.
+const MAX_CAUSE_BYTES: usize = 4096;
 
 /// What is wrong with a manifest, a policy or another TOML file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -84,12 +86,12 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// An error that names its line and key.
+    /// An error of one line, which names its line and key.
     pub fn error(&self, cause: &str) -> PolicyError {
         PolicyError {
             file: self.reader.file.to_owned(),
             line: line_at(self.reader.document.raw(), self.span.clone()),
-            cause: format!("{}: {cause}", printable(&self.key)),
+            cause: format!("{}: {}", printable(&self.key), text::printable(cause, MAX_CAUSE_BYTES)),
         }
     }
 

@@ -38,8 +38,11 @@ static HOME: LazyLock<(PathBuf, Vfs)> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(init: seeds::plant(first_inputs), |bytes: &[u8]| {
     let (mut input, (home, vfs)) = (Input::new(bytes), &*HOME);
     let path = home.join("matches.toml");
-    fs::write(home.join("a.cfg"), text::encode(&input.text())).unwrap();
-    fs::write(&path, input.rest()).unwrap();
+    for (file, bytes) in [(&home.join("a.cfg"), &text::encode(&input.text())[..]), (&path, input.rest())] {
+        // Some file systems wait for the disk when a file is written over.
+        fs::remove_file(file).ok();
+        fs::write(file, bytes).unwrap();
+    }
     match file::read(&path, vfs, &home.join("policy.toml"), &[]) {
         Ok(plans) => check(&plans),
         Err(error) => assert!(error.contains("matches.toml:") && !error.contains('\n'), "{error:?}"),

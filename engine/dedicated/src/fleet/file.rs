@@ -117,7 +117,8 @@ fn plans(reader: &Reader, folder: &Path, vfs: &Vfs, sets: &[(String, String)]) -
         let mut draft = defaults.clone();
         draft.plan.name = name(&table, &plans)?;
         draft.add(&table, folder)?;
-        draft.plan.addresses = Addresses::after(&draft.plan.configs, sets.iter().chain(&draft.plan.cvars));
+        let addresses = Addresses::after(&draft.plan.configs, sets.iter().chain(&draft.plan.cvars));
+        draft.plan.addresses = addresses.map_err(|cause| table.error(&cause))?;
         draft.check_port(&table, &plans)?;
         draft.find_files(&table, vfs)?;
         plans.push(draft.plan);

@@ -10,7 +10,10 @@ pub struct Addresses([Option<IpAddr>; 2]);
 
 impl Addresses {
     /// What the `net_` cvars come to, when `configs` have run and `sets` have followed.
-    pub fn after<'a>(configs: &[String], sets: impl Iterator<Item = &'a (String, String)>) -> Self {
+    pub fn after<'a>(
+        configs: &[String],
+        sets: impl Iterator<Item = &'a (String, String)>,
+    ) -> Result<Self, String> {
         let mut cvars =
             [("net_enabled", "1".to_owned()), ("net_ip", String::new()), ("net_ip6", String::new())];
         let mut set = |name: &str, value: &str| {
@@ -27,14 +30,13 @@ impl Addresses {
         }
         sets.for_each(|(name, value)| set(name, value));
 
-        let [(_, enabled), (_, v4), (_, v6)] = cvars;
-        let is_local = |name: &str| name.eq_ignore_ascii_case("localhost");
-        let v4 =
-            if is_local(&v4) { Ipv4Addr::LOCALHOST } else { v4.parse().unwrap_or(Ipv4Addr::UNSPECIFIED) };
-        let v6 =
-            if is_local(&v6) { Ipv6Addr::LOCALHOST } else { v6.parse().unwrap_or(Ipv6Addr::UNSPECIFIED) };
+        let [(_, enabled), v4, v6] = cvars;
         let bits = leading_int(&enabled);
-        Self([(bits & 1 != 0).then_some(v4.into()), (bits & 2 != 0).then_some(v6.into())])
+        let v4 =
+            (bits & 1 != 0).then(|| address(v4, Ipv4Addr::UNSPECIFIED.into(), Ipv4Addr::LOCALHOST.into()));
+        let v6 =
+            (bits & 2 != 0).then(|| address(v6, Ipv6Addr::UNSPECIFIED.into(), Ipv6Addr::LOCALHOST.into()));
+        Ok(Self([v4.transpose()?, v6.transpose()?]))
     }
 
     /// The cvar that would have to differ for the two to have one port, if any would.
@@ -44,5 +46,15 @@ impl Addresses {
         };
         let family = (0..2).find(|&family| self.0[family].zip(other.0[family]).is_some_and(meet))?;
         Some(["net_ip", "net_ip6"][family])
+    }
+}
+
+/// What a cvar's value stands for in the family that has the addresses `any` and `local`.
+fn address((cvar, value): (&str, String), any: IpAddr, local: IpAddr) -> Result<IpAddr, String> {
+    match value.parse().map(|ip: IpAddr| ip.to_canonical()) {
+        Ok(ip) if ip.is_ipv4() == any.is_ipv4() => Ok(ip),
+        Ok(_) => Err(format!("{cvar} cannot be {value}; net_ip is for IPv4, and net_ip6 for IPv6")),
+        Err(_) if value.eq_ignore_ascii_case("localhost") => Ok(local),
+        Err(_) => Ok(any),
     }
 }
