@@ -39,7 +39,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Serves what `options` ask for.
-pub fn serve(mut options: Options) -> anyhow::Result<()> {
+fn serve(mut options: Options) -> anyhow::Result<()> {
     let commands = std::mem::take(&mut options.shared.commands);
     let launch = process::launch(commands, true);
     match &options.matches {
