@@ -150,5 +150,8 @@ mod tests {
         ] {
             assert!(shell(format!("zcat --force all/usr/{file}")).contains(words), "{file}");
         }
+        let script = "all/usr/share/bash-completion/completions/harena-mod";
+        let tab = "COMP_WORDS=(harena-mod new --te); COMP_CWORD=2; _harena__mod harena-mod --te new";
+        assert_eq!(shell(format!("bash -c '. {script}; {tab}; echo $COMPREPLY'")), "--template");
     }
 }

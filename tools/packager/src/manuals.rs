@@ -47,7 +47,9 @@ pub fn add(tree: &mut Tree, date: Timestamp) -> Result<()> {
         ] {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command.clone(), name, &mut script);
-            tree.add(path, script);
+            // For bash, clap_complete 4.6 spells a name's hyphen in two ways, and so never finds a subcommand.
+            let [stray, usual] = ["__subcmd__", "__"].map(|hyphen| name.replace('-', hyphen));
+            tree.add(path, String::from_utf8(script)?.replace(&stray, &usual));
         }
 
         let mut command = command.disable_help_subcommand(true);
