@@ -46,7 +46,11 @@ impl GameData {
         }
 
         let (button, field) = (room.last_row(theme::ROW), room.last_row(theme::ROW));
-        frame.canvas.text(room.last_row(20.0), "The folder that holds baseq3 or baseoa:", theme::NOTE);
+        frame.canvas.text(
+            room.last_row(20.0),
+            "The full path of the folder with baseq3 or baseoa:",
+            theme::NOTE,
+        );
         let is_typing = frame.is_next_focused();
         frame.text_field(field, "", &mut self.path, |path| path.len() <= LONGEST_PATH);
         let is_entered = is_typing && frame.take(Input::Accept);
