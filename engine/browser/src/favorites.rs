@@ -142,8 +142,7 @@ pub(crate) fn label(text: &str) -> String {
 
 fn replace(common: &Common, name: &str, bytes: &[u8]) -> io::Result<()> {
     within_limit(bytes)?;
-    // The error's own text may name the home, which a module must not learn.
-    common.write_in_home(name, bytes).map_err(|error| error.kind().into())
+    harena_vfs::replace_file(&common.vfs.roots().home.join(name), bytes)
 }
 
 fn within_limit(bytes: &[u8]) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use harena_formats::text;
 
-use crate::{is_game_name, loose, path_text};
+use crate::{is_game_name, path_text, platform};
 
 /// The folder in the home for fetched data and for the choice. No game may have this name, so no module
 /// can write there.
@@ -46,7 +46,7 @@ impl Chosen {
         }
         match (value("game ").map(str::trim_ascii).filter(|game| is_game_name(game)), value("folder ")) {
             (Some(game), Some(folder)) => {
-                Ok(Some(Self { folder: home.join(loose::host_name(folder)), base_game: game.to_owned() }))
+                Ok(Some(Self { folder: home.join(platform::host_name(folder)), base_game: game.to_owned() }))
             }
             _ => Err(io::Error::other("it needs the lines \"game NAME\" and \"folder PATH\"")),
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use directories::BaseDirs;
 
 use crate::name::Name;
-use crate::{Roots, loose};
+use crate::{Roots, loose, platform};
 
 /// A game's title, its base folder, and its usual homes below the user's folder on every platform.
 const GAMES: [(&str, &str, &[&str]); 2] = [
@@ -90,8 +90,8 @@ pub fn file_beside(file: &Path, name: &str) -> Option<PathBuf> {
 /// The host path that the player has typed.
 pub fn host_path(text: &str) -> PathBuf {
     match text.strip_prefix("~/").zip(BaseDirs::new()) {
-        Some((rest, user)) => user.home_dir().join(loose::host_name(rest)),
-        None => loose::host_name(text).into(),
+        Some((rest, user)) => user.home_dir().join(platform::host_name(rest)),
+        None => platform::host_name(text).into(),
     }
 }
 

@@ -1,9 +1,8 @@
 //! The player's key, from which each server gets an identity of its own.
 
-use std::hash::{BuildHasher, RandomState};
 use std::{fs, io};
 
-use crate::Roots;
+use crate::{Roots, replace_file};
 
 /// The file lies in the home itself, where no search path reaches.
 pub(crate) const KEY_FILE: &str = "qkey";
@@ -22,15 +21,7 @@ impl Roots {
             Err(_) => {}
         }
         let key = random()?;
-        let draft = self.home.join(format!(".{:016x}.tmp", RandomState::new().hash_one(())));
-        let mut options = fs::File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        fs::create_dir_all(&self.home)?;
-        let mut file = options.write(true).create_new(true).open(&draft)?;
-        let written = io::Write::write_all(&mut file, &key).and_then(|()| file.sync_data());
-        drop(file);
-        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
+        replace_file(&path, &key)?;
         Ok(key.to_vec())
     }
 }

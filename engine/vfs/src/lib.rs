@@ -8,6 +8,7 @@
 mod checksum;
 mod chosen;
 mod download;
+mod draft;
 mod error;
 mod folders;
 mod foreign;
@@ -18,6 +19,7 @@ mod loose;
 mod name;
 mod pak;
 mod place;
+mod platform;
 mod policy;
 mod pure;
 mod roots;
@@ -30,6 +32,7 @@ mod write;
 pub use checksum::checksum;
 pub use chosen::{Chosen, fetched_folder};
 pub use download::{Download, DownloadError, DownloadLimits};
+pub use draft::{Draft, replace_file};
 pub use error::VfsError;
 pub use folders::{
     BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates, is_install,
@@ -43,7 +46,6 @@ pub use pure::MountedPak;
 pub use roots::{Mod, Roots};
 pub use search::Vfs;
 pub use sharing::Sharing;
-pub use write::Draft;
 
 /// The size of the largest file that can be read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 256 << 20;

@@ -10,6 +10,7 @@ use std::{fs, io};
 use harena_formats::text;
 
 use crate::name::Name;
+use crate::platform::host_name;
 
 /// Two changes to a folder that lie this close may leave it the same time: by the system's tick, or on a file
 /// system that keeps only whole seconds.
@@ -112,14 +113,4 @@ fn existing_child(folder: &Path, name: &str) -> Option<PathBuf> {
     // The least of several spellings, so that the choice does not depend on the file system.
     let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     Some(folder.join(names.filter(|other| other.eq_ignore_ascii_case(&name)).min()?))
-}
-
-#[cfg(unix)]
-pub(crate) fn host_name(name: &str) -> OsString {
-    std::os::unix::ffi::OsStringExt::from_vec(text::encode(name))
-}
-
-#[cfg(not(unix))]
-pub(crate) fn host_name(name: &str) -> OsString {
-    String::from_utf8_lossy(&text::encode(name)).into_owned().into()
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use harena_formats::text;
 
 use crate::name::Name;
-use crate::{Located, MAX_FILE_SIZE, Place, PlaceKind, Vfs, VfsError, loose};
+use crate::{Located, MAX_FILE_SIZE, Place, PlaceKind, Vfs, VfsError, loose, platform};
 
 /// Extensions of what this engine, another engine or the system would run.
 const RUNNABLE: &[&str] = &[
@@ -93,6 +93,9 @@ pub(crate) fn check_write(path: &str) -> Result<Name<'_>, VfsError> {
 
 fn module_name(path: &str) -> Result<Name<'_>, VfsError> {
     let name = Name::parse(path)?;
+    if !path.is_ascii() && String::from_utf8_lossy(&text::encode(path)).contains(is_disguise) {
+        return Err(VfsError::refused(path, "macOS would take the name for another"));
+    }
     // On Windows `Q3CONF~1.CFG` is another name for `q3config_server.cfg`.
     let stem = name.file_name().split('.').next().unwrap_or_default();
     match stem.rsplit_once('~') {
@@ -101,6 +104,13 @@ fn module_name(path: &str) -> Result<Name<'_>, VfsError> {
         }
         _ => Ok(name),
     }
+}
+
+/// Whether a file system that ignores case by Unicode's rules passes over `character`, or reads it as ASCII: the
+/// long s, the sign for kelvins and the ligatures. `qagame.waſm` would be a module there.
+fn is_disguise(character: char) -> bool {
+    matches!(character, '\u{17F}' | '\u{212A}' | '\u{FB00}'..='\u{FB06}')
+        || matches!(character, '\u{200C}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{206A}'..='\u{206F}' | '\u{FEFF}')
 }
 
 fn is_runnable(component: &str) -> bool {
@@ -130,14 +140,8 @@ fn gives_password(bytes: &[u8], is_config: bool) -> bool {
 
 /// Some file systems mark every file as executable, so that alone says little.
 fn is_program(file: &Path) -> bool {
-    #[cfg(unix)]
-    let is_marked = |about: std::fs::Metadata| {
-        about.is_file() && std::os::unix::fs::MetadataExt::mode(&about) & 0o111 != 0
-    };
-    #[cfg(not(unix))]
-    let is_marked = |_| false;
     let mut start = [0; 2];
-    file.metadata().is_ok_and(is_marked)
+    file.metadata().is_ok_and(|about| platform::is_executable(&about))
         && (file.extension().is_none()
             || File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
                 && matches!(&start, b"#!" | b"\x7fE"))
@@ -227,6 +231,17 @@ mod tests {
             std::fs::set_permissions(disk.path("home/baseoa").join(name), mode).unwrap();
             assert_eq!(disk.open(None).check_module_write(name).is_ok(), name == "games.log");
         }
+    }
+
+    #[test]
+    fn a_name_cannot_pass_for_another_by_unicodes_rules_of_case() {
+        let vfs = Disk::new().open(None);
+        let is_allowed =
+            |name: &str| vfs.check_module_write(&harena_formats::text::decode(name.as_bytes())).is_ok();
+        for name in ["vm/qagame.wa\u{17F}m", "a.p\u{212A}3", "q3con\u{FB01}g.txt", "autoexec.c\u{200C}fg"] {
+            assert!(!is_allowed(name), "{name}");
+        }
+        assert!(is_allowed("stats/Zoë ı Śmiały.txt"));
     }
 
     #[test]

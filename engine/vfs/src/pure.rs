@@ -1,10 +1,9 @@
 //! The paks on the search path as peers see them, and the proof that a pure server asks for.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use std::fs::File;
 use std::io;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::pak::Pak;
 use crate::{Place, Vfs};
@@ -47,11 +46,6 @@ impl<'a> MountedPak<'a> {
     /// Scripts, lists, level shots and the game module do not count, as those are read from every pak.
     pub fn is_referenced(&self) -> bool {
         self.in_mod || self.referenced.load(Relaxed)
-    }
-
-    /// Makes it count as read from.
-    pub fn mark_referenced(&self) {
-        self.referenced.store(true, Relaxed);
     }
 
     /// Whether it is one of OpenArena 0.8.8's own, or Debian's stand-in for one.

@@ -1,69 +1,27 @@
 //! Writing, confined to the current game's folder in the user's home.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::name::Name;
-use crate::{Vfs, VfsError, is_game_name, loose, policy};
+use crate::{Draft, Vfs, VfsError, is_game_name, loose, policy};
 
 const MAX_SET_ASIDE: u32 = 99;
-
-/// A file that is being written under another name. Unless it is published, it is removed when dropped.
-pub struct Draft {
-    file: File,
-    root: Dir,
-    /// `None` once it has its real name.
-    draft: Option<PathBuf>,
-    target: PathBuf,
-}
-
-impl Draft {
-    /// The file, which stays open after it has been published.
-    pub fn file(&mut self) -> &mut File {
-        &mut self.file
-    }
-
-    /// Replaces the old file in one step, so that a crash leaves that one or this.
-    pub fn publish(&mut self) -> io::Result<()> {
-        if let Some(draft) = &self.draft {
-            self.file.sync_data()?;
-            self.root.rename(draft, &self.root, &self.target)?;
-            self.draft = None;
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        // The failure that led here is the one worth reporting.
-        self.draft.take().map(|draft| self.root.remove_file(draft));
-    }
-}
 
 impl Vfs {
     /// Replaces the file at `path` in one step, so that a crash leaves the old one or the new.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), VfsError> {
-        let mut draft = self.draft(path)?;
-        let written = draft.file.write_all(bytes).and_then(|()| draft.publish());
+        let written = self.draft(path)?.finish(bytes);
         written.map_err(|cause| VfsError::Write { file: path.to_owned(), place: self.writable_dir(), cause })
     }
 
     /// Starts a file that is to replace the one at `path`.
     pub fn draft(&self, path: &str) -> Result<Draft, VfsError> {
-        self.confined(path, |root, target| {
-            let draft = target.with_file_name(format!(".{:016x}.tmp", RandomState::new().hash_one(path)));
-            let root = root.try_clone()?;
-            let file = root.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-            // A file that its owner has closed to other users stays so.
-            root.metadata(target).and_then(|old| file.set_permissions(old.permissions())).ok();
-            Ok(Draft { file: file.into_std(), root, draft: Some(draft), target: target.to_owned() })
-        })
+        self.confined(path, |root, target| Draft::begin(root.try_clone()?, target, OpenOptions::new()))
     }
 
     /// The size of the file at `path` in the writable folder, if there is one.
