@@ -10,8 +10,8 @@ use harena_console::{Args, Command, CvarFlags, CvarSpec, leading_int};
 use harena_vfs::{BASE_GAME, Download, DownloadLimits, ListedPak};
 
 use self::store::Store;
-use crate::Common;
 use crate::command_line::CommandLine;
+use crate::{Common, MAP_COMMANDS};
 
 /// The name of its map, and of its pak without `.pk3`.
 const NAME: &str = "harena";
@@ -94,7 +94,8 @@ impl Common {
         });
         let mut commands = std::mem::take(&mut self.command_line.commands);
         if !self.vfs.exists(&format!("maps/{USUAL_MAP}.bsp")) {
-            let usual = |args: &&mut Args| is_any(args, &["map", "devmap"]) && args.get(1) == USUAL_MAP;
+            let usual =
+                |args: &&mut Args| is_any(args, &MAP_COMMANDS) && args.get(1).eq_ignore_ascii_case(USUAL_MAP);
             for args in commands.iter_mut().filter(usual) {
                 self.println(format_args!("{USUAL_MAP} is OpenArena's, so {NAME} is played in its place."));
                 *args = Args::from_words([args.name(), NAME]);
@@ -103,7 +104,7 @@ impl Common {
         // These count on a match, so the arena goes before them.
         let first = commands.iter().position(|args| is_any(args, &["addbot", "wait"]));
         let first = first.unwrap_or(commands.len());
-        let has_map = commands.iter().any(|args| is_any(args, &["map", "devmap", "spmap", "spdevmap"]));
+        let has_map = commands.iter().any(|args| is_any(args, &MAP_COMMANDS));
         let quits_at_once = commands[..first].iter().any(|args| is_any(args, &["quit"]));
         // A player who has asked for anything else, or for a mod, gets only that.
         if !has_map && !quits_at_once && (self.dedicated || first == 0 && self.vfs.roots().game.is_none()) {
@@ -169,7 +170,7 @@ mod tests {
         assert_eq!(passed_on(false, "+set fs_game mine"), [""; 0]);
         assert_eq!(passed_on(true, "+status +addbot sarge"), ["status", "map|harena", "addbot|sarge"]);
         assert_eq!(passed_on(true, "+map mine"), ["map|mine"]);
-        assert_eq!(passed_on(true, "+devmap oa_dm1"), ["devmap|harena"]);
+        assert_eq!(passed_on(true, "+devmap OA_DM1"), ["devmap|harena"]);
     }
 
     #[test]

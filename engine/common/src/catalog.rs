@@ -1,12 +1,11 @@
 //! What a menu can offer: the installed mods, and the files of a folder by age.
 
 use std::cmp::Reverse;
-use std::time::SystemTime;
 
 use harena_formats::text;
 use harena_policy::{Manifest, Want};
 use harena_vfs::Vfs;
-use jiff::{Timestamp, Zoned};
+use jiff::Zoned;
 
 use crate::Common;
 use crate::licence::manifest_of;
@@ -89,10 +88,6 @@ impl Common {
         files.sort_by_cached_key(|file| (Reverse(file.date.clone()), file.name.to_ascii_lowercase()));
         files.truncate(limit);
         files
-    }
-
-    pub(crate) fn local_date(&self, time: SystemTime) -> Option<Zoned> {
-        Some(Timestamp::try_from(time).ok()?.to_zoned(self.started.time_zone().clone()))
     }
 }
 

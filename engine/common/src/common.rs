@@ -7,9 +7,9 @@ use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarId, CvarSp
 use harena_formats::info::Info;
 use harena_formats::text;
 use harena_vfs::{PlaceKind, Vfs, path_text};
-use jiff::{SignedDuration, Zoned};
 
 use crate::Log;
+use crate::clock::Clock;
 use crate::command_line::CommandLine;
 use crate::mod_files::Disk;
 use crate::requests::Requests;
@@ -66,8 +66,7 @@ pub struct Common {
     pub vfs: Arc<Vfs>,
     /// The console's text.
     pub log: Log,
-    pub(crate) clock: Box<dyn Fn() -> i32 + Send>,
-    pub(crate) started: Zoned,
+    pub(crate) clock: Clock,
     pub(crate) standings: Standings,
     pub(crate) disk: Disk,
     pub(crate) requests: Requests,
@@ -114,16 +113,6 @@ impl CommonCvars {
 }
 
 impl Common {
-    /// The live clock, in milliseconds.
-    pub fn now(&self) -> i32 {
-        (self.clock)()
-    }
-
-    /// The local date and time, by the live clock.
-    pub fn date(&self) -> Zoned {
-        self.started.saturating_add(SignedDuration::from_millis(self.now().cast_unsigned().into()))
-    }
-
     /// Whether this process has no client: it was launched so, or with `+set dedicated 1`.
     pub fn is_dedicated(&self) -> bool {
         self.dedicated
@@ -244,6 +233,7 @@ impl Common {
     /// The next command of this pass. There is none after `quit`.
     pub fn next_command(&mut self, pass: &mut Pass) -> Option<Command> {
         let now = self.now();
+        self.clock.wind(now);
         pass.spend(self.command_began.map_or(0, |began| now.wrapping_sub(began)));
         let command = if self.quit_requested { None } else { self.buffer.next(pass) };
         self.command_began = command.as_ref().map(|_| now);

@@ -2,16 +2,13 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use harena_vfs::{Chosen, Roots, holds_game, path_text};
 
 use crate::command_line::CommandLine;
+use crate::mount::{BASE, BASE_ALIAS, HOME, INSTALL, home};
 use crate::{Common, Launch, StartError, built_in, mount};
-
-const INSTALL: &str = "fs_basepath";
-const HOME: &str = "fs_homepath";
-const BASE_GAME: [&str; 2] = ["com_basegame", "fs_basegame"];
 
 /// The folders that a start would use.
 pub struct Folders {
@@ -57,26 +54,16 @@ impl Common {
     /// A command line that starts on `data`, with the other `+set`s of this one and none of its commands.
     pub fn arguments_for(&self, data: &Chosen) -> Vec<OsString> {
         let mut line = self.command_line.clone();
-        mount::CVARS.iter().filter(|spec| spec.name != HOME).for_each(|spec| line.unset(spec.name));
+        mount::CVARS.iter().filter(|spec| spec.name != HOME.name).for_each(|spec| line.unset(spec.name));
         choose(&mut line, data);
         line.set_arguments()
     }
-
-    /// The folder that `fs_userpath` puts in place of the user's own.
-    pub fn user_folder(&self) -> Option<PathBuf> {
-        self.command_line.value(crate::import::USER_FOLDER.name).map(PathBuf::from)
-    }
-}
-
-fn home(line: &CommandLine) -> Result<PathBuf, StartError> {
-    let given = line.value(HOME).map(|given| path::absolute(given).unwrap_or_else(|_| given.into()));
-    given.or_else(harena_vfs::default_home).ok_or(StartError::NoHome)
 }
 
 /// Adds the home's choice to a command line that makes none. The error says why it has to be passed over.
 fn follow_choice(line: &mut CommandLine) -> Result<(), String> {
     let is_named =
-        line.value(INSTALL).is_some() || env::var_os("HARENA_DATA").is_some_and(|it| !it.is_empty());
+        line.value(INSTALL.name).is_some() || env::var_os("HARENA_DATA").is_some_and(|it| !it.is_empty());
     let Some(home) = home(line).ok().filter(|_| !is_named && built_in::wish(line) != Some(true)) else {
         return Ok(());
     };
@@ -84,7 +71,7 @@ fn follow_choice(line: &mut CommandLine) -> Result<(), String> {
     let Some(chosen) = Chosen::read(&home).map_err(|cause| ignored(cause.to_string()))? else {
         return Ok(());
     };
-    let wanted = BASE_GAME.into_iter().find_map(|name| line.text(name));
+    let wanted = line.text(BASE.name).or_else(|| line.text(BASE_ALIAS.name));
     if wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(&chosen.base_game)) {
         if !holds_game(&chosen.folder, &chosen.base_game) {
             return Err(ignored(format!(
@@ -99,8 +86,8 @@ fn follow_choice(line: &mut CommandLine) -> Result<(), String> {
 }
 
 fn choose(line: &mut CommandLine, data: &Chosen) {
-    line.set(INSTALL, data.folder.as_os_str());
-    line.set(BASE_GAME[0], data.base_game.as_ref());
+    line.set(INSTALL.name, data.folder.as_os_str());
+    line.set(BASE.name, data.base_game.as_ref());
 }
 
 #[cfg(test)]
@@ -117,7 +104,7 @@ mod tests {
     }
 
     fn folders(disk: &Disk, more: &[&str]) -> Folders {
-        let home = ["+set".into(), HOME.into(), disk.path("home").into()];
+        let home = ["+set".into(), HOME.name.into(), disk.path("home").into()];
         launch(home.into_iter().chain(more.iter().map(OsString::from)).collect()).folders().unwrap()
     }
 

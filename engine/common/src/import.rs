@@ -55,6 +55,11 @@ pub enum ImportStatus {
 }
 
 impl Common {
+    /// The folder that `fs_userpath` puts in place of the user's own.
+    pub fn user_folder(&self) -> Option<PathBuf> {
+        self.command_line.value(USER_FOLDER.name).map(PathBuf::from)
+    }
+
     /// The configs in the usual folders of other engines, the newest first. A server's mod is told of none.
     pub fn foreign_configs(&self) -> Vec<ForeignConfig> {
         if self.vfs.is_guest() {

@@ -14,6 +14,7 @@ mod attempt;
 mod built_in;
 mod builtins;
 mod catalog;
+mod clock;
 mod command_line;
 mod common;
 mod completion;

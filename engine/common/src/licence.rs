@@ -1,11 +1,12 @@
 //! The policy file: whether a mod's module may run, and with what permissions.
 
-use std::io::{self, Read, Write};
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::io::Read;
 use std::{fs, path};
 
 use harena_console::ModuleKind;
 use harena_policy::{Digest, Grant, Manifest, Permissions, Policy};
-use harena_vfs::{Located, Vfs, path_text};
+use harena_vfs::{Located, Vfs, path_text, replace_file};
 use sha2::{Digest as _, Sha256};
 
 use crate::Common;
@@ -58,13 +59,10 @@ impl Common {
             return Err(format!("the policy does not pin this file. {remedy}"));
         }
         let is_borrowed = !is_the_mods_own(&self.vfs, file);
+        let licence =
+            Licence { granted: Permissions::default(), digest: Some(digest), is_download, is_borrowed };
         if is_borrowed {
-            return Ok(Licence {
-                granted: Permissions::default(),
-                digest: Some(digest),
-                is_download,
-                is_borrowed,
-            });
+            return Ok(licence);
         }
         // Any server can send a mod under the name of one that is trusted.
         let granted = if is_download && !is_pinned { Permissions::default() } else { permissions };
@@ -73,7 +71,7 @@ impl Common {
             Ok(lacking) => self.remark(format!("this mod asks to {lacking}. The command permit grants that")),
             Err(error) => self.remark(error),
         }
-        Ok(Licence { granted, digest: Some(digest), is_download, is_borrowed })
+        Ok(Licence { granted, ..licence })
     }
 
     /// What `permit` would add to the policy: what the mod of `vfs` asks for, and its pins where those are needed.
@@ -101,22 +99,7 @@ impl Common {
     pub(crate) fn store_grant(&self, game: &str, grant: &Grant) -> Result<(), String> {
         let (name, old) = policy_file(&self.policy_path())?;
         let new = Policy::grant(&name, &old, game, grant).map_err(|error| error.to_string())?;
-        self.write_in_home(self.policy_path(), &new)
-            .map_err(|error| format!("{name}: cannot write it: {error}"))
-    }
-
-    /// Replaces the file `name` at the top of the home, beside the game folders, in one step.
-    pub fn write_in_home(&self, name: impl AsRef<path::Path>, bytes: &[u8]) -> io::Result<()> {
-        let name = name.as_ref();
-        let home = &self.vfs.roots().home;
-        fs::create_dir_all(home)?;
-        // People link such files to a folder of their own.
-        let target = home.join(name).canonicalize().or_else(|_| path::absolute(home.join(name)))?;
-        let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(home))?;
-        draft.write_all(bytes)?;
-        fs::metadata(&target).and_then(|old| draft.as_file().set_permissions(old.permissions())).ok();
-        draft.as_file().sync_data()?;
-        Ok(draft.persist(target).map(drop)?)
+        replace_file(&self.policy_path(), &new).map_err(|error| format!("{name}: cannot write it: {error}"))
     }
 
     /// Where the policy is read from.
@@ -138,8 +121,11 @@ pub fn read_policy(path: &path::Path) -> Result<Policy, String> {
 /// Its name for messages, and its bytes.
 fn policy_file(path: &path::Path) -> Result<(String, Vec<u8>), String> {
     let (name, mut bytes) = (path_text(path), Vec::new());
+    // A policy that is only out of reach, or behind a broken link, may well have pins in it.
+    let is_absent =
+        || path.symlink_metadata().is_err_and(|error| matches!(error.kind(), NotFound | NotADirectory));
     match fs::File::open(path).and_then(|file| file.take(MAX_POLICY_BYTES).read_to_end(&mut bytes)) {
-        Err(error) if path.symlink_metadata().is_ok() => Err(format!("{name}: cannot read it: {error}")),
+        Err(error) if !is_absent() => Err(format!("{name}: cannot read it: {error}")),
         _ => Ok((name, bytes)),
     }
 }
@@ -224,6 +210,15 @@ mod tests {
             let refusal = asking_mod(&policy).start_module(ModuleKind::Game).unwrap_err();
             assert!(refusal.contains(cause), "{refusal}");
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_policy_that_cannot_be_reached_is_not_taken_for_an_empty_one() {
+        let disk = Disk::new();
+        std::os::unix::fs::symlink("loop", disk.path("loop")).unwrap();
+        assert!(read_policy(&disk.path("loop/policy.toml")).unwrap_err().contains("cannot read it"));
+        assert_eq!(read_policy(&disk.path("absent/policy.toml")), Ok(Policy::default()));
     }
 
     #[test]

@@ -110,12 +110,22 @@ impl Log {
 /// The controls from 0x80 to 0x9F are dropped both alone and in UTF-8, but a name in UTF-8 that
 /// merely has such a byte passes.
 pub fn for_terminal(text: &str) -> Vec<u8> {
+    // The console of Windows refuses all but UTF-8, and would then take nothing more.
+    without_controls(text, cfg!(windows))
+}
+
+/// With `only_utf8`, a byte that is not part of any is taken for Latin-1.
+fn without_controls(text: &str, only_utf8: bool) -> Vec<u8> {
     let bytes = text::encode(&text::strip_colors(text));
     let mut safe = Vec::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         let pieces = chunk.valid().split(|c: char| c.is_control() && c != '\n' && c != '\t');
         safe.extend(pieces.flat_map(str::bytes));
-        safe.extend(chunk.invalid().iter().filter(|&&byte| byte >= 0xA0));
+        let strays = chunk.invalid().iter().copied().filter(|&byte| byte >= 0xA0);
+        match only_utf8 {
+            true => safe.extend(strays.map(char::from).collect::<String>().bytes()),
+            false => safe.extend(strays),
+        }
     }
     safe
 }
@@ -131,7 +141,9 @@ mod tests {
     #[test]
     fn no_colour_or_control_reaches_the_terminal() {
         assert_eq!(for_terminal("^1a\x1b[2J\x07\r\x7f\tb\n"), b"a[2J\tb\n");
-        assert_eq!(for_terminal(&text::decode(b"\x9b1m \xc2\x9b2m \xe9")), b"1m 2m \xe9");
+        let mixed = text::decode(b"\x9b1m \xc2\x9b2m \xe9");
+        assert_eq!(without_controls(&mixed, false), b"1m 2m \xe9");
+        assert_eq!(without_controls(&mixed, true), "1m 2m é".as_bytes());
         assert_eq!(for_terminal(&text::decode("Śmiały".as_bytes())), "Śmiały".as_bytes());
     }
 

@@ -32,7 +32,7 @@ const DOWNLOAD_QUOTA: u32 = 256;
 const ENTRY_BYTES: u64 = 16 << 10;
 
 /// How often a full folder is measured again, in milliseconds, in case the operator has made room.
-const MEASURE_INTERVAL: i32 = 10_000;
+const MEASURE_INTERVAL: u32 = 10_000;
 
 /// Why a module could not read or write a file. It names none of the host's folders.
 #[derive(Debug, thiserror::Error)]
@@ -205,7 +205,7 @@ impl Common {
     fn check_room(&mut self, rights: Rights, bytes: u64) -> Result<(), Denial> {
         let quota = self.quota(rights);
         let fits = |disk: &Disk| disk.used().saturating_add(bytes) <= u64::from(quota) << 20;
-        if !fits(&self.disk) && self.now().wrapping_sub(self.disk.measured_at) >= MEASURE_INTERVAL {
+        if !fits(&self.disk) && self.since(self.disk.measured_at) >= MEASURE_INTERVAL {
             self.measure();
         }
         match fits(&self.disk) {
@@ -415,6 +415,15 @@ mod tests {
 
         fs::remove_file(run.disk.path("home/baseoa/games.log")).unwrap();
         write(&mut with_a_quota_of_one_mebibyte(run.disk), "games.log", b"room again", true).unwrap();
+    }
+
+    #[test]
+    fn removing_a_log_makes_room_however_long_the_server_has_run() {
+        let mut run = with_a_quota_of_one_mebibyte(Disk::new());
+        write(&mut run, "games.log", &[0; 600 << 10], true).unwrap();
+        run.wait_days(30);
+        fs::remove_file(run.disk.path("home/baseoa/games.log")).unwrap();
+        write(&mut run, "games.log", &[0; 600 << 10], true).unwrap();
     }
 
     #[test]

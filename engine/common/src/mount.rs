@@ -11,12 +11,13 @@ use harena_vfs::{BASE_GAME, Roots, Vfs, holds_game, is_game_name, is_install, pa
 use crate::command_line::CommandLine;
 use crate::{BuiltIn, Common, StartError, built_in};
 
-const INSTALL: CvarSpec =
+pub(crate) const INSTALL: CvarSpec =
     CvarSpec::new("fs_basepath", "", CvarFlags::INIT, "The folder that holds the installed game folders");
-const HOME: CvarSpec =
+pub(crate) const HOME: CvarSpec =
     CvarSpec::new("fs_homepath", "", CvarFlags::INIT, "The folder for settings, mods, logs and screenshots");
-const BASE: CvarSpec = CvarSpec::new("com_basegame", BASE_GAME, CvarFlags::INIT, "The base game's folder");
-const BASE_ALIAS: CvarSpec =
+pub(crate) const BASE: CvarSpec =
+    CvarSpec::new("com_basegame", BASE_GAME, CvarFlags::INIT, "The base game's folder");
+pub(crate) const BASE_ALIAS: CvarSpec =
     CvarSpec::new("fs_basegame", "", CvarFlags::INIT, "Another name for com_basegame");
 pub(crate) const GAME: CvarSpec = CvarSpec::new(
     "fs_game",
@@ -140,7 +141,7 @@ pub(crate) fn choose_roots(
         warnings.push(format!("fs_basegame {alias} is ignored, because com_basegame is {base_game}"));
     }
     let game = game_name(line, &GAME)?.filter(|game| !game.eq_ignore_ascii_case(&base_game));
-    let home = folder(line, &HOME).or_else(harena_vfs::default_home).ok_or(StartError::NoHome)?;
+    let home = home(line)?;
 
     if line.value("com_homepath").is_some() && line.value(HOME.name).is_none() {
         warnings.push(
@@ -166,6 +167,11 @@ pub(crate) fn choose_roots(
         return Err(StartError::NoData { game: base_game, searched: vec![install, home] });
     }
     Ok((Roots { install, home, base_game, game }, warnings))
+}
+
+/// The home that the command line names, or else the platform's.
+pub(crate) fn home(line: &CommandLine) -> Result<PathBuf, StartError> {
+    folder(line, &HOME).or_else(harena_vfs::default_home).ok_or(StartError::NoHome)
 }
 
 fn discover(

@@ -21,9 +21,9 @@ const NOTICE: &str = "// This file is rewritten; keep your own lines in autoexec
 
 /// How many saves may follow closely on each other, and how many milliseconds the next then waits.
 const SAVE_BURST: u32 = 20;
-const SAVE_INTERVAL: i32 = 1000;
+const SAVE_INTERVAL: u32 = 1000;
 /// How many milliseconds after a save has failed it is tried again.
-const RETRY_INTERVAL: i32 = 10_000;
+const RETRY_INTERVAL: u32 = 10_000;
 
 /// The starts of the names of the settings that a player wants alike in every base game.
 const PERSONAL: [&str; 6] = ["com_maxfps", "m_", "name", "r_", "s_", "sensitivity"];
@@ -41,7 +41,7 @@ pub(crate) struct Saves {
 
 impl Common {
     /// A `seta` line for each archived cvar, sorted by name, including those that nobody has registered.
-    pub fn settings_text(&self) -> String {
+    fn settings_text(&self) -> String {
         let lines = self.cvars.with_flags(CvarFlags::ARCHIVE).filter_map(|cvar| {
             let (value, writer) = self.confirmed(cvar).saved()?;
             Some(saved_command("seta", cvar.name(), value, writer))
@@ -52,7 +52,7 @@ impl Common {
     /// Whether an archived cvar has changed since [`Self::save_settings`] was last called, or that failed and is
     /// worth another try: the disk may have room again.
     pub fn settings_changed(&self) -> bool {
-        let is_due = || self.quit_requested || self.now().wrapping_sub(self.saves.latest) >= RETRY_INTERVAL;
+        let is_due = || self.quit_requested || self.since(self.saves.latest) >= RETRY_INTERVAL;
         self.saves.failure == Some(false) && is_due()
             || self.saved_version.is_some_and(|saved| saved != self.cvars.flags_version(CvarFlags::ARCHIVE))
     }
@@ -60,7 +60,7 @@ impl Common {
     /// Whether a frame should look for changes to save. After a burst of saves it does so once a second, so
     /// that a module which changes a setting in every frame does not wear the disk.
     pub fn is_time_to_save(&self) -> bool {
-        self.saves.in_a_row < SAVE_BURST || self.now().wrapping_sub(self.saves.latest) >= SAVE_INTERVAL
+        self.saves.in_a_row < SAVE_BURST || self.since(self.saves.latest) >= SAVE_INTERVAL
     }
 
     /// Saves the settings for the next start. `binds` is config text; see [`saved_command`].
@@ -73,7 +73,7 @@ impl Common {
         // Counted even if it fails, so that a read-only home is not tried in every frame.
         *saved = self.cvars.flags_version(CvarFlags::ARCHIVE);
 
-        let is_soon = self.now().wrapping_sub(self.saves.latest) < 2 * SAVE_INTERVAL;
+        let is_soon = self.since(self.saves.latest) < 2 * SAVE_INTERVAL;
         let in_a_row = if is_soon { self.saves.in_a_row.saturating_add(1) } else { 1 };
         (self.saves.latest, self.saves.in_a_row) = (self.now(), in_a_row);
 
@@ -116,7 +116,11 @@ impl Common {
                 }
             }
             Ok(old) if format_of(&text::decode_file(&old)).is_none_or(|format| format > FORMAT) => {
-                self.vfs.write(&format!("{name}.bak"), &old)?;
+                // The first copy may be the player's own, or the only one from before Harena.
+                let first = format!("{name}.bak");
+                let is_taken = self.vfs.written_size(&first).is_some()
+                    && !self.vfs.read_home(&first).is_ok_and(|kept| kept == old);
+                self.vfs.write(&if is_taken { format!("{first}2") } else { first }, &old)?;
             }
             Err(error) if !error.is_not_found() => return Err(error),
             _ => {}
@@ -199,6 +203,17 @@ mod tests {
             assert_eq!(run.cvar("a"), "1");
             assert_eq!(run.common.vfs.read("q3config.cfg.bak").unwrap(), old.as_bytes());
         }
+    }
+
+    #[test]
+    fn a_copy_that_is_there_already_is_not_overwritten() {
+        let disk = Disk::new();
+        disk.file("home/baseoa/q3config.cfg", "seta a 2\n");
+        disk.file("home/baseoa/q3config.cfg.bak", "seta a 1\n");
+        let mut run = disk.start(&[]);
+        run.common.save_settings("").unwrap();
+        let copies = ["q3config.cfg.bak", "q3config.cfg.bak2"].map(|name| run.common.vfs.read(name).unwrap());
+        assert_eq!(copies, [b"seta a 1\n", b"seta a 2\n"]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use harena_console::{Command, CommandBuffer, Commands, CvarFlags, CvarSpec, Cvars, Rights, leading_int};
 use harena_vfs::Vfs;
 
+use crate::clock::Clock;
 use crate::command_line::CommandLine;
 use crate::common::CommonCvars;
 use crate::workbench::Workbench;
@@ -131,8 +132,7 @@ impl Common {
             buffer: CommandBuffer::new(),
             vfs: Arc::new(vfs),
             log,
-            clock: launch.clock,
-            started: launch.started,
+            clock: Clock::new(launch.clock, launch.started),
             standings: Default::default(),
             disk: Default::default(),
             requests: Default::default(),

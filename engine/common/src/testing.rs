@@ -88,6 +88,13 @@ impl Run {
         self.printed_since(before)
     }
 
+    /// Moves the live clock on, and lets a frame see that.
+    pub fn wait_days(&mut self, days: u32) {
+        let now = self.common.now().wrapping_add_unsigned(days * 24 * 3600 * 1000);
+        self.common.clock.read = Box::new(move || now);
+        self.common.next_command(&mut self.common.begin_pass());
+    }
+
     pub fn console(&self) -> String {
         self.printed_since(0)
     }

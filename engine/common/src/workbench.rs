@@ -98,11 +98,6 @@ impl Common {
     pub fn take_reload(&mut self, kind: ModuleKind) -> Option<Reload> {
         self.workbench.reloads[kind as usize].take()
     }
-
-    /// The date and time, as the stem of a file's name.
-    pub fn date_stem(&self) -> String {
-        self.date().strftime("%Y%m%d-%H%M%S").to_string()
-    }
 }
 
 /// The path of the save, recording or profile that somebody calls `name`, with or without its `extension`.

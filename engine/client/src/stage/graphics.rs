@@ -11,7 +11,7 @@ use harena_vm::host::{AssetError, Checked, MediaHost};
 use super::{Stage, missing, unusable, violation};
 
 /// A module that shows its progress as it loads gets a picture at most this often, in milliseconds.
-const PROGRESS_INTERVAL: i32 = 100;
+const PROGRESS_INTERVAL: u32 = 100;
 
 impl Stage {
     fn registered<T>(
@@ -100,7 +100,7 @@ impl MediaHost for Stage {
     fn show_progress(&mut self, common: &mut Common) -> Checked {
         // These pictures have no prompt on them.
         let is_due = common.request().is_none()
-            && self.progress_shown_at.is_none_or(|at| common.now().wrapping_sub(at) >= PROGRESS_INTERVAL);
+            && self.progress_shown_at.is_none_or(|at| common.since(at) >= PROGRESS_INTERVAL);
         self.end_frame(common, is_due);
         if is_due {
             self.progress_shown_at = Some(common.now());

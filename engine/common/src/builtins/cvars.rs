@@ -90,6 +90,12 @@ pub(super) fn run_value(common: &mut Common, Command { args, rights }: &Command)
     }
 }
 
+/// The cvars that text with `rights` may know of.
+pub(super) fn visible_cvars(common: &Common, rights: Rights) -> impl Iterator<Item = &Cvar> {
+    let cvars = common.cvars.iter().map(|(_, cvar)| cvar);
+    cvars.filter(move |cvar| rights == Rights::Operator || !cvar.flags().contains(CvarFlags::PRIVATE))
+}
+
 /// A cvar's value as the console shows it, which keeps the remote console's password out of logs.
 pub(super) fn shown_text(cvar: &Cvar) -> &str {
     let is_password = cvar.name().to_ascii_lowercase().ends_with("password");

@@ -2,7 +2,7 @@
 
 use harena_console::{Command, CommandInfo, Cvar, CvarFlags, Rights};
 
-use super::cvars::shown_text;
+use super::cvars::{shown_text, visible_cvars};
 use crate::Common;
 
 const INTRODUCTION: &str = "\
@@ -157,11 +157,6 @@ fn topics(common: &Common, rights: Rights) -> Vec<Topic> {
     let mut seen = std::collections::BTreeSet::new();
     let all = described.into_iter().chain(listed).chain(bare);
     all.filter(|topic| seen.insert(topic.name.to_ascii_lowercase())).collect()
-}
-
-fn visible_cvars(common: &Common, rights: Rights) -> impl Iterator<Item = &Cvar> {
-    let cvars = common.cvars.iter().map(|(_, cvar)| cvar);
-    cvars.filter(move |cvar| rights == Rights::Operator || !cvar.flags().contains(CvarFlags::PRIVATE))
 }
 
 fn hint(common: &Common, word: &str, rights: Rights) -> String {

@@ -1,10 +1,10 @@
 //! Commands that list cvars, commands and files.
 
-use harena_console::{Command, CvarFlags, Rights};
+use harena_console::{Command, CvarFlags};
 use harena_formats::text;
 use harena_vfs::PlaceKind;
 
-use super::cvars::shown_text;
+use super::cvars::{shown_text, visible_cvars};
 use crate::Common;
 
 /// The columns in front of each name in `cvarlist`.
@@ -21,12 +21,10 @@ const FLAG_LETTERS: [(CvarFlags, char); 9] = [
 ];
 
 pub(super) fn cvars(common: &mut Common, Command { args, rights }: &Command) {
-    let lines = common.cvars.iter().filter_map(|(_, cvar)| {
-        let is_visible = *rights == Rights::Operator || !cvar.flags().contains(CvarFlags::PRIVATE);
+    let lines = visible_cvars(common, *rights).filter(|cvar| matches(args.get(1), cvar.name())).map(|cvar| {
         let letters =
             FLAG_LETTERS.map(|(flag, letter)| if cvar.flags().contains(flag) { letter } else { ' ' });
-        (is_visible && matches(args.get(1), cvar.name()))
-            .then(|| format!("{} {} \"{}\"", String::from_iter(letters), cvar.name(), shown_text(cvar)))
+        format!("{} {} \"{}\"", String::from_iter(letters), cvar.name(), shown_text(cvar))
     });
     print_list(common, lines.collect(), "cvars");
 }

@@ -104,7 +104,7 @@ impl Profile {
     }
 
     fn table(&self, kind: ModuleKind, now: i32) -> String {
-        let seconds = f64::from(now.wrapping_sub(self.began)) / 1e3;
+        let seconds = f64::from(now.wrapping_sub(self.began).cast_unsigned()) / 1e3;
         let mut lines = vec![
             format!("The {kind} module, over {seconds:.1} s:"),
             format!("{:>10} {:>10} {:>10}", "calls", "ms in all", "us each"),
