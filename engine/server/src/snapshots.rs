@@ -138,7 +138,7 @@ pub(crate) fn sight<'a>(
             seen.push(state);
             // A portal may give the distance within which it shows anything.
             let is_near = || state.generic == 0 || state.origin.distance(eye) <= state.generic as f32;
-            if audience.is_portal() && state.origin2.is_finite() && is_near() {
+            if audience.portal && state.origin2.is_finite() && is_near() {
                 eyes.push(state.origin2);
             }
         }

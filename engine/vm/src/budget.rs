@@ -261,7 +261,8 @@ pub(crate) fn time_gauge(name: &'static str, used: Duration, limit: Duration) ->
     Gauge { name, used: used.as_micros() as u64, limit: limit.as_micros() as u64, unit: Unit::Micros }
 }
 
-#[cfg(test)]
+// Only Unix has a clock for a thread.
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 
@@ -277,7 +278,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn time_without_a_processor_is_not_charged() {
         let mut budget = budget();
         std::thread::sleep(Duration::from_millis(60));
@@ -287,7 +287,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn a_call_on_another_thread_is_not_charged_that_threads_past() {
         thread::scope(|scope| {
             let (sender, budgets) = std::sync::mpsc::channel();
@@ -301,7 +300,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn short_calls_on_a_busy_machine_do_not_add_up_to_a_fault() {
         let mut budget = budget();
         for _ in 0..12 {
@@ -313,7 +311,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn one_long_syscall_is_charged_whole_even_if_it_is_the_last_thing_in_a_call() {
         let mut budget = Budget::new(Limits::default().with_call_time(MAX_STRETCH + TICK));
         work(MAX_STRETCH + 2 * TICK);
@@ -327,7 +324,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
     fn calls_that_each_fit_cannot_add_up_to_an_endless_frame() {
         for (passes, survives) in [([1; 10], false), (std::array::from_fn(|pass| pass as u64), true)] {
             let mut budget = budget();

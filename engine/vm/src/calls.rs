@@ -109,15 +109,15 @@ pub enum CgameCall<'a> {
     ConsoleCommand(&'a [String]),
     /// Ends the match.
     Shutdown,
-    /// A key went down, or else up, while a legacy cgame catches the input.
+    /// A key went down, or else up, while cgame catches the input.
     Key(u16, bool),
     /// The mouse moved by so many counts meanwhile.
     Motion(IVec2),
     /// Escape has taken the input back from it.
     Release,
-    /// Asks a legacy cgame whom the player aims at. The reply may be [`Reply::Player`].
+    /// Asks whom the player aims at. The reply may be [`Reply::Player`].
     CrosshairPlayer,
-    /// Asks it who last hurt the player, likewise.
+    /// Asks who last hurt the player, likewise.
     LastAttacker,
 }
 
@@ -142,7 +142,7 @@ pub enum UiCall<'a> {
     Draw(i32),
     /// The mouse moved by so many counts. A legacy ui follows this, and draws its own pointer.
     Motion(IVec2),
-    /// Has a legacy ui draw how the connection is coming along.
+    /// Draws how the connection is coming along.
     DrawConnecting {
         /// Whether that goes over cgame's loading screen.
         overlay: bool,

@@ -4,19 +4,22 @@
 //! with a special first argument. That process limits itself, reads a module from standard input, and writes
 //! machine code to standard output or a reason to standard error.
 
+mod platform;
 mod vetting;
 pub(crate) mod window;
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
 use wasmtime::{Engine, Result};
 
+pub use self::platform::this_program;
+use self::platform::{Ending, WAITING_FACTOR, limit_self, signal};
 use crate::choice::CORE_MODULE;
 use crate::{priority, runtime};
 
@@ -25,9 +28,6 @@ const ARGUMENT: &str = "--compile-module";
 
 const MAX_MEMORY: u64 = 2 << 30;
 const MAX_CODE_BYTES: u64 = 256 << 20;
-
-/// On a busy machine, or where processor time cannot be limited, it ends at this many times that on the clock.
-const WAITING_FACTOR: u32 = if cfg!(unix) { 10 } else { 1 };
 
 /// Acts as the compiler, if this process was started as that. A program that is given to
 /// [`Runtime::with_compiler`](crate::Runtime::with_compiler) calls this first.
@@ -43,12 +43,6 @@ pub fn serve_as_compiler() -> Option<ExitCode> {
         Ok(output.write_all(&code).and_then(|()| output.flush())?)
     };
     Some(serve().inspect_err(|error| eprint!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
-}
-
-/// The running program, to be the compiler. On Linux that holds even after an upgrade has replaced its file.
-pub fn this_program() -> io::Result<PathBuf> {
-    let own = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && own.exists() { Ok(own.to_owned()) } else { env::current_exe() }
 }
 
 /// Machine code for a stranger's module, with no limit on what making it costs.
@@ -136,48 +130,4 @@ fn converse(child: &mut Child, wasm: &[u8], patience: Duration) -> (Vec<u8>, Vec
         let is_late = code.is_err();
         (code.unwrap_or_default(), complaint.join().unwrap_or_default(), is_late)
     })
-}
-
-#[derive(PartialEq)]
-#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals"))]
-enum Ending {
-    OutOfTime,
-    Interrupted,
-    Crashed,
-}
-
-#[cfg(unix)]
-fn signal(status: ExitStatus) -> Option<Ending> {
-    use rustix::process::Signal;
-    let signal = std::os::unix::process::ExitStatusExt::signal(&status)?;
-    Some(match Signal::from_named_raw(signal) {
-        Some(Signal::XCPU) => Ending::OutOfTime,
-        Some(Signal::INT | Signal::TERM | Signal::HUP | Signal::KILL) => Ending::Interrupted,
-        _ => Ending::Crashed,
-    })
-}
-
-#[cfg(not(unix))]
-fn signal(_: ExitStatus) -> Option<Ending> {
-    None
-}
-
-#[cfg(unix)]
-fn limit_self(seconds: u64) -> io::Result<()> {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    for (resource, limit) in [(Resource::Cpu, seconds), (Resource::Data, MAX_MEMORY), (Resource::Core, 0)] {
-        let old = getrlimit(resource);
-        let outcome =
-            setrlimit(resource, Rlimit { current: Some(old.current.unwrap_or(limit).min(limit)), ..old });
-        // macOS refuses a limit on data.
-        if resource == Resource::Cpu {
-            outcome?;
-        }
-    }
-    Ok(())
-}
-
-#[cfg(not(unix))]
-fn limit_self(_: u64) -> io::Result<()> {
-    Ok(())
 }

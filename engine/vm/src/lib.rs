@@ -34,7 +34,6 @@ pub use calls::{CgameCall, Coverage, GameCall, GameCallOf, Menu, Occasion, Reply
 pub use choice::{Source, StockModules};
 pub use compiler::{serve_as_compiler, this_program};
 pub use component::{CgameModule, GameModule, UiModule};
-pub use envelope::EnvelopeError as RecordingError;
 pub use fault::{Fault, LoadError};
 pub use lend::Lendable;
 pub use reloader::{NewCode, Reloader};

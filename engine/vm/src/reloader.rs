@@ -12,7 +12,7 @@ use harena_console::ModuleKind;
 use crate::{LoadError, Runtime, Source};
 
 /// How often a watched file is looked at, in milliseconds. It is read once it has stayed the same for this long.
-const LOOK_INTERVAL: i32 = 100;
+const LOOK_INTERVAL: u32 = 100;
 
 /// Loads a module and throws it away, which leaves its code in the cache.
 pub type Trial = fn(&Runtime, &Source) -> Result<(), LoadError>;
@@ -92,7 +92,7 @@ impl Reloader {
 
     /// A file that has gone does not count, since it is most likely being replaced.
     fn look(&mut self, common: &Common, is_running: bool) -> Option<Reload> {
-        let is_recent = |then| common.now().wrapping_sub(then) < LOOK_INTERVAL;
+        let is_recent = |then| common.since(then) < LOOK_INTERVAL;
         if !common.watches_modules() || self.looked_at.is_some_and(is_recent) {
             return None;
         }
@@ -133,7 +133,7 @@ impl Reloader {
 impl NewCode {
     /// Says that it has taken over.
     pub fn announce(&self, common: &mut Common) {
-        let took = common.now().wrapping_sub(self.began);
+        let took = common.since(self.began);
         common.println(format_args!("Reloaded the {} module in {took} ms", self.source.kind()));
     }
 }

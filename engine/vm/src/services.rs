@@ -100,7 +100,8 @@ impl Services {
         if self.is_on_trial {
             return Err(Denial("no file can be written while a state is restored".to_owned()));
         }
-        self.has_written_bot_file |= path.split('/').any(|folder| folder.eq_ignore_ascii_case("botfiles"));
+        self.has_written_bot_file |=
+            path.split(['/', '\\']).any(|folder| folder.eq_ignore_ascii_case("botfiles"));
         Ok(())
     }
 
@@ -123,5 +124,19 @@ impl Services {
             (given.replace(cvar.version()) != Some(cvar.version())).then(|| (index, cvar.text().to_owned()))
         });
         changed.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_to_a_bots_file_is_noticed_however_it_is_spelled() {
+        for (path, is_noticed) in [("botfiles/a.c", true), (r"BotFiles\a.c", true), ("games.log", false)] {
+            let mut services = Services::new(ModuleKind::Game);
+            services.prepare_to_write(path).unwrap();
+            assert_eq!(services.has_written_bot_file, is_noticed, "{path}");
+        }
     }
 }

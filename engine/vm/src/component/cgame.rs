@@ -7,6 +7,7 @@ use harena_formats::text::narrow;
 use harena_protocol::{ENTITY_NONE, ENTITY_WORLD, MAX_CLIENTS, MAX_ENTITIES, Snapshot, SnapshotFlags};
 use wasmtime::Result;
 
+use super::at_most;
 use super::bindings::cgame::Cgame;
 use super::bindings::{connection, geometry as wit, prediction, state};
 use super::geometry::{self, finite, optional_entity};
@@ -152,9 +153,7 @@ impl connection::Host for CgameContext {
 impl prediction::Host for CgameContext {
     fn set_solids(&mut self, solids: Vec<prediction::Solid>) -> Result<()> {
         self.syscall("set-solids", |Engine { host, local, .. }| {
-            if solids.len() > MAX_ENTITIES {
-                return Err(Violation(format!("{} solids are more than {MAX_ENTITIES}", solids.len())));
-            }
+            at_most(MAX_ENTITIES, "solids", solids.len())?;
             let map = host.map()?;
             *local = solids.into_iter().map(|solid| Solid::new(map, solid)).collect::<Checked<_>>()?;
             // A trace meets them all, and no time limit can interrupt it.

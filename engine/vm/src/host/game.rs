@@ -32,11 +32,6 @@ impl Audience {
         Self { clients, everywhere: false, portal: false }
     }
 
-    /// Whether whoever sees the entity also sees from its second origin.
-    pub const fn is_portal(self) -> bool {
-        self.portal
-    }
-
     /// The bit for one client; none for a number that no client has.
     pub fn bit(client: i32) -> u64 {
         1u64.checked_shl(client.cast_unsigned()).unwrap_or(0)
