@@ -15,8 +15,10 @@ use crate::{Common, MAP_COMMANDS};
 
 /// The name of its map, and of its pak without `.pk3`.
 const NAME: &str = "harena";
-/// The map that the manuals' examples and the mod templates name.
-const USUAL_MAP: &str = "oa_dm1";
+/// OpenArena's first map, which the manuals and the mod templates name. The built-in arena stands in for it.
+pub const USUAL_MAP: &str = "oa_dm1";
+/// The first map of each game: OpenArena, Quake III and the built-in data.
+pub const FIRST_MAPS: [&str; 3] = [USUAL_MAP, "q3dm1", NAME];
 /// In the pak. It adds the bots that a player meets.
 const OPPONENTS: &str = "opponents.cfg";
 
@@ -84,7 +86,7 @@ impl Common {
     pub(crate) fn begin_built_in(&mut self) {
         self.println(match self.dedicated {
             true => {
-                "Using the built-in arena. For the full game, run this program once with --fetch-data, or \
+                "Using the built-in arena. For the full game, run harena-server once with --fetch-data, or \
                  with --use-data FOLDER if you have OpenArena or Quake III."
             }
             false => {

@@ -37,7 +37,7 @@ mod usage;
 mod workbench;
 
 pub use attempt::Attempt;
-pub use built_in::BuiltIn;
+pub use built_in::{BuiltIn, FIRST_MAPS, USUAL_MAP};
 pub use catalog::{InstalledMod, Stored};
 pub use common::Common;
 pub use completion::{MAP_COMMANDS, Unfinished};

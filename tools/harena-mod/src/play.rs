@@ -9,13 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use harena_common::USUAL_MAP;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::files;
 use crate::project::{BuildOptions, PLAY, PRIVATE, Progress, Project, Report, take_turn};
 use crate::watch::Watcher;
-
-const USUAL_MAP: &str = "oa_dm1";
 
 /// Holds the manifest's `commands`, since a command line cannot carry every word.
 const COMMANDS: &str = "harena-mod.cfg";

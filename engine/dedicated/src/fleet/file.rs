@@ -22,8 +22,6 @@ const MAX_NAME_BYTES: usize = 63;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 const KEYS: &str = "port, mod, map, config, policy, public, log, commands and cvars";
-/// A match with no map and no config plays the first of these that there is.
-const USUAL_MAPS: [&str; 3] = ["oa_dm1", "q3dm1", "harena"];
 
 /// The cvars that a match cannot set, by the start of their names, and what to do instead.
 const RESERVED: [(&[&str], &str); 5] = [
@@ -196,7 +194,7 @@ impl<'a> Draft<'a> {
             return Err(entry.error(&format!("{} has no map {}", plan.name, map.escape_debug())));
         }
         if self.map.is_none() && plan.configs.is_empty() {
-            let usual = USUAL_MAPS.into_iter().find(|map| has_map(map));
+            let usual = harena_common::FIRST_MAPS.into_iter().find(|map| has_map(map));
             self.plan.map = Some(usual.ok_or_else(|| table.error("it needs a map"))?.to_owned());
         }
         Ok(())
