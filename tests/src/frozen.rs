@@ -4,12 +4,15 @@
 
 mod authored;
 mod bytecode;
+mod c_api;
 mod fleet;
 mod making;
 mod modules;
 mod names;
 mod pit;
+mod programs;
 mod recordings;
+mod rust_api;
 mod saves;
 mod stored;
 mod wit;
@@ -70,6 +73,7 @@ fn today_could_be_frozen_as_the_next_release() {
     names::check(&release);
     stored::check_operators(&release);
     stored::check_players(&release);
+    stored::check_rights(&release);
     fleet::check(&release);
     saves::check(&release);
     authored::check_saves(&release);

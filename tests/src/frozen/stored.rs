@@ -1,5 +1,6 @@
 //! The files in an operator's home and in a player's mean what they did.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
@@ -42,7 +43,7 @@ const PEST: &str = "00000000000000000000000000000002";
 
 /// Has a server and a game leave their files in `home`.
 pub fn make(home: Home) -> Home {
-    let home = TYPED.iter().chain(&fleet::FILES).fold(home, |home, (path, text)| home.with(path, text));
+    let home = TYPED.iter().fold(fleet::with_matches(home), |home, (path, text)| home.with(path, text));
     // In a home of its own, since the other files go with the installed data.
     let choice = choice(Path::new("other")).to_bytes(Path::new("other")).unwrap();
     let home = home.with(&Chosen::file(Path::new("other")).to_string_lossy(), choice);
@@ -159,6 +160,29 @@ pub fn check_players(release: &Path) {
     let mut desk = Desk::start(desk.quit().with("sample/vm/ui.wasm", modules::ui()), "+set fs_game sample");
     let favorites = "(\"favorites\", [(\"127.0.0.1:27961\", \"Friday night\"), (\"[::1]:27962\", \"\")])";
     assert_has(&desk.command("ui_tour"), &[favorites, "(\"tallies\", \"2.1.0\", 7)"]);
+}
+
+/// What modules have left runs with their rights: the lines that the settings mark, and the files in the ledger.
+pub fn check_rights(release: &Path) {
+    let settings = fs::read_to_string(release.join("home/baseoa/q3config.cfg")).unwrap();
+    let marks: BTreeSet<_> = settings.lines().filter_map(|line| Some(line.rsplit_once("\" //")?.1)).collect();
+    let marked: String = marks
+        .iter()
+        .map(|mark| format!("set marked 1 //{mark}\nset rconPassword theirs //{mark}\n"))
+        .collect();
+    let home = home_of(release)
+        .with("baseoa/unlisted.log", "set rconPassword mine")
+        .with("baseoa/marked.cfg", marked)
+        .with("baseoa/games.log", "set listed 1; set rconPassword theirs");
+
+    let arena = Arena::start(home, "+exec unlisted.log +exec marked.cfg +exec games.log");
+
+    assert_eq!(["marked", "listed", "rconPassword"].map(|name| arena.cvar(name)), ["1", "1", "mine"]);
+}
+
+#[test]
+fn what_modules_left_under_each_release_gains_no_rights() {
+    releases().iter().for_each(|release| check_rights(release));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use harena_module_build::TARGET;
 use tempfile::TempDir;
 
 use crate::home::{self, Transcript};
@@ -51,7 +52,7 @@ impl Workbench {
     /// has gone, so all that is kept there is the SDK.
     pub fn lasting(name: &str) -> Self {
         let mut bench = Self::new();
-        bench.here = home::target_folder().with_file_name("tutorial").join(name);
+        bench.here = cargo_folder().join(name);
         fs::create_dir_all(&bench.here).unwrap();
         for path in fs::read_dir(&bench.here).unwrap().map(|entry| entry.unwrap().path()) {
             if !path.ends_with(".harena") {
@@ -100,6 +101,16 @@ impl Workbench {
     /// All that `harena-mod` prints. It must fail.
     pub fn fail(&self, arguments: &[&str]) -> String {
         self.run(arguments, 1)
+    }
+
+    /// Has `cargo doc` describe these packages for WebAssembly, and gives the folder of the pages.
+    pub fn document(&self, packages: &[&str]) -> PathBuf {
+        let mut cargo = harena_module_build::cargo();
+        cargo.args(["doc", "--no-deps", "--target", TARGET]);
+        cargo.args(packages.iter().flat_map(|package| ["-p", package]));
+        let output = self.as_author(cargo).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        cargo_folder().join(TARGET).join("doc")
     }
 
     /// Reads on until `text` shows, and meanwhile types `typed` at the game.
@@ -157,6 +168,11 @@ impl Workbench {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(home::target_folder().join("harena-mod"));
+        command.args(arguments);
+        self.as_author(command)
+    }
+
+    fn as_author(&self, mut command: Command) -> Command {
         // Nothing of the cargo that runs this test may shape the author's builds, but where it keeps crates.
         let is_ours = |name: &str| name.starts_with("HARENA_MOD") || name.starts_with("CARGO_PROFILE");
         for (name, _) in env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
@@ -164,11 +180,11 @@ impl Workbench {
         }
         command.envs(self.profile.map(|profile| ("HARENA_MOD_PROFILE", profile)));
         command.env_remove("CARGO_INCREMENTAL").env("CARGO_TERM_COLOR", "never");
-        command.env("CARGO_TARGET_DIR", home::target_folder().with_file_name("tutorial"));
+        command.env("CARGO_TARGET_DIR", cargo_folder());
         command.env("XDG_DATA_HOME", self.top.path().join("data"));
         command.env("XDG_CACHE_HOME", home::target_folder().join("tutorial-cache"));
         command.env("HARENA_DATA", harena_vfs::find_install().expect("OpenArena's data"));
-        command.args(arguments).current_dir(&self.here);
+        command.current_dir(&self.here);
         command
     }
 }
@@ -182,4 +198,9 @@ impl Drop for Workbench {
             game.kill().and_then(|()| game.wait()).ok();
         }
     }
+}
+
+/// All authors share one, and so one build of the SDK.
+fn cargo_folder() -> PathBuf {
+    home::target_folder().with_file_name("tutorial")
 }
