@@ -1,4 +1,4 @@
-//! Every sound that the stock modules play. The announcer is a pair of horns, with a call for each piece of news.
+//! Every sound of the stock modules and the map. The announcer is a pair of horns, with a call for each event.
 
 mod instruments;
 mod synth;
@@ -222,6 +222,14 @@ const REST: &[Row] = &[
     ("admin/whistle", 0.4, |_| tone(sine, 0.5, [2500.0, 2600.0]).throbbing([36.0; 2], 0.7).faded(0.02, 0.1)),
 ];
 
+/// What the map's speakers repeat. They are faint, so as to hide nobody's steps.
+#[rustfmt::skip]
+const AMBIENCE: &[Row] = &[
+    ("wind", 0.2, |_| wind().looped()),
+    ("fire", 0.12, |_| fire().looped()),
+    ("vortex", 0.035, |_| hum(55.0, 240.0).throbbing([2.0; 2], 0.4).looped()),
+];
+
 pub(super) fn add(files: &mut Files) {
     let folders = [
         ("weapons/", WEAPONS),
@@ -229,6 +237,7 @@ pub(super) fn add(files: &mut Files) {
         ("player/", PLAYER),
         ("feedback/", FEEDBACK),
         ("teamplay/", TEAMPLAY),
+        ("harena/", AMBIENCE),
         ("", REST),
     ];
     for (folder, rows) in folders {

@@ -1,5 +1,6 @@
 //! The map as the engine meets it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, vec3};
@@ -27,7 +28,7 @@ fn entities() -> Vec<MapEntity> {
 
 /// The class and the origin of all that a player starts at, arrives at or goes for.
 fn places() -> Vec<(String, Vec3)> {
-    let wanted = ["info_player_deathmatch", "misc_", "item_", "weapon_", "ammo_", "team_", "domination_"];
+    let wanted = ["info_player_d", "misc_", "item_", "weapon_", "ammo_", "team_", "domination_"];
     let place = |entity: &MapEntity| Some((entity.get("classname")?.to_owned(), entity.vector("origin")?));
     let mut places: Vec<_> = entities().iter().filter_map(place).collect();
     places.retain(|(class, _)| wanted.iter().any(|start| class.starts_with(start)));
@@ -66,6 +67,14 @@ fn every_surface_has_its_picture_or_its_script() {
 }
 
 #[test]
+fn every_speaker_has_its_sound() {
+    let (sounds, entities) = (crate::cast::files(), entities());
+    let noises: BTreeSet<_> = entities.iter().filter_map(|entity| entity.get("noise")).collect();
+    let made = sounds.iter().map(|(path, _)| path).filter(|path| path.starts_with("sound/harena/"));
+    assert_eq!((noises.len(), noises), (3, made.collect()));
+}
+
+#[test]
 fn the_levelshot_shows_blue_sky_over_warm_stone() {
     let picture = tga::decode("harena.tga", FILES.get("levelshots/harena.tga").unwrap()).unwrap();
     let warmth =
@@ -84,6 +93,16 @@ fn every_start_and_item_stands_free_and_lit_just_above_a_floor() {
         let sample = grid.samples[(cell.z * grid.counts[1] + cell.y) * grid.counts[0] + cell.x];
         assert!(sample.ambient[0] > 20, "{class} at {origin}");
     }
+}
+
+#[test]
+fn double_domination_starts_far_from_both_points() {
+    let all = |wanted: &[&str]| -> Vec<Vec3> {
+        places().into_iter().filter(|(class, _)| wanted.contains(&&**class)).map(|place| place.1).collect()
+    };
+    let (starts, points) = (all(&["info_player_dd"]), all(&["team_CTF_redflag", "team_CTF_blueflag"]));
+    assert_eq!((starts.len(), points.len()), (8, 2));
+    assert!(starts.iter().all(|start| points.iter().all(|point| start.distance(*point) > 1000.0)));
 }
 
 #[test]

@@ -98,21 +98,42 @@ pub(super) fn splash(seed: u8, seconds: f32) -> Clip {
     hiss(seed, seconds, [2600.0, 700.0]).faded(0.02, 0.0) + bubbles(seed, seconds * 0.7) * 0.25
 }
 
+/// `count` sounds at random times. `make` is given a random number and its time, each from 0 to 1.
+fn scattered(seed: u8, seconds: f32, count: i32, make: impl Fn(f32, f32) -> Clip) -> Clip {
+    chord((0..count).map(|index| {
+        let [chance, time] = [0, 1].map(|what| Noise(seed.into()).random(index, what));
+        make(chance, time).after(time * seconds)
+    }))
+}
+
 pub(super) fn bubbles(seed: u8, seconds: f32) -> Clip {
-    let bubble = |index: i32| {
-        let [pitch, time] = [0, 1].map(|what| Noise(seed.into()).random(index, what));
-        tone(sine, 0.08, [300.0, 700.0].map(|it| it * (1.0 + 1.5 * pitch))).struck().after(time * seconds)
-    };
-    chord((0..(seconds * 22.0) as i32).map(bubble))
+    scattered(seed, seconds, (seconds * 22.0) as i32, |pitch, _| {
+        tone(sine, 0.08, [300.0, 700.0].map(|it| it * (1.0 + 1.5 * pitch))).struck()
+    })
 }
 
 /// Pieces of metal that fall one after another.
 pub(super) fn clatter(seed: u8, seconds: f32) -> Clip {
-    let piece = |index: i32| {
-        let [pitch, time] = [0, 1].map(|what| Noise(seed.into()).random(index, what));
-        clang(0.18, 400.0 + 1100.0 * pitch).after(time * seconds) * (0.7 - 0.5 * time)
+    scattered(seed, seconds, 7, |pitch, time| clang(0.18, 400.0 + 1100.0 * pitch) * (0.7 - 0.5 * time))
+}
+
+/// Gusts that now and then sing in the arches. All their rhythms fit a loop of twelve seconds.
+pub(super) fn wind() -> Clip {
+    let gusts = |seed: u8, pitch: f32, sharpness: f32, [slow, quick]: [f32; 2]| {
+        let air = noise(seed, 12.1).band([pitch; 2], sharpness);
+        air.throbbing([slow / 12.0; 2], 0.7).throbbing([quick / 12.0; 2], 0.4)
     };
-    chord((0..7).map(piece))
+    let song = gusts(2, 520.0, 14.0, [1.0, 4.0]) + gusts(3, 790.0, 16.0, [2.0, 3.0]) * 0.6;
+    (gusts(1, 260.0, 0.9, [2.0, 5.0]) + song * 0.6).low([1100.0; 2])
+}
+
+/// Flames that flutter, and wood that snaps, for a little over six seconds.
+pub(super) fn fire() -> Clip {
+    let flames = noise(1, 6.1).band([170.0; 2], 0.8).throbbing([5.5; 2], 0.35).throbbing([2.0 / 3.0; 2], 0.3);
+    let snap = |size: f32, time: f32| {
+        hiss((time * 255.0) as u8, 0.008 + 0.025 * size, [4200.0 - 2800.0 * size; 2]) * (0.1 + pow(size, 5.0))
+    };
+    flames + scattered(2, 6.0, 70, snap)
 }
 
 /// An automaton's cry: a reed in a bronze mouth.

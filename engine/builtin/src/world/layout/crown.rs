@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::furniture::{self, banner, hanging};
+use super::furniture::{self, banner, hanging, speaker};
 use super::oval::{Bay, MIDDLE};
 use super::stonework::{Arch, arch, column, cornice, drum, rubble};
 use super::{CORRIDOR, OUTSIDE, SKY, TIERS, WALK};
@@ -30,6 +30,10 @@ pub fn build(scene: &mut Scene, bay: Bay) {
     }
     if !bay.is_north() {
         cypresses(scene, bay);
+    }
+    // It is far overhead, so it grows as a player climbs.
+    if bay.rank == 2 {
+        speaker(scene, "wind", bay.at(0.5, INNER[0], SKY - 200.0));
     }
 }
 

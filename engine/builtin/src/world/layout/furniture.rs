@@ -1,4 +1,4 @@
-//! What is set into the architecture: fires, hangings, plants and the ways of quick travel.
+//! What is set into the architecture: fires, hangings, plants, sounds and the ways of quick travel.
 
 use glam::{Vec2, Vec3, vec3};
 
@@ -58,8 +58,15 @@ pub fn jump_pad(scene: &mut Scene, name: &str, foot: Vec3, apex: Vec3) {
     scene.entity("target_position", apex, &[("targetname", name)]);
 }
 
-/// A brazier on a pedestal.
+/// Repeats one of the map's own sounds. It carries through walls, and fades over half of the building's length.
+pub fn speaker(scene: &mut Scene, sound: &str, origin: Vec3) {
+    let noise = format!("sound/harena/{sound}.wav");
+    scene.entity("target_speaker", origin, &[("noise", &noise), ("spawnflags", "1")]);
+}
+
+/// A brazier on a pedestal. Only these fires are heard, since sound carries so far.
 pub fn altar(scene: &mut Scene, foot: Vec3, facing: Vec3, strength: f32) {
     stonework::post(scene, STONE, foot, facing, 24.0, 52.0);
     brazier(scene, foot + Vec3::Z * 52.0, 16.0, strength);
+    speaker(scene, "fire", foot + Vec3::Z * 72.0);
 }

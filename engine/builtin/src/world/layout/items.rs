@@ -64,13 +64,18 @@ const ITEMS: &[Row] = &[
     ("item_armor_shard", Terrace, 4, North, &[0.2, 0.5, 0.8]),
 ];
 
+/// Each has its `spawnflags`. With 1, a match's host first appears there, and sees it all with the sun behind.
 const STARTS: &[Row] = &[
-    ("", Gallery, 2, Both, &[0.5]),
-    ("", Terrace, 2, Both, &[0.5]),
-    ("", Walk, 2, Both, &[0.75]),
-    ("", Gallery, 4, South, &[0.5]),
-    ("", Walk, 4, North, &[0.25]),
+    ("0", Gallery, 2, Both, &[0.5]),
+    ("0", Terrace, 2, North, &[0.5]),
+    ("1", Terrace, 2, South, &[0.5]),
+    ("0", Walk, 2, Both, &[0.75]),
+    ("0", Gallery, 4, South, &[0.5]),
+    ("0", Walk, 4, North, &[0.25]),
 ];
+
+/// Double Domination's are as far from both halls as can be, or no team could hold those for long enough.
+const FAR_STARTS: &[Row] = &[("", Walk, 4, Both, &[0.75]), ("", Walk, MIDDLE, Both, &[0.25, 0.75])];
 
 const LOCATIONS: &[Row] = &[
     ("hall", Hall, 0, Both, &[0.5]),
@@ -86,12 +91,7 @@ pub fn place(scene: &mut Scene) {
     for (class, _, origin) in places(ITEMS) {
         scene.entity(class, origin, &[]);
     }
-    for (_, bay, origin) in places(STARTS) {
-        let team = ["spawn", "player"].map(|kind| format!("team_CTF_{}{kind}", end_name(bay)));
-        for class in ["info_player_deathmatch", &team[0], &team[1]] {
-            scene.entity(class, origin, &[("angle", &yaw(bay.inwards()))]);
-        }
-    }
+    starts(scene);
     for (name, bay, origin) in places(LOCATIONS) {
         scene.entity("target_location", origin, &[("message", &format!("{} {name}", end_name(bay)))]);
     }
@@ -108,6 +108,18 @@ pub fn end_name(bay: Bay) -> &'static str {
 /// The value of an `angle` key.
 pub fn yaw(facing: Vec3) -> String {
     (atan2(facing.y, facing.x).to_degrees().round() as i32).rem_euclid(360).to_string()
+}
+
+fn starts(scene: &mut Scene) {
+    for (flags, bay, origin) in places(STARTS) {
+        let team = ["spawn", "player"].map(|kind| format!("team_CTF_{}{kind}", end_name(bay)));
+        for class in ["info_player_deathmatch", &team[0], &team[1]] {
+            scene.entity(class, origin, &[("angle", &yaw(bay.inwards())), ("spawnflags", flags)]);
+        }
+    }
+    for (_, bay, origin) in places(FAR_STARTS) {
+        scene.entity("info_player_dd", origin, &[("angle", &yaw(bay.inwards()))]);
+    }
 }
 
 fn objectives(scene: &mut Scene) {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec2};
 
-use super::furniture::{self, MAGIC_LIGHT, altar, banner, hanging, sconce};
+use super::furniture::{self, MAGIC_LIGHT, altar, banner, hanging, sconce, speaker};
 use super::oval::{Bay, Plan};
 use super::stonework::{Arch, arch, paved};
 use super::{CEILING, CORRIDOR, GALLERY, OUTSIDE, SLAB, TERRACE, TIERS, WALK, items};
@@ -77,6 +77,7 @@ fn teleporter(scene: &mut Scene, bay: Bay) {
         color: MAGIC_LIGHT * 1.7,
         reach: 330.0,
     });
+    speaker(scene, "vortex", wall + inwards * 8.0 + Vec3::Z * 60.0);
     let name = format!("{} walk", items::end_name(bay));
     scene.trigger("trigger_teleport", &frame(80.0, 14.0).prism([0.0, 96.0]), &name);
     let keys = [("targetname", name.as_str()), ("angle", &items::yaw(inwards))];
