@@ -35,11 +35,13 @@ paints! {
     Wood 0x74401f Matte, Leather 0x452a1c Matte, Black 0x16161a Matte, Ivory 0xe6dcc4 Matte,
     Red 0xd0281e Metal, Orange 0xf07818 Metal, Yellow 0xf4cc20 Metal, Green 0x3c9c38 Metal,
     Teal 0x189c98 Metal, Blue 0x2c5cdc Metal, Violet 0x8440cc Metal, Pink 0xe04c90 Metal,
-    RedCloth 0xc82420 Matte, BlueCloth 0x2450d0 Matte,
+    RedCloth 0xc82420 Matte, BlueCloth 0x2450d0 Matte, Stone 0x90846c Matte,
     RedGlow 0xff4430 Glowing, OrangeGlow 0xff9830 Glowing, YellowGlow 0xffe650 Glowing,
     GreenGlow 0x68ff58 Glowing, TealGlow 0x48ffd8 Glowing, BlueGlow 0x50a0ff Glowing,
     VioletGlow 0xd070ff Glowing, PinkGlow 0xff70b8 Glowing, WhiteGlow 0xd8f0ff Glowing,
 }
+
+const _: () = assert!(PAINTS.len() <= COLUMNS as usize);
 
 impl Paint {
     pub fn color(self) -> Vec3 {

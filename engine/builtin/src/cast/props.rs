@@ -28,7 +28,7 @@ fn missiles() -> Vec<(&'static str, Mesh)> {
     ]
 }
 
-/// An automaton bursts into armour and clockwork.
+/// The armour and clockwork that an automaton bursts into, and what guns throw out.
 fn debris() -> Vec<(&'static str, Mesh)> {
     let gear = |paint, teeth| {
         (ring(paint, 3.0, 0.9) + block(paint, 1.0, 1.2, 4.6).at(0.0, 0.0, 2.4).spokes(teeth, Mesh::roll))
@@ -36,6 +36,8 @@ fn debris() -> Vec<(&'static str, Mesh)> {
     };
     let coil = (0..30u8).map(|step| crate::math::direction(f32::from(step)).extend(f32::from(step) * 0.15));
     let spring: Vec<_> = coil.map(|point| (point * 1.8).to_array()).collect();
+    // Spent cases fly close past the eye, so they are small and round.
+    let case = [(-0.55, 0.0), (-0.55, 0.19), (0.2, 0.18), (0.33, 0.11), (0.55, 0.11), (0.4, 0.0)];
     vec![
         ("gibs/skull", armour::head()),
         ("gibs/brain", gear(Gold, 7)),
@@ -47,8 +49,8 @@ fn debris() -> Vec<(&'static str, Mesh)> {
         ("gibs/forearm", armour::forearm().centered()),
         ("gibs/intestine", pipe(Steel, 0.35, &spring).upright()),
         ("gibs/leg", armour::shin().centered()),
-        ("weapons2/shells/m_shell", rod(Gold, -0.8, 0.8, 0.3)),
-        ("weapons2/shells/s_shell", rod(Orange, -0.6, 1.2, 0.45) + rod(Gold, -1.2, -0.6, 0.49)),
+        ("weapons2/shells/m_shell", lathe(Gold, 12, &case)),
+        ("weapons2/shells/s_shell", (rod(Red, -2.0, 4.0, 1.5) + rod(Gold, -4.0, -2.0, 1.65)).scaled(0.22)),
     ]
 }
 
@@ -79,16 +81,17 @@ fn bases() -> Vec<(&'static str, Mesh)> {
     };
     let column = |top: f32| {
         let shaft = [(3.0, 13.0), (7.0, 9.0), (top - 6.0, 7.5), (top - 2.0, 12.0), (top, 12.0), (top, 0.0)];
-        lathe(Ivory, 8, &shaft).upright()
+        lathe(Stone, 8, &shaft).upright()
     };
     let brazier = lathe(Bronze, 16, &[(30.0, 6.0), (38.0, 15.0), (44.0, 17.0), (38.0, 0.0)]).upright();
+    let orb = ball(Violet, 6.5) + ball("models/plasma", 7.5);
     let portal = |light| {
         (ring(Gold, 26.0, 1.6) + ring(light, 23.5, 0.9) + rod("models/plasma", -0.3, 0.3, 23.0))
             .at(0.0, 0.0, 8.0)
     };
     let step = |y, top: f32| {
-        block(Ivory, 64.0, 68.0, 80.0).at(0.0, y, top - 40.0)
-            + block(Gold, 66.0, 70.0, 3.0).at(0.0, y, top - 4.0)
+        block(Stone, 64.0, 68.0, 80.0).at(0.0, y, top - 40.0)
+            + block(Wood, 66.0, 70.0, 3.0).at(0.0, y, top - 4.0)
     };
     vec![
         ("mapobjects/flagbase/red_base", plinth(RedGlow)),
@@ -102,10 +105,7 @@ fn bases() -> Vec<(&'static str, Mesh)> {
         ),
         ("powerups/overload_energy", ball("models/plasma", 22.0).at(0.0, 0.0, 56.0)),
         ("powerups/harvester/harvester", plinth(WhiteGlow) + column(30.0) + brazier),
-        (
-            "powerups/obelisk/obelisk",
-            plinth(VioletGlow) + column(40.0) + ball(VioletGlow, 7.0).at(0.0, 0.0, 48.0),
-        ),
+        ("powerups/obelisk/obelisk", plinth(VioletGlow) + column(40.0) + orb.at(0.0, 0.0, 48.0)),
         ("powerups/teleporter/tele_enter", portal(TealGlow)),
         ("powerups/teleporter/tele_exit", portal(OrangeGlow)),
         ("mapobjects/podium/podium4", step(0.0, 50.0) + step(-60.0, 30.0) + step(60.0, 21.0)),
