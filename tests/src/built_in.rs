@@ -49,6 +49,19 @@ fn a_server_with_no_map_serves_the_arena_and_its_bots_frag() {
 }
 
 #[test]
+fn bots_win_every_game_type_that_has_things_to_fight_over() {
+    for game_type in [4, 5, 6, 7, 9, 11, 12] {
+        let arguments = format!("{NO_DATA} +set g_gametype {game_type} +set capturelimit 1");
+        let mut arena = Arena::start(Home::default(), &arguments);
+        arena.operate("addbot Sarge 5 red; addbot Major 5 red; addbot Volta 5 red; addbot Marmor 1 blue");
+
+        let is_won = |arena: &Arena| arena.console().contains("Exit: Capturelimit hit.");
+        assert!(arena.run_until(600_000, is_won), "{}", arena.console());
+        assert_no_complaint(&arena.console());
+    }
+}
+
+#[test]
 fn a_player_with_no_data_meets_bots_at_once_and_keeps_the_settings_when_the_data_comes() {
     let mut desk = Desk::start(Home::default(), NO_DATA);
     desk.wait_for(Phase::Playing);
@@ -87,6 +100,12 @@ fn a_player_with_no_data_is_told_what_an_openarena_server_needs() {
     let mut wire = Wire::new(Arena::on_map("oa_dm1"), Home::default(), &format!("{NO_DATA} +disconnect"));
     let refusal = wire.fail_to_join();
     assert!(refusal.contains("it plays with OpenArena's data"), "{refusal}");
+}
+
+#[test]
+fn the_list_of_mods_does_not_take_the_arena_for_openarena() {
+    let (common, _) = Home::default().start(NO_DATA, true);
+    assert_eq!(common.installed_mods()[0].title, "The built-in arena");
 }
 
 #[test]

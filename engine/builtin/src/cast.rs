@@ -46,6 +46,8 @@ pub(crate) fn files() -> Files {
     MAKERS.par_iter().map(make).collect::<Vec<_>>().into_iter().for_each(|made| files.merge(made));
     shaders::add(&mut files);
     files.add("default.cfg", text(include_str!("cast/texts/default.cfg")));
+    // Without this, the list of mods would name the base game after its folder, which is OpenArena's.
+    files.add("description.txt", "The built-in arena\n");
     files
 }
 
