@@ -47,6 +47,14 @@ fn players_meet_the_walls_triggers_and_cvars_of_a_setup() {
 }
 
 #[test]
+fn a_cvar_whose_value_looks_like_a_command_is_set_and_the_last_value_wins() {
+    let arena =
+        floor().set("first", 1).set("first", "+quit").set("second", "+attack").set("second", 2).start();
+
+    assert_eq!(["first", "second"].map(|name| arena.cvar(name)), ["+quit", "2"]);
+}
+
+#[test]
 fn the_same_test_sees_the_same_match() {
     let play = |mut arena: Arena| {
         let [ana] = arena.join(["ana"]);

@@ -6,6 +6,7 @@
 mod keepsake;
 mod line;
 mod player;
+mod settings;
 mod simulation;
 mod stage;
 mod transcript;
@@ -14,6 +15,7 @@ mod trial;
 pub use harena_harness::{STEP, messages};
 pub use line::Line;
 pub use player::{Player, Visitor, angles_towards};
+pub use settings::set_arguments;
 pub use simulation::{Seat, Simulation};
 pub use stage::{SOLID, Stage};
 pub use transcript::Transcript;

@@ -20,7 +20,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::keepsake::keep_recordings;
-use crate::{Player, SOLID, STEP, Simulation, Stage, Transcript, Visitor};
+use crate::{Player, SOLID, STEP, Simulation, Stage, Transcript, Visitor, set_arguments};
 
 /// What came of an action, in the engine's types.
 pub type News = messages::News<PlayerState, EntityState>;
@@ -101,13 +101,15 @@ impl Trial {
         };
 
         let own = start.cvars.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let texts = SETTINGS.into_iter().chain(own).map(|(name, value)| (name, OsString::from(value)));
-        let sets = [("fs_homepath", home.path().into()), ("fs_game", name.into())].into_iter().chain(texts);
-        let sets = sets.flat_map(|(name, value)| ["+set".into(), name.into(), value]);
+        let folders = [("fs_homepath", home.path().into()), ("fs_game", name.into())];
+        let mut arguments: Vec<OsString> =
+            folders.into_iter().flat_map(|(name, value)| ["+set".into(), name.into(), value]).collect();
+        arguments.extend(set_arguments(SETTINGS.into_iter().chain(own), &mod_folder)?);
+        arguments.extend(["+permit", "+devmap", map].map(OsString::from));
         let (transcript, clock) = (Transcript::default(), Arc::<AtomicI32>::default());
         let hand = clock.clone();
         let mut common = Common::start(Launch {
-            arguments: sets.chain(["+permit".into(), "+devmap".into(), map.into()]).collect(),
+            arguments,
             dedicated: true,
             output: Box::new(transcript.clone()),
             clock: Box::new(move || hand.load(Ordering::Relaxed)),

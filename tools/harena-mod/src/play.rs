@@ -73,7 +73,7 @@ impl Project {
         copy_settings(&self.root.join(PLAY))?;
         files::write(&folder.join(COMMANDS), (project.manifest.run.commands.join("\n") + "\n").as_bytes())?;
 
-        let mut engine = Engine::start(Command::new(&program).args(project.arguments(self.name(), options)))
+        let mut engine = Engine::start(Command::new(&program).args(project.arguments(self.name(), options)?))
             .with_context(|| format!("cannot run {}", program.display()))?;
         loop {
             if let Some(status) = engine.ending()? {
@@ -95,7 +95,7 @@ impl Project {
     }
 
     /// The engine's command line, for the mod folder `game` in this mod's home.
-    fn arguments(&self, game: &str, options: &PlayOptions) -> Vec<OsString> {
+    fn arguments(&self, game: &str, options: &PlayOptions) -> Result<Vec<OsString>> {
         let run = &self.manifest.run;
         // A pure server would not read the loose files.
         let mut cvars = vec![("fs_game", game), ("sv_pure", "0")];
@@ -104,15 +104,16 @@ impl Project {
         }
         cvars.extend(run.cvars.iter().map(|(name, value)| (name.as_str(), value.as_str())));
 
-        let mut arguments = vec!["+set".into(), "fs_homepath".into(), self.root.join(PLAY).into()];
-        arguments
-            .extend(cvars.into_iter().flat_map(|(name, value)| ["+set", name, value].map(OsString::from)));
+        let (home, folder) = (self.root.join(PLAY), self.root.join(PLAY).join(game));
+        let mut arguments = vec!["+set".into(), "fs_homepath".into(), home.into()];
+        let sets = harena_arena::set_arguments(cvars, &folder);
+        arguments.extend(sets.with_context(|| format!("cannot write in {}", folder.display()))?);
         let map = options.map.as_ref().or(run.map.as_ref()).map_or(USUAL_MAP, String::as_str);
         if !map.is_empty() {
             arguments.extend(["+devmap", map, "+exec", COMMANDS].map(OsString::from));
         }
         arguments.extend_from_slice(&options.arguments);
-        arguments
+        Ok(arguments)
     }
 }
 

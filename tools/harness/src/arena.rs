@@ -10,12 +10,9 @@ use harena_shared::{Buttons, PlayerStateExt, Weapon, WeaponState};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::messages::{Action, News, Request, STEP, Start};
+use crate::messages::{Action, News, ROUND_TRIP, Request, STEP, Start};
 use crate::program::Program;
 use crate::{Player, Setup};
-
-/// Long enough for input to reach the game, and for a snapshot of the result to come back.
-const ROUND_TRIP: i32 = 150;
 
 /// How long a player waits for what the game should grant at once, or after a death.
 const PATIENCE: i32 = 30_000;

@@ -14,6 +14,9 @@ pub const VERSION: u32 = 2;
 /// Time passes in steps of this many milliseconds, and players send their input once in each.
 pub const STEP: i32 = 25;
 
+/// Long enough for input to reach the game, and for a snapshot of the result to come back.
+pub const ROUND_TRIP: i32 = 150;
+
 /// The first request, answered with [`News`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Start {

@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use harena_arena::messages::{Action, Fixture, Map, Start};
+use harena_arena::messages::{Action, Fixture, Map, ROUND_TRIP, Start};
 use harena_arena::{News, STEP, Trial, angles_towards};
 use harena_protocol::{PlayerState, UserCommand};
 
 use super::script::{Claim, Step, Test};
-
-/// Long enough for input to reach the game, and for a snapshot of the result to come back.
-const ROUND_TRIP: i32 = 150;
 
 /// A failure shows this many of the last lines of the console, and of what a player was told.
 const LINES_SHOWN: usize = 20;
