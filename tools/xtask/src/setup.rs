@@ -18,7 +18,7 @@ const NO_DATA: &str = "found no game data";
 pub fn prepare(workspace: &Workspace, groups: &[&[Group]]) -> Result<()> {
     wasm_target(workspace)?;
     packages::install(&groups.iter().copied().flatten().collect::<Vec<_>>())?;
-    announce("Building Harena (the first build takes several minutes)");
+    announce("Building Harena (the first build takes about twenty minutes on two cores)");
     build(workspace)
 }
 
