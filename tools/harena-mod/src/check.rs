@@ -12,7 +12,6 @@ use harena_policy::Digest;
 use harena_vm::{Limits, LoadError, Runtime, StockModules};
 use wasmparser::{Parser, Payload};
 
-pub use self::whole::CheckedMod;
 use crate::{KINDS, file_stem, files};
 
 /// Loads modules as the engine would.

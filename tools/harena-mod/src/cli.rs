@@ -9,9 +9,11 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
-use crate::{
-    BuildOptions, BuiltMod, Checker, Language, PlayOptions, Progress, Project, ReplayOptions, Template,
-};
+use crate::check::Checker;
+use crate::play::PlayOptions;
+use crate::project::{BuildOptions, BuiltMod, Progress, Project};
+use crate::replay::ReplayOptions;
+use crate::{Language, Template, files};
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -191,8 +193,8 @@ fn run(command: Command) -> Result<()> {
         Command::Replay { file, module, memory, time } => {
             replay(&file, &ReplayOptions { module, memory, time })
         }
-        Command::Wrap { core, out } => crate::wrap(&core, &out),
-        Command::Syscalls => print(crate::syscall_reference()?.trim_end()),
+        Command::Wrap { core, out } => files::write(&out, &harena_module_build::wrap(&core)?),
+        Command::Syscalls => print(crate::syscalls::syscall_reference()?.trim_end()),
         Command::Harness { source } => {
             let project = source.open()?;
             harena_arena::serve(&project.folder(), &project.recordings())
@@ -201,13 +203,13 @@ fn run(command: Command) -> Result<()> {
 }
 
 fn new(path: &Path, template: &Template) -> Result<()> {
-    crate::create(path, template)?;
+    crate::new::create(path, template)?;
     let path = path.display().to_string();
     print(format_args!(
         "Made {path}, in {}, from the template {}. To play it:\n\n    cd {}\n    harena-mod run --watch",
         template.language,
         template.name,
-        crate::shell_word(&path)
+        crate::shell::shell_word(&path)
     ))
 }
 
@@ -228,14 +230,15 @@ fn check(path: &Path) -> Result<()> {
 
 fn replay(file: &Path, options: &ReplayOptions) -> Result<()> {
     // A failure to write shows in the last line too.
-    let replayed = crate::replay(file, options, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
+    let replayed =
+        crate::replay::replay(file, options, &mut |text| drop(io::stdout().write_all(text.as_bytes())))?;
     print(&replayed)?;
     ensure!(options.is_met_by(&replayed), "the replay differs from {}", file.display());
     Ok(())
 }
 
 fn translate(qvm: &Path, out: &Path) -> Result<()> {
-    match crate::translate(qvm, out)? {
+    match crate::translate::translate(qvm, out)? {
         Some(map) => print(format_args!("{}: functions named from {}", out.display(), map.display())),
         None => print(format_args!("{}: functions numbered, since there is no .map file", out.display())),
     }

@@ -1,8 +1,8 @@
 //! Makes, builds, runs, tests and packs mods: the work behind the `harena-mod` command.
 //!
-//! [`create`] starts a mod from a [`Template`], and a [`Project`] is the source of one: in Rust, in C, or in
-//! Quake III's C. The program carries the SDKs, so it needs no checkout. A [`Checker`] says whether the
-//! engine would load a mod and what it asks for, and [`translate`] turns bytecode into WebAssembly.
+//! `create` starts a mod from a [`Template`], and a `Project` is the source of one: in Rust, in C, or in
+//! Quake III's C. The program carries the SDKs, so it needs no checkout. A `Checker` says whether the engine
+//! would load a mod and what it asks for. Only [`cli`], and what Harena's own tests need, is exported.
 
 mod c;
 mod carried;
@@ -29,15 +29,10 @@ use anyhow::Result;
 use harena_common::module_stem as file_stem;
 use harena_console::ModuleKind;
 
-pub use check::{Checked, CheckedMod, Checker};
 pub use manifest::Language;
-pub use new::{Template, create};
-pub use play::PlayOptions;
-pub use project::{BuildOptions, Built, BuiltMod, Progress, Project};
-pub use replay::{ReplayOptions, replay};
-pub use shell::shell_word;
-pub use syscalls::syscall_reference;
-pub use translate::translate;
+pub use new::Template;
+use project::{BuildOptions, Project};
+pub use project::{Built, Progress};
 
 const KINDS: [ModuleKind; 3] = ModuleKind::ALL;
 
@@ -45,9 +40,4 @@ const KINDS: [ModuleKind; 3] = ModuleKind::ALL;
 pub fn build(source: &Path, out: &Path, report: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Built>> {
     let options = BuildOptions { out: Some(out.to_owned()), ..BuildOptions::default() };
     Ok(Project::open(source)?.build(&options, report)?.modules)
-}
-
-/// Makes the component `out` from a core module that was built with the Rust SDK.
-pub fn wrap(core: &Path, out: &Path) -> Result<()> {
-    files::write(out, &harena_module_build::wrap(core)?)
 }
