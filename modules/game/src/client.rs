@@ -6,12 +6,12 @@ mod cheats;
 pub(crate) mod commands;
 pub(crate) mod condition;
 pub(crate) mod conduct;
-pub mod connection;
+pub(crate) mod connection;
 pub mod input;
 pub(crate) mod lag;
 pub mod points;
-pub mod rewind;
-pub mod session;
+pub(crate) mod rewind;
+pub(crate) mod session;
 pub mod spawn;
 pub mod spectate;
 
@@ -25,7 +25,7 @@ use harena_shared::prelude::*;
 use harena_shared::{Buttons, EntityFlags, EntityKind, Event, EventCursor, Persistant, Team, Weapon};
 use serde::{Deserialize, Serialize};
 
-use self::session::Record;
+pub use self::session::Record;
 use self::spectate::Camera;
 use crate::bots::Bot;
 use crate::combat::sprees::Streak;

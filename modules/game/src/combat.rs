@@ -1,17 +1,17 @@
 //! Damage: who takes how much, and how far it throws them.
 
-pub mod corpse;
+pub(crate) mod corpse;
 pub mod death;
 mod modifiers;
 pub mod shield;
 pub(crate) mod sprees;
 
-pub use corpse::gib;
 use glam::Vec3;
 use harena_sdk::{Bounds, ClientId, EntityId, PlayerState};
 use harena_shared::prelude::*;
 use harena_shared::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistant, Powerup, Stat, mask};
 
+pub use self::corpse::{Corpse, gib};
 use crate::class::{self, Call};
 use crate::entity::{Entity, Kind};
 use crate::intermission::Phase;

@@ -1,7 +1,7 @@
 //! What weapons and holdables leave in the world.
 
 pub mod kamikaze;
-pub mod portal;
+pub(crate) mod portal;
 
 use glam::{Mat3, Vec3};
 use harena_sdk::{ClientId, EntityId};

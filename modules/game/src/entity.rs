@@ -253,7 +253,7 @@ impl IndexMut<EntityId> for Entities {
 }
 
 /// The positions of the ones in `bits`, from the lowest.
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -12,7 +12,8 @@ use crate::client::{commands, connection, input, session};
 use crate::log::Log;
 use crate::modes::FullKit;
 use crate::weapons::variant::Fighting;
-use crate::{Cvars, Rules, State, World, bots, cvars, frame, map, operator, save, scores, warmup};
+use crate::world::State;
+use crate::{Cvars, Rules, World, bots, cvars, frame, map, operator, save, scores, warmup};
 
 /// A change to the stock game. Export it as `Match<YourMod>`.
 pub trait Mod: 'static {

@@ -30,6 +30,7 @@ pub enum Phase {
     /// It was decided at this time. Players still move, but nothing hurts.
     Decided(i32),
     /// The final scores are up.
+    #[non_exhaustive]
     Scores {
         /// Since when.
         since: i32,

@@ -1,8 +1,9 @@
 //! The stock game: OpenArena's 13 game types, as a library that mods extend.
 //!
 //! What a match *is* lives in [`Rules`]: the weapons, items, [classes](Class) and game types, and the hooks
-//! of each [`Rule`]. What has *happened* in it lives in [`State`], which is plain data and is saved whole
-//! for a reload or a saved game. Every function takes a [`World`], which joins the two with the engine.
+//! of each [`Rule`]. What has *happened* in it lives in its [`Level`], [entities](entity::Entities) and
+//! [clients](client::Clients), which are plain data and are saved whole for a reload or a saved game. Every
+//! function takes a [`World`], which joins all that with the engine.
 //!
 //! A whole mod:
 //!
@@ -76,7 +77,7 @@ pub use hooks::{Rule, Verdict};
 pub use modes::{FreeForAll, TeamPlay};
 pub use operator::Command;
 pub use rules::{Mode, Rules};
-pub use world::{Level, State, World};
+pub use world::{Level, World};
 
 /// All that most mods of the game need: `use harena_game::prelude::*`.
 pub mod prelude {

@@ -13,6 +13,7 @@ const MAX_NAME: usize = 63;
 
 /// A `target_location`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Location {
     /// What it is called.
     pub name: String,

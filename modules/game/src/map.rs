@@ -33,6 +33,7 @@ pub enum Place {
     /// Where spectators start and the final scores are shown.
     Overlook,
     /// A stop on a train's route.
+    #[non_exhaustive]
     Corner {
         /// The speed from here on, if not the train's own.
         speed: Option<f32>,
@@ -42,6 +43,7 @@ pub enum Place {
     /// A mirror, or the surface that shows a camera's view.
     Portal,
     /// What such a surface shows.
+    #[non_exhaustive]
     Camera {
         /// Its roll, in 256ths of a turn.
         roll: i32,

@@ -106,7 +106,7 @@ pub fn drop_carried(world: &mut World, id: ClientId) {
 }
 
 /// A player has reached an item. Returns whether it is of a team game, and so the game type's business.
-pub fn touch(world: &mut World, item: EntityId, player: ClientId) -> bool {
+pub(crate) fn touch(world: &mut World, item: EntityId, player: ClientId) -> bool {
     let entity::Kind::Item(pickup) = world.entities[item].kind else { return false };
     if !world.rules.items.get(pickup.item).is_some_and(|spec| matches!(spec.kind, ItemKind::Team(_))) {
         return false;

@@ -7,7 +7,8 @@ use harena_sdk::{ClientId, UserCommand, warn};
 use harena_shared::movement;
 
 use crate::client::connection;
-use crate::{Rules, State, World, cvars, scores};
+use crate::world::State;
+use crate::{Rules, World, cvars, scores};
 
 /// A new field of [`State`] with a default needs no new number. Any other change raises it, and [`read`] must then
 /// convert the states of each earlier one.

@@ -28,6 +28,7 @@ const MAX_ACTIVATIONS: u32 = 2048;
 #[non_exhaustive]
 pub enum Target {
     /// Fires its targets.
+    #[non_exhaustive]
     Relay {
         /// Only one of them, by chance.
         pick_one: bool,
@@ -52,6 +53,7 @@ pub enum Target {
     /// Sets the activator's velocity, and plays a sound.
     Push(Vec3, i32),
     /// Shows a message.
+    #[non_exhaustive]
     Print {
         /// The text.
         message: String,

@@ -9,8 +9,8 @@ use harena_sdk::game::Audience;
 use harena_shared::{Event, Team, TeamSound};
 use serde::{Deserialize, Serialize};
 
-pub use self::joining::{change, command, is_full, named, request, shuffle, weaker};
-pub(crate) use self::joining::{first_side, proclaim};
+pub use self::joining::{change, is_full, named, request, shuffle, weaker};
+pub(crate) use self::joining::{choose, first_side, proclaim, set_task};
 use crate::client::connection;
 use crate::{World, effects, scores};
 

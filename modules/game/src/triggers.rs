@@ -20,6 +20,7 @@ pub(crate) const JUMP_PAD_SOUND: &str = "sound/world/jumppad.wav";
 #[non_exhaustive]
 pub enum Trigger {
     /// Fires its targets.
+    #[non_exhaustive]
     Multiple {
         /// How long it then rests; for ever unless the wait is positive.
         rest: Delay,
@@ -31,11 +32,13 @@ pub enum Trigger {
     /// Throws players to its target. Clients predict it.
     JumpPad,
     /// Moves players and spectators to its target.
+    #[non_exhaustive]
     Teleporter {
         /// It leaves players alone.
         spectators_only: bool,
     },
     /// Hurts. Activating it switches it off or on.
+    #[non_exhaustive]
     Hurt {
         /// By how much.
         damage: i32,

@@ -13,6 +13,7 @@ pub enum Warmup {
     /// Enough players.
     Players,
     /// The end of a countdown.
+    #[non_exhaustive]
     Countdown {
         /// When it began.
         since: i32,

@@ -4,7 +4,7 @@ pub mod hitscan;
 pub mod hook;
 pub mod mine;
 pub mod missile;
-pub mod variant;
+pub(crate) mod variant;
 
 use glam::Vec3;
 use harena_sdk::{ClientId, EntityId, UserCommand};

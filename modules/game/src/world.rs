@@ -33,13 +33,9 @@ use crate::{Cvars, Rule, Rules};
 
 /// Everything that has happened in a match.
 #[derive(Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct State {
-    /// What concerns the whole match.
+pub(crate) struct State {
     pub level: Level,
-    /// What is in it.
     pub entities: Entities,
-    /// Who is in it.
     pub clients: Clients,
 }
 

@@ -3,7 +3,7 @@
 use harena_sdk::ClientId;
 use harena_sdk::console::Args;
 
-use super::{chat, cheats, conduct};
+use super::{chat, cheats, conduct, spectate};
 use crate::combat::death;
 use crate::{World, admin, cvars, scores, teams, votes};
 
@@ -29,7 +29,6 @@ const NOTHING: Needs = Needs::empty();
 const CHEAT: Needs = Needs::CHEATS.union(Needs::PLAY);
 const MOTION: Needs = Needs::VOICE.union(Needs::PLAY);
 
-/// All but those about teams and watching, which [`teams::command`] takes.
 const COMMANDS: &[(&[&str], Needs, Handler)] = &[
     (&["say", "say_team"], Needs::VOICE, chat::say),
     (&["tell"], Needs::VOICE, chat::tell),
@@ -44,6 +43,12 @@ const COMMANDS: &[(&[&str], Needs, Handler)] = &[
     (&["getmappage"], NOTHING, votes::send_map_page),
     (&["callvote", "callteamvote"], MOTION, votes::call),
     (&["vote", "teamvote"], Needs::PLAY, votes::cast),
+    (&["team"], Needs::PLAY, teams::choose),
+    (&["teamtask"], Needs::PLAY, teams::set_task),
+    (&["follow"], Needs::PLAY, |world, id, args| spectate::follow_named(world, id, args.get(1))),
+    (&["freespectator"], Needs::PLAY, |world, id, _| spectate::follow_named(world, id, "")),
+    (&["follownext"], Needs::PLAY, |world, id, _| spectate::follow_another(world, id, true)),
+    (&["followprev"], Needs::PLAY, |world, id, _| spectate::follow_another(world, id, false)),
     (&["kill"], Needs::PLAY, |world, id, _| death::suicide(world, id)),
     (&["god"], CHEAT, cheats::god),
     (&["noclip"], CHEAT, cheats::noclip),
@@ -74,7 +79,7 @@ pub(crate) fn run(world: &mut World, id: ClientId, args: &Args) {
         None => {
             let is_known = match name.starts_with('!') {
                 true => !conduct::may_talk(world, id) || admin::run(world, Some(id), args),
-                false => is_over || teams::command(world, id, args),
+                false => is_over,
             };
             if !is_known {
                 world.tell(id, &format!("unknown cmd {}", echo(&name)));

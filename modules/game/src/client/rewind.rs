@@ -74,7 +74,7 @@ pub(super) fn record(world: &mut World, id: ClientId) {
 
 /// Does `work` while traces meet the other players where `shooter` saw them. Nothing else of them changes, and
 /// one that is linked again meanwhile, as by dying, is back in the present.
-pub fn as_seen_by(world: &mut World, shooter: ClientId, work: impl FnOnce(&mut World)) {
+pub(crate) fn as_seen_by(world: &mut World, shooter: ClientId, work: impl FnOnce(&mut World)) {
     if world.clients[shooter].bot.is_some() {
         return work(world);
     }

@@ -10,8 +10,7 @@ use harena_shared::{
     angles,
 };
 
-pub use super::points::spawn_points;
-use super::points::{self, stance};
+use super::points::{self, spawn_points, stance};
 use super::{Life, condition, input};
 use crate::combat::{self, Hit, HitFlags, corpse};
 use crate::entity::{Entity, Kind};
@@ -34,7 +33,7 @@ pub fn respawn(world: &mut World, id: ClientId) {
 }
 
 /// When a player who dies now may return.
-pub fn due(world: &World, _: ClientId) -> i32 {
+pub(crate) fn due(world: &World) -> i32 {
     let (earliest, wave) = (world.time + RESPAWN_DELAY, world.cvars.respawn_waves.get().min(3600));
     match world.level.round {
         Some(round) if round.stage == rounds::Stage::Lineup => world.time,
@@ -44,7 +43,7 @@ pub fn due(world: &World, _: ClientId) -> i32 {
 }
 
 /// Brings a dead player back whose time has come: if they `ask`, or have put it off for too long.
-pub fn return_if_due(world: &mut World, id: ClientId, ask: bool) {
+pub(super) fn return_if_due(world: &mut World, id: ClientId, ask: bool) {
     let (waited, longest) = (world.time - world.clients[id].life.respawn_at, world.cvars.force_respawn.get());
     let overdue = longest > 0 && waited > longest.saturating_mul(1000);
     if waited > 0 && (ask || overdue) {

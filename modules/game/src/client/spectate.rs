@@ -60,7 +60,7 @@ pub fn follow(world: &mut World, id: ClientId, target: Option<ClientId>) {
 
 /// Acts on the buttons that a client without a body has just pressed. Returns whether that is all it does
 /// with this command, as it is not flying.
-pub fn steer(world: &mut World, id: ClientId, pressed: Buttons) -> bool {
+pub(super) fn steer(world: &mut World, id: ClientId, pressed: Buttons) -> bool {
     if pressed.contains(Buttons::ATTACK) && world.clients[id].camera != Camera::Scoreboard {
         cycle(world, id, true);
     } else if pressed.contains(Buttons::USE_HOLDABLE) && world.clients[id].following.is_some() {
@@ -81,7 +81,7 @@ pub(crate) fn set_camera(world: &mut World, id: ClientId, camera: Camera) {
 }
 
 /// The command `follow`. Without a name it stops.
-pub(crate) fn follow_named(world: &mut World, id: ClientId, name: &str) {
+pub(super) fn follow_named(world: &mut World, id: ClientId, name: &str) {
     if name.is_empty() {
         return stop(world, id);
     }
@@ -97,7 +97,7 @@ pub(crate) fn follow_named(world: &mut World, id: ClientId, name: &str) {
 }
 
 /// The commands `follownext` and `followprev`.
-pub(crate) fn follow_another(world: &mut World, id: ClientId, forwards: bool) {
+pub(super) fn follow_another(world: &mut World, id: ClientId, forwards: bool) {
     if step_aside(world, id) {
         cycle(world, id, forwards);
     }

@@ -78,7 +78,7 @@ pub(crate) fn withdraw(world: &mut World, id: ClientId) {
 pub(super) fn die(world: &mut World, id: ClientId, hit: &Hit) {
     hook::release(world, id);
     mine::shake_off(world, id);
-    let respawn_at = spawn::due(world, id);
+    let respawn_at = spawn::due(world);
     let victim = &mut world.clients[id];
     victim.state.move_kind = MoveKind::Dead.wire();
     victim.state.add_persistant(Persistant::KILLED, 1);

@@ -21,7 +21,6 @@ const OPENING: i32 = 1000;
 
 /// One end of a portal. Either can be shot to pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Portal {
     /// Where players come out.
     Exit,

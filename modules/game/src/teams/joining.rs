@@ -14,20 +14,6 @@ use crate::{World, intermission};
 /// The least time between a remote player's changes of side, in milliseconds. Each is a fresh life.
 const PAUSE: i32 = 5000;
 
-/// Runs a client's command that is about sides or following. Returns whether it was one.
-pub fn command(world: &mut World, id: ClientId, args: &Args) -> bool {
-    match args.name().as_str() {
-        "team" => choose(world, id, args.get(1)),
-        "teamtask" => set_task(world, id, text::integer(args.get(1))),
-        "follow" => spectate::follow_named(world, id, args.get(1)),
-        "freespectator" => spectate::follow_named(world, id, ""),
-        "follownext" => spectate::follow_another(world, id, true),
-        "followprev" => spectate::follow_another(world, id, false),
-        _ => return false,
-    }
-    true
-}
-
 /// The side that `word` means for a client. In a team game, any word but a side's means the [`weaker`] team.
 pub fn named(world: &World, id: ClientId, word: &str) -> Team {
     match word.to_ascii_lowercase().as_str() {
@@ -137,7 +123,9 @@ pub(crate) fn proclaim(world: &mut World, id: ClientId) {
     world.server.center_print(None, &format!("{}^7 joined the {side}.\n", client.name));
 }
 
-fn choose(world: &mut World, id: ClientId, word: &str) {
+/// The command `team`.
+pub(crate) fn choose(world: &mut World, id: ClientId, args: &Args) {
+    let word = args.get(1);
     let (current, team) = (world.clients[id].team, named(world, id, word));
     if word.is_empty() || team == current && team != Team::Spectator {
         world.tell(id, ["Deathmatch-Playing", "Red team", "Blue team", "Spectator team"][current as usize]);
@@ -185,8 +173,9 @@ fn leave_field(world: &mut World, id: ClientId) {
     }
 }
 
-fn set_task(world: &mut World, id: ClientId, task: i32) {
-    let mut userinfo = world.server.userinfo(id);
+/// The command `teamtask`.
+pub(crate) fn set_task(world: &mut World, id: ClientId, args: &Args) {
+    let (task, mut userinfo) = (text::integer(args.get(1)), world.server.userinfo(id));
     userinfo.set("teamtask", &task.to_string());
     if task != world.clients[id].team_task && world.server.set_userinfo(id, &userinfo).is_ok() {
         connection::read_userinfo(world, id);

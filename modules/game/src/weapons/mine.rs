@@ -57,13 +57,6 @@ impl Mine {
     }
 }
 
-/// The mines that somebody can set off by coming near. The `generic` of each one's state is the team it spares.
-pub fn armed<'w>(world: &'w World) -> impl Iterator<Item = EntityId> + 'w {
-    world.entities.iter().filter_map(|(id, entity)| {
-        matches!(entity.kind, Kind::Device(Device::Mine(Mine { stage: Stage::Armed, .. }))).then_some(id)
-    })
-}
-
 /// Has every mine on a surface go off in the next frame, as before a new round.
 pub fn set_off_all(world: &mut World) {
     for id in world.entities.ids() {

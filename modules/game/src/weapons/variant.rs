@@ -13,8 +13,7 @@ const PLENTY: i32 = 999;
 
 /// Which weapons a match is played with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Variant {
+pub(crate) enum Variant {
     /// Those of the game type and the map.
     Usual,
     /// A railgun that kills with one hit.
