@@ -22,7 +22,7 @@ pub(crate) use self::bans::vote_out;
 pub(crate) use self::commands::{register, run};
 pub(crate) use self::discipline::is_muted;
 pub use self::rights::{Flag, allows, level};
-pub(crate) use self::rights::{GUID_LENGTH, reserves, same_guid};
+pub(crate) use self::rights::{GUID_LENGTH, is_guid, reserves, same_guid};
 use self::visitors::Visitor;
 use crate::client::{chat, conduct};
 use crate::combat::Hit;

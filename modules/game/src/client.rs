@@ -216,6 +216,11 @@ impl Client {
     pub fn score(&self) -> i32 {
         self.state.persistant(Persistant::SCORE)
     }
+
+    /// Whether it is the person in whose process the server runs.
+    pub(crate) fn is_host(&self) -> bool {
+        self.local && self.bot.is_none()
+    }
 }
 
 /// Every client slot. The lists of ids borrow nothing, so the match can change while one is walked.

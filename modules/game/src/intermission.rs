@@ -2,13 +2,13 @@
 
 mod rotation;
 
-use harena_sdk::{ClientId, console, warn};
+use harena_sdk::{ClientId, warn};
 use harena_shared::prelude::*;
 use harena_shared::{MoveKind, Stat, configstring};
 use serde::{Deserialize, Serialize};
 
 use crate::client::spawn;
-use crate::{Verdict, World, bots, scores, teams};
+use crate::{Verdict, World, bots, operator, scores, teams};
 
 /// From the last frag to the scoreboard, in milliseconds.
 const PAUSE: i32 = 1000;
@@ -60,12 +60,10 @@ pub fn end_match(world: &mut World, reason: &str) {
         let [red, blue] = teams::BOTH.map(|team| teams::score(world, team));
         world.log(format_args!("red:{red}  blue:{blue}"));
     }
-    for id in world.level.ranking.clone() {
+    for id in scores::standings(world) {
         let client = &world.clients[id];
-        if client.is_playing() {
-            let (score, name, ping) = (client.score(), client.name.clone(), world.server.ping(id).min(999));
-            world.log(format_args!("score: {score}  ping: {ping}  client: {} {name}", id.0));
-        }
+        let (score, name, ping) = (client.score(), client.name.clone(), world.server.ping(id).min(999));
+        world.log(format_args!("score: {score}  ping: {ping}  client: {} {name}", id.0));
     }
     world.log.flush();
 }
@@ -140,7 +138,5 @@ fn wait_for_players(world: &mut World, since: i32, deadline: Option<i32>) {
 
 fn leave(world: &mut World, command: &str) {
     world.level.phase = Phase::Leaving(world.time);
-    if let Err(error) = console::run(&format!("{command}\n")) {
-        warn!("cannot run {command}: {}", error.reason());
-    }
+    operator::queue(command);
 }

@@ -138,7 +138,7 @@ pub fn appears(world: &World, spec: &ItemSpec) -> bool {
     let barred = match spec.kind {
         ItemKind::Team(_) => false,
         _ if Variant::of(world) != Variant::Usual => true,
-        ItemKind::Rune(_) => !world.cvars.runes.get() || world.level.game_type == GameType::DOUBLE_DOMINATION,
+        ItemKind::Rune(_) => !world.cvars.runes.get(),
         ItemKind::Powerup(Powerup::QUAD) => world.cvars.quad_factor.get() <= 1.0,
         _ => false,
     };

@@ -34,9 +34,8 @@ pub use self::overload::Overload;
 pub use self::single_player::SinglePlayer;
 pub use self::team_play::TeamPlay;
 pub use self::tournament::Tournament;
-use crate::client::points;
 use crate::rounds::Rounds;
-use crate::{Command, Rules, locations, teams};
+use crate::{Command, Rules, teams};
 
 const COMMANDS: [(&str, Command); 2] = [
     (
@@ -85,9 +84,7 @@ pub(crate) fn register(rules: &mut Rules) {
     rules.set_mode(GameType::DOUBLE_DOMINATION, "dd", roaming).with(DoubleDomination);
     rules.set_mode(GameType::DOMINATION, "dom", roaming).with(Domination);
 
-    rules.classes.extend(points::CLASSES);
     rules.classes.extend(props::CLASSES);
-    rules.classes.insert("target_location", locations::build);
     rules.add_class::<overload::ObeliskBody>();
     rules.add_class::<harvester::SkullReceptacle>();
     rules.add_class::<single_player::PodiumWinner>();

@@ -100,6 +100,16 @@ pub fn skulls(world: &World, id: ClientId) -> i32 {
     if find(world, Kind::Generator, Team::Free).is_some() { world.clients[id].state.generic } else { 0 }
 }
 
+/// Whether a player has a flag or skulls.
+pub(crate) fn is_laden(world: &World, id: ClientId) -> bool {
+    carried_by(world, id).is_some() || skulls(world, id) > 0
+}
+
+/// The control points.
+pub(crate) fn points<'w>(world: &'w World) -> impl Iterator<Item = &'w Objective> {
+    world.level.objectives.iter().filter(|objective| objective.kind == Kind::Point)
+}
+
 /// Has a living player let go of any flag or skulls, as before a teleport that would be a short cut.
 pub fn drop_carried(world: &mut World, id: ClientId) {
     world.active_rules().for_each(|rule| rule.let_go(world, id));

@@ -103,7 +103,7 @@ pub(crate) fn team(world: &World, word: &str) -> Result<(Team, &'static str), St
 }
 
 fn eject(world: &mut World, args: &Args) {
-    let is_guest = |id: &ClientId| !world.clients[*id].local || world.clients[*id].bot.is_some();
+    let is_guest = |id: &ClientId| !world.clients[*id].is_host();
     let by_slot = world.clients.connected().find(|id| args.get(1).parse() == Ok(id.0));
     let guests: Vec<_> = match by_slot.map_or_else(|| connection::find(world, args.get(1)), Ok) {
         _ if args.name() == "eject" && args.get(1) == "-1" => {

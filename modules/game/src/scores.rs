@@ -131,6 +131,11 @@ pub fn rank(world: &mut World) {
     world.level.ranked_anew = true;
 }
 
+/// Those who play, in the order of their ranks.
+pub(crate) fn standings(world: &World) -> Vec<ClientId> {
+    world.level.ranking.iter().copied().filter(|&id| world.clients[id].is_playing()).collect()
+}
+
 /// Keeps the final scores up to date, with one scoreboard a frame however much has changed in it.
 pub(crate) fn refresh_final(world: &mut World) {
     if std::mem::take(&mut world.level.ranked_anew) && world.level.phase.shows_scores() {

@@ -69,7 +69,7 @@ pub(crate) fn reserves(world: &World, id: ClientId, name: &str) -> bool {
     world.cvars.admin_name_protect.get() && !owners.is_empty() && !is_own
 }
 
-pub(super) fn is_guid(guid: &str) -> bool {
+pub(crate) fn is_guid(guid: &str) -> bool {
     guid.len() == GUID_LENGTH
 }
 

@@ -9,9 +9,9 @@ use super::orders::{Order, Task};
 use super::radio::{self, Line};
 use super::roles::Role;
 use super::sites::{self, Site};
-use super::situation::{self, Situation};
+use super::situation::Situation;
 use super::speech::plain_name;
-use crate::objectives::Kind;
+use crate::objectives::{self, Kind};
 use crate::{World, teams};
 
 /// How far a fight may draw a bot from what it defends, and from its camp.
@@ -182,7 +182,7 @@ pub(super) fn report(world: &mut World, id: ClientId, listener: ClientId) {
     let Some(bot) = &client.bot else { return };
     let words =
         bot.charge.as_ref().map_or(Job::Play(bot.role), |it| it.job.clone()).words(world, client.team);
-    let line = if situation::is_laden(world, id) { RUSHING } else { words.report };
+    let line = if objectives::is_laden(world, id) { RUSHING } else { words.report };
     radio::say(world, id, Some(listener), line, &[&words.object]);
 }
 

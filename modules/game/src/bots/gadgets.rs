@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::mind::Turn;
 use super::senses::Senses;
-use super::{arsenal, footing, situation};
-use crate::objectives::Kind;
+use super::{arsenal, footing};
+use crate::objectives::{self, Kind};
 
 /// How near the kamikaze is sure to kill, and how far it hurts.
 const DEADLY: f32 = 450.0;
@@ -60,13 +60,13 @@ pub(super) fn needs_holdable(turn: &mut Turn, senses: &Senses) -> bool {
         Holdable::MEDKIT => failing,
         Holdable::TELEPORTER => {
             let doomed = me.velocity.z < -700.0 && !footing::is_safe(turn.world, me.origin);
-            doomed || failing && (fighting || turn.is_burning()) && !situation::is_laden(turn.world, turn.id)
+            doomed || failing && (fighting || turn.is_burning()) && !objectives::is_laden(turn.world, turn.id)
         }
         Holdable::KAMIKAZE => is_worth_dying(turn, senses, failing),
         // The sphere roots its user, and makes a mine that sticks to one deadly.
         Holdable::INVULNERABILITY => {
             let free =
-                !situation::is_laden(turn.world, turn.id) && !me.flags().contains(EntityFlags::TICKING);
+                !objectives::is_laden(turn.world, turn.id) && !me.flags().contains(EntityFlags::TICKING);
             free && me.ground().is_some() && (fighting && hurt || is_at_obelisk(turn, senses))
         }
         // Whatever a mod's does, it is meant for a fight.
@@ -81,7 +81,7 @@ fn is_worth_dying(turn: &Turn, senses: &Senses, failing: bool) -> bool {
     }
     let world = &*turn.world;
     let stake =
-        |id: EntityId| if id.client().is_some_and(|id| situation::is_laden(world, id)) { 4 } else { 1 };
+        |id: EntityId| if id.client().is_some_and(|id| objectives::is_laden(world, id)) { 4 } else { 1 };
     let balance = turn.scene.figures.iter().map(|figure| {
         match (world.is_foe(turn.id, figure.id), figure.origin.distance(turn.me.origin)) {
             (true, ..DEADLY) => stake(figure.id),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::character::Trait;
 use super::situation::{self, Situation};
-use crate::objectives::Kind;
+use crate::objectives::{self, Kind};
 use crate::{World, teams};
 
 /// By how many units another must be nearer to a post to take it from the bot that has it.
@@ -81,7 +81,7 @@ pub(super) fn cast(world: &mut World, team: Team, defenders: usize) {
         let Some(bot) = &world.clients[id].bot else { continue };
         match &bot.charge {
             Some(charge) => roles.push((id, charge.job.role())),
-            None if situation::is_laden(world, id) => roles.push((id, Role::Attack)),
+            None if objectives::is_laden(world, id) => roles.push((id, Role::Attack)),
             None if !world.clients[id].has_body() => roles.push((id, Role::Roam)),
             None => free.push(id),
         }

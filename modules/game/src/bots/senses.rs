@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::character::Trait;
 use super::mind::Turn;
 use super::scene::{self, Figure};
-use super::situation;
+use crate::objectives;
 
 /// How many lines of sight one look tests for new foes.
 const SIGHT_LINES: usize = 3;
@@ -111,7 +111,7 @@ impl Senses {
             // Whoever gets to an obelisk has little time, and wastes none on its guards.
             _ if Some(id) == thing => distance * if distance < SIEGE { 0.02 } else { 1.0 },
             id if id == quarry => distance * 0.3,
-            _ if id.client().is_some_and(|id| situation::is_laden(world, id)) => distance * 0.3,
+            _ if id.client().is_some_and(|id| objectives::is_laden(world, id)) => distance * 0.3,
             id if id == attacker => distance * 0.4,
             id if id == grudge.map(ClientId::entity) => distance * spite,
             _ => distance,

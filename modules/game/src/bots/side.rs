@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::radio::{self, Line};
 use super::roles::{self, Role};
-use super::situation::{self, Situation};
+use super::situation::Situation;
 use super::speech::plain_name;
 use super::{charges, sites};
-use crate::objectives::Kind;
+use crate::objectives::{self, Kind};
 use crate::{World, rounds, teams};
 
 /// Milliseconds between a team's second thoughts.
@@ -159,7 +159,7 @@ fn lead(world: &mut World, team: Team, bots: &[ClientId], people: &[ClientId]) {
     for &id in people {
         let person = of(world, team).and_then(|side| side.people.get(&id));
         let (asked, next_order) = person.map_or((Role::Roam, 0), |it| (it.asked, it.next_order));
-        let listens = world.clients[id].is_alive() && !situation::is_laden(world, id);
+        let listens = world.clients[id].is_alive() && !objectives::is_laden(world, id);
         if listens && rounds::is_live(world) && world.time >= next_order && role_for(world, id) != asked {
             instruct(world, leader, id);
         }

@@ -84,8 +84,3 @@ fn goal_of(all: &[Objective], team: Team) -> Option<&Objective> {
     let theirs = all.iter().find(|it| matches!(it.kind, Kind::Base | Kind::Receptacle) && it.team != team);
     theirs.or_else(|| all.iter().find(|it| it.kind == Kind::Flag && it.team == team))
 }
-
-/// Whether a client has a flag or skulls.
-pub(super) fn is_laden(world: &World, id: ClientId) -> bool {
-    objectives::carried_by(world, id).is_some() || objectives::skulls(world, id) > 0
-}

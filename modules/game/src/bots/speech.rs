@@ -12,7 +12,7 @@ use super::mind::Turn;
 use super::with_mind;
 use crate::client::chat::{self, Channel};
 use crate::combat::Hit;
-use crate::{World, cvars, teams};
+use crate::{World, cvars, scores, teams};
 
 /// Milliseconds from one line of a bot to its next, and from any bot's to any other's.
 const OWN_PAUSE: i32 = 25_000;
@@ -234,7 +234,7 @@ pub(crate) fn notice_departure(world: &mut World, id: ClientId) {
 
 /// The final scores are up. The winner, the last and one other may have something to say.
 pub(crate) fn notice_result(world: &mut World) {
-    let ranking = ranked_players(world);
+    let ranking = scores::standings(world);
     let between = ranking.get(1..ranking.len().saturating_sub(1)).unwrap_or_default();
     let other = world.level.random.pick(between);
     let speakers =
@@ -393,10 +393,6 @@ fn weapon_name<'w>(world: &World<'w>, id: ClientId) -> &'w str {
     world.rules.weapons.get(Weapon(world.clients[id].state.weapon)).map_or("gun", |spec| spec.name)
 }
 
-fn ranked_players(world: &World) -> Vec<ClientId> {
-    world.level.ranking.iter().copied().filter(|&id| world.clients[id].is_playing()).collect()
-}
-
 fn any_other(world: &mut World, id: ClientId) -> String {
     let others: Vec<_> = world.clients.connected().filter(|&other| other != id).collect();
     world.level.random.pick(&others).map_or("somebody".to_owned(), |&other| plain_name(world, other))
@@ -409,7 +405,7 @@ fn map_title(world: &World) -> String {
 
 /// The variables of lines about the match: the bot, an opponent, the leader, the last, and the map.
 fn standings(world: &mut World, id: ClientId) -> [String; 5] {
-    let ranking = ranked_players(world);
+    let ranking = scores::standings(world);
     let [first, last] = [ranking.first(), ranking.last()].map(|it| plain_name(world, *it.unwrap_or(&id)));
     [plain_name(world, id), any_other(world, id), first, last, map_title(world)]
 }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::mind::Turn;
 use super::orders::{Order, Task};
 use super::roles::Role;
-use super::situation::{self, Situation};
+use super::situation::Situation;
 use super::{arsenal, side};
-use crate::objectives::{Kind, Objective, State};
+use crate::objectives::{self, Kind, Objective, State};
 use crate::{rounds, teams};
 
 /// How far a fight may draw a bot from a base, a control point, and the source of skulls.
@@ -56,7 +56,7 @@ impl Tactics {
         let client = &turn.world.clients[turn.id];
         let (bot, team) = (client.bot.as_ref()?, client.team);
         let situation = Situation::of(turn.world, team);
-        if situation::is_laden(turn.world, turn.id) {
+        if objectives::is_laden(turn.world, turn.id) {
             let order = deliver(turn, &situation);
             let stormed = situation.goal.filter(|it| it.kind == Kind::Base).map(|it| it.home);
             return self.sneak(turn, stormed).map(|spot| dash(Task::Reach(spot))).or(order);

@@ -8,7 +8,7 @@ use harena_shared::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
-use crate::admin::GUID_LENGTH;
+use crate::admin::{is_guid, same_guid};
 use crate::scores::Accuracy;
 
 /// How many are remembered. The one who left first makes room.
@@ -30,11 +30,11 @@ pub(crate) struct Absentee {
 pub(crate) fn store(world: &mut World, id: ClientId) {
     let client = &world.clients[id];
     let guid = client.guid.clone();
-    if guid.len() < GUID_LENGTH {
+    if !is_guid(&guid) {
         return world.log(format_args!("Playerstore: Failed to store player. Invalid guid: {guid}"));
     }
     let absentees = &mut world.level.absentees;
-    absentees.retain(|absentee| !absentee.guid.eq_ignore_ascii_case(&guid));
+    absentees.retain(|absentee| !same_guid(&absentee.guid, &guid));
     if absentees.len() == MOST {
         absentees.pop_front();
     }
@@ -47,11 +47,11 @@ pub(crate) fn store(world: &mut World, id: ClientId) {
 /// Gives a player who starts playing what they had when they last stopped.
 pub(super) fn restore(world: &mut World, id: ClientId) {
     let guid = world.clients[id].guid.clone();
-    if guid.len() < GUID_LENGTH {
+    if !is_guid(&guid) {
         return world.log(format_args!("Playerstore: Failed to restore player. Invalid guid: {guid}"));
     }
     let absentees = &mut world.level.absentees;
-    let place = absentees.iter().position(|absentee| absentee.guid.eq_ignore_ascii_case(&guid));
+    let place = absentees.iter().position(|absentee| same_guid(&absentee.guid, &guid));
     let Some(absentee) = place.and_then(|place| absentees.remove(place)) else {
         return world.log(format_args!("Playerstore: Nothing to restore. Guid: {guid}"));
     };

@@ -4,6 +4,7 @@ use harena_sdk::{ClientId, Info, PlayerState, files, text};
 use harena_shared::prelude::*;
 use harena_shared::{GameType, Persistant, Stat, Team, configstring};
 
+use super::commands::echo;
 use super::{Client, Connection, absent, conduct, lag, session, spawn};
 use crate::admin::{self, visitors};
 use crate::bots::{self, Bot};
@@ -123,9 +124,9 @@ pub(crate) fn find(world: &World, word: &str) -> Result<ClientId, String> {
     let wanted = text::strip_colors(word);
     let by_name = |id: &ClientId| text::strip_colors(&world.clients[*id].name).eq_ignore_ascii_case(&wanted);
     let by_slot = world.clients.in_match().find(|id| word.parse() == Ok(id.0));
-    by_slot.or_else(|| world.clients.in_match().find(by_name)).ok_or_else(|| {
-        format!("There is no player {} in the match.", wanted.chars().take(64).collect::<String>())
-    })
+    by_slot
+        .or_else(|| world.clients.in_match().find(by_name))
+        .ok_or_else(|| format!("There is no player {} in the match.", echo(&wanted)))
 }
 
 /// Tells server browsers whether there is a password.

@@ -5,10 +5,11 @@ use harena_shared::{EntityKind, Weapon};
 
 use super::{Keys, Place};
 use crate::bots::landmarks;
+use crate::client::points;
 use crate::entity::{Entity, Kind};
 use crate::movers::{endless, shuttle, train};
 use crate::targets::{self, Target};
-use crate::{World, triggers};
+use crate::{World, locations, triggers};
 
 /// Completes an entity of the map, which has its place and names. One left without a kind is dropped, and so is
 /// one that gives an error, which is printed as a warning.
@@ -19,6 +20,7 @@ const STOCK: &[(&str, Build)] = &[
     ("info_notnull", marker),
     ("misc_teleporter_dest", marker),
     ("target_position", marker),
+    ("target_location", locations::build),
     ("info_camp", |world, keys, entity| {
         landmarks::camp(world, keys, entity).and(marker(world, keys, entity))
     }),
@@ -69,7 +71,7 @@ const IGNORED: &[&str] = &["light", "misc_model", "func_group", "info_null"];
 
 pub(crate) fn stock_classes() -> impl Iterator<Item = (&'static str, Build)> {
     let nothing: Build = |_, _, _| Ok(());
-    STOCK.iter().copied().chain(IGNORED.iter().map(move |&name| (name, nothing)))
+    STOCK.iter().copied().chain(points::CLASSES).chain(IGNORED.iter().map(move |&name| (name, nothing)))
 }
 
 fn plain(entity: &mut Entity, kind: Kind) -> Result<(), String> {

@@ -45,7 +45,7 @@ impl Rule for Bonuses {
     fn wounded(&self, world: &mut World, victim: EntityId, hit: &Hit) {
         if let Some((victim, attacker)) = victim.client().zip(hit.attacker)
             && !teams::are_mates(world, victim, attacker)
-            && is_carrier(world, victim)
+            && objectives::is_laden(world, victim)
         {
             merits(world, attacker).hurt_carrier = Some(world.time);
         }
@@ -64,7 +64,7 @@ impl Rule for Bonuses {
             return;
         };
         let (points, patience) = REVENGE;
-        if is_carrier(world, victim) {
+        if objectives::is_laden(world, victim) {
             reward_carrier_frag(world, killer, victim);
         } else if merits(world, victim).hurt_carrier.take().is_some_and(|then| world.time - then < patience) {
             reward_defence(world, killer, victim, points);
@@ -141,10 +141,6 @@ fn merits<'w>(world: &'w mut World, id: ClientId) -> &'w mut TeamMerits {
     world.clients[id].data.get_mut()
 }
 
-fn is_carrier(world: &World, id: ClientId) -> bool {
-    objectives::carried_by(world, id).is_some() || objectives::skulls(world, id) > 0
-}
-
 /// The places that a player is rewarded for guarding.
 fn wards<'w>(world: &'w World, id: ClientId) -> impl Iterator<Item = Vec3> + 'w {
     let team = world.clients[id].team;
@@ -167,6 +163,6 @@ fn nearly_scored(world: &World, id: ClientId) -> bool {
         Kind::Base | Kind::Receptacle => objective.team != team,
         _ => false,
     };
-    is_carrier(world, id)
+    objectives::is_laden(world, id)
         && world.level.objectives.iter().filter(is_goal).any(|goal| goal.home.distance(origin) < NEAR_MISS)
 }

@@ -5,7 +5,7 @@ use harena_shared::{Team, TeamItem};
 
 use super::props::{self, ObjectiveSites};
 use crate::intermission::Phase;
-use crate::objectives::{Kind, Objective};
+use crate::objectives::{Kind, Objective, points};
 use crate::{Rule, World, teams};
 
 /// The most points that clients show.
@@ -82,10 +82,6 @@ impl Rule for Domination {
             world.log(format_args!("DOM: -1 {number} 1 {wire}: {side} holds point {name} for 1 point!"));
         }
     }
-}
-
-fn points<'w>(world: &'w World) -> impl Iterator<Item = &'w Objective> {
-    world.level.objectives.iter().filter(|objective| objective.kind == Kind::Point)
 }
 
 fn status(world: &World) -> String {

@@ -9,7 +9,7 @@ use super::{bonuses, props};
 use crate::client::points::Group;
 use crate::combat::Hit;
 use crate::map::Place;
-use crate::objectives::{Kind, Objective, State};
+use crate::objectives::{Kind, Objective, State, points};
 use crate::{Rule, World, entity, items, scores, teams};
 
 /// How long both points must be held, in milliseconds. Clients count this down themselves.
@@ -164,10 +164,6 @@ fn set_holder(world: &mut World, index: usize, team: Team, present: bool) {
 
 fn hold<'w>(world: &'w mut World) -> &'w mut PointHold {
     world.level.data.get_mut()
-}
-
-fn points<'w>(world: &'w World) -> impl Iterator<Item = &'w Objective> {
-    world.level.objectives.iter().filter(|objective| objective.kind == Kind::Point)
 }
 
 /// The team that holds both points.

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 use harena_sdk::game::Audience;
-use harena_sdk::{ClientId, EntityId, Trajectory, console, warn};
+use harena_sdk::{ClientId, EntityId, Trajectory};
 use harena_shared::prelude::*;
 use harena_shared::{Animation, EntityKind, Event, Persistant, Weapon, angles};
 use serde::{Deserialize, Serialize};
 
-use crate::client::spawn;
+use crate::client::{Client, spawn};
 use crate::entity::{Entity, Kind};
 use crate::map::Place;
-use crate::{Class, Rule, Verdict, World, effects, scores};
+use crate::{Class, Rule, Verdict, World, effects, operator, scores};
 
 const PODIUM: &str = "models/mapobjects/podium/podium4.md3";
 /// Where the first three stand on it: towards the camera, to their left, and up.
@@ -35,19 +35,16 @@ impl Rule for SinglePlayer {
     }
 
     fn finish(&self, world: &mut World) {
-        let standings: Vec<_> =
-            world.level.ranking.iter().copied().filter(|&id| world.clients[id].is_playing()).collect();
+        let standings = scores::standings(world);
         build_podium(world, &standings);
         // Only a player in the server's own process has the menus that take this command.
-        if let Some(player) = world.clients.matching(|client| client.local && client.bot.is_none()).next()
-            && let Err(error) = console::run(&results(world, player, &standings))
-        {
-            warn!("cannot show the results: {}", error.reason());
+        if let Some(player) = world.clients.matching(Client::is_host).next() {
+            operator::queue(&results(world, player, &standings));
         }
     }
 
     fn move_on(&self, world: &mut World) -> Verdict {
-        let menus = world.clients.matching(|client| client.local && client.bot.is_none()).count() > 0;
+        let menus = world.clients.matching(Client::is_host).count() > 0;
         if menus { Verdict::Deny } else { Verdict::Allow }
     }
 }
@@ -130,5 +127,5 @@ fn results(world: &World, player: ClientId, standings: &[ClientId]) -> String {
     });
     let feats = if client.is_playing() { feats } else { [0; 6] };
     let numbers: String = feats.into_iter().chain(rows).map(|number| format!(" {number}")).collect();
-    format!("postgame {} {}{numbers}\n", standings.len(), player.0)
+    format!("postgame {} {}{numbers}", standings.len(), player.0)
 }

@@ -181,7 +181,7 @@ fn game_type(world: &World, word: &str) -> Drafted {
 fn kick(world: &World, word: &str) -> Drafted {
     let id = connection::find(world, word)?;
     let name = &world.clients[id].name;
-    if world.clients[id].local && world.clients[id].bot.is_none() || admin::allows(world, id, Flag::IMMUNE) {
+    if world.clients[id].is_host() || admin::allows(world, id, Flag::IMMUNE) {
         return Err(format!("{name}^7 cannot be voted out."));
     }
     Ok((Proposal::Kick(id), format!("Kick {name}^7?")))
