@@ -2,6 +2,7 @@
 
 mod classes;
 mod keys;
+pub(crate) mod lists;
 
 use std::collections::{BTreeMap, BTreeSet};
 

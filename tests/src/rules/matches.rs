@@ -71,7 +71,7 @@ fn a_missing_next_map_does_not_strand_the_players() {
 
 #[test]
 fn g_autonextmap_draws_another_installed_map_from_the_pool() {
-    let home = Home::default().with("baseoa/maps_dm.cfg", "stage nowhere\r\n// oa_dm2\r\nOA_DM1\r\n");
+    let home = Home::default().with("baseoa/maps_dm.cfg", "stage nowhere\r\n// oa_dm2\r\nOA_DM1.bsp,\r\n");
     let (mut arena, ana, bo) = decided(Stage::new().open_in(home, "+set g_autonextmap 1"));
     all_ready(&mut arena, [ana, bo]);
     assert_eq!(arena.cvar("mapname"), "oa_dm1");

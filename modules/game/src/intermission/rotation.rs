@@ -4,6 +4,7 @@ use harena_sdk::{Info, files, text};
 use harena_shared::catalog;
 
 use super::RESTART;
+use crate::map::lists;
 use crate::{World, cvars};
 
 /// The console text that starts the next match.
@@ -37,12 +38,7 @@ fn pool(world: &World) -> Vec<String> {
     let pools = Info::parse(&world.cvars.map_pools.get());
     let Some(path) = pools.get(&world.level.game_type.0.to_string()) else { return Vec::new() };
     let list = files::read_text(path).or_else(|_| files::read_text(&format!("{path}.org")));
-    names(&list.unwrap_or_default())
-}
-
-fn names(list: &str) -> Vec<String> {
-    let words = list.lines().flat_map(|line| line.split("//").next().unwrap_or_default().split_whitespace());
-    words.map(|word| word.trim_matches('"').to_ascii_lowercase()).collect()
+    lists::parse(&list.unwrap_or_default()).map(str::to_ascii_lowercase).collect()
 }
 
 /// The maps that an arena list gives for this game type.
@@ -65,10 +61,8 @@ fn arenas(world: &World) -> Vec<String> {
 }
 
 fn installed(mut maps: Vec<String>) -> Vec<String> {
-    let mut files = files::list("maps", ".bsp");
-    files.iter_mut().for_each(|file| file.make_ascii_lowercase());
-    files.sort();
-    maps.retain(|map| files.binary_search(&format!("{map}.bsp")).is_ok());
+    let all = lists::installed();
+    maps.retain(|map| all.binary_search_by_key(map, |it| it.to_ascii_lowercase()).is_ok());
     maps
 }
 
@@ -87,13 +81,5 @@ mod tests {
         let next = ["aggressor", "oa_ctf2", "wrackdm17"].map(|current| after(&maps, current));
         assert_eq!(next, [Some("oa_dm1"), Some("oa_dm1"), Some("aggressor")]);
         assert_eq!(after(&[], "oa_dm1"), None);
-    }
-
-    #[test]
-    fn a_pool_is_words_with_comments() {
-        assert_eq!(
-            names("// big ones\r\nOA_DM1 \"dm4ish\" // small\r\n\r\nfan"),
-            ["oa_dm1", "dm4ish", "fan"]
-        );
     }
 }

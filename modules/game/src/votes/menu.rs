@@ -6,6 +6,7 @@ use harena_sdk::{ClientId, Info, text, warn};
 use harena_shared::catalog;
 
 use crate::World;
+use crate::map::lists;
 
 const MAPS_PER_PAGE: usize = 10;
 /// The longest name of a map or a custom vote.
@@ -24,7 +25,7 @@ pub(super) struct CustomVote {
 
 /// The name of an installed map, as its file spells it.
 pub(crate) fn installed_map(name: &str) -> Option<String> {
-    installed_maps().into_iter().find(|map| map.eq_ignore_ascii_case(name))
+    lists::find(&installed_maps(), name)
 }
 
 /// The maps to vote for: the installed ones of the operator's list, or without a list all.
@@ -32,10 +33,7 @@ pub(super) fn maps(world: &World) -> Vec<String> {
     let installed = installed_maps();
     match read(&world.cvars.vote_maps_file.get()) {
         Ok(None) => installed,
-        Ok(Some(list)) => {
-            let find = |name: &str| installed.iter().find(|map| map.eq_ignore_ascii_case(name)).cloned();
-            listed_maps(&list).filter_map(find).collect()
-        }
+        Ok(Some(list)) => lists::parse(&list).filter_map(|name| lists::find(&installed, name)).collect(),
         Err(_) => Vec::new(),
     }
 }
@@ -58,8 +56,8 @@ pub(super) fn check(world: &World) {
         Ok(None) => {}
         Ok(Some(list)) => {
             let installed = installed_maps();
-            let is_missing = |name: &&str| !installed.iter().any(|map| map.eq_ignore_ascii_case(name));
-            let missing: Vec<_> = listed_maps(&list).filter(is_missing).take(MAPS_PER_PAGE).collect();
+            let is_missing = |name: &&str| lists::find(&installed, name).is_none();
+            let missing: Vec<_> = lists::parse(&list).filter(is_missing).take(MAPS_PER_PAGE).collect();
             if !missing.is_empty() {
                 warn!("{path} names maps that are not installed: {}", missing.join(", "));
             }
@@ -106,25 +104,7 @@ fn read(path: &str) -> Result<Option<String>, String> {
 }
 
 fn installed_maps() -> Vec<String> {
-    let files = files::list("maps", ".bsp");
-    let mut maps: Vec<_> =
-        files.iter().map(|file| map_name(file)).filter(|it| is_word(it)).map(str::to_owned).collect();
-    maps.sort_by_key(|map| map.to_ascii_lowercase());
-    maps
-}
-
-fn listed_maps(list: &str) -> impl Iterator<Item = &str> {
-    let lines = list.split(['\n', '\r']).filter_map(|line| line.split("//").next());
-    lines
-        .flat_map(|line| line.split([' ', '\t', ',', ';', '"']))
-        .filter(|word| !word.is_empty())
-        .map(map_name)
-}
-
-fn map_name(file: &str) -> &str {
-    file.rsplit_once('.')
-        .filter(|(_, extension)| extension.eq_ignore_ascii_case("bsp"))
-        .map_or(file, |it| it.0)
+    lists::installed().into_iter().filter(|map| is_word(map)).collect()
 }
 
 /// Clients put these names into their own console text, unquoted.
@@ -162,12 +142,6 @@ fn custom_vote(block: &Info) -> Result<CustomVote, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_list_of_maps_is_read_however_it_is_laid_out() {
-        let list = "// Small ones\r\noa_dm1 \"OA_DM2\", oa_dm3.BSP // not oa_dm4\r\n\r\nq3dm6ish_v2.1";
-        assert_eq!(listed_maps(list).collect::<Vec<_>>(), ["oa_dm1", "OA_DM2", "oa_dm3", "q3dm6ish_v2.1"]);
-    }
 
     #[test]
     fn a_faulty_custom_vote_is_named_and_the_others_are_kept() {
