@@ -96,10 +96,14 @@ pub fn damage(world: &mut World, victim: EntityId, mut hit: Hit) -> bool {
     // A missile may outlive its shooter's stay.
     hit.attacker = hit.attacker.filter(|&attacker| world.clients[attacker].in_match());
     hit.source = hit.source.or(hit.attacker.map(ClientId::entity));
-    if world.active_rules().any(|rule| rule.damage(world, victim, &mut hit) == Verdict::Deny) {
-        return false;
-    }
+    // A map or a cvar can ask for any amount, and a rule that multiplies it must not overflow.
     hit.amount = hit.amount.clamp(0, FATAL);
+    for rule in world.active_rules() {
+        if rule.damage(world, victim, &mut hit) == Verdict::Deny {
+            return false;
+        }
+        hit.amount = hit.amount.clamp(0, FATAL);
+    }
     if let Some(attacker) = hit.attacker.filter(|attacker| attacker.entity() != victim) {
         hit.amount = hit.amount * world.clients[attacker].handicap / 100;
     }

@@ -96,7 +96,8 @@ pub trait Rule: Any {
     /// A player is about to appear, with full health and what earlier rules gave. The highest weapon is raised.
     fn spawn(&self, world: &mut World, client: ClientId) {}
 
-    /// `victim` is about to be hit. Handicap, protection and armour have not been counted yet.
+    /// `victim` is about to be hit. Handicap, protection and armour have not been counted yet. The amount is
+    /// from 0 to 100,000, and is brought back into that range after each rule.
     fn damage(&self, world: &mut World, victim: EntityId, hit: &mut Hit) -> Verdict {
         Verdict::Allow
     }

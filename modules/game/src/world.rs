@@ -194,8 +194,10 @@ impl<'a> World<'a> {
         (self.time - self.level.previous_time) as f32 / 1000.0
     }
 
-    /// Whether this frame is the first of a new `period` of level time, in milliseconds.
+    /// Whether this frame is the first of a new `period` of level time, in milliseconds. Below 1 it is
+    /// every frame.
     pub fn passes(&self, period: i32) -> bool {
+        let period = period.max(1);
         self.time / period != self.level.previous_time / period
     }
 

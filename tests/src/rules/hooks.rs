@@ -143,6 +143,35 @@ fn a_bot_fights_whom_the_rules_call_hostile_and_nobody_else() {
 }
 
 #[test]
+fn a_rule_can_double_the_most_damage_that_a_map_can_ask_for() {
+    let pit = Stage::new().volume("trigger_hurt", [-50, -50, 0], [50, 50, 99], "dmg=9999999999");
+    let mut arena = pit.open_in(extended(&[("qagame", "game")]), "+set g_gametype 33");
+    let [ana] = arena.join(["ana"]);
+
+    arena.order(ana, "setviewpos 0 0 24");
+
+    assert!(arena.log().contains("killed ana by MOD_TRIGGER_HURT"), "{}", arena.log());
+}
+
+#[test]
+fn bots_seek_their_foes_in_the_rounds_of_a_mods_game_type() {
+    let parted = Stage::new().block([-16, -2048, 0], [16, 2048, 2000], SOLID);
+    let mut arena = parted.open_in(extended(&[("qagame", "game")]), "+set g_gametype 33");
+    arena.join(["ana"]);
+    arena.operate("addbot sarge 3");
+    arena.run_for(12_000);
+
+    // With no way there, it minds its own business between tries.
+    let seeks = (0..80).any(|_| {
+        arena.run_for(100);
+        arena.operate("botstatus");
+        arena.take_console().contains("following an order")
+    });
+
+    assert!(seeks, "{}", arena.log());
+}
+
+#[test]
 fn a_bot_keeps_the_post_that_a_rule_gives_it_and_obeys_orders_by_chat_through_a_reload() {
     let (mut arena, ana) = yard(Stage::new());
     let near = |x: f32, y: f32| {

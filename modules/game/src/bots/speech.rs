@@ -160,7 +160,8 @@ impl Speech {
 
 /// Has a bot say one of its lines for an `occasion` of its chat file, such as `camp_start`, to one `listener`
 /// or to all. `variables` fill the line's gaps. It is sent at once, whatever the bot is doing. Returns
-/// whether the bot had such a line, which it never has with `bot_nochat`, nor while a hook is asked about it.
+/// whether the bot had such a line, which it never has with `bot_nochat`, nor from within
+/// [`bot_order`](crate::Rule::bot_order) or [`bot_wants`](crate::Rule::bot_wants) for that bot.
 pub fn remark(
     world: &mut World,
     bot: ClientId,

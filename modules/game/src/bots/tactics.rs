@@ -113,7 +113,7 @@ impl Tactics {
     /// A round ends only when its last players meet, so they seek each other out.
     fn hunt(&self, turn: &Turn) -> Option<Order> {
         let (world, since) = (&*turn.world, self.last_contact?);
-        if !world.level.game_type.has_rounds() || turn.time - since < HUNCH {
+        if world.level.round.is_none() || turn.time - since < HUNCH {
             return None;
         }
         let foes = turn.scene.figures.iter().filter(|it| {

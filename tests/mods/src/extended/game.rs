@@ -4,7 +4,9 @@
 
 use harena_game::bots::{Order, Task};
 use harena_game::items::Pickup;
+use harena_game::modes::{FullKit, LastManStanding};
 use harena_game::prelude::*;
+use harena_game::rounds::Rounds;
 use harena_game::weapons::discharge;
 use harena_sdk::game::navigation::Travel;
 
@@ -113,6 +115,16 @@ impl Rule for Yard {
     }
 }
 
+/// Game type 33 is Last Man Standing with this.
+struct Doubled;
+
+impl Rule for Doubled {
+    fn damage(&self, _: &mut World, _: EntityId, hit: &mut Hit) -> Verdict {
+        hit.amount *= 2;
+        Verdict::Allow
+    }
+}
+
 /// What holds in every game type.
 struct Extended;
 
@@ -209,6 +221,7 @@ impl Mod for Extended {
     fn extend(rules: &mut Rules) {
         rules.add(Self);
         rules.set_mode(GameType::custom(0), "yard", Yard);
+        rules.set_mode(GameType::custom(1), "lms", FullKit).with(LastManStanding).with(Rounds).with(Doubled);
         rules.add_class::<Dummy>();
         rules.add_class::<Tripwire>();
         rules.keep::<Count>();
