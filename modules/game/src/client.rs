@@ -58,25 +58,18 @@ pub struct Client {
     /// Its side.
     pub team: Team,
     /// It leads its team.
-    #[serde(default)]
     pub leads: bool,
     /// The role that it has told its team of, as OpenArena's `teamtask` numbers them.
-    #[serde(default)]
     pub team_task: i32,
     /// It is on a side, but watches until the next round.
-    #[serde(default)]
     pub eliminated: bool,
     /// The lives that it has left, this one included, where the scoreboard shows those.
-    #[serde(default)]
     pub lives: Option<i32>,
     /// The player through whose eyes it watches.
-    #[serde(default)]
     pub following: Option<ClientId>,
     /// How it watches as a spectator.
-    #[serde(default)]
     pub camera: Camera,
     /// Its duels.
-    #[serde(default)]
     pub record: Record,
     /// Its usual limit of health, and the percentage of damage that it deals.
     pub handicap: i32,
@@ -97,10 +90,8 @@ pub struct Client {
     pub(crate) predicts_items: bool,
     pub(crate) entered_at: i32,
     /// Spectators with lower numbers have waited longer.
-    #[serde(default)]
     pub(crate) ticket: i32,
     /// It has had a life on this side.
-    #[serde(default)]
     pub(crate) has_spawned: bool,
     pub(crate) changed_team_at: Option<i32>,
     pub(crate) last_input_at: i32,
@@ -111,12 +102,9 @@ pub struct Client {
     /// It wants the intermission to end.
     pub(crate) ready: bool,
     pub(crate) accuracy: Accuracy,
-    #[serde(default)]
     pub(crate) streak: Streak,
-    #[serde(default)]
     pub(crate) timing: lag::Timing,
     pub(crate) events: EventCursor,
-    #[serde(default)]
     pub(crate) conduct: conduct::Conduct,
 }
 
@@ -134,16 +122,12 @@ pub struct Life {
     /// When a dead player may return. A rule holds one out with `i32::MAX`.
     pub respawn_at: i32,
     /// The player gestures with the next command.
-    #[serde(default)]
     pub cheers: bool,
     /// The player dies only to change sides.
-    #[serde(default)]
     pub deserts: bool,
     /// When the sphere of invulnerability ends.
-    #[serde(default)]
     pub invulnerable_until: i32,
     /// The player's grappling hook, in flight or caught.
-    #[serde(default)]
     pub hook: Option<EntityId>,
     /// How deep the player is in a liquid.
     pub water_level: WaterLevel,
@@ -165,24 +149,17 @@ pub struct Life {
     pub(crate) pushed_by: Option<(ClientId, i32)>,
     pub(crate) last_frag_at: Option<i32>,
     /// The frags up to that one that each followed quickly on the last.
-    #[serde(default)]
     pub(crate) quick_frags: i32,
     pub(crate) rail_streak: i32,
     /// This pull of the trigger has fired its hook.
-    #[serde(default)]
     pub(crate) hook_thrown: bool,
-    #[serde(default)]
     pub(crate) limpet: Option<Limpet>,
     /// When the kamikaze that the player died with goes off.
-    #[serde(default)]
     pub(crate) fuse: Option<i32>,
     /// The half of a portal that has been placed.
-    #[serde(default)]
     pub(crate) portal_exit: Option<Exit>,
     /// For each weapon, the milliseconds since Ammo Regen last gave.
-    #[serde(default)]
     pub(crate) refill_clocks: [i32; Weapon::COUNT],
-    #[serde(default)]
     pub(crate) trail: rewind::Trail,
     pub(crate) medal_until: i32,
     /// A wind tunnel makes no further sound before then.

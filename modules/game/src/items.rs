@@ -50,7 +50,6 @@ pub struct Pickup {
     /// As a powerup, it is not announced to the whole map.
     quiet: bool,
     /// As a rune, who has it.
-    #[serde(default)]
     carrier: Option<ClientId>,
 }
 

@@ -66,7 +66,6 @@ pub struct SpawnPoint {
     /// It is not for people.
     pub no_humans: bool,
     /// Whom it is meant for. It serves others only on a map with nothing else.
-    #[serde(default)]
     pub group: Group,
 }
 

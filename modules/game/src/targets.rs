@@ -33,7 +33,6 @@ pub enum Target {
         /// Only one of them, by chance.
         pick_one: bool,
         /// The only team whose players get through it.
-        #[serde(default)]
         team: Option<Team>,
     },
     /// Fires its targets after a while, for this activator.
@@ -60,7 +59,6 @@ pub enum Target {
         /// Only to the activator.
         private: bool,
         /// Else only to these teams, if there are any.
-        #[serde(default)]
         teams: Vec<Team>,
     },
     /// Switches a beam on or off.

@@ -70,16 +70,12 @@ pub struct Level {
     /// How near its end the match is.
     pub phase: Phase,
     /// What it is waiting for, if it has yet to begin.
-    #[serde(default)]
     pub warmup: Option<Warmup>,
     /// The round, in a game type that has them.
-    #[serde(default)]
     pub round: Option<Round>,
     /// What the teams fight over.
-    #[serde(default)]
     pub objectives: Vec<Objective>,
     /// The map's named places.
-    #[serde(default)]
     pub locations: Vec<Location>,
     /// The source of all chance.
     pub random: Random,
@@ -87,10 +83,8 @@ pub struct Level {
     pub ranking: Vec<ClientId>,
     /// What mods [keep](Rules::keep) for the whole match.
     pub data: Store,
-    #[serde(default)]
     pub(crate) sides: Sides,
     /// The ranking has been sorted again since the last frame.
-    #[serde(default)]
     pub(crate) ranked_anew: bool,
     #[serde(skip)]
     pub(crate) known_settings: Known,
@@ -99,24 +93,18 @@ pub struct Level {
     pub(crate) items_in_use: BTreeSet<Item>,
     /// The triggers that hurt.
     pub(crate) hazards: Vec<EntityId>,
-    #[serde(default)]
     pub(crate) bots: Commons,
-    #[serde(default)]
     pub(crate) closures: Closures,
     /// A bot has played in this match.
     pub(crate) had_bots: bool,
     pub(crate) absentees: Absentees,
     pub(crate) warned_of_loop: bool,
-    #[serde(default)]
     pub(crate) sprees: Sprees,
     /// The engine's clock at the end of the last frame.
     #[serde(skip)]
     pub(crate) frame_clock: i32,
-    #[serde(default)]
     pub(crate) votes: Votes,
-    #[serde(default)]
     pub(crate) admin: Admin,
-    #[serde(default)]
     pub(crate) remaps: Remaps,
 }
 

@@ -51,7 +51,6 @@ pub(super) struct Contact {
     pub velocity: Vec3,
     pub in_sight: bool,
     /// How much fog veils it, from 0 to 1.
-    #[serde(default)]
     pub haze: f32,
     pub seen_at: i32,
     /// When the bot gets over its surprise.

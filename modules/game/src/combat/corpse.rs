@@ -22,7 +22,6 @@ pub struct Corpse {
     health: i32,
     left_at: i32,
     /// When the kamikaze on it goes off.
-    #[serde(default)]
     fuse: Option<i32>,
 }
 

@@ -39,7 +39,6 @@ pub struct Shuttle {
     /// The player who last set it off.
     pub activator: Option<ClientId>,
     /// Nothing of the map is meant to activate it, so it needs a trigger of its own.
-    #[serde(default)]
     automatic: bool,
     /// What starting out, starting home, and stopping sound like; 0 for silence.
     sounds: [i32; 3],

@@ -20,7 +20,6 @@ pub struct Train {
     /// Its speed where a corner gives none.
     pub speed: f32,
     /// It has yet to fire the targets of its first corner, and to wait there.
-    #[serde(default)]
     parked: bool,
 }
 

@@ -56,7 +56,6 @@ pub struct Missile {
     /// The entity that fired it, unless the map did.
     pub source: Option<EntityId>,
     /// What it does on landing.
-    #[serde(default)]
     pub payload: Payload,
 }
 
