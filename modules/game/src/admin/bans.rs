@@ -30,8 +30,8 @@ pub(super) fn admit(world: &World, id: ClientId) -> Outcome {
     log!("Banned player tried to connect from {}", visitor.place());
     let reason: String = ban.get("reason").chars().take(200).collect();
     Err(format!(
-        "You are banned by {}^7 {}: {reason}",
-        echo(ban.get("banner")),
+        "You are banned{} {}: {reason}",
+        ban.mention(" by ", "banner", "^7"),
         span::describe(ban.left_at(now))
     ))
 }

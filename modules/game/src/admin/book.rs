@@ -4,6 +4,7 @@
 
 use harena_sdk::text;
 
+use crate::client::commands::echo;
 use crate::filters::Range;
 
 /// The newest format that this reads. OpenArena's files state none, and count as 1.
@@ -117,6 +118,14 @@ impl Record {
         self.find(key).unwrap_or_default()
     }
 
+    /// The start of a value between `before` and `after`, or nothing if a hand-written record lacks it.
+    pub fn mention(&self, before: &str, key: &str, after: &str) -> String {
+        match self.get(key) {
+            "" => String::new(),
+            value => format!("{before}{}{after}", echo(value)),
+        }
+    }
+
     /// A whole number; 0 if there is none.
     pub fn number(&self, key: &str) -> i64 {
         self.get(key).parse().unwrap_or(0)
@@ -178,7 +187,7 @@ impl Record {
             ("ban", "ip") if value != "localhost" && Range::parse(value).is_none() => "an address or a range",
             _ => return Ok(()),
         };
-        Err(format!("{key} must be {wanted}, and is {}", crate::client::commands::echo(value)))
+        Err(format!("{key} must be {wanted}, and is {}", echo(value)))
     }
 }
 
@@ -239,6 +248,13 @@ mod tests {
             assert_eq!(parse(&written), (book.clone(), Vec::new()));
             assert!(!book.write(100).contains("[ban]"));
         }
+    }
+
+    #[test]
+    fn what_a_record_lacks_goes_unmentioned() {
+        let book = parse("[ban]\nbanner = ana\nmade =\n").0;
+        let mentions = ["banner", "made", "name"].map(|key| first(&book, "ban").mention(" by ", key, "^7"));
+        assert_eq!(mentions, [" by ana^7", "", ""]);
     }
 
     #[test]

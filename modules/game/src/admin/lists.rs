@@ -62,10 +62,10 @@ pub(super) fn bans(world: &mut World, call: &Call) -> Outcome {
     let is_listed = |ban: &Record| plain(ban.get("name")).contains(&part) || ban.get("ip").starts_with(&part);
     let bans = (1..).zip(world.level.admin.archive.book.all("ban").map(|(_, ban)| ban));
     let rows = bans.filter(|(_, ban)| ban.holds_at(call.now) && is_listed(ban)).map(|(number, ban)| {
-        let [name, address, made, banner, reason] =
-            ["name", "ip", "made", "banner", "reason"].map(|it| ban.get(it));
+        let [name, address, reason] = ["name", "ip", "reason"].map(|it| ban.get(it));
+        let (banner, made) = (ban.mention(", by ", "banner", "^7"), ban.mention(" on ", "made", ""));
         let left = span::describe(ban.left_at(call.now));
-        (number, format!("{name}^7 {address} {left}, by {banner}^7 on {made}: {reason}"))
+        (number, format!("{name}^7 {address} {left}{banner}{made}: {reason}"))
     });
     let rows = rows.collect();
     page(world, call, rows, first)
