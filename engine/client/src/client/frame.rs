@@ -68,7 +68,7 @@ impl Client {
 
     /// Shows `text` alone, in place of a frame. It needs no module, so it serves while those are compiled.
     pub fn show_placard(&mut self, text: &str) {
-        let mut painter = Painter::new(self.stage.screen_size(), None, 1.0);
+        let mut painter = Painter::new(self.stage.screen_size(), None, 2.0);
         painter.placard(text);
         let renderer = &mut self.stage.renderer;
         renderer.begin_overlay();
