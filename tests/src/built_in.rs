@@ -62,11 +62,12 @@ fn bots_win_every_game_type_that_has_things_to_fight_over() {
 }
 
 #[test]
-fn a_player_with_no_data_meets_bots_at_once_and_keeps_the_settings_when_the_data_comes() {
+fn a_player_with_no_data_meets_bots_and_keeps_the_settings_when_the_data_comes() {
     let mut desk = Desk::start(Home::default(), NO_DATA);
     desk.wait_for(Phase::Playing);
     desk.operate("name Ana; bind x +zoom");
-    desk.run_for(8000);
+    desk.run_for(12_000);
+    assert!(desk.console().contains("Patina entered the game"), "{}", desk.console());
     assert!(colors(&desk.picture()) > 1000);
     desk.operate("status; disconnect");
     assert_eq!(desk.console().matches(" bot ").count(), 3, "{}", desk.console());

@@ -59,8 +59,8 @@ const BOTS: [Bot; 6] = [
 const SKILLS: [(u8, f32, f32, f32); 3] =
     [(1, 0.25, 110.0, 2.0), (4, 0.75, 280.0, 0.6), (5, 0.95, 360.0, 0.2)];
 
-/// Whom a new player meets, and their skills.
-const OPPONENTS: &str = "addbot Cinder 2\naddbot Major 2\naddbot Patina 2\n";
+/// Whom a new player meets, their skills, and the milliseconds before each enters: time to look around.
+const OPPONENTS: &str = "addbot Cinder 2 free 6000\naddbot Major 2 free 8000\naddbot Patina 2 free 10000\n";
 
 pub(super) fn add(files: &mut Files) {
     let mut list = String::new();
