@@ -5,6 +5,7 @@
 mod archive;
 mod debian;
 mod licences;
+mod links;
 mod manuals;
 mod tree;
 
@@ -74,6 +75,9 @@ fn add_papers(tree: &mut Tree, root: &Path, date: Timestamp) -> Result<()> {
     for path in ["README.md", "docs", "deploy", "LICENSE"] {
         tree.copy(&root.join(path), &format!("{DOCS}/{path}"))?;
     }
+    for (_, page) in tree.0.iter_mut().filter(|(path, _)| path.ends_with(".md")) {
+        *page = links::spell_out(&String::from_utf8_lossy(page)).into();
+    }
     for name in ["LICENSE-MIT", "LICENSE-APACHE"] {
         tree.copy(&root.join("sdk").join(name), &format!("{DOCS}/{name}"))?;
     }
@@ -120,6 +124,24 @@ fn output(command: &mut Command) -> Result<String> {
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_link_of_the_packed_manual_leads_somewhere() {
+        let mut tree = Tree::default();
+        add_papers(&mut tree, &Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Timestamp::UNIX_EPOCH)
+            .unwrap();
+        let text = |path: &str| String::from_utf8_lossy(&tree.0[path]);
+        assert!(text(&format!("{DOCS}/README.md")).contains(" examples (`sdk/examples` in the source) too"));
+
+        for page in tree.0.keys().filter(|path| path.ends_with(".md")) {
+            for link in text(page).split("](").skip(1).filter(|link| !link.starts_with("http")) {
+                let (file, folder) =
+                    (link.split([')', '#']).next().unwrap(), page.rsplit_once('/').unwrap().0);
+                let target = format!("{folder}/{file}").replace("/docs/../", "/");
+                assert!(tree.0.keys().any(|path| path.starts_with(&target)), "{page}: {file}");
+            }
+        }
+    }
 
     #[test]
     fn dpkg_unpacks_a_package_with_everything_in_its_place() {
