@@ -51,11 +51,13 @@ fn built_in_maps() -> Names {
 }
 
 pub fn check(release: &Path) {
+    let mut lost = Vec::new();
     for (file, today) in &*LISTS {
         let then = fs::read_to_string(release.join("names").join(file)).expect(file);
-        let lost: Vec<_> = then.lines().filter(|name| !today.contains(*name)).collect();
-        assert!(!then.is_empty() && lost.is_empty(), "{file} of {} has {lost:#?}", release.display());
+        assert!(!then.is_empty(), "{file}");
+        lost.extend(then.lines().filter(|name| !today.contains(*name)).map(|name| format!("{file}: {name}")));
     }
+    assert!(lost.is_empty(), "changed or removed since {}:\n{}", release.display(), lost.join("\n"));
 }
 
 #[test]
