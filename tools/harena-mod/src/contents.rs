@@ -83,7 +83,8 @@ impl Contents {
     /// Changes nothing if that would replace a file that was not put there from here, unless it is a module.
     pub fn install(&self, folder: &Path) -> Result<()> {
         let ledger = files::read_text(&folder.join(LEDGER)).unwrap_or_default();
-        let earlier: BTreeSet<_> = ledger.strip_prefix(LEDGER_HEADING).unwrap_or_default().lines().collect();
+        let is_known = ledger.lines().next() == Some(LEDGER_HEADING);
+        let earlier: BTreeSet<_> = ledger.lines().skip(1).filter(|_| is_known).collect();
         self.check_room(folder, &earlier)?;
         let is_wanted =
             |path: &str| self.0.get(&path.to_ascii_lowercase()).is_some_and(|(own, _)| own == path);
@@ -254,6 +255,19 @@ mod tests {
         Contents::default().install(&out).unwrap();
 
         assert!(precious.exists());
+    }
+
+    #[test]
+    fn nothing_is_removed_that_a_newer_ledger_lists() {
+        let out = folder_of(&["precious"]);
+        for format in ["2", "10"] {
+            let ledger = format!("{}\nprecious\n", LEDGER_HEADING.replace('1', format));
+            files::write(&out.path().join(LEDGER), ledger.as_bytes()).unwrap();
+
+            Contents::default().install(out.path()).unwrap();
+
+            assert!(out.path().join("precious").exists(), "{format}");
+        }
     }
 
     #[test]

@@ -85,7 +85,8 @@ impl Toolchain {
         if newer.has("-print-file-name=libc.a") {
             found = newer;
         }
-        ensure!(found.has("-print-file-name=libc.a"), "finds no wasi-libc");
+        let place = sysroot.map(|folder| format!(" in {}", folder.display())).unwrap_or_default();
+        ensure!(found.has("-print-file-name=libc.a"), "finds no wasi-libc{place}");
         ensure!(found.has("-print-prog-name=wasm-ld"), "finds no linker (wasm-ld, from lld)");
         ensure!(found.has("-print-libgcc-file-name"), "finds no runtime library for wasm32 (libclang-rt)");
         found.version = found.ask("--version").unwrap_or(number);
@@ -134,7 +135,7 @@ mod tests {
         for (candidates, complaint) in [
             (vec![], "clang is not installed"),
             (vec![empty.path().join("cc")], "cc cannot be run as clang"),
-            (vec![clang], "finds no wasi-libc"),
+            (vec![clang], "finds no wasi-libc in "),
         ] {
             let error = Toolchain::choose(&candidates, Some(empty.path())).unwrap_err().to_string();
             assert!(error.contains(complaint) && error.contains("apt-get install clang-19"), "{error}");
