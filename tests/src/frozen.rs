@@ -15,6 +15,7 @@ mod recordings;
 mod rust_api;
 mod saves;
 mod stored;
+mod visits;
 mod wit;
 
 use std::path::{Path, PathBuf};
@@ -74,6 +75,8 @@ fn today_could_be_frozen_as_the_next_release() {
     stored::check_operators(&release);
     stored::check_players(&release);
     stored::check_rights(&release);
+    visits::check_downloads(&release);
+    visits::check_challenges(&release);
     fleet::check(&release);
     saves::check(&release);
     authored::check_saves(&release);

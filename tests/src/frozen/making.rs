@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{authored, files_in, names, pit, recordings, repository, saves, stored, write};
+use super::{authored, files_in, names, pit, recordings, repository, saves, stored, visits, write};
 
 /// The parts of a release that are written here. The others are sources, which are written by hand.
 const MADE: [&str; 4] = ["wit", "names", "home", "recordings"];
@@ -24,7 +24,7 @@ pub fn make(release: &Path) {
             names.iter().map(|it| format!("{it}\n")).collect::<String>(),
         );
     }
-    let home = authored::make_saves(saves::make(stored::make(pit::home())));
+    let home = visits::make(authored::make_saves(saves::make(stored::make(pit::home()))));
     for (path, bytes) in files_in(&home.path("")) {
         if !LEFT_OUT.iter().any(|end| path.ends_with(end)) {
             write(&release.join("home").join(path), bytes);

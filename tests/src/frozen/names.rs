@@ -15,7 +15,7 @@ use crate::home::Home;
 pub type Names = BTreeSet<String>;
 
 /// Today's lists, each after the name of its file.
-pub static LISTS: LazyLock<[(&str, Names); 10]> = LazyLock::new(|| {
+pub static LISTS: LazyLock<[(&str, Names); 11]> = LazyLock::new(|| {
     let keys = Key::names().map(|name| format!("{name} {}", Key::named(&name).unwrap().0));
     // Another test keeps the page of the game true. A server has a few names of its own.
     let mut server = Arena::start(pit::home(), "+map pit");
@@ -30,6 +30,7 @@ pub static LISTS: LazyLock<[(&str, Names); 10]> = LazyLock::new(|| {
         ("keys.txt", keys.collect()),
         ("flags.txt", programs::flags()),
         ("statuses.txt", programs::statuses()),
+        ("variables.txt", programs::variables()),
         ("metrics.txt", fleet.metrics()),
         ("fleet.txt", fleet.names()),
         ("maps.txt", built_in_maps()),

@@ -1,10 +1,11 @@
-//! What scripts rely on in the three programs: their options, and their exit statuses.
+//! What scripts rely on in the three programs: their options, exit statuses and environment variables.
 
+use std::env;
 use std::process::{Command, Stdio};
 
 use super::names::Names;
 use super::{fleet, pit};
-use crate::home;
+use crate::home::{self, Home};
 
 const PROGRAMS: [&str; 3] = ["harena", "harena-server", "harena-mod"];
 
@@ -33,6 +34,32 @@ const ENDINGS: [&str; 21] = [
     "harena-mod replay shared.cfg",
 ];
 
+/// Lines that name `marked` in what they print, if their first variable is heeded. `~` is the home that they run in.
+const MARKINGS: [&str; 10] = [
+    "HARENA_DATA=~/marked harena-server --doctor +set net_ip 127.0.0.1",
+    "XDG_CACHE_HOME=~/marked harena-server --doctor +set net_ip 127.0.0.1",
+    "HARENA_CLANG=marked harena-mod build c",
+    "HARENA_WASI_SYSROOT=marked harena-mod build c",
+    "WASI_SDK_PATH=marked HARENA_WASI_SYSROOT=nowhere HARENA_CLANG= harena-mod build c",
+    "HARENA_CLIENT=marked harena-mod run c -- +quit",
+    "HARENA_SERVER=marked harena-mod run c --server -- +quit",
+    "HARENA_MOD_PROFILE=marked harena-mod build rust",
+    "HARENA_MOD_TARGET_DIR=marked/bin/clang HARENA_MOD_PROFILE= harena-mod build rust",
+    "CARGO_TARGET_DIR=marked/bin/clang HARENA_MOD_TARGET_DIR= HARENA_MOD_PROFILE= harena-mod build rust",
+];
+
+const MANIFEST: &str = "[mod]\nname = \"empty\"\nversion = \"1.0.0\"\n";
+
+/// What the [`MARKINGS`] name: two empty mods, and a file that is neither a program nor a folder.
+const MARKED_FILES: [(&str, &str); 6] = [
+    ("c/mod.toml", MANIFEST),
+    ("c/src/game/main.c", ""),
+    ("rust/mod.toml", MANIFEST),
+    ("rust/Cargo.toml", "[package]\nname = \"empty-game\"\nedition = \"2024\"\n"),
+    ("rust/src/main.rs", "fn main() {}\n"),
+    ("marked/bin/clang", ""),
+];
+
 /// Each program and each of its commands, with the options, their values and the templates that its help lists.
 pub fn flags() -> Names {
     PROGRAMS.into_iter().flat_map(in_help).collect()
@@ -42,16 +69,45 @@ pub fn flags() -> Names {
 pub fn statuses() -> Names {
     let home = fleet::with_matches(pit::home());
     let status = |line: &str| {
-        let (options, commands) = line.split_at(line.find(" +").unwrap_or(line.len()));
-        let mut command = command(options);
-        if !line.starts_with("harena-mod") {
-            command.args(home.arguments(commands));
-        }
-        command.env("XDG_CACHE_HOME", home::target_folder().join("tutorial-cache"));
-        let output = command.current_dir(home.path("")).output().unwrap();
+        let output = command_in(&home, line).output().unwrap();
         format!("{line}: {}", output.status.code().expect(line))
     };
     ENDINGS.into_iter().map(status).collect()
+}
+
+/// The environment variables, each of which must be heeded.
+pub fn variables() -> Names {
+    let home = MARKED_FILES.iter().fold(Home::default(), |home, (path, text)| home.with(path, text));
+    let marking = |line: &'static str| {
+        let (settings, line) = line.split_at(line.find(" harena").unwrap());
+        let mut command = command_in(&home, line.trim_start());
+        for (name, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+            command.env(name, value.strip_prefix("~/").map_or(value.into(), |path| home.path(path)));
+        }
+        (settings.split('=').next().unwrap(), command)
+    };
+    // The harness is a library, so its scenarios stand for a mod's tests.
+    let mut tests = Command::new(env::current_exe().unwrap());
+    tests.arg("harness::").env("HARENA_MOD", "marked");
+
+    let heeded = |(name, mut command): (&str, Command)| {
+        let output = command.output().unwrap();
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(printed.contains("marked"), "{name} is not heeded:\n{printed}");
+        name.to_owned()
+    };
+    MARKINGS.into_iter().map(marking).chain([("HARENA_MOD", tests)]).map(heeded).collect()
+}
+
+/// An engine that `line` starts has `home` as its own.
+fn command_in(home: &Home, line: &str) -> Command {
+    let (options, commands) = line.split_at(line.find(" +").unwrap_or(line.len()));
+    let mut command = command(options);
+    if !line.starts_with("harena-mod") || !commands.is_empty() {
+        command.args(home.arguments(commands));
+    }
+    command.env("XDG_CACHE_HOME", home::target_folder().join("tutorial-cache")).current_dir(home.path(""));
+    command
 }
 
 fn command(line: &str) -> Command {
