@@ -78,6 +78,12 @@ impl Policy {
         }
 
         let mut document = Reader::new(file, bytes)?.document.into_mut();
+        // With no key to stand before, comments count as the file's end, and would come after the grant.
+        let mut comments = String::new();
+        if document.is_empty() {
+            comments = document.to_string().lines().flat_map(|line| [line, "\n"]).collect();
+            document.set_trailing("");
+        }
         *slot(document.as_table_mut(), "format") = toml_edit::value(FORMAT);
         let table = subtable(subtable(document.as_table_mut(), "mods"), name);
         for (key, mut value) in values {
@@ -87,7 +93,7 @@ impl Policy {
             }
             *slot = Item::Value(value);
         }
-        let bytes = text::encode(&document.to_string());
+        let bytes = text::encode(&format!("{comments}{document}"));
         // The sum of two lists may be too long to be read back.
         Self::parse(file, &bytes).map(|_| bytes)
     }

@@ -68,6 +68,14 @@ fn granting_adds_to_a_policy_and_keeps_its_comments() {
 }
 
 #[test]
+fn a_first_grant_goes_below_the_comments() {
+    let grant = |old: &str| Policy::grant("p", old.as_bytes(), "osp", &Grant::default()).unwrap();
+    for old in ["# Mine\n# Ours\n", "\u{FEFF}# Mine\r\n# Ours"] {
+        assert_eq!(grant(old), [&b"# Mine\n# Ours\n"[..], &grant("")].concat());
+    }
+}
+
+#[test]
 fn the_line_that_a_denial_suggests_grants_what_was_denied() {
     for want in [Want::Disk(4096), Want::Cvar("sv_dlurl".into()), Want::Write("it's.cfg".into())] {
         let policy = policy(&format!("{}\n{}", Policy::heading("my mod.2"), want.as_toml())).unwrap();
