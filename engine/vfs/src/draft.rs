@@ -64,12 +64,21 @@ impl Drop for Draft {
 
 /// Replaces one of the engine's own files, outside any search path. A new one is closed to other users.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    platform::keep_private(&mut options);
+    replace(path, bytes, options)
+}
+
+/// As [`replace_file`], for a file that one user may write for another to read, as root does for a service.
+pub fn replace_shared_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, OpenOptions::new())
+}
+
+fn replace(path: &Path, bytes: &[u8], options: OpenOptions) -> io::Result<()> {
     // People link such files to a folder of their own.
     let path = path.canonicalize().or_else(|_| path::absolute(path))?;
     let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
     Dir::create_ambient_dir_all(folder, ambient_authority())?;
-    let mut options = OpenOptions::new();
-    platform::keep_private(&mut options);
     Draft::begin(Dir::open_ambient_dir(folder, ambient_authority())?, name.as_ref(), options)?.finish(bytes)
 }
 
@@ -108,5 +117,13 @@ mod tests {
 
         assert_eq!(fs::read(&file).unwrap(), b"new");
         assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_shared_file_is_as_open_as_any_other() {
+        let disk = Disk::new();
+        let [shared, plain] = ["shared", "plain"].map(|name| disk.path(name));
+        replace_shared_file(&shared, b"").and_then(|()| fs::write(&plain, "")).unwrap();
+        assert_eq!(shared.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
     }
 }

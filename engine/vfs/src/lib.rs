@@ -32,7 +32,7 @@ mod write;
 pub use checksum::checksum;
 pub use chosen::{Chosen, fetched_folder};
 pub use download::{Download, DownloadError, DownloadLimits};
-pub use draft::{Draft, replace_file};
+pub use draft::{Draft, replace_file, replace_shared_file};
 pub use error::VfsError;
 pub use folders::{
     BASE_GAME, cache_dir, default_home, find_install, holds_game, install_candidates, is_install,
