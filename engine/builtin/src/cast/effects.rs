@@ -25,7 +25,7 @@ const PICTURES: [Picture; 15] = [
     ("energy", [128, 128], |place| light(falloff(Noise(5).fractal(place, [3, 3], 3).abs() * 3.5) + 0.1)),
     ("column", [128, 64], column),
     ("bubble", [64, 64], bubble),
-    ("rope", [64, 8], rope),
+    ("rope", [256, 64], rope),
     ("smoke", [64, 64], smoke),
     ("shadow", [32, 32], |place| light(0.6 * smoothstep(0.85, 0.15, reach(place)))),
     ("scorch", [128, 128], scorch),
@@ -130,8 +130,10 @@ fn column(place: Vec2) -> Vec4 {
     light((0.12 + 0.4 * Noise(6).fractal(place, [14, 1], 2)) * hump(place.y).min(1.0 - place.y))
 }
 
+/// It is drawn as wide as a rail's core and starts just below the eye, so it takes up only the middle.
 fn rope(place: Vec2) -> Vec4 {
-    (rgb(0xd8c498) * (0.5 + 0.5 * hump((place.x * 16.0 + place.y) % 1.0))).extend(hump(place.y))
+    let strand = hump((place.x * 64.0 + place.y * 8.0) % 1.0);
+    (rgb(0xd8c498) * (0.5 + 0.5 * strand)).extend(smoothstep(0.07, 0.04, (place.y - 0.5).abs()))
 }
 
 fn scorch(place: Vec2) -> Vec4 {
