@@ -173,6 +173,7 @@ mod tests {
         assert_eq!(passed_on(true, "+status +addbot sarge"), ["status", "map|harena", "addbot|sarge"]);
         assert_eq!(passed_on(true, "+map mine"), ["map|mine"]);
         assert_eq!(passed_on(true, "+devmap OA_DM1"), ["devmap|harena"]);
+        assert_eq!(passed_on(false, "+spmap oa_dm1"), ["spmap|harena"]);
     }
 
     #[test]
