@@ -1,6 +1,7 @@
 //! Commands from standard input, and the signals that ask a program to end.
 
 mod editor;
+mod signals;
 mod tty;
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -15,7 +16,6 @@ use harena_console::{CvarFlags, CvarSpec, Rights};
 use harena_formats::text;
 use harena_net::Waker;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 /// A longer line is taken in pieces.
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -84,9 +84,7 @@ impl Terminal {
         for (signal, flag) in
             [(SIGINT, &interrupted), (SIGTERM, if habits.drains { &terminated } else { &interrupted })]
         {
-            // One that comes while the program quits ends the process at once. So does the first, if these fail.
-            flag::register_conditional_default(signal, Arc::clone(&interrupted)).ok();
-            flag::register(signal, Arc::clone(flag)).ok();
+            signals::hear(signal, Arc::clone(flag), Arc::clone(&interrupted));
         }
         if !habits.reloads {
             tty::on_hang_up(Arc::clone(&interrupted), false);

@@ -41,6 +41,8 @@ fn a_second_signal_ends_a_drain_in_good_order() {
     let _ana = Player::join(server.listening()).unwrap();
     server.signal("TERM");
     server.expect("The server closes");
+    // Any sooner, it would be taken for an echo of the first.
+    std::thread::sleep(std::time::Duration::from_millis(300));
 
     server.signal("TERM");
 
