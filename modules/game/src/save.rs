@@ -208,6 +208,16 @@ mod tests {
     }
 
     #[test]
+    fn a_state_of_a_newer_format_is_refused() {
+        let mut saved = save(&busy_match(), &modded()).unwrap();
+        saved.schema += 1 << 16;
+
+        let refusal = read(&saved, &modded()).expect_err("a refusal").0;
+
+        assert_eq!(refusal, "the stock game's format is 3 in the state, and 2 in this module");
+    }
+
+    #[test]
     fn a_state_that_does_not_fit_the_rules_is_refused_with_the_reason() {
         assert_eq!(
             refusal(|rules| rules.state_version = 2),
